@@ -52,8 +52,11 @@ bool ledger_add(struct log *log, const struct params *params, const struct set_s
 bool ledger_find(struct log *log, const struct params *params, uint32_t *version,
                  struct error *error)
 {
-    return query_version(log, "SELECT max(version) FROM parameter_sets WHERE parameters = ?",
-                         CELLS(cell_params(params)), version, error);
+    /* A set stored before a parameter existed has that parameter's default. */
+    return query_version(log,
+                         "SELECT max(version) FROM parameter_sets "
+                         "WHERE json_patch(?1, parameters) = json_patch(?1, ?2)",
+                         CELLS(cell_params(&params_default), cell_params(params)), version, error);
 }
 
 bool ledger_find_or_add(struct log *log, const struct params *params,

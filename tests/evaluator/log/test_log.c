@@ -282,6 +282,28 @@ TEST(a_set_of_another_release_still_reads)
     log_close(log);
 }
 
+TEST(a_set_older_than_a_parameter_is_found_by_its_default)
+{
+    struct log *log = open_log("older.db", LOG_WRITE);
+    sqlite3 *other = NULL;
+    sqlite3_open(testing_scratch_path("older.db"), &other);
+    assert_int_equal(sqlite3_exec(other,
+                                  "INSERT INTO parameter_sets VALUES (7, NULL, 'operator', 'test', "
+                                  "0, '{\"planner.runs\":3}', NULL)",
+                                  NULL, NULL, NULL),
+                     SQLITE_OK);
+    sqlite3_close(other);
+    struct params params = params_default;
+    params.planner_runs = 3;
+    uint32_t version = 0;
+    assert_succeeds(ledger_find(log, &params, &version, &error), error);
+    assert_int_equal(version, 7);
+    params.planner_smoothing = 2;
+    assert_succeeds(ledger_find(log, &params, &version, &error), error);
+    assert_int_equal(version, 0);
+    log_close(log);
+}
+
 static void assert_refused(const char *name, const char *sql, const char *message)
 {
     sqlite3 *database = NULL;
@@ -315,6 +337,7 @@ int main(void)
         cmocka_unit_test(steps_that_find_no_room_are_a_marked_gap),
         cmocka_unit_test(retention_takes_the_oldest_frames_and_says_so),
         cmocka_unit_test(sets_have_versions_and_a_history),
+        cmocka_unit_test(a_set_older_than_a_parameter_is_found_by_its_default),
         cmocka_unit_test(a_failed_commit_leaves_the_log_usable),
         cmocka_unit_test(a_log_that_was_deleted_does_not_pass_for_written),
         cmocka_unit_test(a_set_of_another_release_still_reads),
