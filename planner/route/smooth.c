@@ -9,6 +9,7 @@
 /* A hairpin is cut no deeper than a turn of 150 degrees would be. */
 #define LEAST_CUT_COSINE 0.26
 #define ROUNDING 1e-6
+#define NEIGHBOURS 4 /* points on each side whose circles may crowd a turn */
 
 enum placing {
     PLACED_EVENLY,
@@ -21,11 +22,16 @@ enum placing {
 static const struct attempt {
     double share; /* of the turning radius */
     enum placing placing;
+    double widening; /* share of what planner.smoothing adds to that radius */
 } attempts[] = {
-    {1, PLACED_EVENLY},   {1, PLACED_INSIDE},   {1, PLACED_LATE},      {1, PLACED_EARLY},
-    {0.9, PLACED_EVENLY}, {0.9, PLACED_INSIDE}, {0.7, PLACED_EVENLY},  {0.7, PLACED_INSIDE},
-    {0.5, PLACED_EVENLY}, {0.5, PLACED_INSIDE}, {0.25, PLACED_EVENLY}, {0, PLACED_EVENLY},
+    {1, PLACED_EVENLY, 1},   {1, PLACED_INSIDE, 1},   {1, PLACED_EVENLY, 0.5},
+    {1, PLACED_INSIDE, 0.5}, {1, PLACED_EVENLY, 0},   {1, PLACED_INSIDE, 0},
+    {1, PLACED_LATE, 0},     {1, PLACED_EARLY, 0},    {0.9, PLACED_EVENLY, 0},
+    {0.9, PLACED_INSIDE, 0}, {0.7, PLACED_EVENLY, 0}, {0.7, PLACED_INSIDE, 0},
+    {0.5, PLACED_EVENLY, 0}, {0.5, PLACED_INSIDE, 0}, {0.25, PLACED_EVENLY, 0},
+    {0, PLACED_EVENLY, 0},
 };
+#define UNWIDENED 4
 #define SHARP (COUNT_OF(attempts) - 1)
 
 /* One circle, around the path's points from first to last. */
@@ -105,12 +111,14 @@ static bool must_merge(const struct path *path, const struct bend *before, const
 static void place_bends(struct smoother *smoother)
 {
     const struct path *path = smoother->path;
+    const struct params *params = smoother->passage->params;
     smoother->bend_count = 0;
     for (size_t i = 0; i < path->count; i++) {
         const struct attempt attempt = attempts[smoother->tries[i]];
         double radius_m = 0;
         if (i > 0 && i + 1 < path->count) {
-            radius_m = copysign(attempt.share * smoother->passage->params->vessel_turning_radius_m,
+            const double radii = attempt.share + attempt.widening * (params->planner_smoothing - 1);
+            radius_m = copysign(radii * params->vessel_turning_radius_m,
                                 -vec2_cross(leg_into(path, i), leg_into(path, i + 1)));
         }
         struct bend bend = bend_around(path, i, i, radius_m, attempt.placing);
@@ -123,15 +131,31 @@ static void place_bends(struct smoother *smoother)
     }
 }
 
-/* Moves on to the next attempt at the path's points from first to last, once in a round. */
-static void blame(struct smoother *smoother, size_t first, size_t last)
+/* Moves on to the next attempt at the path's points from first to last, once in a round, and no
+ * further than attempt `limit`. Returns whether any has moved in this round. */
+static bool move_on(struct smoother *smoother, size_t first, size_t last, size_t limit)
 {
+    bool moved = false;
     for (size_t i = first; i <= last; i++) {
-        if (smoother->tries[i] < SHARP && smoother->failures[i] != smoother->round) {
+        if (smoother->tries[i] < limit && smoother->failures[i] != smoother->round) {
             smoother->failures[i] = smoother->round;
             smoother->tries[i]++;
             smoother->failed = true;
         }
+        moved |= smoother->failures[i] == smoother->round && smoother->tries[i] <= limit;
+    }
+    return moved;
+}
+
+/* Widened turns give way first, and then their neighbours, so that none makes another too tight. */
+static void blame(struct smoother *smoother, size_t first, size_t last)
+{
+    const size_t end = smoother->path->count - 1;
+    const size_t before = first > NEIGHBOURS ? first - NEIGHBOURS : 0;
+    const size_t after = last + NEIGHBOURS < end ? last + NEIGHBOURS : end;
+    if (!move_on(smoother, first, last, UNWIDENED) &&
+        !move_on(smoother, before, after, UNWIDENED)) {
+        move_on(smoother, first, last, SHARP);
     }
 }
 
@@ -239,6 +263,9 @@ void smooth_path(const struct passage *passage, const struct path *path, struct 
         .failures = memory_new(path->count, sizeof *smoother.failures),
         .bends = memory_new(path->count, sizeof *smoother.bends),
     };
+    for (size_t i = 0; i < path->count; i++) {
+        smoother.tries[i] = passage->params->planner_smoothing > 1 ? 0 : UNWIDENED;
+    }
     smoother.tries[0] = smoother.tries[path->count - 1] = SHARP;
     struct path draft = {0};
     do {

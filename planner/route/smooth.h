@@ -1,4 +1,4 @@
-/* Rounds a route's corners to the boat's turning circle. */
+/* Rounds a route's corners to the boat's turning circle, widened by planner.smoothing. */
 #pragma once
 
 #include "planner/route/passage.h"

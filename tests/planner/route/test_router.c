@@ -225,6 +225,45 @@ TEST(corners_are_rounded_to_the_turning_circle)
     chart_destroy(chart);
 }
 
+TEST(smoothing_widens_the_turns_that_have_room)
+{
+    const struct chart_box piers[] = {{{-900, -2}, {100, 2}}, {{-100, 400}, {900, 430}}};
+    struct chart *chart = chart_of_boxes(piers, COUNT_OF(piers));
+    for (int smoothing = 2; smoothing <= 5; smoothing++) {
+        ask((struct vec2){-400, -100}, (struct vec2){400, 600});
+        request.params.planner_smoothing = smoothing;
+        assert_int_equal(plan(chart, "rrt-star"), ROUTE_FOUND);
+        assert_between(least_radius_m(), smoothing * request.params.vessel_turning_radius_m - 1e-6,
+                       FAR_M);
+        assert_between(least_clearance_m(chart, 0), 15, 16.5);
+    }
+    chart_destroy(chart);
+}
+
+TEST(smoothing_costs_no_clearance_and_makes_no_turn_too_tight)
+{
+    for (uint64_t seed = 0; seed < chart_count(); seed++) {
+        struct random random = random_stream(seed, "smoothing");
+        struct chart *chart = scenery_random_chart(&random, 30, seed % SCENERY_STYLE_COUNT);
+        struct survey *survey = survey_create(chart);
+        for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
+            const struct vec2 from = open_point(&random, survey, 15);
+            ask(from, open_point(&random, survey, 15));
+            request.params.planner_runs = 1;
+            if (plan(chart, algorithms[i]) != ROUTE_FOUND) {
+                continue;
+            }
+            const double plain_m = fmin(least_radius_m(), request.params.vessel_turning_radius_m);
+            request.params.planner_smoothing = random_uniform(&random, 1, 10);
+            assert_int_equal(plan(chart, algorithms[i]), ROUTE_FOUND);
+            assert_between(least_clearance_m(chart, 0), 15, INFINITY);
+            assert_between(least_radius_m(), plain_m - 1e-6, INFINITY);
+        }
+        survey_destroy(survey);
+        chart_destroy(chart);
+    }
+}
+
 TEST(a_gap_is_passed_exactly_when_it_is_wide_enough)
 {
     for (size_t i = 0; i < 2 * COUNT_OF(algorithms); i++) {
@@ -388,6 +427,8 @@ int main(void)
         cmocka_unit_test(the_way_round_a_circle_is_the_known_shortest),
         cmocka_unit_test(both_lobes_of_a_ring_that_crosses_itself_are_rounded),
         cmocka_unit_test(corners_are_rounded_to_the_turning_circle),
+        cmocka_unit_test(smoothing_widens_the_turns_that_have_room),
+        cmocka_unit_test(smoothing_costs_no_clearance_and_makes_no_turn_too_tight),
         cmocka_unit_test(a_gap_is_passed_exactly_when_it_is_wide_enough),
         cmocka_unit_test(the_ends_may_lie_in_a_margin),
         cmocka_unit_test(a_narrow_channel_is_left_by_the_end_that_leads_on),
