@@ -6,7 +6,6 @@
 #include "common/units.h"
 #include "learner/agent/choices.h"
 #include "learner/descent/backward.h"
-#include "learner/descent/product.h"
 #include "learner/descent/weights.h"
 
 #define STATE_ARRAYS 4
@@ -144,7 +143,6 @@ struct agent *d3qn_create(const struct spaces *spaces, const struct d3qn_setting
                       settings->dueling ? FUSION_SHARED_VALUE : FUSION_NO_VALUE, error)) {
         return NULL;
     }
-    product_choose_kernels();
     const size_t count = fusion.network.weight_count;
     const size_t batch = (size_t)settings->batch;
     float *state = floats_new(STATE_ARRAYS * count);

@@ -6,7 +6,6 @@
 #include "common/memory.h"
 #include "common/units.h"
 #include "learner/descent/backward.h"
-#include "learner/descent/product.h"
 #include "learner/descent/weights.h"
 
 #define MAX_CRITICS 2
@@ -62,7 +61,6 @@ struct ddpg *ddpg_create(const struct spaces *spaces, const struct ddpg_settings
         free(ddpg);
         return NULL;
     }
-    product_choose_kernels();
     ddpg->critic_count = settings->twin_critics ? MAX_CRITICS : 1;
     const size_t weight_count =
         ddpg->actor_network.weight_count + ddpg->critic_count * ddpg->critic_network.weight_count;

@@ -7,7 +7,6 @@
 #include "learner/agent/choices.h"
 #include "learner/agent/curiosity.h"
 #include "learner/descent/backward.h"
-#include "learner/descent/product.h"
 #include "learner/descent/weights.h"
 
 #define STATE_ARRAYS 3
@@ -277,7 +276,6 @@ struct agent *ppo_create(const struct spaces *spaces, const struct ppo_settings 
         error_set(error, ERROR_INPUT, "the observation is too large for curiosity");
         return NULL;
     }
-    product_choose_kernels();
     const size_t count = fusion.network.weight_count;
     const size_t state_count =
         STATE_ARRAYS * count + (curiosity ? curiosity_state_count(curiosity) : 0);

@@ -7,6 +7,7 @@
 #include "common/parallel.h"
 #include "learner/agent/choices.h"
 #include "learner/agent/noise.h"
+#include "learner/descent/product.h"
 #include "learner/descent/weights.h"
 
 #define NOISE_PERSISTENCE 0.85 /* a theta of 0.15, as in the original DDPG */
@@ -54,17 +55,17 @@ static void choose(struct player *player, const float *observation, const float 
     const struct trainer *trainer = player->trainer;
     const struct spaces *spaces = &trainer->environment->spaces;
     const struct pass pass = {trainer->agent->network, player->weights, 1, player->values,
-                              matrix_multiply};
+                              product_fastest()};
     struct random *random = &player->noise.random;
     const bool exploring = !player->episode.evaluation;
     if (exploring && !trainer->replay) {
-        choices_draw(spaces, pass_forward(&pass, observation, NULL), random, action);
+        choices_draw(spaces, pass_answer(&pass, observation), random, action);
         return;
     }
     if (player->follows_teacher) {
         memcpy(action, demonstration, spaces->action_size * sizeof *action);
     } else {
-        spaces_best_action(spaces, pass_forward(&pass, observation, NULL), action);
+        spaces_best_action(spaces, pass_answer(&pass, observation), action);
     }
     if (exploring && spaces_are_discrete(spaces)) {
         choices_blunder(spaces, player->epsilon, random, action);

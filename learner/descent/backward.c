@@ -15,7 +15,7 @@ struct sweep {
 struct tape tape_create(const struct network *network, size_t batch)
 {
     const size_t count = batch * network->value_count;
-    return (struct tape){.pass = {network, NULL, batch, floats_new(count), product_blis},
+    return (struct tape){.pass = {network, NULL, batch, floats_new(count), product_fastest()},
                          .gradients = floats_new(count)};
 }
 

@@ -4,7 +4,7 @@
 
 #include "learner/network/network.h"
 
-/* A forward pass on BLIS, with room for a gradient beside each value. */
+/* A forward pass on the fastest product, with room for a gradient beside each value. */
 struct tape {
     struct pass pass;
     float *gradients;

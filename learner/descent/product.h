@@ -1,11 +1,17 @@
-/* Matrix products on BLIS, for batches. */
+/* Matrix products for training. They fuse multiplication and addition where the processor can, so
+ * their last bits are not those of matrix_multiply, which is for the boat. */
 #pragma once
 
 #include "learner/network/matrix.h"
 
-/* Points BLIS at the processor's widest kernels. BLIS 0.9 goes by model number, and on a processor
- * newer than itself falls back to plain C at a quarter of the speed. Call this before the first use
- * of BLIS and before starting threads: it sets BLIS_ARCH_TYPE, unless the user has. */
-void product_choose_kernels(void);
+enum product_kind {
+    PRODUCT_AVX512,
+    PRODUCT_AVX2,
+    PRODUCT_BASELINE, /* for what every processor of the architecture has */
+    PRODUCT_KIND_COUNT,
+};
 
-matrix_product product_blis;
+/* NULL if this processor cannot run it. */
+matrix_product *product_of_kind(enum product_kind kind);
+
+matrix_product *product_fastest(void);

@@ -40,7 +40,7 @@ void weights_randomise(const struct network *network, float *weights, struct ran
 }
 
 /* Summed in this many lanes, since the compiler may not reorder one sum into vectors. */
-#define LANES 16
+#define LANES 64
 
 VECTORISED void weights_limit(float *gradients, size_t count, double most)
 {

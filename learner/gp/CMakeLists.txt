@@ -5,7 +5,7 @@ find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
 find_library(LAPACK_ARCHIVE liblapack.a PATH_SUFFIXES lapack REQUIRED)
 
 cox_library(gp
-    SOURCES cholesky.c covariance.c fit.c gp.c
-    USES ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} descent -l:libgfortran.so.5
+    SOURCES cholesky.c covariance.c fit.c gp.c kernels.c
+    USES ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} blis common -l:libgfortran.so.5
     PACKAGES nlopt)
 target_compile_options(gp PRIVATE -fopenmp-simd)

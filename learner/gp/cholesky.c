@@ -3,7 +3,7 @@
 #include <lapacke.h>
 #include <pthread.h>
 
-#include "learner/descent/product.h"
+#include "learner/gp/kernels.h"
 
 /* LAPACK's blocked routines make many calls of BLIS, each of which costs microseconds to set up. On
  * a small matrix that is most of the time, and the routines for packed triangles avoid it. */
@@ -15,7 +15,7 @@
 bool cholesky_solve(double *matrix, size_t order, double *vector)
 {
     static pthread_once_t kernels_chosen = PTHREAD_ONCE_INIT;
-    pthread_once(&kernels_chosen, product_choose_kernels);
+    pthread_once(&kernels_chosen, kernels_choose);
     const lapack_int n = (lapack_int)order;
     if (order > LARGEST_PACKED) {
         return LAPACKE_dposv_work(LOWER, n, 1, matrix, n, vector, n) == 0;

@@ -159,43 +159,60 @@ void pass_patches(const struct pass *pass, const struct layer *layer, float *gra
     }
 }
 
+static void run_layer(const struct pass *pass, const struct layer *layer, const float *observations,
+                      const float *actions)
+{
+    switch (layer->kind) {
+    case LAYER_OBSERVATION:
+        read_observations(pass, layer, observations);
+        break;
+    case LAYER_ACTION:
+        assert(actions);
+        memcpy(pass_values(pass, layer), actions, pass->batch * layer->width * sizeof(float));
+        break;
+    case LAYER_DENSE:
+        dense(pass, layer);
+        break;
+    case LAYER_SELF_ATTENTION:
+        self_attention(pass, layer);
+        break;
+    case LAYER_NEARNESS:
+        nearness(pass, layer);
+        break;
+    case LAYER_LSTM:
+        lstm_forward(pass, layer);
+        break;
+    case LAYER_PATCHES:
+        pass_patches(pass, layer, NULL);
+        break;
+    case LAYER_FLATTEN:
+        memcpy(pass_values(pass, layer), pass_values(pass, &pass->network->layers[layer->from]),
+               pass->batch * layer->width * sizeof(float));
+        break;
+    default:
+        pool(pass, layer);
+        break;
+    }
+}
+
 const float *pass_forward(const struct pass *pass, const float *observations, const float *actions)
 {
     for (int index = 0; index < pass->network->layer_count; index++) {
-        const struct layer *layer = &pass->network->layers[index];
-        switch (layer->kind) {
-        case LAYER_OBSERVATION:
-            read_observations(pass, layer, observations);
-            break;
-        case LAYER_ACTION:
-            assert(actions);
-            memcpy(pass_values(pass, layer), actions, pass->batch * layer->width * sizeof(float));
-            break;
-        case LAYER_DENSE:
-            dense(pass, layer);
-            break;
-        case LAYER_SELF_ATTENTION:
-            self_attention(pass, layer);
-            break;
-        case LAYER_NEARNESS:
-            nearness(pass, layer);
-            break;
-        case LAYER_LSTM:
-            lstm_forward(pass, layer);
-            break;
-        case LAYER_PATCHES:
-            pass_patches(pass, layer, NULL);
-            break;
-        case LAYER_FLATTEN:
-            memcpy(pass_values(pass, layer), pass_values(pass, &pass->network->layers[layer->from]),
-                   pass->batch * layer->width * sizeof(float));
-            break;
-        default:
-            pool(pass, layer);
-            break;
-        }
+        run_layer(pass, &pass->network->layers[index], observations, actions);
     }
     return pass_values(pass, network_output(pass->network));
+}
+
+const float *pass_answer(const struct pass *pass, const float *observations)
+{
+    const struct network *network = pass->network;
+    const struct layer *output = network_output(network);
+    for (int index = 0; index < network->layer_count; index++) {
+        if (output->ancestry >> index & 1) {
+            run_layer(pass, &network->layers[index], observations, NULL);
+        }
+    }
+    return pass_values(pass, output);
 }
 
 void network_infer(const struct network *network, const float *weights, const float *observation,
@@ -204,6 +221,6 @@ void network_infer(const struct network *network, const float *weights, const fl
     assert(network->value_count <= NETWORK_MAX_VALUES);
     alignas(64) float values[NETWORK_MAX_VALUES];
     const struct pass pass = {network, weights, 1, values, matrix_multiply};
-    memcpy(output, pass_forward(&pass, observation, NULL),
+    memcpy(output, pass_answer(&pass, observation),
            network_output(network)->width * sizeof *output);
 }

@@ -44,8 +44,6 @@ static inline struct matrix matrix_transposed(struct matrix m)
     return (struct matrix){m.values, m.columns, m.rows, m.column_step, m.row_step};
 }
 
-/* A product with no set-up cost, for the small matrices of a single sample. A transposed `b` may
- * hold no more than a square of MATRIX_MAX_SIDE. */
 matrix_product matrix_multiply;
 
 /* Replaces each column x by softmax(gain * x), for a positive gain. */

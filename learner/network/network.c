@@ -98,6 +98,7 @@ static int add(struct network *network, struct layer layer)
     const struct layer *with = source(network, layer.with);
     layer.learned =
         layer.kind == LAYER_DENSE || layer.kind == LAYER_LSTM || from->learned || with->learned;
+    layer.ancestry = UINT64_C(1) << network->layer_count | from->ancestry | with->ancestry;
     layer.acted = layer.kind == LAYER_ACTION || from->acted || with->acted;
     layer.values_at = reserve_values(network, layer.rows * layer.width);
     if (layer.kind == LAYER_SELF_ATTENTION || layer.kind == LAYER_POOL) {

@@ -6,11 +6,12 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "common/error.h"
 #include "learner/network/matrix.h"
 
-#define NETWORK_MAX_LAYERS 48
+#define NETWORK_MAX_LAYERS 48 /* each has a bit in a 64-bit word */
 #define NETWORK_MAX_ROWS 8192
 #define NETWORK_MAX_WIDTH 4096
 #define NETWORK_MAX_VALUES 32768 /* of one sample in all layers: network_infer's stack */
@@ -53,6 +54,7 @@ struct layer {
     size_t weights_at; /* a dense layer's matrix, inputs by outputs, and then its biases */
     size_t values_at;  /* both for a batch of one */
     size_t shares_at;  /* a softmax, or an LSTM's steps, kept for the backward pass */
+    uint64_t ancestry; /* a bit for itself, and for each layer that it depends on */
     bool learned;      /* it depends on some weight */
     bool acted;        /* it depends on the action */
 };
@@ -130,6 +132,9 @@ struct matrix pass_attention_part(const struct pass *pass, const struct layer *l
 
 /* Returns the output layer's values. `actions` is NULL for a network that takes none. */
 const float *pass_forward(const struct pass *pass, const float *observations, const float *actions);
+
+/* The same for a network that takes no action, without the layers that only learning needs. */
+const float *pass_answer(const struct pass *pass, const float *observations);
 
 /* One sample, on the stack and in portable arithmetic, for a network that takes no action. */
 void network_infer(const struct network *network, const float *weights, const float *observation,

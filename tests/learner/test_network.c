@@ -119,16 +119,16 @@ static struct matrix either_layout(struct random *random, const float *values, s
                                    : matrix_transposed(matrix_of(values, columns, rows));
 }
 
-TEST(both_products_are_right_at_every_shape)
+TEST(every_product_is_right_at_every_shape)
 {
-    static const size_t sides[] = {1, 2, 3, 5, 16, 17, 37};
-    const size_t room = (size_t)37 * 37;
+    static const size_t sides[] = {1, 2, 3, 4, 5, 16, 17, 32, 52, 135};
+    const size_t room = (size_t)135 * 135;
     struct random random = random_stream(1, "products");
     float *left = random_floats(&random, room);
     float *right = random_floats(&random, room);
     float *before = random_floats(&random, room);
     float *after = floats_new(room);
-    for (int trial = 0; trial < 1000; trial++) {
+    for (int trial = 0; trial < 600; trial++) {
         const size_t rows = sides[random_index(&random, COUNT_OF(sides))];
         const size_t inner = sides[random_index(&random, COUNT_OF(sides))];
         const size_t columns = sides[random_index(&random, COUNT_OF(sides))];
@@ -136,15 +136,19 @@ TEST(both_products_are_right_at_every_shape)
         const struct matrix b = either_layout(&random, right, inner, columns);
         const bool accumulate = random_index(&random, 2);
         memcpy(after, before, room * sizeof(float));
-        (trial % 2 ? product_blis
-                   : matrix_multiply)(a, b, (struct matrix_result){after, columns, accumulate});
+        /* Each that this processor can run, with the boat's own for any that it cannot. */
+        matrix_product *product = product_of_kind((size_t)trial % (PRODUCT_KIND_COUNT + 1));
+        product = product ? product : matrix_multiply;
+        product(a, b, (struct matrix_result){after, columns, accumulate});
+        assert_memory_equal(after + rows * columns, before + rows * columns,
+                            (room - rows * columns) * sizeof(float));
         for (size_t at = 0; at < rows * columns; at++) {
             double sum = accumulate ? before[at] : 0;
             for (size_t k = 0; k < inner; k++) {
                 sum += left[at / columns * a.row_step + k * a.column_step] *
                        right[k * b.row_step + at % columns * b.column_step];
             }
-            assert_near(after[at], sum, 1e-5);
+            assert_near(after[at], sum, 2e-5);
         }
     }
     free(left);
@@ -273,10 +277,9 @@ TEST(any_damage_to_an_archive_is_refused)
 
 int main(void)
 {
-    product_choose_kernels();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_match_finite_differences),
-        cmocka_unit_test(both_products_are_right_at_every_shape),
+        cmocka_unit_test(every_product_is_right_at_every_shape),
         cmocka_unit_test(softmax_is_accurate_and_survives_extremes),
         cmocka_unit_test(the_gates_functions_are_accurate_and_survive_extremes),
         cmocka_unit_test(a_stored_network_infers_what_it_computed_in_training),
