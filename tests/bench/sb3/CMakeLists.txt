@@ -1,0 +1,1 @@
+cox_tool(bench_train bench SOURCES train.c USES agent)
