@@ -1,11 +1,13 @@
+#include "shore/cli/menu.h"
 #include "shore/commands/commands.h"
 
 int main(int argc, char **argv)
 {
-    static const struct command *const commands[] = {
+    const struct cli_task tasks[] = {
+#define TASK(title, commands) {title, (const struct command *const[]){commands NULL}},
 #define COMMAND(name) &command_##name,
 #include "shore/commands/commands.def"
-        NULL,
+        {0},
     };
-    return cli_main(commands, argc, argv);
+    return menu_main(tasks, argc, argv);
 }

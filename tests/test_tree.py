@@ -31,7 +31,7 @@ def test_the_reference_pages_are_current(cox, source):
 
 
 def test_every_command_has_help_with_an_example(cox):
-    names = re.findall(r"^  (\w+(?: \w+)?)  ", cox("--help").stdout, re.MULTILINE)
+    names = re.findall(r"^  (\w+(?: \w+)?)  ", cox("help", "all").stdout, re.MULTILINE)
     assert "sim" in names
     for name in names:
         assert re.search(r"Examples?:\n.*cox ", cox(*name.split(), "--help").stdout), name

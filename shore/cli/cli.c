@@ -11,6 +11,11 @@
 #include "common/units.h"
 
 #define FIRST_OPTION_CODE 256
+#define OPERAND_CODE 1
+
+/* Operands come in their order. Each digit is an option that takes the rest of its word, so that a
+ * negative number comes whole, and can be an operand too. */
+#define SHORT_OPTIONS "-:h0::1::2::3::4::5::6::7::8::9::"
 
 struct shared_options {
     bool help;
@@ -111,10 +116,19 @@ static bool refuse_option(const struct parser *parser, int code, const char *wor
         return error_input(error, "%s needs a value", word);
     }
     if (optopt > 0 && optopt < FIRST_OPTION_CODE) {
-        return error_input(error, "unknown option -%c; put -- before a negative number", optopt);
+        return error_input(error, "unknown option -%c; --help lists them", optopt);
     }
-    return error_input(error, "unknown option %s; the nearest is --%s", word,
-                       field_nearest(parser->fields, word + strspn(word, "-"), NULL)->name);
+    word += strspn(word, "-");
+    char name[64];
+    text_format(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    const struct field *nearest = field_nearest(parser->fields, name, NULL);
+    if (optopt) {
+        return error_input(error, "--%s takes no value", name);
+    }
+    return text_edit_distance(nearest->name, name) > CLI_MAX_SLIPS
+               ? error_input(error, "unknown option --%s; --help lists them", name)
+               : error_input(error, "unknown option --%s; the nearest is --%s", name,
+                             nearest->name);
 }
 
 static bool parse_options(struct parser *parser, int argc, char **argv, struct invocation *call,
@@ -126,8 +140,10 @@ static bool parse_options(struct parser *parser, int argc, char **argv, struct i
         const int argument = field->type == FIELD_BOOLEAN ? no_argument : required_argument;
         options[index] = (struct option){field->name, argument, NULL, FIRST_OPTION_CODE + index};
     }
-    for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        if (code == 'h') {
+    for (int code = 0; (code = getopt_long(argc, argv, SHORT_OPTIONS, options, NULL)) != -1;) {
+        if (code == OPERAND_CODE || (code >= '0' && code <= '9')) {
+            call->operands[call->operand_count++] = argv[optind - 1];
+        } else if (code == 'h') {
             parser->shared.help = true;
         } else if (code < FIRST_OPTION_CODE) {
             return refuse_option(parser, code, argv[optind - 1], error);
@@ -135,8 +151,9 @@ static bool parse_options(struct parser *parser, int argc, char **argv, struct i
             return false;
         }
     }
-    call->operands = argv + optind;
-    call->operand_count = (size_t)(argc - optind);
+    while (optind < argc) { /* those after "--" */
+        call->operands[call->operand_count++] = argv[optind++];
+    }
     call->json = parser->shared.json;
     call->seed = (uint64_t)parser->shared.seed;
     return true;
@@ -185,11 +202,12 @@ static bool invoke(const struct command *command, int argc, char **argv, struct 
             error_failed(error, "cannot write the result: %s", strerror(errno)));
 }
 
-static int run_command(const struct command *const *commands, const struct command *command,
-                       int words, int argc, char **argv)
+int cli_run(const struct cli_task *tasks, const struct command *command, int words, int argc,
+            char **argv)
 {
     struct invocation *call = memory_new(1, sizeof *call);
-    call->commands = commands;
+    call->tasks = tasks;
+    call->operands = memory_new((size_t)argc, sizeof *call->operands);
     call->arguments = argv;
     call->options = memory_new(command->options_size, 1);
     if (command->defaults) {
@@ -201,68 +219,8 @@ static int run_command(const struct command *const *commands, const struct comma
         quote_plain(error.message, sizeof error.message, error.message);
         fprintf(stderr, "cox %s: %s\n", command->name, error.message);
     }
+    free((void *)call->operands);
     free(call->options);
     free(call);
     return done ? 0 : (int)error.kind;
-}
-
-/* Lists the commands whose names start with `prefix`, and returns how many there are. */
-static size_t list_commands(FILE *stream, const struct command *const *commands, const char *prefix)
-{
-    size_t count = 0;
-    for (; *commands; commands++) {
-        if (strncmp((*commands)->name, prefix, strlen(prefix)) == 0) {
-            fprintf(stream, "%s  %-18s %s\n", count++ ? "" : "Commands:\n", (*commands)->name,
-                    (*commands)->summary);
-        }
-    }
-    return count;
-}
-
-static const struct command *nearest_command(const struct command *const *commands,
-                                             const char *name)
-{
-    const struct command *best = commands[0];
-    for (; *commands; commands++) {
-        if (text_edit_distance((*commands)->name, name) < text_edit_distance(best->name, name)) {
-            best = *commands;
-        }
-    }
-    return best;
-}
-
-static bool asks_for_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
-}
-
-int cli_main(const struct command *const *commands, int argc, char **argv)
-{
-    if (argc < 2 || asks_for_help(argv[1])) {
-        FILE *stream = argc < 2 ? stderr : stdout;
-        fprintf(stream, "Usage: cox COMMAND [OPTION...]\n\n");
-        list_commands(stream, commands, "");
-        fprintf(stream, "\nEach has its own help, for example: cox sim --help\n");
-        return argc < 2 ? ERROR_INPUT : 0;
-    }
-    if (strcmp(argv[1], "--version") == 0) {
-        puts("cox " COX_VERSION);
-        return 0;
-    }
-    char name[128];
-    for (int words = argc > 2 ? 2 : 1; words > 0; words--) {
-        text_format(name, sizeof name, words == 2 ? "%s %s" : "%s", argv[1], argv[2]);
-        const struct command *command = nearest_command(commands, name);
-        if (strcmp(command->name, name) == 0) {
-            return run_command(commands, command, words, argc, argv);
-        }
-    }
-    const bool help = argc > 2 && asks_for_help(argv[2]);
-    text_append(name, sizeof name, " ");
-    if (list_commands(help ? stdout : stderr, commands, name) > 0) {
-        return help ? 0 : ERROR_INPUT;
-    }
-    fprintf(stderr, "cox: unknown command '%s'; the nearest is '%s'\n", argv[1],
-            nearest_command(commands, argv[1])->name);
-    return ERROR_INPUT;
 }

@@ -8,6 +8,9 @@
 #define CLI_MAX_ASSIGNMENTS 128
 #define CLI_MAX_OPTIONS 48
 
+/* A word with more wrong letters than this is not taken for a slip. */
+#define CLI_MAX_SLIPS 2
+
 /* The shared options that a command takes. */
 enum {
     CLI_JSON = 1 << 0,
@@ -15,10 +18,16 @@ enum {
     CLI_SEED = 1 << 2,
 };
 
+/* The commands that serve one task. A list of tasks ends with {0}. */
+struct cli_task {
+    const char *title;
+    const struct command *const *commands; /* ends with NULL */
+};
+
 struct invocation {
-    const struct command *const *commands; /* all of them, ending with NULL */
-    char *const *arguments; /* the whole command line, for handing over to another program */
-    char *const *operands;
+    const struct cli_task *tasks; /* all of them */
+    char *const *arguments;       /* the whole command line, for handing over to another program */
+    char **operands;
     size_t operand_count;
     void *options; /* the command's own struct */
     bool json;
@@ -32,6 +41,7 @@ struct command {
     const char *summary;
     const char *details; /* more for --help, or NULL */
     const char *example;
+    const char *const *known_as; /* its names elsewhere, to point users to it; see CLI_KNOWN_AS */
     size_t min_operands;
     size_t max_operands;
     unsigned shared;
@@ -42,6 +52,12 @@ struct command {
     bool (*run)(const struct invocation *call, struct error *error);
 };
 
+#define CLI_KNOWN_AS(...)             \
+    .known_as = (const char *const[]) \
+    {                                 \
+        __VA_ARGS__, NULL             \
+    }
+
 /* A command's own options and then the shared ones that it takes, as a table. Returns how many are
  * its own. */
 size_t cli_options(const struct command *command, struct field fields[CLI_MAX_OPTIONS + 1]);
@@ -49,5 +65,6 @@ size_t cli_options(const struct command *command, struct field fields[CLI_MAX_OP
 /* What --help prints. */
 void cli_print_help(const struct command *command);
 
-/* Finds the command in a NULL-terminated list, runs it and returns the exit code. */
-int cli_main(const struct command *const *commands, int argc, char **argv);
+/* Runs the command, whose name is the first `words` arguments, and returns the exit code. */
+int cli_run(const struct cli_task *tasks, const struct command *command, int words, int argc,
+            char **argv);

@@ -52,11 +52,11 @@ static const char *const format_names[] = {"markdown", "man", "bash", NULL};
 
 static bool run_commands(const struct invocation *call, struct error *error)
 {
-    static void (*const printers[])(const struct command *const *) = {
+    static void (*const printers[])(const struct cli_task *) = {
         reference_print_markdown, reference_print_man, reference_print_bash};
     const struct options *options = call->options;
     (void)error;
-    printers[options->format](call->commands);
+    printers[options->format](call->tasks);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* cox-console: the commands of `cox` that need HTTP or TLS. */
 #include <signal.h>
 
+#include "shore/cli/menu.h"
 #include "shore/cli/output.h"
 #include "shore/console/access/certificate.h"
 #include "shore/console/commands.h"
@@ -41,5 +42,6 @@ int main(int argc, char **argv)
     serve.run = serve_run;
     tls.run = run_tls;
     pull.run = pull_run;
-    return cli_main((const struct command *[]){&serve, &tls, &pull, NULL}, argc, argv);
+    const struct command *const commands[] = {&serve, &tls, &pull, NULL};
+    return menu_main((const struct cli_task[]){{"Web console", commands}, {0}}, argc, argv);
 }

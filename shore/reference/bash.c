@@ -51,13 +51,15 @@ static void print_command(const struct command *command)
     }
 }
 
-void reference_print_bash(const struct command *const *commands)
+void reference_print_bash(const struct cli_task *tasks)
 {
     puts("# Printed by: cox reference commands --format bash\n"
          "_cox() {\n"
          "    local -A options choices");
-    for (; *commands; commands++) {
-        print_command(*commands);
+    for (; tasks->title; tasks++) {
+        for (const struct command *const *command = tasks->commands; *command; command++) {
+            print_command(*command);
+        }
     }
     fputs("    local parameters='", stdout);
     for (const struct field *field = params_fields; field->name; field++) {

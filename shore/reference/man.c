@@ -11,8 +11,7 @@ static const char opening[] = ".TH COX 1 \"\" \"Coxswain " COX_VERSION "\"\n"
                               ".SH DESCRIPTION\n"
                               "Results go to standard output, and messages to standard error.\n"
                               ".B cox\nruns\n.B cox-import\nfor charts that need GDAL, and\n.B "
-                              "cox-console\nfor HTTP and TLS.\n"
-                              ".SH COMMANDS\n";
+                              "cox-console\nfor HTTP and TLS.\n";
 
 static const char closing[] =
     ".SH EXIT STATUS\n"
@@ -73,11 +72,14 @@ static void print_command(const struct command *command)
     puts("\n.EE");
 }
 
-void reference_print_man(const struct command *const *commands)
+void reference_print_man(const struct cli_task *tasks)
 {
     fputs(opening, stdout);
-    for (; *commands; commands++) {
-        print_command(*commands);
+    for (; tasks->title; tasks++) {
+        printf(".SH COMMANDS: %s\n", tasks->title);
+        for (const struct command *const *command = tasks->commands; *command; command++) {
+            print_command(*command);
+        }
     }
     fputs(closing, stdout);
 }

@@ -10,7 +10,7 @@ def reference(cox, form):
 
 
 def test_the_pages_hold_every_command(cox):
-    names = [line[2:20].strip() for line in cox("--help").stdout.splitlines()
+    names = [line[2:20].strip() for line in cox("help", "all").stdout.splitlines()
              if line.startswith("  ")]
     markdown, man = reference(cox, "markdown"), reference(cox, "man")
     assert "mission show" in names and cox("sim", "--help").stdout in markdown
