@@ -69,8 +69,7 @@ static bool read_file(struct config *config, struct error *error)
     return read;
 }
 
-bool config_load(struct config *config, const char *path, const char *const *assignments,
-                 size_t assignment_count, struct error *error)
+bool config_read(struct config *config, const char *path, struct error *error)
 {
     *config = (struct config){.params = params_default,
                               .log_path = CONFIG_DEFAULT_LOG,
@@ -81,13 +80,23 @@ bool config_load(struct config *config, const char *path, const char *const *ass
     } else {
         file_shipped_path(config->path, "vessel.yaml");
     }
-    if (!read_file(config, error)) {
-        return false;
-    }
+    return read_file(config, error);
+}
+
+bool config_amend(struct config *config, const char *const *assignments, size_t assignment_count,
+                  struct error *error)
+{
     for (size_t index = 0; index < assignment_count; index++) {
         if (!params_assign(&config->params, assignments[index], error)) {
             return error_context(error, "--set");
         }
     }
     return params_check(&config->params, error) || error_context(error, "%s", config->path);
+}
+
+bool config_load(struct config *config, const char *path, const char *const *assignments,
+                 size_t assignment_count, struct error *error)
+{
+    return config_read(config, path, error) &&
+           config_amend(config, assignments, assignment_count, error);
 }

@@ -32,7 +32,13 @@ struct config {
     struct drive_config drive;
 };
 
-/* Reads the file, then applies NAME=VALUE assignments. With a NULL path it reads the system's file
- * if there is one, and otherwise the shipped vessel. */
+/* With a NULL path it reads the system's file if there is one, and otherwise the shipped vessel. */
+bool config_read(struct config *config, const char *path, struct error *error);
+
+/* Applies NAME=VALUE assignments, and checks the parameters against each other. */
+bool config_amend(struct config *config, const char *const *assignments, size_t assignment_count,
+                  struct error *error);
+
+/* Both of those. */
 bool config_load(struct config *config, const char *path, const char *const *assignments,
                  size_t assignment_count, struct error *error);

@@ -9,6 +9,7 @@
 #include "common/quote.h"
 #include "common/text.h"
 #include "common/units.h"
+#include "shore/cli/set_file.h"
 
 #define FIRST_OPTION_CODE 256
 #define OPERAND_CODE 1
@@ -21,6 +22,7 @@ struct shared_options {
     bool help;
     bool json;
     char config[PATH_MAX];
+    char params[PATH_MAX];
     char set[256];
     int seed;
 };
@@ -32,6 +34,9 @@ static const struct {
     {CLI_CONFIG,
      {"config", FIELD_OF(struct shared_options, config, FIELD_PATH), .unit = "FILE",
       .help = "the vessel file"}},
+    {CLI_CONFIG,
+     {"params", FIELD_OF(struct shared_options, params, FIELD_PATH), .unit = "SET.json",
+      .help = "use this set, from `cox params export`"}},
     {CLI_CONFIG,
      {"set", FIELD_OF(struct shared_options, set, FIELD_TEXT), .unit = "NAME=VALUE",
       .help = "override a parameter; may be repeated"}},
@@ -179,6 +184,15 @@ static bool check_complete(const struct parser *parser, const struct command *co
     return true;
 }
 
+/* The vessel file, then the set, then the assignments. */
+static bool load_config(const struct parser *parser, struct config *config, struct error *error)
+{
+    const struct shared_options *shared = &parser->shared;
+    return config_read(config, shared->config[0] ? shared->config : NULL, error) &&
+           (!shared->params[0] || set_file_read(shared->params, &config->params, error)) &&
+           config_amend(config, parser->assignments, parser->assignment_count, error);
+}
+
 /* argv[0] is the last word of the command's name. */
 static bool invoke(const struct command *command, int argc, char **argv, struct invocation *call,
                    struct error *error)
@@ -192,11 +206,8 @@ static bool invoke(const struct command *command, int argc, char **argv, struct 
         cli_print_help(command);
         return true;
     }
-    const char *vessel = parser.shared.config[0] ? parser.shared.config : NULL;
     return check_complete(&parser, command, call, error) &&
-           (!(command->shared & CLI_CONFIG) ||
-            config_load(&call->config, vessel, parser.assignments, parser.assignment_count,
-                        error)) &&
+           (!(command->shared & CLI_CONFIG) || load_config(&parser, &call->config, error)) &&
            command->run(call, error) &&
            ((fflush(stdout) == 0 && !ferror(stdout)) ||
             error_failed(error, "cannot write the result: %s", strerror(errno)));

@@ -14,7 +14,7 @@
 /* The shared options that a command takes. */
 enum {
     CLI_JSON = 1 << 0,
-    CLI_CONFIG = 1 << 1, /* --config and --set */
+    CLI_CONFIG = 1 << 1, /* --config, --params and --set */
     CLI_SEED = 1 << 2,
 };
 

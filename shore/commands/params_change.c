@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "shore/cli/output.h"
+#include "shore/cli/set_file.h"
 #include "shore/evolve/changes.h"
 #include "shore/evolve/sets.h"
 
@@ -94,7 +95,7 @@ static bool import(const struct invocation *call, struct registry *registry,
         return false;
     }
     struct params params = base;
-    return sets_import(call->operands[0], &params, error) &&
+    return set_file_read(call->operands[0], &params, error) &&
            add(call, registry, &base, &params, "import", false, verdict, error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/units.h"
 #include "shore/cli/output.h"
+#include "shore/cli/set_file.h"
 #include "shore/evolve/changes.h"
 #include "shore/evolve/sets.h"
 
@@ -166,7 +167,7 @@ static bool export(const struct invocation *call, const struct registry *registr
     if (!read_named(call, registry, 0, "baseline", &version, &params, error)) {
         return false;
     }
-    json_t *file = sets_export(&params, version);
+    json_t *file = set_file_to_json(&params, version);
     json_dumpf(file, stdout, call->json ? JSON_COMPACT : JSON_INDENT(2));
     putchar('\n');
     json_decref(file);

@@ -5,11 +5,7 @@
 #include <unistd.h>
 
 #include "common/text.h"
-#include "common/text_file.h"
 #include "evaluator/log/reader.h"
-
-#define FILE_FORMAT "coxswain-parameters"
-#define FILE_VERSION 1
 
 bool sets_open(struct registry *registry, const struct sets_options *options,
                enum log_access access, struct error *error)
@@ -148,26 +144,4 @@ bool sets_roll_back(struct registry *registry, uint32_t version, const char *not
     return registry_mark(registry, version, SET_APPROVED, note, error) &&
            (!left || left == version ||
             registry_mark(registry, left, SET_REJECTED, "rolled back", error));
-}
-
-json_t *sets_export(const struct params *params, uint32_t version)
-{
-    return json_pack("{s:s, s:i, s:I, s:o}", "format", FILE_FORMAT, "version", FILE_VERSION, "set",
-                     (json_int_t)version, "parameters", params_to_json(params));
-}
-
-bool sets_import(const char *path, struct params *params, struct error *error)
-{
-    json_t *file = text_file_read_json(path, error);
-    if (!file) {
-        return false;
-    }
-    /* The results of `cox evolve` and `cox identify` hold their values under the same key. */
-    const json_t *values = json_object_get(file, "parameters");
-    const bool later = strcmp(json_text(file, "format"), FILE_FORMAT) == 0 &&
-                       json_measure_at(file, "version") > FILE_VERSION;
-    const bool read = later ? error_input(error, "it is from a later release of Coxswain")
-                            : params_from_json(params, values ? values : file, error);
-    json_decref(file);
-    return read || error_context(error, "%s", path);
 }

@@ -44,7 +44,3 @@ bool sets_previous_baseline(const struct registry *registry, uint32_t *version,
 /* Approves a set, and rejects the baseline that is left, or evolution would go straight back. */
 bool sets_roll_back(struct registry *registry, uint32_t version, const char *note,
                     struct error *error);
-
-/* A set as a file holds it, and back. The file's values go over those in `params`. */
-json_t *sets_export(const struct params *params, uint32_t version);
-bool sets_import(const char *path, struct params *params, struct error *error);

@@ -1,4 +1,5 @@
 /* Parameter sets: to read, and to carry as files. Changing one is a command. */
+#include "shore/cli/set_file.h"
 #include "shore/console/server/api.h"
 
 #include "shore/console/review/run.h"
@@ -100,7 +101,7 @@ static bool add_changes(json_t *set, const struct registry *registry, uint32_t v
            ledger_read(registry->log, version, &after, error) &&
            json_object_update_new(set, json_pack("{s:I, s:o, s:o}", "from", (json_int_t)from,
                                                  "changes", changes_to_json(&before, &after),
-                                                 "file", sets_export(&after, version))) == 0;
+                                                 "file", set_file_to_json(&after, version))) == 0;
 }
 
 bool parameters_show(struct exchange *exchange, struct error *error)
@@ -127,7 +128,7 @@ bool parameters_read(struct exchange *exchange, struct error *error)
     if (path) {
         sets_read_base(&registry, &params, &(struct error){0});
     }
-    return path && sets_import(path, &params, error) && params_check(&params, error) &&
+    return path && set_file_read(path, &params, error) && params_check(&params, error) &&
            exchange_send_json(exchange, params_to_json(&params));
 }
 
@@ -136,5 +137,5 @@ bool parameters_write(struct exchange *exchange, struct error *error)
     const json_t *values = exchange_message(exchange, error);
     struct params params = params_default;
     return values && params_from_json(&params, values, error) && params_check(&params, error) &&
-           exchange_send_json(exchange, sets_export(&params, 0));
+           exchange_send_json(exchange, set_file_to_json(&params, 0));
 }

@@ -52,3 +52,17 @@ def test_a_slip_is_named(cox, tmp_path, typed, complaint):
 def test_a_file_may_be_named_like_a_command(cox, tmp_path):
     (tmp_path / "event").write_text("This is a text, and no trial log at all.")
     assert "event: file is not a database" in cox("log", "event", code=2, cwd=tmp_path).stderr
+
+
+def test_a_set_goes_over_the_vessel_file_and_under_assignments(cox, tmp_path):
+    (tmp_path / "scene.yaml").write_text("origin: {lat: 1, lon: 1}\nstart: {east_m: 0, north_m: 0}"
+                                         "\ngoal: {east_m: 0, north_m: 600}")
+    (tmp_path / "set.json").write_text('{"parameters": {"vessel.cruise_speed_mps": 2}}')
+
+    def planned_s(*options):
+        return cox.json("sim", "scene.yaml", *options, cwd=tmp_path)[0]["straight_s"]
+
+    assert planned_s("--params", "set.json") == 300
+    assert planned_s("--set", "vessel.cruise_speed_mps=3", "--params", "set.json") == 200
+    (tmp_path / "set.json").write_text('{"vessel.cruise_speed_mps": 20}')
+    assert "is above" in cox("sim", "scene.yaml", "--params=set.json", code=2, cwd=tmp_path).stderr
