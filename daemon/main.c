@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "common/text.h"
+#include "daemon/config/cautions.h"
 #include "daemon/control/local_socket.h"
 #include "daemon/lockstep/lockstep.h"
 #include "daemon/options.h"
@@ -32,6 +33,7 @@ struct daemon {
     struct chart *chart;
     struct policy *policy;
     struct pilot_setup setup;
+    uint64_t files_stamp;
 };
 
 /* Before any thread exists, so that all of them inherit the mask. */
@@ -87,6 +89,7 @@ static bool prepare(struct daemon *daemon, struct error *error)
 {
     const struct options *options = &daemon->options;
     const struct config *config = &options->config;
+    daemon->files_stamp = cautions_stamp_files(config);
     daemon->listener =
         local_socket_listen(config->control_socket, SOCK_STREAM | SOCK_NONBLOCK, error);
     if (daemon->listener < 0) {
@@ -156,7 +159,11 @@ static void sail(struct daemon *daemon)
         .journal = journal,
         .clock_link = daemon->clock_link,
     };
-    struct service service = {parts, version, version};
+    struct service service = {.parts = parts,
+                              .current_version = version,
+                              .baseline_version = version,
+                              .policy_missing = !daemon->policy,
+                              .files_stamp = daemon->files_stamp};
     struct server *server = server_create(&service);
     struct loop *loop = loop_start(&parts);
     /* Where it is allowed: a page that was evicted would make control wait for the disk. */

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "common/text.h"
-#include "daemon/server/baseline.h"
 
 #define MAX_ASSIGNMENTS 128
 #define SYSTEM_GPSD_PORT "2947"
@@ -109,7 +108,7 @@ static bool load_config(struct options *options, const struct arguments *argumen
         text_format(config->control_socket, sizeof config->control_socket, "%s", arguments->socket);
     }
     make_absolute(config->log_path);
-    return baseline_fit_for_sea(&config->params, error) &&
+    return config_fit_for_sea(&config->params, error) &&
            (!options->clock[0] || check_simulated(config, error) ||
             error_context(error, "--clock is refused with real devices"));
 }

@@ -1,1 +1,1 @@
-cox_library(config SOURCES config.c USES common drive_config instruments_config)
+cox_library(config SOURCES cautions.c config.c USES common drive_config instruments_config)

@@ -100,3 +100,10 @@ bool config_load(struct config *config, const char *path, const char *const *ass
     return config_read(config, path, error) &&
            config_amend(config, assignments, assignment_count, error);
 }
+
+bool config_fit_for_sea(const struct params *params, struct error *error)
+{
+    return params->guard_enabled
+               ? params_check(params, error)
+               : error_input(error, "guard.enabled: only the simulator accepts false");
+}

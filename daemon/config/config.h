@@ -42,3 +42,6 @@ bool config_amend(struct config *config, const char *const *assignments, size_t 
 /* Both of those. */
 bool config_load(struct config *config, const char *path, const char *const *assignments,
                  size_t assignment_count, struct error *error);
+
+/* params_check, and the guard is on. */
+bool config_fit_for_sea(const struct params *params, struct error *error);

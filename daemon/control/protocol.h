@@ -17,6 +17,9 @@
 /* The longest that coxd takes over any request, "wait" included. */
 #define PROTOCOL_PATIENCE_S 5
 
+/* An event of this topic is the verdict of a bench test. After an alarm, arming is refused. */
+#define PROTOCOL_BENCH_TOPIC "bench"
+
 /* The fields of an "order" request. `mission` is used with ORDER_MISSION only. */
 json_t *protocol_order_to_json(const struct order *order, const struct mission *mission);
 

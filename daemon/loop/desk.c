@@ -26,6 +26,7 @@ struct desk {
     struct params staged;
     uint32_t staged_version; /* 0 if none waits */
     bool shore_heard;
+    double shore_heard_s; /* NaN if never */
     double shore_held_until_s;
 
     uint64_t steps;
@@ -39,6 +40,7 @@ struct desk *desk_create(struct pilot *pilot, uint32_t params_version)
     struct desk *desk = memory_new(1, sizeof *desk);
     monitor_init(&desk->monitor);
     desk->pilot = pilot;
+    desk->shore_heard_s = NAN;
     desk->output.params_version = params_version;
     return desk;
 }
@@ -92,7 +94,8 @@ void desk_hear_shore(struct desk *desk, double hold_s)
 {
     monitor_lock(&desk->monitor);
     desk->shore_heard = true;
-    desk->shore_held_until_s = clock_monotonic_s() + hold_s;
+    desk->shore_heard_s = clock_monotonic_s();
+    desk->shore_held_until_s = desk->shore_heard_s + hold_s;
     monitor_unlock(&desk->monitor);
 }
 
@@ -126,7 +129,8 @@ static void detach_status(struct snapshot *snapshot)
         snapshot->targets[index] = snapshot->situation.targets[index];
     }
     snapshot->situation.targets = snapshot->targets;
-    snapshot->situation.params = NULL;
+    snapshot->params = *snapshot->situation.params;
+    snapshot->situation.params = &snapshot->params;
     snapshot->situation.waters.fences = NULL;
     if (status->plane) {
         status->plane = memcpy(&snapshot->plane, status->plane, sizeof snapshot->plane);
@@ -150,6 +154,7 @@ struct snapshot *desk_snapshot(struct desk *desk)
     }
     snapshot->steps = desk->steps;
     snapshot->time_s = desk->time_s;
+    snapshot->shore_age_s = clock_monotonic_s() - desk->shore_heard_s;
     snapshot->command = desk->output.command;
     snapshot->failsafes = desk->output.failsafes;
     snapshot->params_version = desk->output.params_version;

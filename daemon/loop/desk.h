@@ -10,6 +10,7 @@ struct snapshot {
     struct pilot_status status;
     uint64_t steps;
     double time_s;
+    double shore_age_s; /* of the last heartbeat, in real time; NaN if there has been none */
     struct drive_command command;
     uint32_t failsafes;
     uint32_t params_version;
@@ -18,6 +19,7 @@ struct snapshot {
 
     char reason[EVENT_TEXT_SIZE];
     char check_texts[PILOT_MAX_CHECKS][2][EVENT_TEXT_SIZE];
+    struct params params;
     struct geo_plane plane;
     struct situation situation;
     struct target targets[PILOT_MAX_TARGETS];

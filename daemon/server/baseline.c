@@ -3,17 +3,11 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "daemon/config/config.h"
 #include "evaluator/log/ledger.h"
 
 #define AUTHOR "coxd"
 #define VALUE_SIZE 32
-
-bool baseline_fit_for_sea(const struct params *params, struct error *error)
-{
-    return params->guard_enabled
-               ? params_check(params, error)
-               : error_input(error, "guard.enabled: only the simulator accepts false");
-}
 
 static void format_briefly(const struct field *field, const struct params *params,
                            char text[VALUE_SIZE])
@@ -96,7 +90,7 @@ bool baseline_settle(struct log *log, const struct params *file, struct journal 
     if (usable) {
         announce(journal, EVENT_INFO, "edited in the vessel file", &last_file, file);
         apply_edits(params, &last_file, file);
-        usable = baseline_fit_for_sea(params, error);
+        usable = config_fit_for_sea(params, error);
     }
     if (!usable) {
         journal_add(journal, EVENT_ALARM, "parameters",

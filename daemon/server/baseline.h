@@ -14,9 +14,6 @@
 bool baseline_settle(struct log *log, const struct params *file, struct journal *journal,
                      struct params *params, uint32_t *version, struct error *error);
 
-/* params_check, and the guard is on. */
-bool baseline_fit_for_sea(const struct params *params, struct error *error);
-
 /* "planner.step_m 164 -> 120, ...", as much as fits. */
 void baseline_describe(char *buffer, size_t size, const struct params *from,
                        const struct params *to);

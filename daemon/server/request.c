@@ -64,6 +64,10 @@ static bool give_order(struct request *request, struct mission *mission, struct 
     if (!protocol_order_from_json(request->message, &order, mission, error)) {
         return false;
     }
+    if (request->service->bench_failed &&
+        (order.kind == ORDER_ARM || order.kind == ORDER_ARM_MANUAL)) {
+        return error_failed(error, REQUEST_BENCH_PROBLEM "; " REQUEST_BENCH_REMEDY);
+    }
     if (is_abandoned(request, &order) ||
         !desk_order(request->service->parts.desk, &order, mission, &reply)) {
         return error_failed(error, "no control step took the order, and it has been dropped");
@@ -92,6 +96,9 @@ static bool handle_event(struct request *request, struct error *error)
     for (enum event_level level = EVENT_INFO; level <= EVENT_ALARM; level++) {
         if (strcmp(event_level_name(level), level_name) == 0) {
             journal_add(request->service->parts.journal, level, topic, "%s", text);
+            if (strcmp(topic, PROTOCOL_BENCH_TOPIC) == 0) {
+                request->service->bench_failed = level == EVENT_ALARM;
+            }
             return true;
         }
     }

@@ -10,7 +10,13 @@ struct service {
     /* The set that was staged last. It changes only while the log is borrowed. */
     _Atomic uint32_t current_version;
     _Atomic uint32_t baseline_version;
+    _Atomic bool bench_failed; /* the last bench test found a direction wrong */
+    bool policy_missing;
+    uint64_t files_stamp; /* from cautions_stamp_files, at the start */
 };
+
+#define REQUEST_BENCH_PROBLEM "the last bench test found a wrong direction"
+#define REQUEST_BENCH_REMEDY "put it right, and pass `cox bench`"
 
 struct request {
     struct service *service;

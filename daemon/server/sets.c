@@ -67,7 +67,7 @@ static bool check_allowed(const struct change *change, bool by_evolution, struct
                                 field->name, change->request->service->parts.config->path);
         }
     }
-    return baseline_fit_for_sea(&change->params, error);
+    return config_fit_for_sea(&change->params, error);
 }
 
 static bool stage_stored(struct change *change, uint32_t version, bool by_evolution,

@@ -1,5 +1,6 @@
 #include "daemon/server/status.h"
 
+#include "daemon/config/cautions.h"
 #include "daemon/control/protocol.h"
 #include "planner/avoid/encounter.h"
 
@@ -103,16 +104,31 @@ static json_t *mission_to_json(const struct snapshot *snapshot, bool detail)
                      detail ? protocol_mission_to_json(status->mission) : NULL);
 }
 
-static json_t *checks_to_json(const struct pilot_status *status)
+static json_t *check_to_json(const struct failed_check *check)
 {
+    return json_pack("{s:s, s:o, s:o}", "name", check->name, "problem", json_plain(check->problem),
+                     "remedy", json_plain(check->remedy));
+}
+
+static json_t *checks_to_json(const struct service *service, const struct pilot_status *status)
+{
+    static const struct failed_check bench = {"bench", REQUEST_BENCH_PROBLEM, REQUEST_BENCH_REMEDY};
     json_t *list = json_array();
     for (size_t index = 0; index < status->failed_check_count; index++) {
-        const struct failed_check *check = &status->failed_checks[index];
-        json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "name", check->name, "problem",
-                                              json_plain(check->problem), "remedy",
-                                              json_plain(check->remedy)));
+        json_array_append_new(list, check_to_json(&status->failed_checks[index]));
+    }
+    if (service->bench_failed) {
+        json_array_append_new(list, check_to_json(&bench));
     }
     return list;
+}
+
+static json_t *present_cautions(const struct service *service, const struct params *params)
+{
+    const struct config *config = service->parts.config;
+    return cautions_to_json(
+        &(struct circumstances){config, params, service->policy_missing,
+                                cautions_stamp_files(config) != service->files_stamp});
 }
 
 static json_t *failsafes_to_json(uint32_t failsafes)
@@ -191,14 +207,16 @@ json_t *status_to_json(const struct service *service, bool detail, int64_t event
     struct snapshot *snapshot = desk_snapshot(parts->desk);
     const struct pilot_status *status = &snapshot->status;
     const struct keeper_status log = keeper_status(parts->keeper);
+    json_t *checks = checks_to_json(service, status);
     const struct {
         const char *name;
         json_t *value;
     } fields[] = {
         {"mode", json_string(pilot_mode_name(status->mode))},
         {"reason", json_plain(status->reason)},
-        {"ready", json_boolean(snapshot->steps > 0 && status->failed_check_count == 0)},
-        {"checks", checks_to_json(status)},
+        {"ready", json_boolean(snapshot->steps > 0 && json_array_size(checks) == 0)},
+        {"checks", checks},
+        {"cautions", present_cautions(service, &snapshot->params)},
         {"failsafes", failsafes_to_json(snapshot->failsafes)},
         {"own", own_to_json(status)},
         {"home", json_pack("{s:o, s:o}", "lat", json_measure(status->home.lat_deg), "lon",
@@ -209,6 +227,7 @@ json_t *status_to_json(const struct service *service, bool detail, int64_t event
         {"targets", detail ? targets_to_json(status) : NULL},
         {"drive", drive_to_json(parts, &snapshot->command)},
         {"sensors", devices_to_json(snapshot->instruments, parts->config->instruments.count)},
+        {"link", json_pack("{s:o}", "age_s", json_measure(snapshot->shore_age_s))},
         {"params", params_versions_to_json(service, snapshot)},
         {"log", log_to_json(parts->config->log_path, &log)},
         {"run", json_integer(log.run)},

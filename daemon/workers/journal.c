@@ -2,11 +2,15 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <systemd/sd-daemon.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/memory.h"
 #include "common/quote.h"
+#include "common/text.h"
 #include "daemon/workers/monitor.h"
 
 #define KEPT_ENTRIES 256
@@ -18,24 +22,37 @@ struct journal {
     struct journal_entry entries[KEPT_ENTRIES];
 };
 
-static void print_entry(const struct journal_entry *entry)
+/* A desktop's terminals inherit the variable too, so it must name our own standard error. */
+static bool is_read_by_journald(void)
+{
+    const char *named = getenv("JOURNAL_STREAM");
+    struct stat status;
+    char own[64];
+    return named && fstat(STDERR_FILENO, &status) == 0 &&
+           text_format(own, sizeof own, "%ju:%ju", (uintmax_t)status.st_dev,
+                       (uintmax_t)status.st_ino) &&
+           strcmp(named, own) == 0;
+}
+
+static void print_entry(const struct journal_entry *entry, bool with_priority)
 {
     static const char *const priorities[] = {
         [EVENT_INFO] = SD_INFO, [EVENT_WARNING] = SD_WARNING, [EVENT_ALARM] = SD_ERR};
-    fprintf(stderr, "%s%s: %s: %s\n", getenv("JOURNAL_STREAM") ? priorities[entry->level] : "",
+    fprintf(stderr, "%s%s: %s: %s\n", with_priority ? priorities[entry->level] : "",
             event_level_name(entry->level), entry->topic, entry->text);
 }
 
 static void *print_entries(void *argument)
 {
     struct journal *journal = argument;
+    const bool with_priority = is_read_by_journald();
     struct journal_entry entry = {0};
     for (bool open = true; open;) {
         monitor_lock(&journal->monitor);
         open = journal->count > entry.number || monitor_wait(&journal->monitor, INFINITY);
         monitor_unlock(&journal->monitor);
         while (journal_next(journal, entry.number, &entry)) {
-            print_entry(&entry);
+            print_entry(&entry, with_priority);
         }
     }
     return NULL;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/event.h"
 #include "common/text.h"
 #include "shore/aboard/boat.h"
 
@@ -43,6 +44,14 @@ bool by_hand_follow_input(struct client *client, struct error *error)
 {
     /* Unbuffered, so that the kernel knows whether a newer line is waiting. */
     setvbuf(stdin, NULL, _IONBF, 0);
+    /* Whoever takes over is in a hurry, and may never type a line. */
+    if (!give(client, &(struct order){.kind = ORDER_MANUAL}, error)) {
+        return false;
+    }
+    if (isatty(STDIN_FILENO)) {
+        fputs("You have the helm. Type THROTTLE STEERING, such as 0.2 -0.5; Ctrl-D ends.\n",
+              stderr);
+    }
     char line[LINE_SIZE];
     for (size_t number = 1; fgets(line, sizeof line, stdin); number++) {
         struct order order = {.kind = ORDER_MANUAL};
@@ -87,21 +96,25 @@ static bool ask(const char *question, bool *yes, struct error *error)
     return true;
 }
 
+/* Some drives cannot reverse, so a boat that fails only that may still arm. */
 static bool record_verdict(struct client *client, const char *wrong, struct error *error)
 {
+    const bool only_astern = strcmp(wrong, " astern") == 0;
+    const enum event_level level = !wrong[0]     ? EVENT_INFO
+                                   : only_astern ? EVENT_WARNING
+                                                 : EVENT_ALARM;
     char text[LINE_SIZE];
     text_format(text, sizeof text, "the bench test %s%s",
                 wrong[0] ? "found wrong directions:" : "confirmed all four directions", wrong);
-    json_t *reply =
-        client_request(client, "event",
-                       json_pack("{s:s, s:s, s:s}", "level", wrong[0] ? "alarm" : "info", "topic",
-                                 "bench", "text", text),
-                       error);
+    json_t *reply = client_request(client, "event",
+                                   json_pack("{s:s, s:s, s:s}", "level", event_level_name(level),
+                                             "topic", PROTOCOL_BENCH_TOPIC, "text", text),
+                                   error);
     json_decref(reply);
-    return reply && (!wrong[0] || error_failed(error,
-                                               "%s; if both ways of an axis are reversed, negate "
-                                               "its scale in the vessel file and restart coxd",
-                                               text));
+    const char *remedy = only_astern ? "if the drive cannot reverse, set throttle.astern to 0"
+                                     : "if both ways of an axis are reversed, negate its scale in "
+                                       "the vessel file and restart coxd";
+    return reply && (!wrong[0] || error_failed(error, "%s; %s", text, remedy));
 }
 
 bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen, struct error *error)

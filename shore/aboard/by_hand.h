@@ -8,11 +8,12 @@
 bool by_hand_hold(struct client *client, const struct order *order, double duration_s,
                   struct error *error);
 
-/* Obeys lines of "THROTTLE STEERING" on standard input until it ends. Of lines that have queued up,
- * only the newest counts. */
+/* Takes the helm at once, and obeys lines of "THROTTLE STEERING" on standard input until it ends.
+ * Of lines that have queued up, only the newest counts. */
 bool by_hand_follow_input(struct client *client, struct error *error);
 
 /* Moves the drive each way in turn and asks on the terminal what was seen. The verdict goes into
- * the trial log, and the answers into the object `seen`. It fails if any direction was wrong. */
+ * the trial log, and the answers into the object `seen`. It fails if any direction was wrong, and
+ * unless that was only astern, the boat then refuses to arm. */
 bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen,
                         struct error *error);

@@ -28,6 +28,14 @@ static void print_own(const json_t *own)
     }
 }
 
+static void print_home(const json_t *home)
+{
+    if (!isnan(json_measure_at(home, "lat"))) {
+        printf("Home        %.6f,%.6f\n", json_measure_at(home, "lat"),
+               json_measure_at(home, "lon"));
+    }
+}
+
 static void print_mission(const json_t *status)
 {
     const json_t *mission = json_object_get(status, "mission");
@@ -60,6 +68,16 @@ static void print_drive(const json_t *drive)
         printf(", FAULTS 0x%llx", json_integer_value(json_object_get(drive, "faults")));
     }
     putchar('\n');
+}
+
+static void print_link(const json_t *link)
+{
+    const double age_s = json_measure_at(link, "age_s");
+    if (isnan(age_s)) {
+        puts("Shore link  never heard, so she will not miss it");
+    } else {
+        printf("Shore link  last heard %.0f s ago\n", age_s);
+    }
 }
 
 static void print_records(const json_t *status)
@@ -111,9 +129,11 @@ void display_status(const json_t *status)
     printf("Boat        ");
     print_own(json_object_get(status, "own"));
     putchar('\n');
+    print_home(json_object_get(status, "home"));
     print_mission(status);
     printf("Traffic     %.0f tracked\n", json_measure_at(status, "target_count"));
     print_drive(json_object_get(status, "drive"));
+    print_link(json_object_get(status, "link"));
     print_records(status);
 
     const json_t *events = json_object_get(status, "events");
@@ -142,21 +162,31 @@ static void print_devices(const json_t *devices)
     }
 }
 
-void display_checks(const json_t *status)
+static void print_findings(const char *label, const json_t *list)
+{
+    for (size_t index = 0; index < json_array_size(list); index++) {
+        const json_t *finding = json_array_get(list, index);
+        printf("%s %-9s %s: %s\n", label, json_text(finding, "name"), json_text(finding, "problem"),
+               json_text(finding, "remedy"));
+    }
+}
+
+void display_findings(const json_t *findings, const char *all_clear)
+{
+    putchar('\n');
+    print_findings("Caution", json_object_get(findings, "cautions"));
+    print_findings("FAILED", json_object_get(findings, "checks"));
+    if (flag_at(findings, "ready")) {
+        puts(all_clear);
+    }
+}
+
+void display_checks(const json_t *findings)
 {
     printf("%-12s %-8s %9s %9s %7s  %s\n", "Device", "State", "Rate", "Age", "Errors", "Address");
-    print_devices(json_object_get(status, "sensors"));
-    print_devices(json_object_get(json_object_get(status, "drive"), "devices"));
-    const json_t *checks = json_object_get(status, "checks");
-    putchar('\n');
-    for (size_t index = 0; index < json_array_size(checks); index++) {
-        const json_t *check = json_array_get(checks, index);
-        printf("FAILED %-9s %s: %s\n", json_text(check, "name"), json_text(check, "problem"),
-               json_text(check, "remedy"));
-    }
-    if (flag_at(status, "ready")) {
-        puts("Every pre-arm check passes.");
-    }
+    print_devices(json_object_get(findings, "sensors"));
+    print_devices(json_object_get(findings, "drives"));
+    display_findings(findings, "Every pre-arm check passes.");
 }
 
 void display_progress(const json_t *status, json_int_t *last_event)

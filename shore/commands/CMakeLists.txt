@@ -7,8 +7,8 @@ cox_link(commands PUBLIC
 cox_link(commands PUBLIC SOURCES policy.c train.c USES train training)
 cox_link(commands PUBLIC SOURCES plan.c USES mission picture route)
 cox_link(commands PUBLIC
-    SOURCES log.c manual.c orders.c replay.c status.c
-    USES aboard logged_track mission replay)
+    SOURCES check.c log.c manual.c orders.c replay.c status.c
+    USES aboard inspection logged_track mission replay)
 cox_link(commands PUBLIC SOURCES boat.c sim.c USES campaign emulation)
 cox_link(commands PUBLIC SOURCES merge.c sweep.c USES campaign sweep)
 cox_link(commands PUBLIC

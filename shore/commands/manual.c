@@ -27,6 +27,9 @@ static bool run_manual(const struct invocation *call, struct error *error)
         client && (from_input ? by_hand_follow_input(client, error)
                               : by_hand_hold(client, &order, options->duration_s, error));
     client_close(client);
+    if (done) {
+        fputs("She drifts now, and avoids nothing, until `cox station` or `cox resume`.\n", stderr);
+    }
     return done;
 }
 
@@ -73,8 +76,10 @@ const struct command command_manual = {
 const struct command command_bench = {
     .name = "bench",
     .summary = "Confirm the directions of helm and thrust, at low power",
-    .details = "The boat must be disarmed, and made fast or ashore. It moves the drive each way\n"
-               "and asks what you saw. The parameter throttle.bench limits the power.",
+    .details =
+        "The boat must be disarmed, and made fast or ashore. It moves the drive each way\n"
+        "and asks what you saw. The parameter throttle.bench limits the power. After a wrong\n"
+        "direction she will not arm until a test is passed, or coxd is restarted.",
     .example = "cox bench",
     .shared = CLI_JSON,
     .options =

@@ -147,8 +147,47 @@ def test_the_bench_test_asks_about_each_direction(rig, cox):
     assert "directions: astern" in cox("bench", "--for=2", input="y\ny\ny\ny\nn\n", code=1).stderr
     throttles = [throttle for _, throttle in rig.registers.throttles]
     assert 0 < max(throttles) <= 200 and -200 <= min(throttles) < 0
+    assert rig.status()["ready"], "some drives cannot reverse"
+
+    assert "negate its scale" in cox("bench", "--for=0", input="y\nn\nn\ny\ny\n", code=1).stderr
+    assert "FAILED bench" in cox("check", code=1).stdout
+    for arm in ["arm"], ["arm", "--manual"]:
+        assert "pass `cox bench`" in cox(*arm, code=1).stderr
     assert cox.json("bench", "--for=0", input="y\n" * 5)[0]["passed"]
     assert rig.status()["mode"] == "disarmed"
+    cox("arm")
+
+
+def test_the_helm_is_taken_before_a_line_is_typed(rig, build):
+    rig.start(fast=True).set_out()
+    with subprocess.Popen([build / "bin/cox", "manual"], stdin=subprocess.PIPE):
+        until(lambda: rig.status()["mode"] == "manual" and rig.registers[THROTTLE] == 0)
+
+
+def test_a_watcher_is_the_shore_link_unless_told_not_to_be(rig, cox, build):
+    def watch(*options):
+        with subprocess.Popen([build / "bin/cox", "status", "--watch", "--json", *options],
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watcher:
+            link = json.loads(watcher.stdout.readline())["link"]
+            watcher.terminate()
+            return link["age_s"] is not None, "shore link" in watcher.stderr.read()
+
+    rig.start(fast=True)
+    assert watch("--no-heartbeat") == (False, False) and "never heard" in cox("status").stdout
+    assert watch() == (True, True) and "last heard" in cox("status").stdout
+
+
+def test_cautions_follow_the_files_and_the_parameters(rig, cox):
+    def cautions():
+        return [caution["name"] for caution in cox.json("check")[0]["cautions"]]
+
+    rig.vessel["policy"] = "absent.policy"
+    rig.start(fast=True, JOURNAL_STREAM="1:1").await_ready()
+    assert cautions() == ["chart", "policy", "battery", "model"]
+    cox("params", "set", "failsafe.battery_low_v=40", "vessel.model_error_m=2")
+    rig.write_vessel()
+    until(lambda: cautions() == ["restart", "chart", "policy"])
+    assert "<4>" not in rig.journal(), "that stream is not this standard error"
 
 
 def rmc_positions(lines):

@@ -1,3 +1,4 @@
+add_subdirectory(aboard)
 add_subdirectory(campaign)
 add_subdirectory(cli)
 add_subdirectory(console)

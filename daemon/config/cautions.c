@@ -1,0 +1,69 @@
+#include "daemon/config/cautions.h"
+
+#include <sys/stat.h>
+
+#include "common/units.h"
+
+#define NANOSECONDS 1000000000U
+
+/* Whether the device that has the throttle lacks or has this gauge. Without one, both are false. */
+static bool motor_gauge_is(const struct drive_config *drive, enum drive_gauge gauge, bool used)
+{
+    for (size_t index = 0; index < drive->count; index++) {
+        if (drive->devices[index].axes[DRIVE_THROTTLE].used) {
+            return drive->devices[index].gauges[gauge].used == used;
+        }
+    }
+    return false;
+}
+
+json_t *cautions_to_json(const struct circumstances *circumstances)
+{
+    const struct config *config = circumstances->config;
+    const struct params *params = circumstances->params;
+    const struct {
+        bool applies;
+        const char *name;
+        const char *problem;
+        const char *remedy;
+    } cautions[] = {
+        {circumstances->files_changed, "restart",
+         "the vessel file, chart or policy has changed since coxd read it",
+         "restart coxd, with the boat made fast"},
+        {!config->chart[0], "chart", "there is no chart, so all water counts as open",
+         "name one in the vessel file, or fence the mission"},
+        {circumstances->policy_missing, "policy",
+         "the policy is missing or bad, and rollout stands in", "`cox policy show` says why"},
+        {!params->failsafe_radar_required, "radar",
+         "she may sail without radar, and then sees only vessels with AIS", "keep a lookout"},
+        {motor_gauge_is(&config->drive, DRIVE_WATCHDOG, false), "watchdog",
+         "the drive's own time-out cannot be read", "prove it by pulling the cable"},
+        {motor_gauge_is(&config->drive, DRIVE_VOLTAGE, true) && params->failsafe_battery_low_v == 0,
+         "battery", "a low battery will not bring her home", "set failsafe.battery_low_v"},
+        {params->vessel_model_error_m == 0, "model", "the vessel model has not been measured",
+         "sail in open water, then `cox identify --propose`"},
+    };
+    json_t *list = json_array();
+    for (size_t index = 0; index < COUNT_OF(cautions); index++) {
+        if (cautions[index].applies) {
+            json_array_append_new(list, json_pack("{s:s, s:s, s:s}", "name", cautions[index].name,
+                                                  "problem", cautions[index].problem, "remedy",
+                                                  cautions[index].remedy));
+        }
+    }
+    return list;
+}
+
+uint64_t cautions_stamp_files(const struct config *config)
+{
+    const char *const paths[] = {config->path, config->chart, config->policy};
+    uint64_t stamp = 0;
+    for (size_t index = 0; index < COUNT_OF(paths); index++) {
+        struct stat status;
+        if (stat(paths[index], &status) == 0) {
+            stamp +=
+                (uint64_t)status.st_mtim.tv_sec * NANOSECONDS + (uint64_t)status.st_mtim.tv_nsec;
+        }
+    }
+    return stamp;
+}
