@@ -103,6 +103,15 @@ bool file_beside(char path[PATH_MAX], const char *file, const char *name)
     return text_format(path, PATH_MAX, "%.*s%s", folder_length, file, name);
 }
 
+void file_make_absolute(char path[PATH_MAX])
+{
+    char whole[PATH_MAX];
+    if (path[0] != '/' && getcwd(whole, sizeof whole) &&
+        text_append(whole, sizeof whole, "/%s", path)) {
+        memcpy(path, whole, sizeof whole);
+    }
+}
+
 void file_program_path(char path[PATH_MAX], const char *name)
 {
     char self[PATH_MAX];

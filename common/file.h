@@ -24,6 +24,9 @@ bool file_finish(FILE *stream, const char *path, struct error *error);
  * False if the result is too long. */
 bool file_beside(char path[PATH_MAX], const char *file, const char *name);
 
+/* Puts the working folder in front of a relative path, if the result fits. */
+void file_make_absolute(char path[PATH_MAX]);
+
 /* The path of another of our programs, and of a file shipped in config/. Both are found from the
  * running program, so they hold in a build tree and under any install prefix. */
 void file_program_path(char path[PATH_MAX], const char *name);

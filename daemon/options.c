@@ -3,8 +3,8 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "common/file.h"
 #include "common/text.h"
 
 #define MAX_ASSIGNMENTS 128
@@ -83,16 +83,6 @@ static bool check_simulated(const struct config *config, struct error *error)
            drive_config_simulated(&config->drive, error);
 }
 
-/* The status tells other programs where the log is, and they have other working folders. */
-static void make_absolute(char path[PATH_MAX])
-{
-    char whole[PATH_MAX];
-    if (path[0] != '/' && getcwd(whole, sizeof whole) &&
-        text_append(whole, sizeof whole, "/%s", path)) {
-        memcpy(path, whole, sizeof whole);
-    }
-}
-
 static bool load_config(struct options *options, const struct arguments *arguments,
                         struct error *error)
 {
@@ -107,7 +97,8 @@ static bool load_config(struct options *options, const struct arguments *argumen
     if (arguments->socket) {
         text_format(config->control_socket, sizeof config->control_socket, "%s", arguments->socket);
     }
-    make_absolute(config->log_path);
+    /* The status tells other programs where the log is, and they have other working folders. */
+    file_make_absolute(config->log_path);
     return config_fit_for_sea(&config->params, error) &&
            (!options->clock[0] || check_simulated(config, error) ||
             error_context(error, "--clock is refused with real devices"));

@@ -7,7 +7,7 @@
  *     serves the drive's port meanwhile        <- commands the drive and reads it back,
  *     moves the boat on by one step            <- sends the tock
  *
- * The simulator listens and coxd connects. When either closes the socket, the other ends. */
+ * The simulator listens and coxd connects. When the simulator closes the socket, coxd ends. */
 #pragma once
 
 #include "common/error.h"

@@ -1,6 +1,7 @@
 add_subdirectory(pty_shim)
 
 cox_library(emulator
-    SOURCES outboard.c receiver.c rig.c sentences.c terminal.c
+    SOURCES controller_modbus.c controller_roboteq.c description.c outboard.c receiver.c rig.c
+        sentences.c terminal.c
     USES world
     PACKAGES libmodbus)

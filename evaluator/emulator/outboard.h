@@ -1,7 +1,6 @@
-/* An outboard's controller: a Modbus RTU slave that stops by itself when commands cease. */
+/* An outboard's controller on a serial cable. It stops by itself when commands cease. */
 #pragma once
 
-#include <modbus.h>
 #include <stdio.h>
 
 #include "common/command.h"
@@ -10,27 +9,37 @@
 
 #define OUTBOARD_WATCHDOG_S 1.0
 
+enum outboard_protocol {
+    OUTBOARD_MODBUS,
+    OUTBOARD_ROBOTEQ_ASCII,
+};
+
+/* As a vessel file names them, ending with NULL. */
+extern const char *const outboard_protocol_names[];
+
 /* A zeroed one is closed. */
 struct outboard {
     struct terminal terminal; /* call outboard_serve when its end is readable */
-    modbus_t *bus;
-    modbus_mapping_t *registers;
-    int nowhere;
-    bool silent;
+    enum outboard_protocol protocol;
+    void *port; /* the protocol's own state */
+    struct drive_command command;
     double commanded_s;
+    struct drive_report report;
+    bool silent;
 };
 
-bool outboard_open(struct outboard *outboard, const char *folder, struct error *error);
+bool outboard_open(struct outboard *outboard, enum outboard_protocol protocol, const char *folder,
+                   struct error *error);
 void outboard_close(struct outboard *outboard);
 
-/* Answers one request. Times are the simulation's. */
+/* Answers what has come. Times are the simulation's. */
 void outboard_serve(struct outboard *outboard, double time_s);
 
-/* What its registers now tell the motor to do. */
+/* What it now tells the motor to do. */
 struct drive_command outboard_command(struct outboard *outboard, double time_s);
 
 /* Sets what it will say of itself. With NULL it obeys requests, but answers none. */
 void outboard_show(struct outboard *outboard, const struct drive_report *report);
 
 /* Writes the `drive` section of a vessel file in the same folder. */
-void outboard_describe(FILE *stream);
+void outboard_describe(const struct outboard *outboard, FILE *stream);

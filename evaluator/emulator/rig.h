@@ -6,6 +6,9 @@
 #include "evaluator/emulator/sentences.h"
 #include "evaluator/world/world.h"
 
+/* The names of the terminals in the folder. */
+extern const char *const rig_talker_names[TALKER_COUNT];
+
 /* It starts zeroed, and may be closed whether or not it opened. */
 struct rig {
     struct receiver receiver;
@@ -14,14 +17,10 @@ struct rig {
     double start_utc_s;
 };
 
-bool rig_open(struct rig *rig, const char *folder, struct error *error);
+bool rig_open(struct rig *rig, enum outboard_protocol protocol, const char *folder,
+              struct error *error);
 void rig_close(struct rig *rig);
 
 /* Sends a step's reports as their instruments would, `time_s` after the rig was opened. Returns the
  * UTC of the fix among them, or NaN. */
 double rig_send(struct rig *rig, struct sensed sensed, double time_s);
-
-/* Writes mission.yaml and then vessel.yaml, with which coxd sails the scenario on this rig. The
- * scenario's obstacles become the mission's fences. */
-bool rig_describe(const struct rig *rig, const char *folder, const struct scenario *scenario,
-                  const struct params *params, const char *policy_path, struct error *error);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/memory.h"
 #include "common/quote.h"
@@ -184,6 +185,32 @@ static bool check_complete(const struct parser *parser, const struct command *co
     return true;
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* In every command, these options name a file that is to be replaced. */
+static bool check_outputs(const struct parser *parser, const struct invocation *call,
+                          struct error *error)
+{
+    static const char *const outputs[] = {"out", "svg", "track", "export", "preview"};
+    for (size_t index = 0; index < COUNT_OF(outputs); index++) {
+        const struct field *field = field_find(parser->fields, outputs[index]);
+        const char *path =
+            field && field->type == FIELD_PATH ? field_value(field, call->options) : "";
+        if ((call->operand_count == 1 && is_same_file(path, call->operands[0])) ||
+            is_same_file(path, parser->shared.config)) {
+            return error_input(error, "--%s %s would overwrite a file that is being read",
+                               outputs[index], path);
+        }
+    }
+    return true;
+}
+
 /* The vessel file, then the set, then the assignments. */
 static bool load_config(const struct parser *parser, struct config *config, struct error *error)
 {
@@ -206,7 +233,7 @@ static bool invoke(const struct command *command, int argc, char **argv, struct 
         cli_print_help(command);
         return true;
     }
-    return check_complete(&parser, command, call, error) &&
+    return check_complete(&parser, command, call, error) && check_outputs(&parser, call, error) &&
            (!(command->shared & CLI_CONFIG) || load_config(&parser, &call->config, error)) &&
            command->run(call, error) &&
            ((fflush(stdout) == 0 && !ferror(stdout)) ||

@@ -1,13 +1,17 @@
 /* cox log, cox log events and cox log export: what a trial log holds. */
 #include "shore/commands/commands.h"
 
+#include "common/file.h"
 #include "evaluator/log/reader.h"
 #include "shore/cli/output.h"
 #include "shore/track/logged.h"
 
+#define FORMAT_BY_NAME (-1)
+
 struct options {
-    int run; /* 0 for the last */
-    int format;
+    int run;    /* 0 for the last */
+    int format; /* FORMAT_BY_NAME if not given */
+    char out[PATH_MAX];
     bool fixes;
 };
 
@@ -67,13 +71,39 @@ static bool list_events(struct log *log, const struct invocation *call, struct e
                                  call->json ? print_json : print_event, NULL, error);
 }
 
+static bool choose_format(const struct options *options, enum track_format *format,
+                          struct error *error)
+{
+    static const struct field ending = {"its ending", .type = FIELD_CHOICE,
+                                        .choices = track_format_names};
+    if (options->format != FORMAT_BY_NAME || !options->out[0]) {
+        *format =
+            options->format == FORMAT_BY_NAME ? TRACK_CSV : (enum track_format)options->format;
+        return true;
+    }
+    const char *dot = strrchr(options->out, '.');
+    return field_parse(&ending, dot ? dot + 1 : "", format, error) ||
+           error_context(error, "%s", options->out);
+}
+
+static bool write_track(struct log *log, int64_t run, const struct options *options,
+                        struct error *error)
+{
+    enum track_format format = TRACK_CSV;
+    if (!choose_format(options, &format, error)) {
+        return false;
+    }
+    FILE *stream = options->out[0] ? file_create(options->out, error) : stdout;
+    const bool written =
+        stream && track_write_logged(stream, format, log, run, options->fixes, error);
+    return (!stream || stream == stdout || file_finish(stream, options->out, error)) && written;
+}
+
 static bool export_track(struct log *log, const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
     json_t *run = choose_run(log, call, error);
-    const bool written = run && track_write_logged(stdout, (enum track_format)options->format, log,
-                                                   json_integer_value(json_array_get(run, 0)),
-                                                   options->fixes, error);
+    const bool written =
+        run && write_track(log, json_integer_value(json_array_get(run, 0)), call->options, error);
     json_decref(run);
     return written;
 }
@@ -134,11 +164,13 @@ const struct command command_log_events = {
 const struct command command_log_export = {
     .name = "log export",
     .summary = "Print the track of a run as CSV, GPX or GeoJSON",
-    .example = "cox log export trials.db --run 3 --format gpx > run3.gpx",
+    .example = "cox log export trials.db --run 3 --out run3.gpx",
     ONE_LOG,
     .options =
         (const struct field[]){
             RUN_FIELD,
+            {"out", FIELD_OF(struct options, out, FIELD_PATH), .unit = "FILE",
+             .help = "write here, in the format that its name ends with"},
             {"format", FIELD_OF(struct options, format, FIELD_CHOICE),
              .choices = track_format_names, .unit = "NAME",
              .help = "csv (the default), gpx or geojson"},
@@ -146,7 +178,7 @@ const struct command command_log_export = {
              .help = "the fixes as received, in place of the pilot's estimate"},
             {0},
         },
-    .defaults = &(const struct options){.format = TRACK_CSV},
+    .defaults = &(const struct options){.format = FORMAT_BY_NAME},
     .options_size = sizeof(struct options),
     .run = run_export,
 };

@@ -1,9 +1,8 @@
 /* cox report: a run or a campaign as one HTML file. */
 #include "shore/commands/commands.h"
 
-#include <sys/stat.h>
-
 #include "common/file.h"
+#include "shore/cli/output.h"
 #include "shore/console/review/report.h"
 
 struct options {
@@ -12,20 +11,9 @@ struct options {
     char title[160];
 };
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool run(const struct invocation *call, struct error *error)
 {
     const struct options *options = call->options;
-    if (is_same_file(call->operands[0], options->out)) {
-        return error_input(error, "--out %s is the trial log itself", options->out);
-    }
     struct log *log = log_open(call->operands[0], LOG_READ, error);
     char *page = log ? report_write(log, options->run, options->title, error) : NULL;
     FILE *stream = page ? file_create(options->out, error) : NULL;
@@ -34,7 +22,11 @@ static bool run(const struct invocation *call, struct error *error)
     }
     free(page);
     log_close(log);
-    return stream && file_finish(stream, options->out, error);
+    const bool written = stream && file_finish(stream, options->out, error);
+    if (written && call->json) {
+        output_json(json_pack("{s:o}", "report", json_plain(options->out)));
+    }
+    return written;
 }
 
 const struct command command_report = {
@@ -44,6 +36,7 @@ const struct command command_report = {
     .example = "cox report trials.db --out trials.html --title 'Harbour trials, May'",
     .min_operands = 1,
     .max_operands = 1,
+    .shared = CLI_JSON,
     .options =
         (const struct field[]){
             {"out", FIELD_OF(struct options, out, FIELD_PATH), .required = true,

@@ -6,7 +6,7 @@
 
 #include "common/memory.h"
 #include "common/text.h"
-#include "evaluator/emulator/rig.h"
+#include "evaluator/emulator/description.h"
 #include "evaluator/sim/plot.h"
 #include "evaluator/sim/voyage.h"
 #include "shore/campaign/results.h"
@@ -15,6 +15,8 @@
 
 /* Slow enough for orders typed or scripted to take effect within a few steps. */
 #define MOORED_SPEED 20.0
+/* For a person at the keyboard. */
+#define STAYING_SPEED 10.0
 #define MOORED_FOR_EVER_S 1e9
 /* After arrival, time for the pilot to close the last leg and for it to be scored. */
 #define LINGER_S 30.0
@@ -27,6 +29,7 @@ struct emulation {
     struct chart *chart;
     struct rig rig;
     struct pace pace;
+    double speed; /* times real time, at most */
     struct progress progress;
 };
 
@@ -53,7 +56,7 @@ static void lie_moored(struct emulation *emulation)
     struct world *world =
         world_create(&berth, emulation->params,
                      scenario_seed(&emulation->scenario, emulation->call->seed), MOORED_FOR_EVER_S);
-    while (step(emulation, world, lesser(MOORED_SPEED, emulation->options->speed)) &&
+    while (step(emulation, world, lesser(MOORED_SPEED, emulation->speed)) &&
            !command_of(emulation).enabled) {
     }
     world_destroy(world);
@@ -86,17 +89,25 @@ static void announce_waypoint(struct emulation *emulation, struct judge *judge)
             outcome->track_m);
 }
 
+static bool is_over(const struct emulation *emulation, struct judge *judge)
+{
+    const struct outcome *outcome = judge_outcome(judge);
+    return !emulation->options->stay &&
+           (outcome->arrived ||
+            outcome->time_s >= scenario_time_limit_s(&emulation->scenario, emulation->params));
+}
+
 static void sail(struct emulation *emulation, struct world *world, struct judge *judge,
                  struct trace *trace)
 {
     const struct truth *truth = world_truth(world);
-    const double limit_s = scenario_time_limit_s(&emulation->scenario, emulation->params);
     emulation->progress = progress_start("Sailing");
     trace_step(trace, truth, false);
-    while (!judge_outcome(judge)->arrived && truth->time_s < limit_s &&
-           step(emulation, world, emulation->options->speed)) {
+    while (!is_over(emulation, judge) && step(emulation, world, emulation->speed)) {
         const size_t passed = judge_waypoints_passed(judge);
-        show_progress(emulation, truth, judge);
+        if (!emulation->options->stay) {
+            show_progress(emulation, truth, judge);
+        }
         judge_step(judge);
         trace_step(trace, truth, false);
         if (judge_waypoints_passed(judge) > passed) {
@@ -106,8 +117,8 @@ static void sail(struct emulation *emulation, struct world *world, struct judge 
     progress_clear(&emulation->progress);
     trace_finish(trace, truth);
     const double end_s = truth->time_s + LINGER_S;
-    while (judge_outcome(judge)->arrived && truth->time_s < end_s &&
-           step(emulation, world, emulation->options->speed)) {
+    while (judge_outcome(judge)->arrived && !emulation->pace.ending && truth->time_s < end_s &&
+           step(emulation, world, emulation->speed)) {
     }
 }
 
@@ -115,7 +126,8 @@ static bool play(struct emulation *emulation, struct error *error)
 {
     lie_moored(emulation);
     if (emulation->pace.ending) {
-        return error_failed(error, "%s before the drive was enabled", emulation->pace.ending);
+        return emulation->options->stay ||
+               error_failed(error, "%s before the drive was enabled", emulation->pace.ending);
     }
     struct world *world =
         world_create(&emulation->scenario, emulation->params,
@@ -135,26 +147,46 @@ static bool play(struct emulation *emulation, struct error *error)
     results_print_truth(emulation->scenario.name, plot.outcome, emulation->call->json);
     const bool played =
         (!emulation->options->svg[0] || plot_voyage(&plot, emulation->options->svg, error)) &&
-        (!emulation->pace.ending || error_failed(error, "%s", emulation->pace.ending));
+        (!emulation->pace.ending || emulation->options->stay ||
+         error_failed(error, "%s", emulation->pace.ending));
     trace_release(&trace);
     judge_destroy(judge);
     world_destroy(world);
     return played;
 }
 
+static bool describe(const struct emulation *emulation, struct error *error)
+{
+    const char *folder = emulation->options->folder;
+    const struct description description = {folder, &emulation->scenario, emulation->params,
+                                            emulation->call->config.policy,
+                                            emulation->options->real_time};
+    if (!description_write(&description, &emulation->rig, error)) {
+        return false;
+    }
+    if (emulation->options->stay) {
+        fprintf(stderr,
+                "The boat is rigged, until this program is stopped. To sail her:\n"
+                "  %s/coxd &\n  export COX_SOCKET=%s/control.sock\n"
+                "  cox check && cox mission %s/mission.yaml && cox arm\n",
+                folder, folder, folder);
+    }
+    return true;
+}
+
 /* The folder must be new, so that no file of the user's is replaced by the ones written here. */
 static bool rig_and_play(struct emulation *emulation, struct error *error)
 {
-    const char *folder = emulation->options->folder;
-    if (mkdir(folder, 0700) != 0) {
-        return error_input(error, "%s: %s; name a new folder", folder, strerror(errno));
+    const struct emulation_options *options = emulation->options;
+    if (mkdir(options->folder, 0700) != 0) {
+        return error_input(error, "%s: %s; name a new folder", options->folder, strerror(errno));
     }
-    const bool played = pace_open(&emulation->pace, &emulation->rig.outboard, folder,
-                                  emulation->options->real_time, error) &&
-                        rig_open(&emulation->rig, folder, error) &&
-                        rig_describe(&emulation->rig, folder, &emulation->scenario,
-                                     emulation->params, emulation->call->config.policy, error) &&
-                        play(emulation, error);
+    const bool paced = pace_open(&emulation->pace, &emulation->rig.outboard, options->folder,
+                                 options->real_time, error);
+    emulation->pace.outlasts_coxd = options->stay;
+    const bool played = paced &&
+                        rig_open(&emulation->rig, options->drive, options->folder, error) &&
+                        describe(emulation, error) && play(emulation, error);
     pace_close(&emulation->pace);
     rig_close(&emulation->rig);
     return played;
@@ -164,7 +196,10 @@ bool emulation_run(const struct invocation *call, struct error *error)
 {
     struct emulation *emulation = memory_new(1, sizeof *emulation);
     emulation->call = call;
-    emulation->options = call->options;
+    const struct emulation_options *options = emulation->options = call->options;
+    emulation->speed = options->speed > 0 ? options->speed
+                       : options->stay    ? STAYING_SPEED
+                                          : INFINITY;
     emulation->params = &call->config.params;
     bool done = scenario_read(&emulation->scenario, call->operands[0], error);
     emulation->scenario.start_speed_mps = 0;

@@ -1,14 +1,17 @@
 /* Plays the boat for a real coxd, and judges the voyage on its own truth. */
 #pragma once
 
+#include "evaluator/emulator/outboard.h"
 #include "shore/cli/cli.h"
 
 /* The options of `cox boat`. */
 struct emulation_options {
     char folder[PATH_MAX];
     char svg[PATH_MAX];
+    enum outboard_protocol drive;
     bool real_time;
-    double speed; /* times real time */
+    bool stay;
+    double speed; /* times real time; 0 if not given */
 };
 
 bool emulation_run(const struct invocation *call, struct error *error);

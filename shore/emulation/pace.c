@@ -61,17 +61,31 @@ static bool wait_for(struct pace *pace, int descriptor, double deadline_s)
     return true;
 }
 
+/* Each coxd's clock starts from nothing, as it would in real time. */
+static bool await_coxd(struct pace *pace)
+{
+    struct error error;
+    if (!wait_for(pace, pace->listener, INFINITY)) {
+        return false;
+    }
+    pace->link = lockstep_accept(pace->listener, &error);
+    pace->linked_s = pace->time_s - WORLD_STEP_S;
+    return true;
+}
+
 static bool tick(struct pace *pace, double fix_utc_s)
 {
-    if (pace->link < 0) {
-        struct error error;
-        if (!wait_for(pace, pace->listener, INFINITY)) {
-            return false;
-        }
-        pace->link = lockstep_accept(pace->listener, &error);
+    if (pace->link < 0 && !await_coxd(pace)) {
+        return false;
     }
-    if (lockstep_send_tick(pace->link, &(struct lockstep_tick){pace->time_s, fix_utc_s}) &&
-        wait_for(pace, pace->link, INFINITY) && lockstep_receive_tock(pace->link)) {
+    const struct lockstep_tick tick = {pace->time_s - pace->linked_s, fix_utc_s};
+    if (lockstep_send_tick(pace->link, &tick) && wait_for(pace, pace->link, INFINITY) &&
+        lockstep_receive_tock(pace->link)) {
+        return true;
+    }
+    if (!pace->ending && pace->outlasts_coxd) {
+        close(pace->link);
+        pace->link = -1;
         return true;
     }
     pace->ending = pace->ending ? pace->ending : "coxd has gone";

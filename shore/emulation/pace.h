@@ -10,7 +10,9 @@ struct pace {
     int listener; /* -1 in real time */
     int link;
     char socket_path[PATH_MAX];
+    bool outlasts_coxd; /* the caller may set it: time then stands until the next coxd connects */
     double time_s;
+    double linked_s;    /* when the present coxd connected */
     double due_s;       /* on the machine's clock */
     const char *ending; /* why time has stopped, or NULL */
 };

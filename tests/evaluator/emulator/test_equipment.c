@@ -1,8 +1,10 @@
 /* The emulated equipment, read back by the drivers' decoder and by a Modbus master. */
 #include "tests/support/testing.h"
 
+#include <modbus.h>
 #include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/random.h"
 #include "drivers/nmea/nmea.h"
@@ -109,7 +111,8 @@ TEST(the_outboard_obeys_even_when_silent_and_stops_when_commands_cease)
     static const uint8_t read_faults[] = {1, 3, 0, 10, 0, 1};
     struct outboard outboard = {0};
     struct error error;
-    assert_succeeds(outboard_open(&outboard, testing_scratch_path("."), &error), error);
+    assert_succeeds(outboard_open(&outboard, OUTBOARD_MODBUS, testing_scratch_path("."), &error),
+                    error);
     modbus_t *master = modbus_new_rtu(outboard.terminal.link, 115200, 'N', 8, 1);
     modbus_set_slave(master, 1);
     assert_int_equal(modbus_connect(master), 0);
@@ -130,12 +133,48 @@ TEST(the_outboard_obeys_even_when_silent_and_stops_when_commands_cease)
     outboard_close(&outboard);
 }
 
+/* Types a line at this time, and gives all that comes back. */
+static const char *type_line(struct outboard *outboard, double time_s, const char *line)
+{
+    static char reply[128];
+    const int cable = outboard->terminal.theirs;
+    dprintf(cable, "%s\r", line);
+    assert_int_equal(poll(&(struct pollfd){outboard->terminal.ours, POLLIN, 0}, 1, 10000), 1);
+    outboard_serve(outboard, time_s);
+    memset(reply, 0, sizeof reply);
+    if (poll(&(struct pollfd){cable, POLLIN, 0}, 1, outboard->silent ? 100 : 10000) > 0) {
+        assert_true(read(cable, reply, sizeof reply - 1) > 0);
+    }
+    return reply;
+}
+
+TEST(only_an_obeyed_command_feeds_the_roboteqs_watchdog)
+{
+    struct outboard outboard = {0};
+    struct error error;
+    assert_succeeds(
+        outboard_open(&outboard, OUTBOARD_ROBOTEQ_ASCII, testing_scratch_path("."), &error), error);
+    outboard_show(&outboard, &(struct drive_report){.voltage_v = 48.7});
+    assert_false(outboard_command(&outboard, 10).enabled);
+    assert_string_equal(type_line(&outboard, 10, "!G 1 -500"), "!G 1 -500\r+\r");
+    assert_string_equal(type_line(&outboard, 10.9, "?V 2"), "?V 2\rV=487\r");
+    assert_string_equal(type_line(&outboard, 10.9, "!G 3 10"), "!G 3 10\r-\r");
+    assert_near(outboard_command(&outboard, 10.9).throttle, -0.5, 0);
+    assert_near(outboard_command(&outboard, 11.1).throttle, 0, 0);
+
+    outboard_show(&outboard, NULL);
+    assert_string_equal(type_line(&outboard, 12, "!G 2 250"), "");
+    assert_near(outboard_command(&outboard, 12).steering, 0.25, 0);
+    outboard_close(&outboard);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(positions_and_motion_survive_anywhere_on_earth),
         cmocka_unit_test(every_other_report_survives),
         cmocka_unit_test(the_outboard_obeys_even_when_silent_and_stops_when_commands_cease),
+        cmocka_unit_test(only_an_obeyed_command_feeds_the_roboteqs_watchdog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

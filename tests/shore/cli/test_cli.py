@@ -66,3 +66,16 @@ def test_a_set_goes_over_the_vessel_file_and_under_assignments(cox, tmp_path):
     assert planned_s("--set", "vessel.cruise_speed_mps=3", "--params", "set.json") == 200
     (tmp_path / "set.json").write_text('{"vessel.cruise_speed_mps": 20}')
     assert "is above" in cox("sim", "scene.yaml", "--params=set.json", code=2, cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("typed", [
+    "sim mine.yaml --track ./mine.yaml",
+    "sim --family imazu --config mine.yaml --export mine.yaml",
+    "mission survey mine.yaml --spacing 50 --out mine.yaml",
+    "chart import mine.yaml --out mine.yaml",
+    "log export mine.yaml --out mine.yaml",
+])
+def test_no_result_replaces_its_own_input(cox, tmp_path, typed):
+    (tmp_path / "mine.yaml").write_text("# an afternoon's work")
+    assert "would overwrite" in cox(*typed.split(), code=2, cwd=tmp_path).stderr
+    assert (tmp_path / "mine.yaml").read_text() == "# an afternoon's work"

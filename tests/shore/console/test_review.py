@@ -133,7 +133,7 @@ def test_the_report_stands_alone_and_keeps_names_as_text(cox, log, tmp_path):
     assert "Run 1" not in Page(out).text
     assert "no run 3" in cox("report", log, "--out", out, "--run", 3, code=2).stderr
     assert "Run 2" in Page(out).text
-    assert "log itself" in cox("report", log, "--out", log, code=2).stderr
+    assert "overwrite" in cox("report", log, "--out", log, code=2).stderr
 
 
 def test_runs_without_steps_or_positions_still_open(cox, build, keys, log, tmp_path):

@@ -26,20 +26,16 @@ def sail(build, cox, tmp_path):
     """Arms coxd on the scene, and gives the boat's verdict and the log's events."""
     started = []
 
-    def run(scene, real_time=False):
+    def run(scene, *options):
         (tmp_path / "scene.yaml").write_text(SCENE + scene)
         config = ["--config", "rig/vessel.yaml"]
         boat = subprocess.Popen([build / "bin/cox", "boat", "scene.yaml", "--folder", "rig",
-                                 "--json", "--set", "avoid.method=rollout",
-                                 *["--real-time"] * real_time],
+                                 "--json", "--set", "avoid.method=rollout", *options],
                                 cwd=tmp_path, stdout=subprocess.PIPE)
         started.append(boat)
         until((tmp_path / "rig/vessel.yaml").exists)
-        shim = {"LD_PRELOAD": str(build / "lib/libpty_shim.so"),
-                "ASAN_OPTIONS": "verify_asan_link_order=0"}
-        daemon = subprocess.Popen([build / "bin/coxd", *config,
-                                   *([] if real_time else ["--clock", "rig/clock"])],
-                                  cwd=tmp_path, env={**os.environ, **shim})
+        daemon = subprocess.Popen([tmp_path / "rig/coxd"],
+                                  env=os.environ | {"ASAN_OPTIONS": "verify_asan_link_order=0"})
         started.append(daemon)
         for order in ["mission", "rig/mission.yaml"], ["arm"]:
             until(lambda: subprocess.call([build / "bin/cox", *order, *config], cwd=tmp_path) == 0)
@@ -64,7 +60,7 @@ def test_obstacles_and_faults_reach_coxd(sail):
 
 def test_in_real_time(sail):
     started = time.monotonic()
-    verdict, events = sail("time_limit_s: 2", real_time=True)
+    verdict, events = sail("time_limit_s: 2", "--real-time")
     assert verdict["time_s"] == 2 < time.monotonic() - started
     assert "mode: mission" in events
 
