@@ -44,9 +44,16 @@ static const struct unit hold_units[] = {
     {0},
 };
 
+/* A latitude's or a longitude's column, and the one beside it that holds its hemisphere, if any. */
+struct angle {
+    const struct coordinate_axis *axis;
+    size_t column;
+    size_t hemisphere;
+};
+
 struct columns {
-    size_t lat;
-    size_t lon;
+    struct angle lat;
+    struct angle lon;
     size_t order;
     size_t route;
     struct measure speed;
@@ -71,6 +78,57 @@ static bool find_measure(const struct table *table, const struct unit *units,
                        units[1].names[0]);
 }
 
+/* The letter of a text that is just "S" or "south", say; or 0. */
+static char hemisphere_of(const char *text, const struct coordinate_axis *axis)
+{
+    static const char *const words[] = {"north", "south", "east", "west"};
+    const char letter = (char)toupper((unsigned char)text[0]);
+    bool alone = letter && !text[1];
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        alone |= strcasecmp(text, words[index]) == 0;
+    }
+    return (char)(alone && strchr(axis->letters, letter) ? letter : 0);
+}
+
+static bool is_of_names(const struct table *table, size_t column)
+{
+    const char *const *word = NAMES("name", "label", "id", "waypoint", "wp", "point", "mark");
+    while (*word && strcasecmp(table_heading(table, column), *word) != 0) {
+        word++;
+    }
+    return *word != NULL;
+}
+
+/* A waypoint may well be called S or W, so a column holds hemispheres only if every row does. */
+static bool find_hemispheres(const struct table *table, struct angle *angle, struct error *error)
+{
+    const size_t neighbours[] = {angle->column + 1, angle->column - 1};
+    angle->hemisphere = TABLE_NO_COLUMN;
+    for (size_t index = 0; index < COUNT_OF(neighbours) && angle->hemisphere == TABLE_NO_COLUMN;
+         index++) {
+        const size_t column = neighbours[index];
+        size_t count = 0;
+        size_t other_row = 0;
+        for (size_t row = 0; row < table->row_count; row++) {
+            const bool holds = hemisphere_of(table_text(table, row, column), angle->axis);
+            count += holds;
+            other_row = holds ? other_row : row;
+        }
+        if (count == 0 || is_of_names(table, column)) {
+            continue;
+        }
+        if (count < table->row_count) {
+            return table_refuse(table, other_row, error,
+                                "column '%s' has %c or %c in other rows, and not in this one; fill "
+                                "it in, or if these are names, head it 'name'",
+                                table_heading(table, column), angle->axis->letters[0],
+                                angle->axis->letters[1]);
+        }
+        angle->hemisphere = column;
+    }
+    return true;
+}
+
 static bool find_columns(const struct table *table, struct columns *columns, struct error *error)
 {
     size_t minutes = 0;
@@ -82,17 +140,20 @@ static bool find_columns(const struct table *table, struct columns *columns, str
                            "longitude in one cell, as 47 16.5 N",
                            table->path);
     }
-    if (!table_find(table, NAMES("lat", LATITUDE_NAMES), &columns->lat, error) ||
-        !table_find(table, NAMES("lon", LONGITUDE_NAMES), &columns->lon, error) ||
+    if (!table_find(table, NAMES("lat", LATITUDE_NAMES), &columns->lat.column, error) ||
+        !table_find(table, NAMES("lon", LONGITUDE_NAMES), &columns->lon.column, error) ||
         !table_find(table, NAMES("order", "seq", "sequence"), &columns->order, error) ||
         !table_find(table, NAMES("route", "route_name"), &columns->route, error) ||
         !find_measure(table, speed_units, &columns->speed, error) ||
         !find_measure(table, hold_units, &columns->hold, error)) {
         return false;
     }
-    return (columns->lat != TABLE_NO_COLUMN && columns->lon != TABLE_NO_COLUMN) ||
-           error_input(error, "%s: no column is named %s", table->path,
-                       columns->lat == TABLE_NO_COLUMN ? "lat" : "lon");
+    if (columns->lat.column == TABLE_NO_COLUMN || columns->lon.column == TABLE_NO_COLUMN) {
+        return error_input(error, "%s: no column is named %s", table->path,
+                           columns->lat.column == TABLE_NO_COLUMN ? "lat" : "lon");
+    }
+    return find_hemispheres(table, &columns->lat, error) &&
+           find_hemispheres(table, &columns->lon, error);
 }
 
 static const char *use_cell(const struct table *table, struct columns *columns, size_t row,
@@ -123,22 +184,24 @@ static char heading_hemisphere(const char *heading, const struct coordinate_axis
     return found;
 }
 
+static bool names_hemisphere(const char *text, const struct coordinate_axis *axis)
+{
+    return text[0] && (strchr(axis->letters, toupper((unsigned char)text[0])) ||
+                       strchr(axis->letters, toupper((unsigned char)text[strlen(text) - 1])));
+}
+
 /* The hemisphere may be in the cell, in a cell beside it, or in the heading. */
 static bool read_coordinate(const struct table *table, struct columns *columns, size_t row,
-                            size_t column, const struct coordinate_axis *axis, double *degrees,
-                            struct error *error)
+                            const struct angle *angle, double *degrees, struct error *error)
 {
+    const struct coordinate_axis *axis = angle->axis;
     char text[CELL_SIZE];
-    text_format(text, sizeof text, "%s", use_cell(table, columns, row, column));
-    const size_t neighbours[] = {column + 1, column - 1};
-    for (size_t index = 0; index < COUNT_OF(neighbours); index++) {
-        const char *cell = table_text(table, row, neighbours[index]);
-        if (cell[0] && !cell[1] && strchr(axis->letters, toupper((unsigned char)cell[0]))) {
-            text_append(text, sizeof text, " %s", use_cell(table, columns, row, neighbours[index]));
-        }
-    }
-    if (heading_hemisphere(table_heading(table, column), axis) == axis->letters[1] &&
-        !strpbrk(text, "NSEWnsew")) {
+    text_format(text, sizeof text, "%s", use_cell(table, columns, row, angle->column));
+    const char beside = hemisphere_of(use_cell(table, columns, row, angle->hemisphere), axis);
+    if (beside) {
+        text_append(text, sizeof text, " %c", beside);
+    } else if (heading_hemisphere(table_heading(table, angle->column), axis) == axis->letters[1] &&
+               !names_hemisphere(text, axis)) {
         text_append(text, sizeof text, " %c", axis->letters[1]);
     }
     return coordinate_parse(text, axis, degrees, error);
@@ -199,10 +262,8 @@ static bool read_rows(struct draft *draft, const struct table *table, struct col
                                 table_heading(table, columns->order), order, last_order);
         }
         last_order = order;
-        if (!read_coordinate(table, columns, row, columns->lat, &coordinate_latitude,
-                             &position->lat_deg, error) ||
-            !read_coordinate(table, columns, row, columns->lon, &coordinate_longitude,
-                             &position->lon_deg, error) ||
+        if (!read_coordinate(table, columns, row, &columns->lat, &position->lat_deg, error) ||
+            !read_coordinate(table, columns, row, &columns->lon, &position->lon_deg, error) ||
             !draft_add_waypoint(draft, waypoint, error)) {
             table_locate(table, row, error);
             return false;
@@ -233,7 +294,7 @@ bool mission_read_csv(struct draft *draft, struct error *error)
                     error)) {
         return false;
     }
-    struct columns columns = {0};
+    struct columns columns = {.lat.axis = &coordinate_latitude, .lon.axis = &coordinate_longitude};
     const bool read =
         find_columns(&table, &columns, error) && read_rows(draft, &table, &columns, error);
     if (read) {

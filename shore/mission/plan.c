@@ -9,11 +9,6 @@
 #define PLAN_VERSION 1
 #define FENCE_VERSION 2
 
-static double number_of(const json_t *object, const char *key)
-{
-    return json_measure_value(json_object_get(object, key));
-}
-
 /* [latitude, longitude] */
 static struct geo_point position_of(const json_t *pair)
 {
@@ -31,7 +26,8 @@ static bool list_of(const json_t *object, const char *key, const json_t **list, 
 static bool read_simple_item(struct mavlink_reader *reader, const json_t *source, size_t number,
                              struct error *error)
 {
-    struct mavlink_item item = {number, number_of(source, "command"), number_of(source, "frame"),
+    struct mavlink_item item = {number, json_measure_at(source, "command"),
+                                json_measure_at(source, "frame"),
                                 .waits = json_is_false(json_object_get(source, "autoContinue"))};
     const json_t *parameters = json_object_get(source, "params");
     const json_t *coordinate = json_object_get(source, "coordinate"); /* in older plans */
@@ -114,7 +110,7 @@ static bool read_fence(struct draft *draft, const json_t *fence, struct error *e
     }
     return circle ? draft_add_circle(draft, json_is_true(inclusion),
                                      position_of(json_object_get(circle, "center")),
-                                     number_of(circle, "radius"), error)
+                                     json_measure_at(circle, "radius"), error)
                   : read_polygon(draft, json_object_get(fence, "polygon"), json_is_true(inclusion),
                                  error);
 }
@@ -122,7 +118,8 @@ static bool read_fence(struct draft *draft, const json_t *fence, struct error *e
 static bool read_fences(struct draft *draft, const json_t *section, struct error *error)
 {
     static const char *const keys[] = {"polygons", "circles"};
-    if (section && (!json_is_object(section) || number_of(section, "version") > FENCE_VERSION)) {
+    if (section &&
+        (!json_is_object(section) || json_measure_at(section, "version") > FENCE_VERSION)) {
         return error_input(error, "'geoFence' is not of version %d or earlier", FENCE_VERSION);
     }
     for (size_t key = 0; key < COUNT_OF(keys); key++) {
@@ -146,9 +143,9 @@ static bool read_plan(struct draft *draft, const json_t *root, struct error *err
     if (strcmp(json_text(root, "fileType"), "Plan") != 0) {
         return error_input(error, "not a QGroundControl plan: its 'fileType' is not \"Plan\"");
     }
-    if (number_of(root, "version") != PLAN_VERSION) {
+    if (json_measure_at(root, "version") != PLAN_VERSION) {
         return error_input(error, "plan version %g is not supported; only version %d is",
-                           number_of(root, "version"), PLAN_VERSION);
+                           json_measure_at(root, "version"), PLAN_VERSION);
     }
     const json_t *items = json_object_get(json_object_get(root, "mission"), "items");
     if (!json_is_array(items)) {

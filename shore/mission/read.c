@@ -3,11 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
 #include "common/quote.h"
 #include "common/text.h"
 #include "common/text_file.h"
 #include "shore/mission/formats.h"
+#include "shore/mission/simplify.h"
 
 #define ROUTES_LISTED 8
 
@@ -140,57 +140,6 @@ static bool choose_route(const struct draft *draft, const struct draft_route **c
                          error);
 }
 
-/* The point strictly between two others that lies farthest from the line joining them. */
-static size_t farthest_between(const struct vec2 *points, size_t from, size_t to,
-                               double *distance_m)
-{
-    size_t farthest = from;
-    *distance_m = 0;
-    for (size_t index = from + 1; index < to; index++) {
-        const double away_m = vec2_segment_distance(points[index], points[from], points[to]);
-        if (away_m > *distance_m) {
-            *distance_m = away_m;
-            farthest = index;
-        }
-    }
-    return farthest;
-}
-
-/* Douglas and Peucker's method, in place. A point with a hold, or where the speed changes, stays.
- * Returns the new count, and gives up, with the old one, once too many are kept for a mission. */
-static size_t simplify(struct waypoint *waypoints, size_t count, double tolerance_m)
-{
-    const struct geo_plane plane = geo_plane_at(waypoints[count / 2].position);
-    struct vec2 *points = memory_new(count, sizeof *points);
-    bool *kept = memory_new(count, sizeof *kept);
-    for (size_t index = 0; index < count; index++) {
-        points[index] = geo_project(&plane, waypoints[index].position);
-        kept[index] =
-            index == count - 1 || waypoints[index].hold_s > 0 ||
-            greater(waypoints[index].speed_mps, 0) != greater(waypoints[index + 1].speed_mps, 0);
-    }
-    size_t used = 1;
-    size_t splits = 0;
-    for (size_t from = 0; from < count - 1 && splits <= MISSION_MAX_WAYPOINTS;) {
-        size_t to = from + 1;
-        while (!kept[to]) {
-            to++;
-        }
-        double distance_m = 0;
-        const size_t farthest = farthest_between(points, from, to, &distance_m);
-        if (distance_m > tolerance_m) {
-            kept[farthest] = true;
-            splits++;
-        } else {
-            waypoints[used++] = waypoints[to];
-            from = to;
-        }
-    }
-    free(points);
-    free(kept);
-    return splits <= MISSION_MAX_WAYPOINTS ? used : count;
-}
-
 static bool take_route(struct draft *draft, struct error *error)
 {
     struct mission *mission = draft->mission;
@@ -202,7 +151,7 @@ static bool take_route(struct draft *draft, struct error *error)
         route->kind == DRAFT_LOOSE ? draft->loose.items : &draft->routed.items[route->first];
     const double tolerance_m = draft->options->simplify_m;
     const size_t count =
-        tolerance_m > 0 ? simplify(waypoints, route->count, tolerance_m) : route->count;
+        tolerance_m > 0 ? simplify_waypoints(waypoints, route->count, tolerance_m) : route->count;
     if (count > MISSION_MAX_WAYPOINTS) {
         return error_input(error, "%s: %zu waypoints; the limit is %d, so thin them with %s",
                            draft->path, count, MISSION_MAX_WAYPOINTS,

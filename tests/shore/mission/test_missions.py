@@ -71,6 +71,9 @@ def show(cox):
     ("a.csv", "Trial 4;\n\nName;Latitude (°);Longitude (°)\nA;47,250;-122,5\nB;47,5;-122,250\n",
      "left out the columns 'Name'"),
     ("a.csv", "Lat,N/S,Long,E/W\n47 15.0,N,122 30.0,W\n47 30.0,N,122 15.0,W\n", ""),
+    ("a.csv", "Lat,,Long,Side\n47.25,north,122.5,West\n47.5,N,122.25,w\n", ""),
+    ("a.csv", "Name,lat,lon,Mark\nN,47.25,-122.5,E\nS,47.5,-122.25,W\n", "left out the columns"),
+    ("a.csv", "Lat,Lon (W)\n47.25 deg,122.5 deg\n47.5 deg,122.25 W\n", ""),
     ("a.csv", "Lat (°N),Lon (°W)\n47.25,122.5\n47.5,122.25\n", ""),
 ])
 def test_formats_agree(save, show, name, text, note):
@@ -106,6 +109,7 @@ def test_formats_agree(save, show, name, text, note):
     ("a.csv", "lat,lon\n47.25,\n", ":2: '' is not a longitude"),
     ("a.csv", "lat,lon,speed\n47,8,5\n", "speed_mps or speed_kn"),
     ("a.csv", "lat deg,lat min,lon deg,lon min\n47,15,8,30\n", "minutes have a column"),
+    ("a.csv", "corner,lat,lon\nS,47,8\nE,48,9\n", ":3: column 'corner' has N or S in other rows"),
     ("a.csv", "seq,lat,lon\n2,47,8\n1,48,8\n", ":3: seq 1 comes after 2"),
     ("a.csv", "route,lat,lon\nout,47,8\nback,48,8\n", "several routes"),
 ])
