@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "common/text.h"
 #include "shore/cli/output.h"
 
 /* NULL if it is empty or not set. */
@@ -70,6 +71,9 @@ struct client *boat_connect(const struct boat_address *address, struct error *er
     struct client *client = NULL;
     if (loaded || !address->config[0]) {
         client = client_connect(loaded ? config->control_socket : CONFIG_DEFAULT_SOCKET, error);
+    } else {
+        text_append(error->message, sizeof error->message,
+                    "; --socket reaches coxd without the file");
     }
     free(config);
     return client;

@@ -16,9 +16,9 @@ struct options {
 
 static const struct field options[] = {
     {"circles", FIELD_OF(struct options, circles, FIELD_INTEGER), .min = 1, .max = 10, .unit = "N",
-     .help = "Circles to sail (2)"},
+     .help = "how many to sail (default 2)"},
     {"time-limit", FIELD_OF(struct options, time_limit_s, FIELD_NUMBER), .min = 1, .max = 3600,
-     .unit = "SECONDS", .help = "Stop after this long (600)"},
+     .unit = "SECONDS", .help = "stop after this long (default 600)"},
     {0},
 };
 
@@ -108,8 +108,8 @@ const struct command command_calibrate = {
     .name = "calibrate",
     .operands = "INSTRUMENT",
     .summary = "Calibrate the compass of an IIO unit while the boat sails in circles",
-    .details = "It only reads the unit, so coxd may be running, and you steer by hand. A little "
-               "rolling helps.",
+    .details = "It only reads the unit, so coxd may be running, and you steer by hand.\n"
+               "A little rolling helps. A compass that talks NMEA takes a deviation card instead.",
     .example = "cox calibrate imu",
     .min_operands = 1,
     .max_operands = 1,

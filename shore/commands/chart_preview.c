@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "evaluator/picture/map.h"
 #include "planner/chart/load.h"
+#include "shore/cli/output.h"
 
 struct options {
     char svg[PATH_MAX];
@@ -17,7 +18,7 @@ static const struct field fields[] = {
     {0},
 };
 
-static void print_counts(const struct chart *chart)
+static void print_counts(const struct chart *chart, bool as_json)
 {
     size_t counts[CHART_KIND_COUNT] = {0};
     size_t blocking[CHART_KIND_COUNT] = {0};
@@ -26,9 +27,17 @@ static void print_counts(const struct chart *chart)
         counts[shape.kind]++;
         blocking[shape.kind] += chart_blocks(chart, &shape);
     }
-    printf("%-10s %7s %12s\n", "kind", "shapes", "bar the way");
+    if (!as_json) {
+        printf("%-10s %7s %12s\n", "kind", "shapes", "bar the way");
+    }
     for (enum chart_kind kind = 0; kind < CHART_KIND_COUNT; kind++) {
-        printf("%-10s %7zu %12zu\n", chart_kind_name(kind), counts[kind], blocking[kind]);
+        if (as_json) {
+            output_json(json_pack("{s:s, s:I, s:I}", "kind", chart_kind_name(kind), "shapes",
+                                  (json_int_t)counts[kind], "blocking",
+                                  (json_int_t)blocking[kind]));
+        } else {
+            printf("%-10s %7zu %12zu\n", chart_kind_name(kind), counts[kind], blocking[kind]);
+        }
     }
 }
 
@@ -40,7 +49,7 @@ static bool run(const struct invocation *call, struct error *error)
     if (!chart) {
         return false;
     }
-    print_counts(chart);
+    print_counts(chart, call->json);
     char hull[128];
     text_format(hull, sizeof hull,
                 "for a draught of %g m with %g m under the keel, and an air draught of %g m",
@@ -63,7 +72,7 @@ const struct command command_chart_preview = {
     .example = "cox chart preview US5WA22M.000 --set vessel.draught_m=2 --svg tacoma.svg",
     .min_operands = 1,
     .max_operands = 1,
-    .shared = CLI_CONFIG,
+    .shared = CLI_JSON | CLI_CONFIG,
     .options = fields,
     .options_size = sizeof(struct options),
     .run = run,

@@ -17,9 +17,9 @@ struct options {
 
 static const struct field options[] = {
     {"instrument", FIELD_OF(struct options, instrument, FIELD_TEXT), .unit = "NAME",
-     .help = "Apply this instrument's talker, offsets, deviation and variation"},
+     .help = "apply this instrument's talker, offsets, deviation and variation"},
     {"counts", FIELD_OF(struct options, counts, FIELD_BOOLEAN),
-     .help = "Print only the counts, as one object"},
+     .help = "print only the counts, as one object"},
     {0},
 };
 

@@ -79,3 +79,8 @@ def test_no_result_replaces_its_own_input(cox, tmp_path, typed):
     (tmp_path / "mine.yaml").write_text("# an afternoon's work")
     assert "would overwrite" in cox(*typed.split(), code=2, cwd=tmp_path).stderr
     assert (tmp_path / "mine.yaml").read_text() == "# an afternoon's work"
+
+
+def test_a_broken_vessel_file_leaves_a_way_to_stop(cox, tmp_path):
+    (tmp_path / "boat.yaml").write_text("vessel: {length_m: -1}")
+    assert "--socket reaches" in cox("stop", "--config", tmp_path / "boat.yaml", code=2).stderr

@@ -128,3 +128,10 @@ def test_survey_covers_the_water_and_keeps_clear(cox, place, chart):
     assert wanted.Buffer(0.1).Contains(lines)
     assert lines.Distance(hazards) >= 15  # which counts the lake, as no route reaches it
     assert lines.Buffer(20.1).Contains(wanted.Buffer(-21).Difference(hazards.Buffer(38)))
+
+
+def test_a_preview_counts_what_bars_the_way(cox, source, tmp_path):
+    rows = cox.json("chart", "preview", source / "config/charts/zhoushan.geojson",
+                    "--svg", tmp_path / "chart.svg")
+    land, = [row for row in rows if row["kind"] == "land"]
+    assert land["shapes"] == land["blocking"] > 0
