@@ -5,12 +5,23 @@
 make_base() {
     rm -rf --one-file-system "$COX_ROOTS/new"
     debootstrap --variant=minbase --include=git bookworm "$COX_ROOTS/new" >/dev/null
-    # Packages are fetched as this machine fetches them, and start no services.
-    apt-config dump | grep -E '^Acquire::(https?::Proxy|Check-)' \
-        >"$COX_ROOTS/new/etc/apt/apt.conf.d/host" || true
     echo force-unsafe-io >"$COX_ROOTS/new/etc/dpkg/dpkg.cfg.d/fast"
+    # Packages start no services.
     printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$COX_ROOTS/new/usr/sbin/policy-rc.d"
     mv "$COX_ROOTS/new" "$COX_ROOTS/base"
+}
+
+# Lets the current root fetch packages as this machine does, which may be through a mirror that has a
+# certificate authority of its own.
+share_package_sources() {
+    apt-config dump | grep -E '^Acquire::(https?::Proxy|Check-)' \
+        >"$root/etc/apt/apt.conf.d/host" || true
+    authorities=/usr/local/share/ca-certificates
+    [ ! -d $authorities ] || cp -RL --parents $authorities "$root"
+    {
+        echo cafile=/etc/ssl/certs/ca-certificates.crt
+        ! command -v npm >/dev/null || echo "registry=$(npm config get registry)"
+    } >"$root/root/.npmrc"
 }
 
 # Makes the named root the current one, with a clone of our last commit in /coxswain. A root that is
@@ -19,6 +30,7 @@ use_root() {
     root=$COX_ROOTS/$1
     [ -d "$COX_ROOTS/base" ] || make_base
     [ -d "$root" ] || cp -a "$COX_ROOTS/base" "$root"
+    share_package_sources
     git init --quiet --bare --initial-branch=main "$root/srv/coxswain.git"
     git push --quiet --force --no-verify "$root/srv/coxswain.git" HEAD:refs/heads/main
     mkdir -p "$root/coxswain"
