@@ -1,9 +1,7 @@
 #include "shore/import/image.h"
 
-#include <gdal_alg.h>
-
 #include "common/memory.h"
-#include "shore/import/vector.h"
+#include "shore/import/outline.h"
 
 #define MAX_PIXELS 40000000
 #define MAX_SHORE_PIXELS 2000000
@@ -53,38 +51,65 @@ static bool choose_bands(GDALDatasetH dataset, int number, GDALRasterBandH bands
 /* The red array holds the palette's indexes until this replaces them. */
 static void apply_palette(struct image *image, GDALColorTableH palette)
 {
+    float *red = image->colours[RED];
+    float *green = image->colours[GREEN];
+    float *blue = image->colours[BLUE];
     for (size_t pixel = 0; pixel < image->pixel_count; pixel++) {
-        const float index = image->colours[RED][pixel];
+        const float index = red[pixel];
         const GDALColorEntry *entry =
             index >= 0 && index <= UINT16_MAX ? GDALGetColorEntry(palette, (int)index) : NULL;
         if (!entry || entry->c4 == 0) {
             image->classes[pixel] = PIXEL_NO_DATA;
             continue;
         }
-        image->colours[RED][pixel] = entry->c1;
-        image->colours[GREEN][pixel] = entry->c2;
-        image->colours[BLUE][pixel] = entry->c3;
+        red[pixel] = entry->c1;
+        green[pixel] = entry->c2;
+        blue[pixel] = entry->c3;
     }
 }
 
-/* A pixel has no data if every band says so, or if any is not a number. */
+/* A pixel has no data if every band says so. */
 static bool read_masks(struct image *image, GDALRasterBandH const *bands, struct error *error)
 {
+    for (size_t colour = 0; colour < COLOUR_COUNT && bands[colour]; colour++) {
+        if (GDALGetMaskFlags(bands[colour]) == GMF_ALL_VALID) {
+            return true;
+        }
+    }
     uint8_t *mask = memory_new(image->pixel_count, 1);
     memset(image->classes, PIXEL_NO_DATA, image->pixel_count);
     bool read = true;
     for (size_t colour = 0; read && colour < COLOUR_COUNT && bands[colour]; colour++) {
-        const bool masked = GDALGetMaskFlags(bands[colour]) != GMF_ALL_VALID;
-        read = !masked || read_band(GDALGetMaskBand(bands[colour]), GDT_Byte, mask, error);
+        read = read_band(GDALGetMaskBand(bands[colour]), GDT_Byte, mask, error);
         for (size_t pixel = 0; pixel < image->pixel_count; pixel++) {
-            const float sum = image->colours[RED][pixel] + image->colours[GREEN][pixel] +
-                              image->colours[BLUE][pixel];
-            if ((!masked || mask[pixel] == UINT8_MAX) && isfinite(sum)) {
-                image->classes[pixel] = PIXEL_WATER;
-            }
+            image->classes[pixel] = mask[pixel] == UINT8_MAX ? PIXEL_WATER : image->classes[pixel];
         }
     }
     free(mask);
+    return read;
+}
+
+static void mark_non_numbers(struct image *image)
+{
+    for (size_t pixel = 0; pixel < image->pixel_count; pixel++) {
+        if (!isfinite(image_colour(image, RED, pixel) + image_colour(image, GREEN, pixel) +
+                      image_colour(image, BLUE, pixel))) {
+            image->classes[pixel] = PIXEL_NO_DATA;
+        }
+    }
+}
+
+static bool read_colours(struct image *image, GDALRasterBandH const *bands, struct error *error)
+{
+    const GDALDataType type = image->in_bytes ? GDT_Byte : GDT_Float32;
+    const size_t size = image->pixel_count * (size_t)GDALGetDataTypeSizeBytes(type);
+    uint8_t *block = memory_new(image->coloured ? COLOUR_COUNT : 1, size);
+    bool read = true;
+    for (size_t colour = 0; colour < COLOUR_COUNT; colour++) {
+        image->colours[colour] = block + (image->coloured ? colour * size : 0);
+        read = read &&
+               (!bands[colour] || read_band(bands[colour], type, image->colours[colour], error));
+    }
     return read;
 }
 
@@ -101,19 +126,13 @@ static bool read_pixels(struct image *image, GDALDatasetH dataset, int band_numb
     }
     GDALColorTableH palette = GDALGetRasterColorTable(bands[0]);
     image->coloured = palette || bands[BLUE];
+    image->in_bytes = !palette && GDALGetRasterDataType(bands[0]) == GDT_Byte;
     image->classes = memory_new(image->pixel_count, 1);
-    float *block =
-        memory_new(image->pixel_count * (image->coloured ? COLOUR_COUNT : 1), sizeof *block);
-    for (size_t colour = 0; colour < COLOUR_COUNT; colour++) {
-        image->colours[colour] = block + (image->coloured ? colour * image->pixel_count : 0);
-    }
-    for (size_t colour = 0; colour < COLOUR_COUNT && bands[colour]; colour++) {
-        if (!read_band(bands[colour], GDT_Float32, image->colours[colour], error)) {
-            return false;
-        }
-    }
-    if (!read_masks(image, bands, error)) {
+    if (!read_colours(image, bands, error) || !read_masks(image, bands, error)) {
         return false;
+    }
+    if (!image->in_bytes) {
+        mark_non_numbers(image);
     }
     if (palette) {
         apply_palette(image, palette);
@@ -123,51 +142,30 @@ static bool read_pixels(struct image *image, GDALDatasetH dataset, int band_numb
 
 static bool check_shore_length(const struct image *image, struct error *error)
 {
-    size_t changes = 0;
+    const uint8_t *classes = image->classes;
+    uint32_t changes = 0;
     for (size_t pixel = image->width; pixel < image->pixel_count; pixel++) {
-        changes += image->classes[pixel] != image->classes[pixel - 1];
-        changes += image->classes[pixel] != image->classes[pixel - image->width];
+        changes += classes[pixel] != classes[pixel - image->width];
+    }
+    for (size_t start = 0; start < image->pixel_count; start += image->width) {
+        for (size_t pixel = start + 1; pixel < start + image->width; pixel++) {
+            changes += classes[pixel] != classes[pixel - 1];
+        }
     }
     return changes <= MAX_SHORE_PIXELS ||
            error_input(error,
-                       "its shore is %zu pixels long, and the limit is %d; average out the "
+                       "its shore is %u pixels long, and the limit is %d; average out the "
                        "speckle with gdal_translate -outsize 50%% 50%% -r average",
                        changes, MAX_SHORE_PIXELS);
 }
 
-static bool write_outline(void *context, OGRFeatureH feature, struct error *error)
+static bool write_outline(void *context, enum pixel_class kind, OGRGeometryH polygon,
+                          struct error *error)
 {
-    json_t *properties = OGR_F_GetFieldAsInteger(feature, 0) == PIXEL_LAND
+    json_t *properties = kind == PIXEL_LAND
                              ? json_pack("{ss}", "kind", "land")
                              : json_pack("{ssss}", "kind", "shoal", "name", "no data");
-    return output_feature(context, properties, OGR_F_GetGeometryRef(feature), error);
-}
-
-/* Outlines follow the pixels' edges exactly, so no speck of land is smoothed away. */
-static bool write_outlines(struct output *output, const struct image *image, double transform[6],
-                           struct error *error)
-{
-    const int width = (int)image->width;
-    const int height = (int)image->height;
-    GDALDatasetH raster = memory_require(
-        GDALCreate(GDALGetDriverByName("MEM"), "", width, height, 1, GDT_Byte, NULL));
-    GDALSetGeoTransform(raster, transform);
-    GDALRasterBandH band = GDALGetRasterBand(raster, 1);
-    GDALDatasetH shapes =
-        memory_require(GDALCreate(GDALGetDriverByName("Memory"), "", 0, 0, 0, GDT_Unknown, NULL));
-    OGRLayerH layer = GDALDatasetCreateLayer(shapes, "outlines", NULL, wkbPolygon, NULL);
-    OGRFieldDefnH field = OGR_Fld_Create("class", OFTInteger);
-    OGR_L_CreateField(layer, field, FALSE);
-    OGR_Fld_Destroy(field);
-
-    const bool outlined = GDALRasterIO(band, GF_Write, 0, 0, width, height, image->classes, width,
-                                       height, GDT_Byte, 0, 0) == CE_None &&
-                          GDALPolygonize(band, band, layer, 0, NULL, NULL, NULL) == CE_None;
-    const bool written = outlined ? vector_each_feature(layer, write_outline, output, error)
-                                  : error_failed(error, "its land cannot be outlined");
-    GDALClose(shapes);
-    GDALClose(raster);
-    return written;
+    return output_feature(context, properties, polygon, error);
 }
 
 static bool place(struct output *output, const struct source *source, double transform[6],
@@ -202,7 +200,8 @@ bool image_import(struct output *output, const struct source *source, struct err
         read_pixels(&image, source->dataset, options->band, error) &&
         image_split(&image, source, options, error) &&
         (!options->preview[0] || image_preview(&image, options->preview, error)) &&
-        check_shore_length(&image, error) && write_outlines(output, &image, transform, error);
+        check_shore_length(&image, error) &&
+        outline_each(&image, transform, write_outline, output, error);
     free(image.colours[RED]);
     free(image.classes);
     return imported;

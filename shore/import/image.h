@@ -26,9 +26,16 @@ struct image {
     size_t height;
     size_t pixel_count;
     bool coloured;
-    float *colours[COLOUR_COUNT]; /* all three are one array unless it is coloured */
+    bool in_bytes;               /* the colours are; otherwise they are floats */
+    void *colours[COLOUR_COUNT]; /* all three are one array unless it is coloured */
     uint8_t *classes;
 };
+
+static inline float image_colour(const struct image *image, size_t colour, size_t pixel)
+{
+    return image->in_bytes ? (float)((const uint8_t *)image->colours[colour])[pixel]
+                           : ((const float *)image->colours[colour])[pixel];
+}
 
 bool image_import(struct output *output, const struct source *source, struct error *error);
 

@@ -40,8 +40,8 @@ static void value_range(const struct image *image, double *low, double *high)
     for (size_t colour = 0; colour < COLOUR_COUNT; colour++) {
         for (size_t pixel = 0; pixel < image->pixel_count; pixel++) {
             if (image->classes[pixel] != PIXEL_NO_DATA) {
-                *low = lesser(*low, image->colours[colour][pixel]);
-                *high = greater(*high, image->colours[colour][pixel]);
+                *low = lesser(*low, image_colour(image, colour, pixel));
+                *high = greater(*high, image_colour(image, colour, pixel));
             }
         }
     }
@@ -64,7 +64,8 @@ static void paint(const struct image *image, size_t width, size_t height, uint8_
             const double *tint = tints[worst_class(image, block)];
             for (size_t colour = 0; colour < COLOUR_COUNT; colour++) {
                 const double value =
-                    shown ? UINT8_MAX * (image->colours[colour][pixel] - low) / (high - low) : 0;
+                    shown ? UINT8_MAX * (image_colour(image, colour, pixel) - low) / (high - low)
+                          : 0;
                 uint8_t *row = planes + (colour * height + y) * 2 * width;
                 row[x] = (uint8_t)value;
                 row[width + x] = (uint8_t)(value + TINT_SHARE * (tint[colour] - value));

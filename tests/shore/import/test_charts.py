@@ -302,6 +302,35 @@ def test_no_data_is_not_water(convert, tmp_path, blank, declared):
     assert red[712, 450] > green[712, 450] < blue[712, 450]
 
 
+@pytest.mark.parametrize("land_share", [0.02, 0.4, 0.6, 0.9])
+def test_outlines_are_those_that_gdal_draws(convert, tmp_path, land_share):
+    """Speckle has every kind of hole, and patches that touch at corners."""
+    classes = numpy.random.default_rng(2).choice(
+        [0, 1, 2], (1, 30, 50), p=[0.9 * (1 - land_share), land_share, 0.1 * (1 - land_share)])
+    path = write_image(tmp_path / "a.tif", numpy.uint8([40, 150, 7])[classes], no_data=7)
+    features = convert(path)[1:]
+    assert all(shape(each).IsValid() for each in features)
+
+    raster = gdal.Open(str(write_image(tmp_path / "b.tif", classes.astype("uint8"))))
+    store = ogr.GetDriverByName("Memory").CreateDataSource("")
+    layer = store.CreateLayer("patches")
+    layer.CreateField(ogr.FieldDefn("class", ogr.OFTInteger))
+    gdal.Polygonize(raster.GetRasterBand(1), raster.GetRasterBand(1), layer, 0)
+
+    def summary(kind, polygon):
+        middle = polygon.Centroid()
+        return kind, round(polygon.Area() / 100), middle.GetX(), middle.GetY()
+
+    ours = []
+    for each in features:
+        polygon = shape(each)
+        polygon.Transform(osr.CoordinateTransformation(system(4326), system(32651)))
+        ours.append(summary(["land", "shoal"].index(each["properties"]["kind"]) + 1, polygon))
+    theirs = numpy.array([summary(each["class"], each.geometry()) for each in layer])
+    assert len(ours) == len(theirs)
+    assert all(abs(theirs - patch).max(axis=1).min() < 0.2 for patch in ours)
+
+
 def test_doubtful_images_are_refused(refusal, tmp_path):
     assert "does not fall into land" in refusal(write_image(tmp_path / "a.tif", scene(60, 60)))
     unplaced = write_image(tmp_path / "b.png", scene(40, 150), corner=None)
