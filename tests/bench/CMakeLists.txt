@@ -1,3 +1,5 @@
+cox_library(bench_sailing SOURCES sailing.c USES sim policy)
+
 # Each folder here is one benchmark of scripts/bench. Those with a program to build have a list.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

@@ -1,1 +1,1 @@
-cox_tool(sim_bench bench SOURCES sim_bench.c USES sim policy)
+cox_tool(sim_bench bench SOURCES sim_bench.c USES bench_sailing)

@@ -2,10 +2,8 @@
 #include <stdio.h>
 
 #include "common/clock.h"
-#include "common/file.h"
 #include "evaluator/scenario/family.h"
-#include "evaluator/sim/voyage.h"
-#include "planner/policy/trained.h"
+#include "tests/bench/sailing.h"
 
 #define SEED 2718
 #define VOYAGES 66
@@ -23,26 +21,13 @@ static void print(const char *name, const char *variant, double value, const cha
 
 static void time_voyages(const char *name, const struct family *family, const struct policy *policy)
 {
-    struct voyage_setup setup = {
-        .pilot = {.params = params_default, .seed = SEED, .policy = policy}};
-    setup.pilot.params.avoid_method = policy ? policy->method : "rollout";
+    struct voyage_setup setup = {.pilot = sailing_pilot(policy, SEED)};
     const double started_s = clock_thread_s();
     double sailed_s = 0;
     for (size_t index = 0; index < VOYAGES; index++) {
         struct scenario scenario;
-        struct chart *chart = NULL;
-        struct error error;
         family_generate(family, SEED, index, &scenario);
-        voyage_chart(&scenario, &setup.pilot.params, &chart, &error);
-        setup.scenario = &scenario;
-        setup.pilot.chart = chart;
-        struct voyage *voyage = voyage_create(&setup);
-        while (voyage_step(voyage)) {
-        }
-        sailed_s += voyage_outcome(voyage)->time_s;
-        voyage_destroy(voyage);
-        chart_destroy(chart);
-        scenario_release(&scenario);
+        sailed_s += sailing_finish(setup, &scenario);
     }
     print(name, setup.pilot.params.avoid_method, sailed_s / (clock_thread_s() - started_s),
           "times real time");
@@ -76,14 +61,7 @@ int main(void)
     time_voyages("sim-imazu", &imazu, NULL);
     time_voyages("sim-dense-50", &crowded, NULL);
 
-    char path[PATH_MAX];
-    struct error error;
-    file_shipped_path(path, "policies/ddpg.policy");
-    struct policy *policy = policy_load(path, &error);
-    if (!policy) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
+    struct policy *policy = sailing_shipped_policy();
     time_voyages("sim-imazu", &imazu, policy);
     time_voyages("sim-dense-50", &crowded, policy);
     policy_free(policy);

@@ -1,1 +1,1 @@
-cox_tool(step_bench bench SOURCES step_bench.c USES sim policy)
+cox_tool(step_bench bench SOURCES step_bench.c USES bench_sailing)

@@ -2,12 +2,9 @@
 #include <stdio.h>
 
 #include "common/clock.h"
-#include "common/file.h"
 #include "common/memory.h"
 #include "evaluator/scenario/family.h"
-#include "evaluator/sim/voyage.h"
-#include "planner/chart/chart.h"
-#include "planner/policy/trained.h"
+#include "tests/bench/sailing.h"
 
 #define SEED 1414
 #define TARGETS 200
@@ -52,29 +49,17 @@ static void time_steps(const struct policy *policy)
     static const struct family family = {FAMILY_DENSE, 2 * (size_t)TARGETS, CONDUCT_HOLDS,
                                          FAMILY_OWN_SEA};
     struct stopwatch watch = {0};
-    struct voyage_setup setup = {
-        .pilot = {.params = params_default, .seed = SEED, .policy = policy},
-        .intercept = start,
-        .observe = stop,
-        .context = &watch};
-    setup.pilot.params.avoid_method = policy ? policy->method : "rollout";
+    struct voyage_setup setup = {.pilot = sailing_pilot(policy, SEED),
+                                 .intercept = start,
+                                 .observe = stop,
+                                 .context = &watch};
     for (size_t index = 0; index < VOYAGES; index++) {
         struct scenario scenario;
-        struct chart *chart = NULL;
-        struct error error;
         family_generate(&family, SEED, index, &scenario);
         for (size_t vessel = 0; vessel < scenario.traffic_count; vessel++) {
             scenario.traffic[vessel].transponder = TRANSPONDER_CLASS_A; /* so that all are seen */
         }
-        voyage_chart(&scenario, &setup.pilot.params, &chart, &error);
-        setup.scenario = &scenario;
-        setup.pilot.chart = chart;
-        struct voyage *voyage = voyage_create(&setup);
-        while (voyage_step(voyage)) {
-        }
-        voyage_destroy(voyage);
-        chart_destroy(chart);
-        scenario_release(&scenario);
+        sailing_finish(setup, &scenario);
     }
     qsort(memory_require(watch.laps_s), watch.count, sizeof *watch.laps_s, compare);
     printf("{\"name\": \"step-200-targets-%s\", \"ours\": %.4g, \"peer\": null, \"unit\": \"ms at "
@@ -87,14 +72,7 @@ static void time_steps(const struct policy *policy)
 
 int main(void)
 {
-    char path[PATH_MAX];
-    struct error error;
-    file_shipped_path(path, "policies/ddpg.policy");
-    struct policy *policy = policy_load(path, &error);
-    if (!policy) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
+    struct policy *policy = sailing_shipped_policy();
     time_steps(NULL);
     time_steps(policy);
     policy_free(policy);
