@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,4 +62,37 @@ size_t text_edit_distance(const char *a, const char *b)
         }
     }
     return cost[columns];
+}
+
+size_t text_put_decimal(char out[TEXT_DECIMAL_SIZE], double value, int decimals)
+{
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    static const double most_digits = 1e18;
+    static const char null[] = {'n', 'u', 'l', 'l'};
+    const double scaled = fabs(value) * powers[decimals] + 0.5;
+    if (!(scaled < most_digits)) {
+        memcpy(out, null, sizeof null);
+        return sizeof null;
+    }
+    uint64_t digits = (uint64_t)scaled;
+    const bool negative = value < 0 && digits > 0;
+    for (; decimals > 1 && digits % 10 == 0; decimals--) {
+        digits /= 10;
+    }
+    char reversed[TEXT_DECIMAL_SIZE];
+    size_t count = 0;
+    for (int place = 0; digits > 0 || place <= decimals; place++) {
+        if (place == decimals && decimals > 0) {
+            reversed[count++] = '.';
+        }
+        reversed[count++] = (char)('0' + digits % 10);
+        digits /= 10;
+    }
+    if (negative) {
+        reversed[count++] = '-';
+    }
+    for (size_t index = 0; index < count; index++) {
+        out[index] = reversed[count - 1 - index];
+    }
+    return count;
 }

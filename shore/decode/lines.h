@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
+
 #define LINES_BUFFER_SIZE 65536
 #define LINES_LONGEST 1024
 
@@ -32,7 +34,10 @@ static inline void lines_key(struct lines *lines, const char *key)
 }
 
 /* Null for NaN, and for anything too large to be a measurement. */
-void lines_put_number(struct lines *lines, double value, int decimals);
+static inline void lines_put_number(struct lines *lines, double value, int decimals)
+{
+    lines->length += text_put_decimal(&lines->buffer[lines->length], value, decimals);
+}
 
 static inline void lines_number(struct lines *lines, const char *key, double value, int decimals)
 {

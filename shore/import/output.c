@@ -7,13 +7,13 @@
 #include "common/file.h"
 #include "common/geodesy.h"
 #include "common/memory.h"
+#include "common/text.h"
 
 /* A straight edge in one projection is curved in another, by centimetres at this length. */
 #define LONGEST_EDGE_M 1000.0
 #define EARTH_RADIUS_M 6371000.0
 #define MAX_VERTICES 10000000
 #define DECIMALS 7 /* of a degree: a centimetre, and what S-57 stores */
-#define DECIMAL_SCALE 1e7
 
 void output_begin(struct output *output, FILE *stream, const struct import_options *options)
 {
@@ -97,22 +97,10 @@ bool output_use_system(struct output *output, const struct source *source,
     return transform_from(output, source, system, error);
 }
 
-/* Several times faster than printf, which would take most of the time on a large chart. */
 static void print_degrees(FILE *stream, double degrees)
 {
-    char text[16];
-    char *at = text + sizeof text;
-    long scaled = labs(lround(degrees * DECIMAL_SCALE));
-    for (int digit = 0; scaled || digit <= DECIMALS; digit++, scaled /= 10) {
-        if (digit == DECIMALS) {
-            *--at = '.';
-        }
-        *--at = (char)('0' + scaled % 10);
-    }
-    if (degrees < 0) {
-        *--at = '-';
-    }
-    fwrite_unlocked(at, 1, (size_t)(text + sizeof text - at), stream);
+    char text[TEXT_DECIMAL_SIZE];
+    fwrite_unlocked(text, 1, text_put_decimal(text, degrees, DECIMALS), stream);
 }
 
 static void store(struct output *output, size_t index, struct vec2 point)
