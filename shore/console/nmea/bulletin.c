@@ -47,7 +47,7 @@ static void write_vessel(FILE *stream, const json_t *target, uint32_t mmsi, bool
 static void write_echo(FILE *stream, const json_t *target, const struct geo_plane *around_boat)
 {
     const struct vec2 offset = geo_project(around_boat, position_of(target));
-    const json_int_t id = json_integer_value(json_object_get(target, "id"));
+    const json_int_t id = json_integer_at(target, "id");
     write_report(stream, &(struct report){REPORT_RADAR_TARGET,
                                           .radar = {
                                               .id = (uint32_t)(id % RADAR_NUMBERS),
@@ -96,7 +96,7 @@ void bulletin_write(FILE *stream, const json_t *status, double utc_s, bool with_
     const json_t *targets = json_object_get(status, "targets");
     for (size_t index = 0; index < json_array_size(targets); index++) {
         const json_t *target = json_array_get(targets, index);
-        const uint32_t mmsi = (uint32_t)json_integer_value(json_object_get(target, "mmsi"));
+        const uint32_t mmsi = (uint32_t)json_integer_at(target, "mmsi");
         if (mmsi) {
             write_vessel(stream, target, mmsi, with_details);
         } else {

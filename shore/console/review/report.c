@@ -97,8 +97,7 @@ static bool print_approvals(FILE *page, struct log *log, struct error *error)
     for (size_t index = 0; read && index < json_array_size(rows); index++) {
         json_t *row = json_array_get(rows, index);
         struct params after = before;
-        read = ledger_read(log, (uint32_t)json_integer_value(json_object_get(row, "version")),
-                           &after, error);
+        read = ledger_read(log, (uint32_t)json_integer_at(row, "version"), &after, error);
         json_object_set_new(row, "changes", describe_changes(&before, &after));
         before = after;
     }

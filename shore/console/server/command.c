@@ -26,7 +26,7 @@ static json_t *forward(struct exchange *exchange, struct client *client, json_t 
 static json_t *acknowledge(struct exchange *exchange, struct client *client, json_t *message,
                            struct error *error)
 {
-    const json_int_t alarm = json_integer_value(json_object_get(message, "alarm"));
+    const json_int_t alarm = json_integer_at(message, "alarm");
     if (alarm <= 0) {
         error_set(error, ERROR_INPUT, "alarm must be the number of an alarm");
         return NULL;
@@ -89,7 +89,7 @@ static bool read_stamp(const struct exchange *exchange, const struct verb *verb,
     const char *sender = json_text(message, "sender");
     const bool helm = is_order(message, ORDER_MANUAL) || is_order(message, ORDER_BENCH);
     *stamp = (struct stamp){
-        .number = verb->numbered ? json_integer_value(json_object_get(message, "number")) : 0,
+        .number = verb->numbered ? json_integer_at(message, "number") : 0,
         .sent_s = json_measure_at(message, "sent_s"),
         .life_s = helm                               ? HELM_LIFE_S
                   : is_order(message, ORDER_MISSION) ? SEQUENCE_LONGEST_LIFE_S

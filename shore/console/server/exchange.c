@@ -173,10 +173,17 @@ bool exchange_send_json(struct exchange *exchange, json_t *value)
         return false;
     }
     char *text = memory_require(json_dumps(value, EXCHANGE_JSON_FLAGS));
-    exchange_send(exchange, "application/json", text, strlen(text));
+    exchange_send(exchange, EXCHANGE_JSON_TYPE, text, strlen(text));
     free(text);
     json_decref(value);
     return true;
+}
+
+bool exchange_send_download(struct exchange *exchange, void *bytes, size_t size)
+{
+    const bool sent = bytes && exchange_send(exchange, "application/octet-stream", bytes, size);
+    free(bytes);
+    return sent;
 }
 
 static unsigned status_of(const char *code)

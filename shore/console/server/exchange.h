@@ -7,6 +7,7 @@
 #include "evaluator/log/log.h"
 #include "shore/console/server/console.h"
 
+#define EXCHANGE_JSON_TYPE "application/json"
 #define EXCHANGE_JSON_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(13))
 
 struct exchange {
@@ -69,3 +70,6 @@ bool exchange_send_refusal(struct exchange *exchange, const struct error *error)
 
 /* Releases the value. False for NULL, so that it can be given a result that may have failed. */
 bool exchange_send_json(struct exchange *exchange, json_t *value);
+
+/* The same for bytes, which a browser is to save, and never show as a page of the console's. */
+bool exchange_send_download(struct exchange *exchange, void *bytes, size_t size);

@@ -68,8 +68,8 @@ static bool open_site(struct exchange *exchange, const struct mission *mission, 
                                    NULL, error)
                        : NULL;
     const json_t *row = json_array_get(rows, 0);
-    const json_int_t run = json_integer_value(json_object_get(row, "run"));
-    const uint32_t version = (uint32_t)json_integer_value(json_object_get(row, "version"));
+    const json_int_t run = json_integer_at(row, "run");
+    const uint32_t version = (uint32_t)json_integer_at(row, "version");
     json_decref(rows);
     *params = exchange->console->config.params;
     struct chart *chart = NULL;
@@ -120,7 +120,5 @@ bool missions_write(struct exchange *exchange, struct error *error)
     char *bytes = mission_write(&mission, &destination, error)
                       ? file_read(path, TEXT_FILE_LIMIT, &size, error)
                       : NULL;
-    const bool sent = bytes && exchange_send(exchange, "application/octet-stream", bytes, size);
-    free(bytes);
-    return sent;
+    return exchange_send_download(exchange, bytes, size);
 }

@@ -89,7 +89,7 @@ bool parameters_list(struct exchange *exchange, struct error *error)
 static bool add_changes(json_t *set, const struct registry *registry, uint32_t version,
                         struct error *error)
 {
-    const uint32_t parent = (uint32_t)json_integer_value(json_object_get(set, "parent"));
+    const uint32_t parent = (uint32_t)json_integer_at(set, "parent");
     uint32_t from = registry->baseline;
     if (from == version || from == 0) {
         struct error none;

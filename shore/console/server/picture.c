@@ -27,11 +27,6 @@ static void append_within(json_t *list, json_t *item, size_t limit)
     }
 }
 
-static json_int_t number_of(const json_t *event)
-{
-    return json_integer_value(json_object_get(event, "number"));
-}
-
 /* An alarm stays until it is acknowledged, or is raised again. */
 static void take_event(struct picture *picture, json_t *event)
 {
@@ -43,7 +38,7 @@ static void take_event(struct picture *picture, json_t *event)
             : 0;
     for (size_t index = json_array_size(picture->alarms); index-- > 0;) {
         const json_t *earlier = json_array_get(picture->alarms, index);
-        if (number_of(earlier) == acknowledged ||
+        if (json_integer_at(earlier, "number") == acknowledged ||
             (alarm && strcmp(json_text(earlier, "text"), text) == 0)) {
             json_array_remove(picture->alarms, index);
         }
@@ -52,7 +47,7 @@ static void take_event(struct picture *picture, json_t *event)
         append_within(picture->alarms, event, KEPT_ALARMS);
     }
     append_within(picture->events, event, KEPT_EVENTS);
-    picture->last_event = number_of(event);
+    picture->last_event = json_integer_at(event, "number");
 }
 
 json_t *picture_of_boat(struct picture *picture, json_t *status, double clock_s)
@@ -66,7 +61,7 @@ json_t *picture_of_boat(struct picture *picture, json_t *status, double clock_s)
         take_event(picture, json_array_get(events, index));
     }
     /* A daemon that answers while its control loop stands still has nothing new to tell. */
-    const json_int_t steps = json_integer_value(json_object_get(status, "steps"));
+    const json_int_t steps = json_integer_at(status, "steps");
     picture->seen_s = steps != picture->steps ? clock_s : picture->seen_s;
     picture->steps = steps;
     json_object_update_new(status, json_pack("{s:b, s:s, s:f, s:o, s:o}", "connected", true,

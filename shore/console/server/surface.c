@@ -36,11 +36,6 @@ void surface_release(struct survey *survey)
     }
 }
 
-static json_int_t integer_at(const json_t *row, const char *key)
-{
-    return json_integer_value(json_object_get(row, key));
-}
-
 /* Without the policy, the rehearsals use `rollout`, as the boat would. */
 static bool read_policy(struct survey *survey, struct log *log, int64_t run, struct error *error)
 {
@@ -57,10 +52,10 @@ static bool read_policy(struct survey *survey, struct log *log, int64_t run, str
 static bool fit(struct survey *survey, struct log *log, const char *vessel, struct error *error)
 {
     const json_t *basis = survey->basis;
-    const uint32_t baseline = (uint32_t)integer_at(basis, "baseline");
+    const uint32_t baseline = (uint32_t)json_integer_at(basis, "baseline");
     if (!ledger_read(log, baseline, &survey->baseline, error) ||
         !evolution_settings_read(&survey->settings, vessel, &survey->baseline, error) ||
-        !read_policy(survey, log, integer_at(basis, "run"), error)) {
+        !read_policy(survey, log, json_integer_at(basis, "run"), error)) {
         return false;
     }
     survey->simulator = (struct simulator){
@@ -73,8 +68,8 @@ static bool fit(struct survey *survey, struct log *log, const char *vessel, stru
                                     survey->evolution,
                                     baseline,
                                     json_text(basis, "host"),
-                                    integer_at(basis, "simulated") != 0};
-    if (!steward_resume(&steward, integer_at(basis, "leg"), error)) {
+                                    json_integer_at(basis, "simulated") != 0};
+    if (!steward_resume(&steward, json_integer_at(basis, "leg"), error)) {
         return false;
     }
     survey->surrogate = evolution_surrogate(survey->evolution, &survey->trials);

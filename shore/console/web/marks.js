@@ -158,9 +158,10 @@ export function drawBoat(sea, own, ink = "accent") {
  * or the rules of the road apply.
  * @param {Target} target
  */
-export function concernOf({ closest_m = Infinity, closest_s = 0, passing_m = 0, encounter }) {
-  const room = closest_s < WARNING_S ? closest_m / passing_m : Infinity;
-  return room < 1 && closest_s < ALARM_S
+export function concernOf({ closest_m, closest_s, passing_m = 0, encounter }) {
+  const soon_s = closest_s ?? 0;
+  const room = soon_s < WARNING_S ? (closest_m ?? Infinity) / passing_m : Infinity;
+  return room < 1 && soon_s < ALARM_S
     ? "alarm"
     : room < 2 || (encounter && encounter !== "none")
       ? "warning"

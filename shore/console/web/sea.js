@@ -117,12 +117,13 @@ export class Sea {
     if (run && run !== this.run) {
       this.run = run;
       try {
-        this.shapes = charts.get(run) ?? (await call("run/chart", { run }));
+        charts.set(run, charts.get(run) ?? (await call("run/chart", { run })));
       } catch (error) {
         this.run = 0;
         throw error;
       }
-      charts.set(run, this.shapes);
+      // The boat may have begun another run meanwhile.
+      this.shapes = charts.get(this.run) ?? this.shapes;
       this.drawChart();
     }
   }

@@ -70,9 +70,13 @@ async function loadSpan(superseded, factor, at_s) {
   const wanted_s = Math.max(SHORTEST_SPAN_S, (span.to_s - span.from_s) * factor);
   const length_s = Math.min(whole.to_s - whole.from_s, wanted_s);
   const from_s = Math.max(whole.from_s, Math.min(whole.to_s - length_s, at_s - length_s / 2));
-  await Promise.all(views.map((view) => view.loadSeries(from_s, from_s + length_s)));
-  if (!superseded()) {
-    span = { from_s, to_s: from_s + length_s };
+  const [wanted, asked] = [{ from_s, to_s: from_s + length_s }, views];
+  const series = await Promise.all(
+    asked.map((view) => call("run/series", { run: view.run.run, ...wanted })),
+  );
+  if (!superseded() && asked === views) {
+    views.forEach((view, index) => view.showSeries(series[index]));
+    span = wanted;
     showSpan();
     seek(at_s);
   }

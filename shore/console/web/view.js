@@ -136,9 +136,9 @@ export class View {
     }
   }
 
-  /** @param {number} from_s @param {number} to_s */
-  async loadSeries(from_s, to_s) {
-    this.series = await call("run/series", { run: this.run.run, from_s, to_s });
+  /** @param {Series} series */
+  showSeries(series) {
+    this.series = series;
     this.sea?.fit(this.track());
   }
 
