@@ -9,5 +9,6 @@ add_subdirectory(planner)
 add_subdirectory(daemon)
 add_subdirectory(pilot)
 add_subdirectory(scripts)
+add_subdirectory(limits)
 
 cox_system_test(tree)

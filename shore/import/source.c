@@ -14,6 +14,10 @@
 #define MAX_SOURCES 256
 #define MESSAGE_SIZE 512
 
+/* GDAL takes up to eighty times a GeoJSON file's size in memory, so a small archive could take it
+ * all. */
+#define MAX_SWELLING 50
+
 static const char *const drivers[] = {
     "S57",  "ESRI Shapefile", "GPKG", "GeoJSON", "GTiff", "PNG",
     "JPEG", "JP2OpenJPEG",    "MEM",  "Memory",  NULL,
@@ -157,15 +161,32 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static bool check_swelling(const char *name, const char *folder, char **members, off_t packed_size,
+                           struct error *error)
+{
+    double size = 0;
+    for (char **member = members; member && *member; member++) {
+        VSIStatBufL status;
+        if (EQUAL(CPLGetExtension(*member), "geojson") &&
+            VSIStatL(CPLFormFilename(folder, *member, NULL), &status) == 0) {
+            size += (double)status.st_size;
+        }
+    }
+    return size <= MAX_SWELLING * (double)packed_size ||
+           error_input(error, "%s: its GeoJSON is over %d times its own size; unpack it first",
+                       name, MAX_SWELLING);
+}
+
+/* `packed_size` is that of an archive, and 0 for a folder. */
 static bool open_members(struct sources *sources, const char *name, const char *folder,
-                         struct error *error)
+                         off_t packed_size, struct error *error)
 {
     char **members = VSIReadDirRecursive(folder);
     const size_t count = (size_t)CSLCount((CSLConstList)members);
     if (count) {
         qsort(members, count, sizeof *members, compare_names);
     }
-    bool opened = true;
+    bool opened = !packed_size || check_swelling(name, folder, members, packed_size, error);
     for (size_t index = 0; opened && index < count; index++) {
         const bool hidden = CPLGetFilename(members[index])[0] == '.';
         if (!hidden && CSLFindString((CSLConstList)gathered_extensions,
@@ -197,7 +218,7 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
     text_format(path, sizeof path, "%s%s%s", archive ? "/vsizip/" : "",
                 name[0] == '/' ? "/." : "./", name);
     if (archive || S_ISDIR(status.st_mode)) {
-        return open_members(sources, name, path, error);
+        return open_members(sources, name, path, archive ? status.st_size : 0, error);
     }
     char **neighbours = VSIReadDir(CPLGetDirname(path));
     const bool opened = open_one(sources, name, path, NULL, neighbours, error);

@@ -1,5 +1,6 @@
 cox_test(access USES console_access console_feed console_remote)
 cox_system_test(api)
 cox_system_test(browser)
+cox_system_test(capacity)
 cox_system_test(remote)
 cox_system_test(review)
