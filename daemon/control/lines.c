@@ -25,7 +25,7 @@ static bool fill_line(struct lines *lines, size_t *length, struct error *error)
         lines->buffer =
             memory_grow(lines->buffer, &lines->capacity, lines->used + RECEIVE_CHUNK, 1);
         const char *end = memchr(lines->buffer + searched, '\n', lines->used - searched);
-        if (end) {
+        if (end && (size_t)(end - lines->buffer) < PROTOCOL_MAX_LINE) {
             *length = (size_t)(end - lines->buffer) + 1;
             return true;
         }
