@@ -10,6 +10,7 @@
 #include "common/memory.h"
 #include "common/quote.h"
 #include "common/text.h"
+#include "common/text_file.h"
 
 #define MAX_SOURCES 256
 #define MESSAGE_SIZE 512
@@ -129,6 +130,22 @@ bool source_has_format(const struct source *source, const char *driver)
     return EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(source->dataset)), driver);
 }
 
+/* GDAL does not say why a file is not GeoJSON, so our own reader is asked. */
+static bool refuse_unknown(const char *name, bool is_member, struct error *error)
+{
+    if (!is_member && EQUAL(CPLGetExtension(name), "geojson")) {
+        json_t *document = text_file_read_json(name, error);
+        if (!document) {
+            return false;
+        }
+        json_decref(document);
+    }
+    return error_input(error,
+                       "%s: not a chart; use GeoJSON, a Shapefile, a GeoPackage, an S-57 cell, "
+                       "or a GeoTIFF, PNG, JPEG or JPEG 2000 image",
+                       name);
+}
+
 /* `member` is a path inside a folder or archive, or NULL. `files` are those that came with it. */
 static bool open_one(struct sources *sources, const char *name, const char *path,
                      const char *member, char **files, struct error *error)
@@ -149,11 +166,7 @@ static bool open_one(struct sources *sources, const char *name, const char *path
     if (!source_check(error)) {
         return error_context(error, "%s", source->name);
     }
-    return source->dataset ||
-           error_input(error,
-                       "%s: not a chart; use GeoJSON, a Shapefile, a GeoPackage, an S-57 cell, "
-                       "or a GeoTIFF, PNG, JPEG or JPEG 2000 image",
-                       source->name);
+    return source->dataset || refuse_unknown(source->name, member != NULL, error);
 }
 
 static int compare_names(const void *a, const void *b)

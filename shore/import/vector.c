@@ -99,6 +99,9 @@ static bool import_bbox(struct output *output, OGRLayerH layer, struct error *er
 {
     const char *members = GDALGetMetadataItem(layer, "NATIVE_DATA", "NATIVE_DATA");
     json_t *root = members ? json_loads(members, 0, NULL) : NULL;
+    if (members && !root) {
+        return error_input(error, "not valid JSON outside its features; is there a NaN?");
+    }
     const json_t *bbox = json_object_get(root, "bbox");
     const size_t half = json_array_size(bbox) / 2;
     const double west = json_measure_value(json_array_get(bbox, 0));

@@ -235,6 +235,16 @@ def test_projected_geojson_keeps_its_bbox(convert, tmp_path):
     assert not kinds_at(features, *to_wgs84(32632, 501010, 6000990))
 
 
+def test_a_damaged_geojson_file_is_refused_with_the_cause(refusal, tmp_path):
+    path = tmp_path / "a.geojson"
+    rock = {"type": "Feature", "geometry": {"type": "Point", "coordinates": SPOT[0]}}
+    chart = {"type": "FeatureCollection", "bbox": [numpy.nan, 55, 11, 56], "features": [rock]}
+    path.write_text(json.dumps(chart))
+    assert "NaN" in refusal(path)
+    path.write_text("// The bay\n" + json.dumps(rock))
+    assert "a.geojson:1: not valid JSON" in refusal(path)
+
+
 def test_only_local_files_are_read(refusal, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/a.geojson"
