@@ -1,4 +1,4 @@
-"""Users' files of any size, for trying limits and for timing commands. Each writer returns its path.
+"""Users' files of any size, for trying limits and for timing commands. A writer returns its path.
 
 Charts are islands on a grid of cells, so the grid's lines are open water."""
 

@@ -262,7 +262,6 @@ int enc_scale(const struct source *source)
 
 bool enc_check_cell(const struct source *source, struct error *error)
 {
-
     if (!source_check_strictly(error)) {
         return false;
     }

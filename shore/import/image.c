@@ -103,7 +103,7 @@ static bool read_colours(struct image *image, GDALRasterBandH const *bands, stru
 {
     const GDALDataType type = image->in_bytes ? GDT_Byte : GDT_Float32;
     const size_t size = image->pixel_count * (size_t)GDALGetDataTypeSizeBytes(type);
-    uint8_t *block = memory_new(image->coloured ? COLOUR_COUNT : 1, size);
+    uint8_t *block = memory_new(image->coloured ? COLOUR_COUNT * size : size, 1);
     bool read = true;
     for (size_t colour = 0; colour < COLOUR_COUNT; colour++) {
         image->colours[colour] = block + (image->coloured ? colour * size : 0);

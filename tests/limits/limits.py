@@ -79,7 +79,8 @@ def rows(count):
 
 def json_marks(count):
     text = json.dumps(LINE | {"padding": [0]})
-    return show("m.geojson", text.replace("[0]", f"[{'0,' * (count - sum(map(text.count, ',[{')))}0]"))
+    more = count - sum(map(text.count, ",[{"))
+    return show("m.geojson", text.replace("[0]", f"[{'0,' * more}0]"))
 
 
 def kmz(size):
@@ -130,7 +131,8 @@ def chart_vertices(count):
 
 def chart_range(kilometres):
     ends = [[10, sign * kilometres / 110.6] for sign in (-1, 1)]
-    return preview(write(Path("c.geojson"), json.dumps({"type": "MultiPoint", "coordinates": ends})))
+    rocks = {"type": "MultiPoint", "coordinates": ends}
+    return preview(write(Path("c.geojson"), json.dumps(rocks)))
 
 
 def archive_of(count):
