@@ -6,7 +6,7 @@ option(COX_BENCH "Build the benchmarks" OFF)
 option(COX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(COX_FUZZ "Link the fuzz targets to libFuzzer, as scripts/fuzz does" OFF)
 option(COX_WERROR "Treat compiler warnings as errors" ${COX_TESTS})
-set(COX_TEST_TIMEOUT_S 300 CACHE STRING "How long a unit test may take; more under an emulator")
+set(COX_TEST_TIMEOUT_S 300 CACHE STRING "How long a unit test or command may take; more if emulated")
 
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)

@@ -49,8 +49,9 @@ endfunction()
 function(cox_system_test name)
     add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q
         ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS system
-        ENVIRONMENT COX_BUILD=${PROJECT_BINARY_DIR} ${ARGN})
+    math(EXPR timeout_s "2 * ${COX_TEST_TIMEOUT_S}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout_s} LABELS system
+        ENVIRONMENT "COX_BUILD=${PROJECT_BINARY_DIR};COX_TIMEOUT_S=${COX_TEST_TIMEOUT_S}" ${ARGN})
 endfunction()
 
 # For a library of tight numeric loops. -O2 leaves a loop of unknown length scalar, and keeps the

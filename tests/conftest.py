@@ -9,6 +9,7 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("COX_BUILD", SOURCE / "build"))
+TIMEOUT_S = float(os.environ.get("COX_TIMEOUT_S", 300))
 
 
 class Cox:
@@ -16,7 +17,7 @@ class Cox:
 
     def __call__(self, *arguments, code=0, **options):
         done = subprocess.run([BUILD / "bin/cox", *map(str, arguments)], capture_output=True,
-                              text=True, timeout=240, **options)
+                              text=True, timeout=TIMEOUT_S, **options)
         assert done.returncode == code, done.stderr
         return done
 
