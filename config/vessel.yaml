@@ -1,6 +1,7 @@
 # A 7 m boat with an outboard. Copy this file to /etc/coxswain/vessel.yaml and make it yours: coxd
 # and cox read that one when it exists. `cox reference` lists every parameter with its range.
-# Paths are relative to this file. An edit takes effect when coxd is restarted.
+# Paths are relative to this file. `cox check FILE` checks an edit, which takes effect when coxd is
+# restarted. docs/fitting.md has the steps.
 
 vessel:
   length_m: 7
