@@ -7,18 +7,13 @@ import time
 
 import pytest
 
+from waiting import until
+
 SCENE = """
 origin: {lat: -33.9, lon: -70.1}
 start: {east_m: 0, north_m: 0}
 goal: {east_m: 0, north_m: 300}
 """
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.fixture

@@ -3,11 +3,12 @@
 import json
 import os
 import subprocess
-import time
 from xml.etree import ElementTree
 
 import pytest
 import yaml
+
+from waiting import until
 
 VESSEL = {
     "vessel": {"length_m": 11, "beam_m": 3.2, "cruise_speed_mps": 6, "max_speed_mps": 14,
@@ -17,13 +18,6 @@ VESSEL = {
 }
 TRUE_HULL = {"max_speed_mps": 12, "turning_radius_m": 38}
 CORNERS = [(0, 500), (400, 500), (400, 100), (100, 300), (-300, 300), (-300, -100), (0, -100)]
-
-
-def until(condition):
-    deadline = time.monotonic() + 240
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.2)
 
 
 class Day:
