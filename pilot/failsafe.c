@@ -114,11 +114,13 @@ static bool fault_stuck(const struct evidence *evidence)
 static bool fault_no_progress(const struct evidence *evidence)
 {
     const struct situation *situation = evidence->situation;
-    const double lost_m = situation->guidance.remaining_m - evidence->health->least_remaining_m;
-    return situation->time_s - greater(evidence->health->progressed_s, evidence->health->waited_s) >
-               NO_PROGRESS_S ||
-           lost_m > RECEDING_S * situation->params->vessel_cruise_speed_mps +
-                        situation->params->safety_passing_distance_m;
+    const struct health *health = evidence->health;
+    const double cruise_mps = situation->params->vessel_cruise_speed_mps;
+    const double detour_m = greater(health->rerouted_m, 0);
+    const double lost_m = situation->guidance.remaining_m - health->least_remaining_m - detour_m;
+    return situation->time_s - greater(health->progressed_s, health->waited_s) >
+               NO_PROGRESS_S + detour_m / cruise_mps ||
+           lost_m > RECEDING_S * cruise_mps + situation->params->safety_passing_distance_m;
 }
 
 bool fault_no_log(const struct evidence *evidence)

@@ -109,16 +109,21 @@ void health_watch(struct health *health, const struct situation *situation,
     watch_way(health, situation, throttle, step_s, events);
 
     const struct guidance *guidance = &situation->guidance;
+    const double jump_m = guidance->remaining_m - health->remaining_m;
+    health->rerouted_m += fabs(jump_m) > situation->params->vessel_length_m ? jump_m : 0;
+    health->remaining_m = guidance->remaining_m;
     const double gain_m = health->least_remaining_m - guidance->remaining_m;
     if (guidance->clear_m == 0) { /* there is no route to make progress on */
         health->least_remaining_m = INFINITY;
         health->progressed_s = situation->time_s;
     } else if (is_waiting_for_traffic(situation)) {
         health->least_remaining_m = greater(guidance->remaining_m, health->least_remaining_m);
+        health->rerouted_m = 0;
         health->waited_s = situation->time_s;
     }
     if (guidance->clear_m > 0 && gain_m > PROGRESS_LENGTHS * situation->params->vessel_length_m) {
         health->least_remaining_m = guidance->remaining_m;
+        health->rerouted_m = 0;
         health->progressed_s = situation->time_s;
     }
 }

@@ -21,6 +21,8 @@ struct health {
     double resting_until_s; /* between attempts */
 
     double least_remaining_m;
+    double remaining_m;  /* at the last step */
+    double rerouted_m;   /* what new routes have added since that least, which is not ground lost */
     double progressed_s; /* when that last fell */
     double waited_s;     /* when traffic last gave her reason not to make progress */
 

@@ -147,3 +147,12 @@ def test_the_models_error_widens_the_distances_kept(cox, campaign):
     plain, wide = (cox.json("sim", course, "--config", vessel, "--set", "steering.proportional=1",
                             "--set", f"vessel.model_error_m={error}")[0] for error in (0, 10))
     assert wide["clearance_m"] > plain["clearance_m"] + 8
+
+
+def test_a_longer_route_is_not_taken_for_lost_ground(cox, source):
+    """With this seed, a replan just after the start goes 500 m further round."""
+    settings = ("avoid.method=rollout", "planner.algorithm=rrt", "planner.step_m=607",
+                "planner.goal_bias=0.3")
+    result, = cox.json("evolve", source / "config/scenarios/paper.yaml", "--seed", 11707,
+                       "--trials", 0, "--laps", 1, *(f"--set={setting}" for setting in settings))
+    assert result["initial_score"] > 30
