@@ -89,6 +89,7 @@ struct own_state estimator_state(const struct estimator *estimator)
         .current = position_current(position),
         .heading_rad = angle_wrap(estimator->heading.heading_rad + estimator->north_rad),
         .turn_rate_radps = estimator->heading.rate_radps,
+        .helm = estimator->heading.helm,
         .speed_mps = position->state[POSITION_SPEED],
         .position_error_m = position_error_m(position),
     };

@@ -173,7 +173,7 @@ static double distaste(const struct review *review, struct manoeuvre option,
 {
     const struct situation *situation = review->forecast.situation;
     const double turn_rad = angle_wrap(option.course_rad - situation->own.heading_rad);
-    const double shift_rad = greater(-review->forecast.helm * turn_rad, 0);
+    const double shift_rad = greater(-situation->own.helm * turn_rad, 0);
     return difference(situation, option, proposal) +
            CHANGE_OF_MIND_SHARE * difference(situation, option, situation->previous) +
            2 * shift_rad + (turn_rad < 0 ? PORT_RELUCTANCE_RAD : 0);

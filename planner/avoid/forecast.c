@@ -6,8 +6,7 @@
 /* How the boat turns and stops. */
 #define CHORD_RAD (65 * DEGREE_RAD)
 #define TURN_SPEED_SHARE 0.85
-#define KICK_TIGHTENING 0.4             /* of a turn from rest, where thrust far exceeds drag */
-#define HARD_OVER_RAD (35 * DEGREE_RAD) /* the turn for which the steering uses all its helm */
+#define KICK_TIGHTENING 0.4 /* of a turn from rest, where thrust far exceeds drag */
 #define NO_TURN_RAD (2 * DEGREE_RAD)
 #define AT_REST_SHARE 0.15     /* of the cruising speed */
 #define DRIFT_COMMITTED_S 25.0 /* to get under way again */
@@ -46,17 +45,13 @@ void forecast_open(struct forecast *forecast, const struct situation *situation,
     forecast->drift = fabs(own->speed_mps) < AT_REST_SHARE * params->vessel_cruise_speed_mps
                           ? own->velocity
                           : own->current;
-    const double swing_rad = own->turn_rate_radps * handling_reaction_s(situation->params) / 2;
+    const double swing_rad = own->turn_rate_radps * params->vessel_yaw_time_s;
     forecast->start = (struct prospect){
         .position = own->position,
         .course_rad = (under_way ? vec2_bearing_rad(own->velocity) : own->heading_rad) + swing_rad,
         .speed_mps = under_way ? vec2_length(own->velocity) : greater(own->speed_mps, 0),
         .margin_harm = clearance_harm(params, clearance_m),
     };
-    const double ordered_rad =
-        angle_wrap(situation->previous.course_rad - forecast->start.course_rad);
-    forecast->helm =
-        situation->previous.speed_mps > 0 ? clamp(ordered_rad / HARD_OVER_RAD, -1, 1) : 0;
     for (size_t index = 0; index < forecast->threat_count; index++) {
         forecast->start.meetings[index].nearest_squared_m2 = INFINITY;
     }
@@ -142,15 +137,18 @@ static void drift(struct sailing *sailing, double duration_s)
     run(sailing, vec2_scale(velocity, 1 / speed_mps), speed_mps, duration_s);
 }
 
-/* How long it takes to undo the last manoeuvre before a turn can begin: to shift the helm, or to
- * get the drive from astern to ahead. */
-static double undoing_s(const struct forecast *forecast, double turn_rad)
+/* How long she holds her course before a turn takes hold. At the start that depends on how far the
+ * helm must come, or on getting the drive from astern to ahead. */
+static double turn_delay_s(const struct forecast *forecast, double time_s, double turn_rad)
 {
     const struct params *params = forecast->situation->params;
-    if (forecast->situation->previous.speed_mps <= 0) {
-        return params->throttle_dwell_s + params->throttle_slew_s / 4;
+    if (time_s > 0) {
+        return handling_reaction_s(params);
     }
-    return forecast->helm * turn_rad < 0 ? fabs(forecast->helm) * params->vessel_helm_time_s : 0;
+    if (forecast->situation->previous.speed_mps <= 0) {
+        return handling_reaction_s(params) + params->throttle_dwell_s + params->throttle_slew_s / 4;
+    }
+    return handling_shifting_s(params, 1 - copysign(1, turn_rad) * forecast->situation->own.helm);
 }
 
 /* The turn, as chords of the turning circle. It needs thrust, so it comes before any slowing. */
@@ -163,8 +161,7 @@ static void turn(struct sailing *sailing, struct manoeuvre manoeuvre)
         prospect->course_rad = manoeuvre.course_rad;
         return;
     }
-    const double reaction_s = handling_reaction_s(params) +
-                              (prospect->time_s == 0 ? undoing_s(sailing->forecast, turn_rad) : 0);
+    const double reaction_s = turn_delay_s(sailing->forecast, prospect->time_s, turn_rad);
     if (prospect->speed_mps > AT_REST_SHARE * params->vessel_cruise_speed_mps) {
         run(sailing, vec2_polar(prospect->course_rad, 1), prospect->speed_mps, reaction_s);
     } else {

@@ -61,7 +61,7 @@ struct forecast {
     double open_m;       /* the boat may go this far in any direction without a look at the chart */
     double present_harm; /* from vessels that are too close already, which no manoeuvre undoes */
     struct vec2 drift;   /* the velocity of the boat once she has stopped */
-    double helm;         /* where the last manoeuvre has put it, and whence it must come back */
+
     bool port_turn_forbidden;
     size_t threat_count;
     struct threat threats[FORECAST_MAX_THREATS]; /* the soonest to be met */

@@ -40,10 +40,17 @@ static inline double handling_yaw_damping(const struct params *params, double sp
            (2 * params->vessel_yaw_time_s);
 }
 
+/* The delay before a hard turn, when the helm has `shift` to travel: 1 from amidships, and 2 from
+ * hard over the other way. It acts while it moves, hence the square. */
+static inline double handling_shifting_s(const struct params *params, double shift)
+{
+    return params->vessel_yaw_time_s + square(shift) * params->vessel_helm_time_s / 2;
+}
+
 /* From an order to turn until the turn is under way. */
 static inline double handling_reaction_s(const struct params *params)
 {
-    return params->vessel_yaw_time_s + params->vessel_helm_time_s / 2;
+    return handling_shifting_s(params, 1);
 }
 
 /* The steering eases into a new course, which makes a turn wider than the hull's tightest. */

@@ -19,6 +19,7 @@ struct own_state {
     struct vec2 current;  /* the drift that the hull's own motion does not explain */
     double heading_rad;   /* with the waves filtered out */
     double turn_rate_radps;
+    double helm;             /* where the steering has got to; 1 is hard to starboard */
     double speed_mps;        /* ahead, through the water */
     double position_error_m; /* one standard deviation */
 };

@@ -6,17 +6,22 @@
 
 #define ORDER_AT_S 90.0
 
-/* Steers one manoeuvre, and then another. */
+/* Steers north at a speed, and then obeys an order. */
 struct script {
     struct policy policy;
-    struct manoeuvre before;
+    double speed_mps;
+    double swerve_s; /* for this long before the order, she is turning hard to port */
     struct manoeuvre after;
 };
 
 static struct manoeuvre recite(const struct policy *policy, const struct situation *situation)
 {
     const struct script *script = (const struct script *)policy;
-    return situation->time_s < VOYAGE_LEAD_IN_S + ORDER_AT_S ? script->before : script->after;
+    const double wait_s = VOYAGE_LEAD_IN_S + ORDER_AT_S - situation->time_s;
+    if (wait_s <= 0) {
+        return script->after;
+    }
+    return (struct manoeuvre){wait_s > script->swerve_s ? 0 : -2, script->speed_mps};
 }
 
 /* The greatest distance between forecast and truth, and how much farther ahead the boat reached. */
@@ -25,9 +30,11 @@ struct mismatch {
     double advance_m;
 };
 
-static struct mismatch compare(struct rig *rig, double speed_mps, struct manoeuvre order)
+static struct mismatch compare(struct rig *rig, double speed_mps, double swerve_s,
+                               struct manoeuvre order)
 {
-    const struct script script = {{.method = "ddpg", .propose = recite}, {0, speed_mps}, order};
+    const struct script script = {
+        {.method = "ddpg", .propose = recite}, speed_mps, swerve_s, order};
     rig->policy = &script.policy;
     rig->params.avoid_method = "ddpg";
     rig->params.guard_enabled = false;
@@ -63,7 +70,7 @@ TEST(the_boat_goes_where_the_forecast_says_and_reaches_no_farther)
         for (size_t to = 0; to < COUNT_OF(speeds_mps); to++) {
             for (size_t turn = 0; turn < COUNT_OF(turns_deg); turn++) {
                 const struct mismatch mismatch =
-                    compare(rig, speeds_mps[from],
+                    compare(rig, speeds_mps[from], 0,
                             (struct manoeuvre){turns_deg[turn] * DEGREE_RAD, speeds_mps[to]});
                 const double faster_mps = greater(speeds_mps[from], speeds_mps[to]);
                 assert_between(mismatch.position_m, 0, 4 + 2.2 * faster_mps);
@@ -73,10 +80,22 @@ TEST(the_boat_goes_where_the_forecast_says_and_reaches_no_farther)
     }
 }
 
+TEST(the_forecast_holds_in_the_middle_of_a_turn_either_way)
+{
+    static const double courses_deg[] = {-130, -90, 20, 60, 90};
+    for (int swerve_s = 1; swerve_s <= 5; swerve_s++) {
+        for (size_t course = 0; course < COUNT_OF(courses_deg); course++) {
+            const struct manoeuvre order = {courses_deg[course] * DEGREE_RAD, 4.1};
+            assert_between(compare(*state, 4.1, swerve_s, order).position_m, 0, 6);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_boat_goes_where_the_forecast_says_and_reaches_no_farther),
+        RIG_TEST(the_forecast_holds_in_the_middle_of_a_turn_either_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
