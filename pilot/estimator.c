@@ -5,6 +5,7 @@
 #define CRAB_PATIENCE_S 8.0
 #define MAKING_WAY_SHARE 0.6 /* of the cruising speed */
 #define AT_REST_MPS 0.2
+#define DISTANT_M 200e3
 
 void estimator_init(struct estimator *estimator, const struct geo_plane *plane)
 {
@@ -14,6 +15,16 @@ void estimator_init(struct estimator *estimator, const struct geo_plane *plane)
     }
     heading_init(&estimator->heading);
     position_init(&estimator->position);
+}
+
+bool estimator_leave_distant_plane(struct estimator *estimator)
+{
+    const bool distant = vec2_length(position_point(&estimator->position)) > DISTANT_M;
+    if (distant) {
+        estimator->has_plane = false;
+        position_init(&estimator->position);
+    }
+    return distant;
 }
 
 static void take_fix(struct estimator *estimator, const struct report *report,

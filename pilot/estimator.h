@@ -18,6 +18,10 @@ struct estimator {
 /* Without a plane, it lays one at the first fix. */
 void estimator_init(struct estimator *estimator, const struct geo_plane *plane);
 
+/* If the boat is far from where the plane was laid, forgets both, so that the next fix lays
+ * another. Returns whether it did. */
+bool estimator_leave_distant_plane(struct estimator *estimator);
+
 /* Moves on to the frame's time under the last command, and takes the frame's reports. */
 void estimator_step(struct estimator *estimator, const struct params *params,
                     struct drive_command command, double step_s, const struct report *reports,

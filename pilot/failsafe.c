@@ -41,12 +41,31 @@ static bool fault_false_heading(const struct evidence *evidence)
     return estimator_is_crabbing(evidence->estimator);
 }
 
-bool fault_no_radar(const struct evidence *evidence)
+static double radar_patience_s(const struct evidence *evidence)
 {
     const struct params *params = evidence->situation->params;
-    return params->failsafe_radar_required &&
-           silence_s(evidence, REPORT_RADAR_HEARTBEAT) >
-               RADAR_INTERVALS * params->tracker_radar_interval_s;
+    return params->failsafe_radar_required ? RADAR_INTERVALS * params->tracker_radar_interval_s
+                                           : INFINITY;
+}
+
+bool fault_no_radar(const struct evidence *evidence)
+{
+    return silence_s(evidence, REPORT_RADAR_HEARTBEAT) > radar_patience_s(evidence);
+}
+
+/* One that was alive when she was armed, or since, has long been outlived by another. */
+static bool fault_one_radar_lost(const struct evidence *evidence)
+{
+    const struct health *health = evidence->health;
+    const double patience_s = radar_patience_s(evidence);
+    for (size_t rank = 0; rank < HEALTH_MAX_RADARS; rank++) {
+        const double heard_s = health->heartbeats_s[rank];
+        if (heard_s > evidence->armed_s - patience_s &&
+            health->heard_s[REPORT_RADAR_HEARTBEAT] - heard_s > patience_s) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool fault_no_drive(const struct evidence *evidence)
@@ -160,6 +179,8 @@ static const struct rule {
      {{0, RESPONSE_HALT}, NEVER}},
     {FAILSAFE_RADAR, 0, fault_no_radar, "the radar is silent",
      {{0, RESPONSE_SLOW}, {20, RESPONSE_STATION}}},
+    {FAILSAFE_RADAR, 0, fault_one_radar_lost, "one of the radars is silent",
+     {NEVER, NEVER}},
     {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_no_drive, "the drive does not answer",
      {{1, RESPONSE_HALT}, NEVER}},
     {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_in_drive, "the drive reports a fault",

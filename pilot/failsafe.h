@@ -5,7 +5,7 @@
 #include "pilot/health.h"
 #include "pilot/pilot.h"
 
-#define FAILSAFE_RULES 17
+#define FAILSAFE_RULES 18
 
 /* In rising order: the gravest wins. */
 enum response {

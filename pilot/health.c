@@ -19,6 +19,9 @@ void health_init(struct health *health)
     for (size_t kind = 0; kind < REPORT_KIND_COUNT; kind++) {
         health->heard_s[kind] = -INFINITY;
     }
+    for (size_t rank = 0; rank < HEALTH_MAX_RADARS; rank++) {
+        health->heartbeats_s[rank] = -INFINITY;
+    }
 }
 
 void health_take(struct health *health, const struct report *report, struct events *events)
@@ -36,6 +39,8 @@ void health_take(struct health *health, const struct report *report, struct even
         health->drive = report->drive;
     } else if (report->kind == REPORT_DEPTH) {
         health->depth_m = report->depth_m;
+    } else if (report->kind == REPORT_RADAR_HEARTBEAT && report->source < HEALTH_MAX_RADARS) {
+        health->heartbeats_s[report->source] = report->time_s;
     }
 }
 

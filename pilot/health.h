@@ -6,8 +6,11 @@
 #include "pilot/heading.h"
 #include "planner/avoid/situation.h"
 
+#define HEALTH_MAX_RADARS 16 /* by rank; any beyond are watched only together with the rest */
+
 struct health {
     double heard_s[REPORT_KIND_COUNT];
+    double heartbeats_s[HEALTH_MAX_RADARS];
     struct drive_report drive;
     struct source sounder;
     double depth_m;

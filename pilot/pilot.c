@@ -60,6 +60,12 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
                      struct events *events)
 {
     struct estimator *estimator = &pilot->estimator;
+    /* The first fix may have been false, or taken before a journey by road, and far from its origin
+     * the plane stretches every distance. A route under way needs it to stay. */
+    if (!pilot->situation.waters.chart && !mode_is_autonomous(pilot->passage.mode) &&
+        estimator_leave_distant_plane(estimator)) {
+        pilot->tracker.count = pilot->situation.target_count = 0;
+    }
     estimator_step(estimator, &pilot->helm_params, pilot->command, step_s, input->reports,
                    input->report_count, events);
     pilot->situation.own = estimator_state(estimator);
@@ -135,15 +141,19 @@ static void watch_for_faults(struct pilot *pilot, double step_s, struct pilot_ou
     }
 }
 
-/* From outside a fence the only way is across it, so there the route alone attends to fences. */
+/* From the wrong side of a fence the only way is across it, so the guard heeds just the others. */
 static void look_at_fences(struct pilot *pilot)
 {
-    const struct waters fenced = {.fences = &pilot->passage.fences};
+    const struct vec2 position = pilot->situation.own.position;
+    const struct fences *fences = &pilot->passage.fences;
     struct health *health = &pilot->health;
-    health->outside_fence = waters_clearance_m(&fenced, pilot->situation.own.position, 1) < 0;
+    health->outside_fence = waters_clearance_m(&(struct waters){.fences = fences}, position, 1) < 0;
     health->was_inside_fence |= !health->outside_fence && mode_is_autonomous(pilot->passage.mode);
-    pilot->situation.waters.fences =
-        health->outside_fence || fenced.fences->count == 0 ? NULL : fenced.fences;
+    if (health->outside_fence) {
+        fences_uncrossed(fences, position, &pilot->uncrossed);
+        fences = &pilot->uncrossed;
+    }
+    pilot->situation.waters.fences = fences->count > 0 ? fences : NULL;
 }
 
 static bool is_crowded(const struct situation *situation)

@@ -48,6 +48,7 @@ struct pilot {
     unsigned steps_to_decision;
     struct situation situation;
     struct target targets[PILOT_MAX_TARGETS];
+    struct fences uncrossed; /* what the situation has, while she is beyond a fence */
     struct drive_command command;
     struct leg finished_leg;
 

@@ -53,6 +53,17 @@ double fences_clearance_m(const struct fences *fences, size_t index, struct vec2
     return fences->items[index].inclusion ? -distance_m : distance_m;
 }
 
+void fences_uncrossed(const struct fences *fences, struct vec2 point, struct fences *uncrossed)
+{
+    *uncrossed = *fences;
+    uncrossed->count = 0;
+    for (size_t i = 0; i < fences->count; i++) {
+        if (fences_clearance_m(fences, i, point) > 0) {
+            uncrossed->items[uncrossed->count++] = fences->items[i];
+        }
+    }
+}
+
 struct edge_list fences_edges(const struct fences *fences)
 {
     struct edge_list edges = {0};

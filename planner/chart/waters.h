@@ -26,6 +26,9 @@ void fences_project(struct fences *fences, const struct mission *mission,
 /* Distance to one fence, negative on its wrong side. */
 double fences_clearance_m(const struct fences *fences, size_t index, struct vec2 point);
 
+/* Copies the fences that the point is on the right side of. */
+void fences_uncrossed(const struct fences *fences, struct vec2 point, struct fences *uncrossed);
+
 /* The fences' outlines (edge.h), but for a circle to stay inside, which edges cannot express. */
 struct edge_list fences_edges(const struct fences *fences);
 

@@ -131,14 +131,8 @@ static bool plan_within_fences(struct router *router, struct passage passage, st
 /* Appends the way back to the right side of the fences, which heeds all those not yet crossed. */
 static bool plan_reentry(struct router *router, struct passage passage, struct path *route)
 {
-    const struct fences *all = passage.waters.fences;
-    struct fences uncrossed = *all;
-    uncrossed.count = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        if (fences_clearance_m(all, i, passage.from) > 0) {
-            uncrossed.items[uncrossed.count++] = all->items[i];
-        }
-    }
+    struct fences uncrossed;
+    fences_uncrossed(passage.waters.fences, passage.from, &uncrossed);
     if (!escape_find_reentry(&passage, &passage.to)) {
         return false;
     }

@@ -141,6 +141,48 @@ TEST(a_receiver_that_steps_aside_and_back_does_not_stop_her)
     rig_sail_mission(rig);
 }
 
+static bool add_a_radar_that_dies(struct rig *rig, struct report *report)
+{
+    if (report->kind == REPORT_RADAR_HEARTBEAT && rig->truth->time_s < 40) {
+        struct report second = *report;
+        second.source++;
+        rig_add_report(rig, second);
+    }
+    return true;
+}
+
+TEST(the_loss_of_one_radar_of_two_is_told_and_she_carries_on)
+{
+    struct rig *rig = *state;
+    rig->tamper = add_a_radar_that_dies;
+    rig_launch(rig, CORNER);
+    rig_sail(rig, 44);
+    assert_int_equal(rig->output->failsafes, 0);
+    rig_sail_mission(rig);
+    assert_contains(rig->journal, "one of the radars is silent: carrying on");
+    assert_int_equal(rig->output->failsafes, 1U << FAILSAFE_RADAR);
+}
+
+TEST(a_false_first_fix_does_not_stretch_the_plane)
+{
+    const struct geo_point berth = {29.8, 122.6};
+    struct pilot *pilot = pilot_create(&(struct pilot_setup){.params = params_default});
+    for (int step = 0; step < 200; step++) {
+        const struct report fix = {.kind = REPORT_FIX,
+                                   .time_s = step * PILOT_STEP_S,
+                                   .fix.position = step < 10 ? (struct geo_point){1, 1} : berth};
+        struct pilot_output output;
+        pilot_step(pilot,
+                   &(struct pilot_input){.time_s = fix.time_s, .reports = &fix, .report_count = 1},
+                   &output);
+    }
+    struct pilot_status status;
+    pilot_status(pilot, &status);
+    assert_true(status.position_known);
+    assert_between(geo_distance_m(status.plane->origin, berth), 0, 1);
+    pilot_destroy(pilot);
+}
+
 static bool slow_the_radar(struct rig *rig, struct report *report)
 {
     const bool radar =
@@ -204,6 +246,8 @@ int main(void)
         RIG_TEST(a_compass_that_has_failed_does_not_take_over_again),
         RIG_TEST(fixes_that_never_settle_count_as_none),
         RIG_TEST(a_receiver_that_steps_aside_and_back_does_not_stop_her),
+        RIG_TEST(the_loss_of_one_radar_of_two_is_told_and_she_carries_on),
+        cmocka_unit_test(a_false_first_fix_does_not_stretch_the_plane),
         RIG_TEST(a_radar_that_reports_every_ten_seconds_keeps_its_tracks),
         RIG_TEST(absurd_numbers_poison_no_filter),
     };

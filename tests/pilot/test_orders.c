@@ -193,6 +193,26 @@ TEST(she_sails_into_the_fence_from_outside_and_round_an_exclusion)
     assert_int_equal(rig->outcome->failsafes, 0);
 }
 
+static struct manoeuvre hold_north(const struct policy *policy, const struct situation *situation)
+{
+    (void)policy;
+    return (struct manoeuvre){0, situation->guidance.top_speed_mps};
+}
+
+TEST(outside_one_fence_the_guard_still_heeds_another)
+{
+    struct rig *rig = *state;
+    rig->policy = &(struct policy){.method = "ddpg", .propose = hold_north};
+    rig->params.avoid_method = "ddpg";
+    rig_launch(rig, RIG_LEG);
+    load(rig, (struct vec2){0, 1200}, &(struct obstacle){{0, 1200}, 300},
+         &(struct obstacle){{0, 300}, 100});
+    while (rig->truth->time_s < 150) {
+        rig_sail(rig, 1);
+        assert_between(rig_distance_m(rig, 0, 300), 108, INFINITY);
+    }
+}
+
 static bool shift_east(struct rig *rig, struct report *report)
 {
     if (report->kind == REPORT_FIX) {
@@ -336,6 +356,7 @@ int main(void)
         RIG_TEST(a_waypoint_with_no_route_raises_an_alarm_and_can_be_skipped),
         RIG_TEST(go_to_and_return_take_planned_routes),
         RIG_TEST(she_sails_into_the_fence_from_outside_and_round_an_exclusion),
+        RIG_TEST(outside_one_fence_the_guard_still_heeds_another),
         RIG_TEST(a_breach_of_the_fence_slows_her_until_she_is_back),
         RIG_TEST(parameters_change_between_legs_and_never_in_an_encounter),
         RIG_TEST(a_new_mission_does_not_end_a_pause_or_a_failsafe_after_the_last),
