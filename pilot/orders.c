@@ -86,7 +86,8 @@ static bool arm(struct errand *errand)
 {
     const struct passage *passage = &errand->pilot->passage;
     if (mode_is_autonomous(passage->mode)) {
-        return answer(errand, true, "already armed");
+        return answer(errand, true, "already armed%s",
+                      passage->paused ? "; cox resume goes on with the mission" : "");
     }
     if (!passes_checks(errand, CHECK_TO_SET_OUT)) {
         return false;

@@ -108,7 +108,7 @@ static void activate_staged(struct pilot *pilot, struct events *events)
     pilot->params = widened(pilot->staged);
     pilot->params_version = pilot->staged_version;
     pilot->has_staged = false;
-    events_add(events, EVENT_INFO, "params", "set %u is in effect", pilot->params_version);
+    events_add(events, EVENT_INFO, "parameters", "set %u is in effect", pilot->params_version);
     if (on_leg) {
         passage_restart_leg(pilot);
     }

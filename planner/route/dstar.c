@@ -1,5 +1,6 @@
 /* D* Lite (Koenig and Likhachev) on the marks. It searches from the goal, so what it has learned
- * outlasts a move of the start, and when fences are added it repairs only what they touch. */
+ * outlasts a move of the start, and when fences are added it repairs only what they touch. The
+ * chart's marks are placed only once a route by them could be as short as those being tried. */
 #include <string.h>
 
 #include "planner/route/barrier.h"
@@ -9,13 +10,17 @@
 
 #define ROUNDING_M 1e-6
 
+struct indices {
+    uint32_t *items;
+    size_t count;
+    size_t capacity;
+};
+
 struct vertex {
     double settled_m; /* the paper's g */
     double offered_m; /* its rhs: the least of each neighbour's g and the leg there */
     bool linked;      /* all its legs are known; the others know only those to linked vertices */
-    uint32_t *neighbours;
-    size_t neighbour_count;
-    size_t neighbour_capacity;
+    struct indices neighbours;
 };
 
 struct dstar {
@@ -23,10 +28,13 @@ struct dstar {
     double margin_m;
     struct fences fences;
     size_t fence_stretches; /* that have their marks */
+    bool *placed;           /* for each stretch of the chart, whether it has */
+    struct queue waiting;   /* the others, by the least key that their marks could have */
     struct mark_list marks;
     struct vertex *vertices;
     size_t vertex_count;
     size_t vertex_capacity;
+    struct indices linked;
     struct queue queue; /* a vertex may be in it more than once */
     double moved_m;     /* the paper's km */
 };
@@ -35,9 +43,12 @@ void dstar_destroy(struct dstar *dstar)
 {
     if (dstar) {
         for (size_t i = 0; i < dstar->vertex_count; i++) {
-            free(dstar->vertices[i].neighbours);
+            free(dstar->vertices[i].neighbours.items);
         }
         free(dstar->vertices);
+        free(dstar->linked.items);
+        free(dstar->placed);
+        free(dstar->waiting.entries);
         free(dstar->marks.items);
         free(dstar->queue.entries);
         free(dstar);
@@ -79,11 +90,11 @@ static size_t best_neighbour(const struct dstar *dstar, size_t index, double *co
     const struct vertex *vertex = &dstar->vertices[index];
     size_t best = MARK_GOAL;
     *cost_m = INFINITY;
-    for (size_t i = 0; i < vertex->neighbour_count; i++) {
-        const double through_m = cost_through(dstar, index, vertex->neighbours[i]);
+    for (size_t i = 0; i < vertex->neighbours.count; i++) {
+        const double through_m = cost_through(dstar, index, vertex->neighbours.items[i]);
         if (through_m < *cost_m) {
             *cost_m = through_m;
-            best = vertex->neighbours[i];
+            best = vertex->neighbours.items[i];
         }
     }
     return best;
@@ -96,27 +107,61 @@ static void renew_offer(struct dstar *dstar, size_t index)
     set_offer(dstar, index, cost_m);
 }
 
-static void add_neighbour(struct vertex *vertex, size_t neighbour)
+static void append(struct indices *indices, size_t index)
 {
-    vertex->neighbours = memory_grow(vertex->neighbours, &vertex->neighbour_capacity,
-                                     vertex->neighbour_count + 1, sizeof *vertex->neighbours);
-    vertex->neighbours[vertex->neighbour_count++] = (uint32_t)neighbour;
+    indices->items =
+        memory_grow(indices->items, &indices->capacity, indices->count + 1, sizeof *indices->items);
+    indices->items[indices->count++] = (uint32_t)index;
 }
 
-/* Adds the legs between a vertex and those that are linked, or those that are not. */
-static void add_legs(struct dstar *dstar, size_t index, bool to_linked)
+static inline bool is_taut(const struct dstar *dstar, size_t index, size_t other)
 {
     const struct mark *marks = dstar->marks.items;
-    for (size_t other = 0; other < dstar->vertex_count; other++) {
-        const struct vec2 leg = vec2_sub(marks[other].position, marks[index].position);
-        const double slack_m = mark_slack_m(dstar->passage, other < index ? other : index);
-        /* A leg of no length would let two vertices each take its cost from the other. */
-        if (greater(mark_miss_m(&marks[index], leg), mark_miss_m(&marks[other], leg)) <= slack_m &&
-            dstar->vertices[other].linked == to_linked && vec2_length(leg) > ROUNDING_M &&
-            passage_is_clear(dstar->passage, marks[index].position, marks[other].position)) {
-            add_neighbour(&dstar->vertices[index], other);
-            add_neighbour(&dstar->vertices[other], index);
+    const struct vec2 leg = vec2_sub(marks[other].position, marks[index].position);
+    const double slack_m = mark_slack_m(dstar->passage, other < index ? other : index);
+    /* A leg of no length would let two vertices each take its cost from the other. */
+    return greater(mark_miss_m(&marks[index], leg), mark_miss_m(&marks[other], leg)) <= slack_m &&
+           vec2_length(leg) > ROUNDING_M;
+}
+
+static void join_if_clear(struct dstar *dstar, size_t index, size_t other)
+{
+    if (passage_is_clear(dstar->passage, position_of(dstar, index), position_of(dstar, other))) {
+        append(&dstar->vertices[index].neighbours, other);
+        append(&dstar->vertices[other].neighbours, index);
+    }
+}
+
+/* Gives a vertex that is new, or has moved, its legs to the linked ones, and its offer. */
+static void introduce(struct dstar *dstar, size_t index)
+{
+    for (size_t i = 0; i < dstar->linked.count; i++) {
+        if (is_taut(dstar, index, dstar->linked.items[i])) {
+            join_if_clear(dstar, index, dstar->linked.items[i]);
         }
+    }
+    renew_offer(dstar, index);
+}
+
+static void link_up(struct dstar *dstar, size_t index)
+{
+    for (size_t other = 0; other < dstar->vertex_count; other++) {
+        if (is_taut(dstar, index, other) && !dstar->vertices[other].linked) {
+            join_if_clear(dstar, index, other);
+        }
+    }
+    dstar->vertices[index].linked = true;
+    append(&dstar->linked, index);
+}
+
+/* Makes vertices of the marks that have been placed since the last call. */
+static void add_vertices(struct dstar *dstar)
+{
+    dstar->vertices = memory_grow(dstar->vertices, &dstar->vertex_capacity, dstar->marks.count,
+                                  sizeof *dstar->vertices);
+    while (dstar->vertex_count < dstar->marks.count) {
+        dstar->vertices[dstar->vertex_count] = (struct vertex){.settled_m = INFINITY};
+        introduce(dstar, dstar->vertex_count++);
     }
 }
 
@@ -124,12 +169,11 @@ static void settle(struct dstar *dstar, size_t index)
 {
     struct vertex *vertex = &dstar->vertices[index];
     if (!vertex->linked) {
-        add_legs(dstar, index, false);
-        vertex->linked = true;
+        link_up(dstar, index);
     }
     vertex->settled_m = vertex->offered_m;
-    for (size_t i = 0; i < vertex->neighbour_count; i++) {
-        const size_t neighbour = vertex->neighbours[i];
+    for (size_t i = 0; i < vertex->neighbours.count; i++) {
+        const size_t neighbour = vertex->neighbours.items[i];
         const double through_m = cost_through(dstar, neighbour, index);
         if (through_m < dstar->vertices[neighbour].offered_m) {
             set_offer(dstar, neighbour, through_m);
@@ -142,25 +186,47 @@ static void unsettle(struct dstar *dstar, size_t index)
     struct vertex *vertex = &dstar->vertices[index];
     vertex->settled_m = INFINITY;
     set_offer(dstar, index, vertex->offered_m);
-    for (size_t i = 0; i < vertex->neighbour_count; i++) {
-        renew_offer(dstar, vertex->neighbours[i]);
+    for (size_t i = 0; i < vertex->neighbours.count; i++) {
+        renew_offer(dstar, vertex->neighbours.items[i]);
     }
+}
+
+static void expand_next(struct dstar *dstar)
+{
+    const struct queue_entry entry = queue_pop(&dstar->queue);
+    const struct vertex *vertex = &dstar->vertices[entry.to];
+    if (entry.key < key_of(dstar, entry.to) - ROUNDING_M) {
+        set_offer(dstar, entry.to, vertex->offered_m);
+    } else if (vertex->offered_m < vertex->settled_m) {
+        settle(dstar, entry.to);
+    } else if (vertex->offered_m > vertex->settled_m) {
+        unsettle(dstar, entry.to);
+    }
+}
+
+static void place_next(struct dstar *dstar)
+{
+    const size_t index = queue_pop(&dstar->waiting).to;
+    mark_list_place(&dstar->marks, dstar->passage,
+                    &dstar->passage->chart_corners->stretches[index]);
+    dstar->placed[index] = true;
+    add_vertices(dstar);
+}
+
+static double next_key(const struct queue *queue)
+{
+    return queue->count > 0 ? queue->entries[0].key : INFINITY;
 }
 
 /* Going on through ties does the work of the paper's second key. */
 static void search(struct dstar *dstar)
 {
-    while (dstar->queue.count > 0 &&
-           dstar->queue.entries[0].key <= key_of(dstar, MARK_START) + ROUNDING_M) {
-        const struct queue_entry entry = queue_pop(&dstar->queue);
-        const struct vertex *vertex = &dstar->vertices[entry.to];
-        if (entry.key < key_of(dstar, entry.to) - ROUNDING_M) {
-            set_offer(dstar, entry.to, vertex->offered_m);
-        } else if (vertex->offered_m < vertex->settled_m) {
-            settle(dstar, entry.to);
-        } else if (vertex->offered_m > vertex->settled_m) {
-            unsettle(dstar, entry.to);
+    for (;;) {
+        const double key = lesser(next_key(&dstar->queue), next_key(&dstar->waiting));
+        if (key == INFINITY || key > key_of(dstar, MARK_START) + ROUNDING_M) {
+            return;
         }
+        (key == next_key(&dstar->waiting) ? place_next : expand_next)(dstar);
     }
 }
 
@@ -171,54 +237,62 @@ static void drop_legs(struct dstar *dstar, const struct fences *added)
     for (size_t index = 0; index < dstar->vertex_count; index++) {
         struct vertex *vertex = &dstar->vertices[index];
         const struct vec2 here = position_of(dstar, index);
-        const size_t count = vertex->neighbour_count;
-        vertex->neighbour_count = 0;
+        const size_t count = vertex->neighbours.count;
+        vertex->neighbours.count = 0;
         for (size_t i = 0; i < count && index != MARK_START; i++) {
-            const struct vec2 there = position_of(dstar, vertex->neighbours[i]);
-            if (vertex->neighbours[i] != MARK_START &&
+            const struct vec2 there = position_of(dstar, vertex->neighbours.items[i]);
+            if (vertex->neighbours.items[i] != MARK_START &&
                 waters_passable(&waters, here, there, dstar->margin_m) &&
                 waters_passable(&waters, there, here, dstar->margin_m)) {
-                vertex->neighbours[vertex->neighbour_count++] = vertex->neighbours[i];
+                vertex->neighbours.items[vertex->neighbours.count++] = vertex->neighbours.items[i];
             }
         }
-        if (vertex->neighbour_count < count) {
+        if (vertex->neighbours.count < count) {
             renew_offer(dstar, index);
         }
     }
 }
 
-/* Places the marks of the stretches from `first_new` on. Earlier ones that an added fence crowds
- * get theirs again, drawn in to fit past it. */
-static void place_marks(struct dstar *dstar, const struct corners *corners, size_t first_new,
-                        const struct fences *added)
+/* How far from its centre a stretch's marks may lie. */
+static double reach_m(const struct dstar *dstar, const struct stretch *stretch)
 {
-    const struct waters waters = {NULL, added};
-    for (size_t i = 0; i < corners->stretch_count; i++) {
-        const struct stretch *stretch = &corners->stretches[i];
-        const double reach_m = stretch->radius_m + 2 * (1 + 2 * MARK_BULGE) * dstar->margin_m;
-        if (i >= first_new || waters_clearance_m(&waters, stretch->centre, reach_m) < reach_m) {
-            mark_list_place(&dstar->marks, dstar->passage, stretch);
+    return stretch->radius_m + (1 + 2 * MARK_BULGE) * dstar->margin_m + MARK_SPARE_M;
+}
+
+/* A stretch that an added fence crowds gets its marks again, drawn in to fit past it. */
+static bool is_crowded(const struct dstar *dstar, const struct stretch *stretch,
+                       const struct fences *added)
+{
+    const double room_m = reach_m(dstar, stretch) + (1 + 2 * MARK_BULGE) * dstar->margin_m;
+    return waters_clearance_m(&(struct waters){NULL, added}, stretch->centre, room_m) < room_m;
+}
+
+static void queue_chart_stretches(struct dstar *dstar, const struct fences *added)
+{
+    const struct passage *passage = dstar->passage;
+    dstar->waiting.count = 0;
+    for (size_t i = 0; i < passage->chart_corners->stretch_count; i++) {
+        const struct stretch *stretch = &passage->chart_corners->stretches[i];
+        dstar->placed[i] = dstar->placed[i] && !is_crowded(dstar, stretch, added);
+        if (!dstar->placed[i]) {
+            const double least_m = vec2_distance(passage->from, stretch->centre) +
+                                   vec2_distance(stretch->centre, passage->to) -
+                                   2 * reach_m(dstar, stretch);
+            queue_push(&dstar->waiting,
+                       (struct queue_entry){least_m + dstar->moved_m, 0, (uint32_t)i});
         }
     }
 }
 
-static void add_vertices(struct dstar *dstar, const struct fences *added)
+static void place_fence_marks(struct dstar *dstar, const struct fences *added)
 {
-    const struct passage *passage = dstar->passage;
-    const bool searched = dstar->vertex_count > 0;
-    place_marks(dstar, passage->chart_corners, searched ? SIZE_MAX : 0, added);
-    place_marks(dstar, passage->fence_corners, dstar->fence_stretches, added);
-    dstar->fence_stretches = passage->fence_corners->stretch_count;
-    dstar->vertices = memory_grow(dstar->vertices, &dstar->vertex_capacity, dstar->marks.count,
-                                  sizeof *dstar->vertices);
-    while (dstar->vertex_count < dstar->marks.count) {
-        const size_t index = dstar->vertex_count++;
-        dstar->vertices[index] = (struct vertex){.settled_m = INFINITY};
-        if (searched) {
-            add_legs(dstar, index, true);
+    const struct corners *corners = dstar->passage->fence_corners;
+    for (size_t i = 0; i < corners->stretch_count; i++) {
+        if (i >= dstar->fence_stretches || is_crowded(dstar, &corners->stretches[i], added)) {
+            mark_list_place(&dstar->marks, dstar->passage, &corners->stretches[i]);
         }
-        renew_offer(dstar, index);
     }
+    dstar->fence_stretches = corners->stretch_count;
 }
 
 /* Brings the graph up to date with the passage, searches, and follows the result. */
@@ -233,9 +307,10 @@ static bool repair(struct dstar *dstar, const struct passage *passage, struct pa
     dstar->marks.items[MARK_START].position = passage->from;
 
     drop_legs(dstar, &added);
-    add_vertices(dstar, &added);
-    add_legs(dstar, MARK_START, true);
-    renew_offer(dstar, MARK_START);
+    queue_chart_stretches(dstar, &added);
+    place_fence_marks(dstar, &added);
+    add_vertices(dstar);
+    introduce(dstar, MARK_START);
     search(dstar);
     if (dstar->vertices[MARK_START].offered_m == INFINITY) {
         return false;
@@ -278,6 +353,7 @@ bool dstar_plan(const struct passage *passage, struct planner_memory *memory, st
         memory->dstar = dstar = memory_new(1, sizeof *dstar);
         dstar->margin_m = passage->margin_m;
         dstar->marks = mark_list_begin(passage);
+        dstar->placed = memory_new(passage->chart_corners->stretch_count, sizeof *dstar->placed);
     }
     return repair(dstar, passage, path);
 }
