@@ -190,6 +190,23 @@ static size_t line_seen(const struct reading *reading, const char *name)
     return 0;
 }
 
+/* The keys that may stand where `name` does. */
+static void list_siblings(const struct reading *reading, const char *name, char *list, size_t size)
+{
+    const char *dot = strrchr(name, '.');
+    const size_t section = dot ? (size_t)(dot + 1 - name) : 0;
+    for (size_t index = 0; index < reading->binding_count; index++) {
+        for (const struct field *field = reading->bindings[index].table; field->name; field++) {
+            if (strncasecmp(field->name, name, section) == 0) {
+                const char *sibling = field->name + section;
+                char item[sizeof reading->error->message];
+                text_format(item, sizeof item, " %.*s,", (int)strcspn(sibling, "."), sibling);
+                text_append(list, size, "%s", strstr(list, item) ? "" : item);
+            }
+        }
+    }
+}
+
 static bool refuse_unknown(const struct reading *reading, const yaml_node_t *key, const char *name)
 {
     if (strspn(scalar_text(key), "0123456789") == key->data.scalar.length) {
@@ -202,6 +219,12 @@ static bool refuse_unknown(const struct reading *reading, const yaml_node_t *key
         nearest = field_nearest(reading->bindings[index].table, name, nearest);
     }
     assert(nearest);
+    char list[sizeof reading->error->message] = "";
+    list_siblings(reading, name, list, sizeof list);
+    if (list[0] && !field_resembles(nearest, name)) {
+        return document_refuse(reading->document, key, reading->error,
+                               "unknown key '%s'; the keys here are%.*s", name, (int)strlen(list) - 1, list);
+    }
     return document_refuse(reading->document, key, reading->error,
                            "unknown key '%s'; the nearest is '%s'", name, nearest->name);
 }

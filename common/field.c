@@ -41,6 +41,11 @@ const struct field *field_nearest(const struct field *table, const char *name,
     return best;
 }
 
+bool field_resembles(const struct field *field, const char *name)
+{
+    return name_distance(field->name, name) <= 2 + strlen(name) / 4;
+}
+
 static bool parse_number(const struct field *field, const char *text, void *member,
                          struct error *error)
 {

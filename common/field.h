@@ -44,6 +44,9 @@ const struct field *field_find(const struct field *table, const char *name);
 const struct field *field_nearest(const struct field *table, const char *name,
                                   const struct field *best);
 
+/* Whether the name could be a slip for the field's. */
+bool field_resembles(const struct field *field, const char *name);
+
 /* Checks the text and stores its value in the field's member of `target`. */
 bool field_parse(const struct field *field, const char *text, void *target, struct error *error);
 

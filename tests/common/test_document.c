@@ -42,7 +42,9 @@ TEST(each_fault_is_named_with_its_line)
     static const char *const cases[][2] = {
         {"planner:\n  stepm: 80\n",
          "boat.yaml:2: unknown key 'planner.stepm'; the nearest is 'planner.step_m'"},
-        {"clearance_m: 20\n", "the nearest is 'safety.clearance_m'"},
+        {"origin: 1\n", "unknown key 'origin'; the keys here are vessel, "},
+{"throttle: {colour: red}\n", "the keys here are slew_s, "},
+{"clearance_m: 20\n", "the nearest is 'safety.clearance_m'"},
         {"planner:\n  step_m: 80\n  step_m: 90\n",
          ":3: 'planner.step_m' is repeated; it is first set on line 2"},
         {"safety: {}\nsafety: {}\n", ":2: 'safety' is repeated"},
