@@ -218,10 +218,16 @@ static void stop_or_back(struct sailing *sailing, struct manoeuvre manoeuvre)
 {
     struct prospect *prospect = sailing->prospect;
     settle(sailing, vec2_polar(prospect->course_rad, 1), 0);
-    if (manoeuvre.speed_mps < 0) { /* which is sailing ahead, stern first */
-        prospect->course_rad += M_PI;
-        sail_ahead(sailing, (struct manoeuvre){manoeuvre.course_rad + M_PI, -manoeuvre.speed_mps});
-        prospect->course_rad += M_PI;
+    /* Backing is sailing ahead, stern first, except that the helm does not allow for the current.
+     */
+    if (manoeuvre.speed_mps < 0) {
+        const struct vec2 made = vec2_add(vec2_polar(manoeuvre.course_rad, manoeuvre.speed_mps),
+                                          sailing->forecast->situation->own.current);
+        const double set_rad = vec2_bearing_rad(made) - manoeuvre.course_rad;
+        prospect->course_rad += set_rad;
+        sail_ahead(sailing,
+                   (struct manoeuvre){vec2_bearing_rad(made), greater(vec2_length(made), 1e-3)});
+        prospect->course_rad -= set_rad;
         prospect->speed_mps = 0;
         return;
     }
