@@ -105,8 +105,9 @@ static void list_options(struct review *review, double course_rad)
     }
     if (handling_can_back(situation->params, situation->own.speed_mps)) {
         for (int side = -BACKINGS / 2; side <= BACKINGS / 2; side++) {
-            *option++ = (struct manoeuvre){angle_wrap(situation->own.heading_rad + side * M_PI / 3),
-                                           handling_sternway_mps(situation->params)};
+            *option++ = (struct manoeuvre){
+                angle_wrap(situation->own.heading_rad + side * M_PI / 3),
+                handling_sternway_mps(situation->params, situation->own.current)};
         }
     }
     review->option_count = (size_t)(option - review->options);
@@ -199,8 +200,9 @@ static struct verdict make_valid(const struct situation *situation, struct manoe
     if (nonsense) {
         proposal = situation->guidance.wanted;
     }
-    const double speed_mps = clamp(proposal.speed_mps, handling_sternway_mps(situation->params),
-                                   situation->guidance.top_speed_mps);
+    const double speed_mps =
+        clamp(proposal.speed_mps, handling_sternway_mps(situation->params, situation->own.current),
+              situation->guidance.top_speed_mps);
     return (struct verdict){
         .manoeuvre = {within_one_turn(situation, angle_wrap(proposal.course_rad)), speed_mps},
         .cause =

@@ -56,7 +56,8 @@ bool avoider_must_back(const struct situation *situation, struct manoeuvre *back
         return false;
     }
     forecast.start.position = situation->own.position;
-    const struct manoeuvre astern = {wanted.course_rad, handling_sternway_mps(params)};
+    const struct manoeuvre astern = {wanted.course_rad,
+                                     handling_sternway_mps(params, situation->own.current)};
     if (!has_room(&forecast, astern, radius_m / 2)) {
         return false;
     }

@@ -218,6 +218,8 @@ static void stop_or_back(struct sailing *sailing, struct manoeuvre manoeuvre)
 {
     struct prospect *prospect = sailing->prospect;
     settle(sailing, vec2_polar(prospect->course_rad, 1), 0);
+    sailing->committed_m =
+        greater(sailing->committed_m, vec2_length(sailing->forecast->drift) * DRIFT_COMMITTED_S);
     /* Backing is sailing ahead, stern first, except that the helm does not allow for the current.
      */
     if (manoeuvre.speed_mps < 0) {
@@ -231,8 +233,6 @@ static void stop_or_back(struct sailing *sailing, struct manoeuvre manoeuvre)
         prospect->speed_mps = 0;
         return;
     }
-    sailing->committed_m =
-        greater(sailing->committed_m, vec2_length(sailing->forecast->drift) * DRIFT_COMMITTED_S);
     drift(sailing, INFINITY);
 }
 

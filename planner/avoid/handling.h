@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/params.h"
-#include "common/units.h"
+#include "common/vec2.h"
 
 /* Drag at a speed, and equally the thrust that holds that speed; 1 at cruise. */
 static inline double handling_force(const struct params *params, double speed_mps)
@@ -59,10 +59,11 @@ static inline double handling_steered_radius_m(const struct params *params)
     return 1.25 * params->vessel_turning_radius_m;
 }
 
-/* The speed at which she backs, as a negative number; 0 if the drive cannot reverse. */
-static inline double handling_sternway_mps(const struct params *params)
+/* The speed at which she backs, as a negative number; 0 if the drive cannot reverse. It is enough
+ * to stem the current, if the drive allows. */
+static inline double handling_sternway_mps(const struct params *params, struct vec2 current)
 {
-    return -lesser(0.25 * params->vessel_cruise_speed_mps,
+    return -lesser(greater(0.25 * params->vessel_cruise_speed_mps, 2 * vec2_length(current)),
                    params->throttle_astern * params->vessel_max_speed_mps / 2);
 }
 
