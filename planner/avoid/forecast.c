@@ -7,6 +7,7 @@
 #define CHORD_RAD (65 * DEGREE_RAD)
 #define TURN_SPEED_SHARE 0.85
 #define KICK_TIGHTENING 0.4 /* of a turn from rest, where thrust far exceeds drag */
+#define MOST_SLOWNESS 1.8
 #define NO_TURN_RAD (2 * DEGREE_RAD)
 #define AT_REST_SHARE 0.15     /* of the cruising speed */
 #define DRIFT_COMMITTED_S 25.0 /* to get under way again */
@@ -163,7 +164,12 @@ static void turn(struct sailing *sailing, struct manoeuvre manoeuvre)
     }
     const double reaction_s = turn_delay_s(sailing->forecast, prospect->time_s, turn_rad);
     if (prospect->speed_mps > AT_REST_SHARE * params->vessel_cruise_speed_mps) {
-        run(sailing, vec2_polar(prospect->course_rad, 1), prospect->speed_mps, reaction_s);
+        /* With less thrust she answers more slowly, and so in much the same distance. */
+        const double slowness = clamp(params->vessel_cruise_speed_mps /
+                                          greater(prospect->speed_mps, manoeuvre.speed_mps),
+                                      1, MOST_SLOWNESS);
+        run(sailing, vec2_polar(prospect->course_rad, 1), prospect->speed_mps,
+            slowness * reaction_s);
     } else {
         drift(sailing, reaction_s);
     }

@@ -53,10 +53,12 @@ static inline double handling_reaction_s(const struct params *params)
     return handling_shifting_s(params, 1);
 }
 
-/* The steering eases into a new course, which makes a turn wider than the hull's tightest. */
+/* The steering eases into a new course, which makes a turn wider than the hull's tightest, and the
+ * more so if she is slow to answer. */
 static inline double handling_steered_radius_m(const struct params *params)
 {
-    return 1.25 * params->vessel_turning_radius_m;
+    return greater(1.25 * params->vessel_turning_radius_m,
+                   1.75 * handling_reaction_s(params) * params->vessel_cruise_speed_mps);
 }
 
 /* The speed at which she backs, as a negative number; 0 if the drive cannot reverse. It is enough
