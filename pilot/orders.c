@@ -27,6 +27,20 @@ PRINTF_LIKE(3, 4) static bool answer(struct errand *errand, bool accepted, const
     return errand->reply.accepted = accepted;
 }
 
+/* Says how far off a place is, which shows up a slip in its coordinates. */
+static bool add_distance(struct errand *errand, const char *place, struct geo_point point)
+{
+    const struct pilot *pilot = errand->pilot;
+    if (pilot->estimator.position.started) {
+        const double distance_m = geo_distance_m(
+            geo_unproject(&pilot->estimator.plane, pilot->situation.own.position), point);
+        const bool far = distance_m >= 1e4;
+        text_append(errand->reply.text, sizeof errand->reply.text, "; %s is %.0f %s away", place,
+                    far ? distance_m / 1000 : distance_m, far ? "km" : "m");
+    }
+    return true;
+}
+
 static bool passes_checks(struct errand *errand, enum check_purpose purpose)
 {
     const struct evidence evidence = pilot_evidence(errand->pilot);
@@ -63,9 +77,12 @@ static bool sail_mission(struct errand *errand)
 {
     const struct passage *passage = &errand->pilot->passage;
     passage_sail_mission(errand->pilot, errand->output);
-    return passage->complete ? answer(errand, true, "the mission is complete")
-                             : answer(errand, true, "sailing for waypoint %zu of %zu",
-                                      passage->reached + 1, passage->mission.waypoint_count);
+    if (passage->complete) {
+        return answer(errand, true, "the mission is complete");
+    }
+    answer(errand, true, "sailing for waypoint %zu of %zu", passage->reached + 1,
+           passage->mission.waypoint_count);
+    return add_distance(errand, "it", passage->mission.waypoints[passage->reached].position);
 }
 
 static bool keep_station(struct errand *errand)
@@ -87,7 +104,7 @@ static bool arm(struct errand *errand)
     const struct passage *passage = &errand->pilot->passage;
     if (mode_is_autonomous(passage->mode)) {
         return answer(errand, true, "already armed%s",
-                      passage->paused ? "; cox resume goes on with the mission" : "");
+                      passage->paused ? "; `cox resume` goes on with the mission" : "");
     }
     if (!passes_checks(errand, CHECK_TO_SET_OUT)) {
         return false;
@@ -151,8 +168,10 @@ static bool load_mission(struct errand *errand)
             geo_unproject(&errand->pilot->estimator.plane, errand->pilot->navigator.goal),
             errand->output);
     }
-    return answer(errand, true, "%zu waypoints loaded; `cox %s` sets out",
-                  passage->mission.waypoint_count, passage->paused ? "resume" : "arm");
+    const size_t count = passage->mission.waypoint_count;
+    answer(errand, true, "%zu waypoint%s loaded; `cox %s` sets out", count, count == 1 ? "" : "s",
+           passage->paused ? "resume" : "arm");
+    return add_distance(errand, "the first", passage->mission.waypoints[0].position);
 }
 
 static bool resume(struct errand *errand)
@@ -187,7 +206,8 @@ static bool go_to(struct errand *errand)
         return false;
     }
     passage_sail_to(errand->pilot, MODE_GOTO, errand->order->position, errand->output);
-    return answer(errand, true, "going there");
+    answer(errand, true, "going there");
+    return add_distance(errand, "it", errand->order->position);
 }
 
 static bool return_home(struct errand *errand)
@@ -196,7 +216,8 @@ static bool return_home(struct errand *errand)
         return answer(errand, false, "there is no home yet; set one with `cox home`");
     }
     passage_sail_to(errand->pilot, MODE_RETURN, errand->pilot->passage.home, errand->output);
-    return answer(errand, true, "returning home");
+    answer(errand, true, "returning home");
+    return add_distance(errand, "it", errand->pilot->passage.home);
 }
 
 static bool set_home(struct errand *errand)
@@ -205,8 +226,11 @@ static bool set_home(struct errand *errand)
         return false;
     }
     errand->pilot->passage.home = errand->order->position;
-    return errand->pilot->passage.mode == MODE_RETURN ? return_home(errand)
-                                                      : answer(errand, true, "home is set");
+    if (errand->pilot->passage.mode == MODE_RETURN) {
+        return return_home(errand);
+    }
+    answer(errand, true, "home is set");
+    return add_distance(errand, "it", errand->order->position);
 }
 
 static bool take_by_hand(struct errand *errand, enum mode mode, double most_throttle)

@@ -11,8 +11,6 @@
 #define MOST_TRIM 0.3
 /* The helm stays put until it is this far from what is asked, which rests it in a seaway. */
 #define HELM_SLACK 0.03
-#define LEAST_STEERAGE 0.2 /* of the cruising throttle, to bound the gains */
-#define MOST_CRAB 0.8
 
 /* The bandwidth follows the thrust, between these shares of its value at cruise. */
 #define LEAST_BANDWIDTH 0.4
@@ -97,19 +95,6 @@ static controller_function *find_controller(const char *name)
     return controllers[index].steer;
 }
 
-/* The heading, and the speed through the water, that make good a manoeuvre across the current. */
-static struct manoeuvre allow_for_current(struct manoeuvre manoeuvre, struct vec2 current,
-                                          double least_mps)
-{
-    const struct vec2 direction = vec2_polar(manoeuvre.course_rad, 1);
-    const double across_mps = vec2_dot(current, vec2_starboard(direction));
-    const double along_mps = greater(manoeuvre.speed_mps - vec2_dot(current, direction), least_mps);
-    const double speed_mps = sqrt(square(along_mps) + square(across_mps));
-    return (struct manoeuvre){manoeuvre.course_rad -
-                                  asin(clamp(across_mps / speed_mps, -MOST_CRAB, MOST_CRAB)),
-                              speed_mps};
-}
-
 static double throttle_for(struct steering *steering, const struct loop *loop, double speed_mps,
                            double wanted_mps)
 {
@@ -178,14 +163,14 @@ struct drive_command steering_step(struct steering *steering, const struct param
                                        : stop(steering, params, own, throttle);
     }
     const double cruise_mps = params->vessel_cruise_speed_mps;
-    const struct manoeuvre through_water = allow_for_current(
-        manoeuvre, own->current, LEAST_STEERAGE * lesser(cruise_mps, 2 * manoeuvre.speed_mps));
+    const struct manoeuvre through_water = handling_through_water(params, manoeuvre, own->current);
     const struct loop loop = {
         .params = params,
         .error_rad = angle_wrap(through_water.course_rad - own->heading_rad),
         .rate_radps = own->turn_rate_radps,
-        .power = handling_helm_power(
-            params, greater(throttle, LEAST_STEERAGE * cruise_mps / params->vessel_max_speed_mps)),
+        .power =
+            handling_helm_power(params, greater(throttle, HANDLING_LEAST_STEERAGE * cruise_mps /
+                                                              params->vessel_max_speed_mps)),
         .damping = handling_yaw_damping(params, own->speed_mps),
         .bandwidth_radps = BANDWIDTH_REACTIONS / handling_reaction_s(params) *
                            clamp(throttle * params->vessel_max_speed_mps / cruise_mps,

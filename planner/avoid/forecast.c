@@ -40,17 +40,15 @@ void forecast_open(struct forecast *forecast, const struct situation *situation,
     forecast->open_m = clearance_m - params->safety_clearance_m;
     threats_gather(forecast);
 
-    /* At a drift the course over the ground says nothing about where the throttle would take us. */
-    const bool under_way = own->speed_mps > 2 * vec2_length(own->current) + 0.3;
     /* Under way only the current is known. At rest the wind has its share, and all of it shows. */
     forecast->drift = fabs(own->speed_mps) < AT_REST_SHARE * params->vessel_cruise_speed_mps
                           ? own->velocity
                           : own->current;
-    const double swing_rad = own->turn_rate_radps * params->vessel_yaw_time_s;
     forecast->start = (struct prospect){
         .position = own->position,
-        .course_rad = (under_way ? vec2_bearing_rad(own->velocity) : own->heading_rad) + swing_rad,
-        .speed_mps = under_way ? vec2_length(own->velocity) : greater(own->speed_mps, 0),
+        .heading_rad = own->heading_rad + own->turn_rate_radps * params->vessel_yaw_time_s,
+        .speed_mps = greater(own->speed_mps, 0),
+        .helm = own->helm,
         .margin_harm = clearance_harm(params, clearance_m),
     };
     for (size_t index = 0; index < forecast->threat_count; index++) {
@@ -104,13 +102,15 @@ static void weigh_land(struct sailing *sailing, struct vec2 direction, double le
 }
 
 /* One straight run of a manoeuvre, cut short by the time or by land. */
-static void run(struct sailing *sailing, struct vec2 direction, double speed_mps, double duration_s)
+static void run(struct sailing *sailing, struct vec2 velocity, double duration_s)
 {
     struct prospect *prospect = sailing->prospect;
     duration_s = lesser(duration_s, sailing->until_s - prospect->time_s);
     if (prospect->barred || duration_s <= 0) {
         return;
     }
+    const double speed_mps = greater(vec2_length(velocity), 1e-6);
+    const struct vec2 direction = vec2_scale(velocity, 1 / speed_mps);
     const double length_m = speed_mps * duration_s;
     const double free_m = free_run_m(sailing->forecast, prospect->position, direction, length_m);
     /* Once the clearance will be lost she cannot count on stopping, or a gap that closes would look
@@ -128,74 +128,93 @@ static void run(struct sailing *sailing, struct vec2 direction, double speed_mps
         prospect->barred = true;
     }
     sailing->committed_m -= length_m;
-    threats_pass(sailing->forecast, prospect, vec2_scale(direction, speed_mps), duration_s);
+    threats_pass(sailing->forecast, prospect, velocity, duration_s);
 }
 
-static void drift(struct sailing *sailing, double duration_s)
+static void run_through_water(struct sailing *sailing, struct vec2 ahead, double speed_mps,
+                              double duration_s)
 {
-    const struct vec2 velocity = sailing->forecast->drift;
-    const double speed_mps = greater(vec2_length(velocity), 1e-6);
-    run(sailing, vec2_scale(velocity, 1 / speed_mps), speed_mps, duration_s);
+    run(sailing, vec2_along(sailing->forecast->situation->own.current, ahead, speed_mps),
+        duration_s);
 }
 
-/* How long she holds her course before a turn takes hold. At the start that depends on how far the
- * helm must come, or on getting the drive from astern to ahead. */
-static double turn_delay_s(const struct forecast *forecast, double time_s, double turn_rad)
+/* Holds her heading until a turn takes hold. That depends on how far the helm must come or, at the
+ * start, on getting the drive from astern to ahead. Returns how long it is. */
+static double await_turn(struct sailing *sailing, double side, double speed_mps)
 {
-    const struct params *params = forecast->situation->params;
-    if (time_s > 0) {
-        return handling_reaction_s(params);
+    const struct situation *situation = sailing->forecast->situation;
+    const struct params *params = situation->params;
+    const struct prospect *prospect = sailing->prospect;
+    double delay_s = handling_shifting_s(params, 1 - side * prospect->helm);
+    if (prospect->time_s == 0 && situation->previous.speed_mps <= 0) {
+        delay_s =
+            handling_reaction_s(params) + params->throttle_dwell_s + params->throttle_slew_s / 4;
     }
-    if (forecast->situation->previous.speed_mps <= 0) {
-        return handling_reaction_s(params) + params->throttle_dwell_s + params->throttle_slew_s / 4;
+    if (prospect->speed_mps <= AT_REST_SHARE * params->vessel_cruise_speed_mps) {
+        run(sailing, sailing->forecast->drift, delay_s);
+        return delay_s;
     }
-    return handling_shifting_s(params, 1 - copysign(1, turn_rad) * forecast->situation->own.helm);
+    /* With less thrust she answers more slowly, and so in much the same distance. */
+    delay_s *= clamp(params->vessel_cruise_speed_mps / greater(prospect->speed_mps, speed_mps), 1,
+                     MOST_SLOWNESS);
+    run_through_water(sailing, vec2_polar(prospect->heading_rad, 1), prospect->speed_mps, delay_s);
+    return delay_s;
 }
 
-/* The turn, as chords of the turning circle. It needs thrust, so it comes before any slowing. */
-static void turn(struct sailing *sailing, struct manoeuvre manoeuvre)
+/* Sails a turn as chords of its circle. Returns how much of it there was no time for. */
+static double sail_chords(struct sailing *sailing, double turn_rad, double radius_m,
+                          double wanted_mps)
 {
-    const struct params *params = sailing->forecast->situation->params;
     struct prospect *prospect = sailing->prospect;
-    const double turn_rad = angle_wrap(manoeuvre.course_rad - prospect->course_rad);
-    if (fabs(turn_rad) < NO_TURN_RAD) {
-        prospect->course_rad = manoeuvre.course_rad;
-        return;
-    }
-    const double reaction_s = turn_delay_s(sailing->forecast, prospect->time_s, turn_rad);
-    if (prospect->speed_mps > AT_REST_SHARE * params->vessel_cruise_speed_mps) {
-        /* With less thrust she answers more slowly, and so in much the same distance. */
-        const double slowness = clamp(params->vessel_cruise_speed_mps /
-                                          greater(prospect->speed_mps, manoeuvre.speed_mps),
-                                      1, MOST_SLOWNESS);
-        run(sailing, vec2_polar(prospect->course_rad, 1), prospect->speed_mps,
-            slowness * reaction_s);
-    } else {
-        drift(sailing, reaction_s);
-    }
-
     const int chords = (int)ceil(fabs(turn_rad) / CHORD_RAD);
     const double step_rad = turn_rad / chords;
-    const double kick = greater(1 - prospect->speed_mps / manoeuvre.speed_mps, 0);
-    const double radius_m = (1 - KICK_TIGHTENING * kick) * handling_steered_radius_m(params);
     const double chord_m = 2 * radius_m * sin(fabs(step_rad) / 2);
     for (int chord = 0; chord < chords && prospect->time_s < sailing->until_s; chord++) {
         const double speed_mps =
-            greater(prospect->speed_mps, (prospect->speed_mps + 2 * manoeuvre.speed_mps) / 3);
+            greater(prospect->speed_mps, (prospect->speed_mps + 2 * wanted_mps) / 3);
         const double made_mps =
             speed_mps * (1 - (1 - TURN_SPEED_SHARE) * fabs(step_rad) / CHORD_RAD);
         /* Braking would end the steering, so a turn once begun is carried through. */
         sailing->committed_m = greater(sailing->committed_m, chord_m);
         const double share = lesser((sailing->until_s - prospect->time_s) * made_mps / chord_m, 1);
-        run(sailing, vec2_polar(prospect->course_rad + share * step_rad / 2, 1), made_mps,
-            chord_m / made_mps);
-        prospect->course_rad += share * step_rad;
+        run_through_water(sailing, vec2_polar(prospect->heading_rad + share * step_rad / 2, 1),
+                          made_mps, chord_m / made_mps);
+        prospect->heading_rad += share * step_rad;
         prospect->speed_mps = speed_mps;
+        turn_rad -= share * step_rad;
     }
+    return turn_rad;
+}
+
+/* The turn needs thrust, so it comes before any slowing. One that the time cuts short leaves her
+ * swinging, with the helm over, which the next manoeuvre must undo. */
+static void turn(struct sailing *sailing, struct manoeuvre steered)
+{
+    const struct params *params = sailing->forecast->situation->params;
+    struct prospect *prospect = sailing->prospect;
+    const double turn_rad = angle_wrap(steered.course_rad - prospect->heading_rad);
+    if (fabs(turn_rad) < NO_TURN_RAD) {
+        prospect->heading_rad = steered.course_rad;
+        prospect->helm = 0;
+        return;
+    }
+    const double side = copysign(1, turn_rad);
+    const double allowed_s = sailing->until_s - prospect->time_s;
+    const double kick = greater(1 - prospect->speed_mps / steered.speed_mps, 0);
+    const double radius_m = (1 - KICK_TIGHTENING * kick) * handling_steered_radius_m(params);
+    const double delay_s = await_turn(sailing, side, steered.speed_mps);
+    const double left_rad = fabs(sail_chords(sailing, turn_rad, radius_m, steered.speed_mps));
+    const double swing_s = params->vessel_yaw_time_s;
+    const double swing_rad =
+        clamp(allowed_s - delay_s + swing_s, 0, swing_s) * prospect->speed_mps / radius_m;
+    prospect->heading_rad += side * lesser(swing_rad, left_rad);
+    prospect->helm = left_rad > swing_rad + NO_TURN_RAD
+                         ? slew(prospect->helm, side, allowed_s / params->vessel_helm_time_s)
+                         : 0;
 }
 
 /* The change of speed, as one run at the mean speed that ends where the real boat would be. */
-static void settle(struct sailing *sailing, struct vec2 direction, double speed_mps)
+static void settle(struct sailing *sailing, struct vec2 ahead, double speed_mps)
 {
     struct prospect *prospect = sailing->prospect;
     const double excess_mps = prospect->speed_mps - speed_mps;
@@ -203,43 +222,61 @@ static void settle(struct sailing *sailing, struct vec2 direction, double speed_
     const double lag_s =
         excess_mps < 0 ? handling_gathering_s(params) : handling_slowing_s(params, speed_mps == 0);
     const double duration_s = lesser(2 * lag_s, sailing->until_s - prospect->time_s);
-    if (fabs(excess_mps) < 0.1 * speed_mps || duration_s <= 0) {
+    if (fabs(excess_mps) <= 0.1 * speed_mps || duration_s <= 0) {
         return;
     }
     const double left = duration_s < 2 * lag_s ? exp(-duration_s / lag_s) : 0;
-    run(sailing, direction, speed_mps + excess_mps * (1 - left) * lag_s / duration_s, duration_s);
+    run_through_water(sailing, ahead, speed_mps + excess_mps * (1 - left) * lag_s / duration_s,
+                      duration_s);
     prospect->speed_mps = speed_mps + excess_mps * left;
 }
 
-static void sail_ahead(struct sailing *sailing, struct manoeuvre manoeuvre)
+/* `steered` is a heading, and a speed through the water. */
+static void sail_ahead(struct sailing *sailing, struct manoeuvre steered)
 {
-    turn(sailing, manoeuvre);
-    const struct vec2 direction = vec2_polar(sailing->prospect->course_rad, 1);
-    settle(sailing, direction, manoeuvre.speed_mps);
-    run(sailing, direction, manoeuvre.speed_mps, INFINITY);
+    turn(sailing, steered);
+    const struct vec2 ahead = vec2_polar(sailing->prospect->heading_rad, 1);
+    settle(sailing, ahead, steered.speed_mps);
+    run_through_water(sailing, ahead, steered.speed_mps, INFINITY);
 }
 
-/* Takes the way off, and then drifts or backs. */
-static void stop_or_back(struct sailing *sailing, struct manoeuvre manoeuvre)
+static double drifting_m(const struct forecast *forecast)
 {
+    return vec2_length(forecast->drift) * DRIFT_COMMITTED_S;
+}
+
+/* Nothing can cut a stop short, nor the drift that follows until she is under way again. */
+static void stop(struct sailing *sailing)
+{
+    sailing->committed_m = INFINITY;
+    settle(sailing, vec2_polar(sailing->prospect->heading_rad, 1), 0);
+    sailing->committed_m = drifting_m(sailing->forecast);
+    run(sailing, sailing->forecast->drift, INFINITY);
+    sailing->prospect->helm = 0;
+}
+
+/* The drive takes the way off at a steady rate, and then she sails ahead, stern first. */
+static void back(struct sailing *sailing, struct manoeuvre manoeuvre)
+{
+    const struct params *params = sailing->forecast->situation->params;
     struct prospect *prospect = sailing->prospect;
-    settle(sailing, vec2_polar(prospect->course_rad, 1), 0);
-    sailing->committed_m =
-        greater(sailing->committed_m, vec2_length(sailing->forecast->drift) * DRIFT_COMMITTED_S);
-    /* Backing is sailing ahead, stern first, except that the helm does not allow for the current.
-     */
-    if (manoeuvre.speed_mps < 0) {
-        const struct vec2 made = vec2_add(vec2_polar(manoeuvre.course_rad, manoeuvre.speed_mps),
-                                          sailing->forecast->situation->own.current);
-        const double set_rad = vec2_bearing_rad(made) - manoeuvre.course_rad;
-        prospect->course_rad += set_rad;
-        sail_ahead(sailing,
-                   (struct manoeuvre){vec2_bearing_rad(made), greater(vec2_length(made), 1e-3)});
-        prospect->course_rad -= set_rad;
-        prospect->speed_mps = 0;
-        return;
-    }
-    drift(sailing, INFINITY);
+    const double committed_m = greater(sailing->committed_m, drifting_m(sailing->forecast));
+    sailing->committed_m = INFINITY;
+    run_through_water(sailing, vec2_polar(prospect->heading_rad, 1), prospect->speed_mps / 2,
+                      2 * handling_slowing_s(params, true) * prospect->speed_mps /
+                          params->vessel_cruise_speed_mps);
+    sailing->committed_m = committed_m;
+    prospect->speed_mps = prospect->helm = 0;
+    prospect->heading_rad += M_PI;
+    sail_ahead(sailing, (struct manoeuvre){manoeuvre.course_rad + M_PI, -manoeuvre.speed_mps});
+    prospect->heading_rad += M_PI;
+    prospect->speed_mps = prospect->helm = 0;
+}
+
+static struct vec2 over_ground(const struct forecast *forecast, const struct prospect *prospect)
+{
+    return vec2_add(forecast->situation->own.current,
+                    vec2_polar(prospect->heading_rad, prospect->speed_mps));
 }
 
 void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
@@ -247,7 +284,9 @@ void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
 {
     const struct params *params = forecast->situation->params;
     const bool first = prospect->time_s == 0;
-    const double speed_mps = greater(prospect->speed_mps, fabs(manoeuvre.speed_mps) / 2);
+    const struct vec2 current = forecast->situation->own.current;
+    const double speed_mps =
+        greater(vec2_length(over_ground(forecast, prospect)), fabs(manoeuvre.speed_mps) / 2);
     const double stopping_m =
         speed_mps * (handling_slowing_s(params, true) + (first ? FORECAST_COMMITTED_S : 0));
     struct sailing sailing = {
@@ -261,9 +300,11 @@ void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
     };
     prospect->barred = false;
     if (manoeuvre.speed_mps > 0) {
-        sail_ahead(&sailing, manoeuvre);
+        sail_ahead(&sailing, handling_through_water(params, manoeuvre, current));
+    } else if (manoeuvre.speed_mps < 0) {
+        back(&sailing, manoeuvre);
     } else {
-        stop_or_back(&sailing, manoeuvre);
+        stop(&sailing);
     }
     prospect->margin_harm = sailing.last_harm;
     prospect->land_harm = greater(prospect->land_harm, sailing.worst_harm);
@@ -287,12 +328,13 @@ void forecast_make_for(const struct forecast *forecast, struct prospect *prospec
     const double delay_s =
         lesser(2 * handling_reaction_s(forecast->situation->params), until_s - prospect->time_s);
     if (delay_s > 0) {
-        threats_pass(forecast, prospect, vec2_polar(prospect->course_rad, prospect->speed_mps),
-                     delay_s);
+        threats_pass(forecast, prospect, over_ground(forecast, prospect), delay_s);
         threats_pass(forecast, prospect, vec2_scale(direction, speed_mps),
                      until_s - prospect->time_s);
-        prospect->course_rad = vec2_bearing_rad(direction);
-        prospect->speed_mps = speed_mps;
+        const struct vec2 steered =
+            vec2_sub(vec2_scale(direction, speed_mps), forecast->situation->own.current);
+        prospect->heading_rad = vec2_bearing_rad(steered);
+        prospect->speed_mps = vec2_length(steered);
     }
 }
 

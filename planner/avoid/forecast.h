@@ -42,8 +42,9 @@ struct threat {
 struct prospect {
     double time_s; /* from now */
     struct vec2 position;
-    double course_rad;
-    double speed_mps;
+    double heading_rad; /* with the swing that she cannot now stop */
+    double speed_mps;   /* through the water */
+    double helm;
     double land_harm;   /* at the worst point */
     double margin_harm; /* at the last point that she is committed to */
     double exposure; /* grows with the time spent too close, so that getting away is worth more */

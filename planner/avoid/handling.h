@@ -2,8 +2,9 @@
  * quadratic, the two being equal at cruising speed, and an outboard steers only by its thrust. */
 #pragma once
 
-#include "common/params.h"
-#include "common/vec2.h"
+#include "planner/avoid/situation.h"
+
+#define HANDLING_LEAST_STEERAGE 0.2 /* of the cruising speed */
 
 /* Drag at a speed, and equally the thrust that holds that speed; 1 at cruise. */
 static inline double handling_force(const struct params *params, double speed_mps)
@@ -58,7 +59,23 @@ static inline double handling_reaction_s(const struct params *params)
 static inline double handling_steered_radius_m(const struct params *params)
 {
     return greater(1.25 * params->vessel_turning_radius_m,
-                   1.75 * handling_reaction_s(params) * params->vessel_cruise_speed_mps);
+                   2.3 * handling_reaction_s(params) * params->vessel_cruise_speed_mps);
+}
+
+/* The heading, and the speed through the water, that make good a manoeuvre across the current. */
+static inline struct manoeuvre
+handling_through_water(const struct params *params, struct manoeuvre manoeuvre, struct vec2 current)
+{
+    const double most_crab = 0.8;
+    const double least_mps =
+        HANDLING_LEAST_STEERAGE * lesser(params->vessel_cruise_speed_mps, 2 * manoeuvre.speed_mps);
+    const struct vec2 direction = vec2_polar(manoeuvre.course_rad, 1);
+    const double across_mps = vec2_dot(current, vec2_starboard(direction));
+    const double along_mps = greater(manoeuvre.speed_mps - vec2_dot(current, direction), least_mps);
+    const double speed_mps = sqrt(square(along_mps) + square(across_mps));
+    return (struct manoeuvre){manoeuvre.course_rad -
+                                  asin(clamp(across_mps / speed_mps, -most_crab, most_crab)),
+                              speed_mps};
 }
 
 /* The speed at which she backs, as a negative number; 0 if the drive cannot reverse. It is enough

@@ -213,6 +213,15 @@ TEST(outside_one_fence_the_guard_still_heeds_another)
     }
 }
 
+TEST(a_slip_in_a_position_shows_in_the_reply)
+{
+    struct rig *rig = *state;
+    rig_launch(rig, RIG_LEG);
+    const struct order order = {.kind = ORDER_GOTO, .position = {29.8, 121.6}};
+    const struct order_reply reply = rig_order(rig, order);
+    assert_string_equal(reply.text, "going there; it is 97 km away");
+}
+
 static bool shift_east(struct rig *rig, struct report *report)
 {
     if (report->kind == REPORT_FIX) {
@@ -357,6 +366,7 @@ int main(void)
         RIG_TEST(go_to_and_return_take_planned_routes),
         RIG_TEST(she_sails_into_the_fence_from_outside_and_round_an_exclusion),
         RIG_TEST(outside_one_fence_the_guard_still_heeds_another),
+        RIG_TEST(a_slip_in_a_position_shows_in_the_reply),
         RIG_TEST(a_breach_of_the_fence_slows_her_until_she_is_back),
         RIG_TEST(parameters_change_between_legs_and_never_in_an_encounter),
         RIG_TEST(a_new_mission_does_not_end_a_pause_or_a_failsafe_after_the_last),

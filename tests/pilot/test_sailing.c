@@ -102,6 +102,27 @@ TEST(a_boat_lying_bows_on_to_the_shore_backs_off)
     assert_between(rig->outcome->time_s, 0, 230);
 }
 
+TEST(from_rest_she_claws_off_a_lee_shore_whichever_way_she_points)
+{
+    struct rig *rig = *state;
+    for (int heading_deg = 20; heading_deg < 180; heading_deg += 25) {
+        for (int current_dmps = 5; current_dmps <= 10; current_dmps += 5) {
+            char scenario[1024];
+            text_format(scenario, sizeof scenario,
+                        RIG_ORIGIN "sea: {state: 3, wind_mps: 6, wind_from_deg: 270, current_mps: "
+                                   "%.1f, current_to_deg: 90}\n"
+                                   "start: {east_m: 0, north_m: 0, heading_deg: %d, speed_mps: 0}\n"
+                                   "goal: {east_m: -10, north_m: 300}\n"
+                                   "obstacles: [{east_m: %d, north_m: 0, radius_m: 3000}, {east_m: "
+                                   "-3050, north_m: 0, radius_m: 3000}]\n",
+                        current_dmps / 10.0, heading_deg, 3012 + current_dmps);
+            rig_launch(rig, scenario);
+            rig_sail_mission(rig);
+            assert_between(rig->outcome->clearance_m, 9, INFINITY);
+        }
+    }
+}
+
 TEST(a_start_inside_a_margin_and_facing_the_rock_finds_the_way_out)
 {
     struct rig *rig = *state;
@@ -157,6 +178,7 @@ int main(void)
         RIG_TEST(a_compass_alone_and_a_wrong_model_still_steer),
         RIG_TEST(a_channel_with_little_more_than_the_clearance_beats_a_long_detour),
         RIG_TEST(a_boat_lying_bows_on_to_the_shore_backs_off),
+        RIG_TEST(from_rest_she_claws_off_a_lee_shore_whichever_way_she_points),
         RIG_TEST(a_start_inside_a_margin_and_facing_the_rock_finds_the_way_out),
         RIG_TEST(a_vessel_anchored_dead_ahead_is_passed_on_one_side_and_the_leg_rejoined),
         RIG_TEST(a_manoeuvre_is_logged_in_a_mariners_words),
