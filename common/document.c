@@ -223,7 +223,8 @@ static bool refuse_unknown(const struct reading *reading, const yaml_node_t *key
     list_siblings(reading, name, list, sizeof list);
     if (list[0] && !field_resembles(nearest, name)) {
         return document_refuse(reading->document, key, reading->error,
-                               "unknown key '%s'; the keys here are%.*s", name, (int)strlen(list) - 1, list);
+                               "unknown key '%s'; the keys here are%.*s", name,
+                               (int)strlen(list) - 1, list);
     }
     return document_refuse(reading->document, key, reading->error,
                            "unknown key '%s'; the nearest is '%s'", name, nearest->name);
