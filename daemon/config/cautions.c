@@ -6,6 +6,9 @@
 
 #define NANOSECONDS 1000000000U
 
+/* Of the turning radius. With much less, simulated hulls have touched rocks. */
+#define LEAST_CLEARANCE_SHARE 0.8
+
 /* Whether the device that has the throttle lacks or has this gauge. Without one, both are false. */
 static bool motor_gauge_is(const struct drive_config *drive, enum drive_gauge gauge, bool used)
 {
@@ -34,6 +37,9 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
          "name one in the vessel file, or fence the mission"},
         {circumstances->policy_missing, "policy",
          "the policy is missing or bad, and rollout stands in", "`cox policy show` says why"},
+        {params->safety_clearance_m < LEAST_CLEARANCE_SHARE * params->vessel_turning_radius_m,
+         "clearance", "she turns too widely for her clearance from land",
+         "raise safety.clearance_m to about vessel.turning_radius_m"},
         {!params->failsafe_radar_required, "radar",
          "she may sail without radar, and then sees only vessels with AIS", "keep a lookout"},
         {motor_gauge_is(&config->drive, DRIVE_WATCHDOG, false), "watchdog",

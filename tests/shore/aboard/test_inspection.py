@@ -27,11 +27,12 @@ def test_a_sound_file_is_told_back_in_knots(cox, vessel):
 def test_cautions_come_and_go(cox, vessel, source):
     assert names(cox.json("check", vessel())[0]["cautions"]) == ["chart", "battery", "model"]
     changed = vessel(chart=str(source / "config/charts/zhoushan.geojson"), policy="absent.policy",
-                     vessel={"model_error_m": 2},
+                     vessel={"model_error_m": 2, "turning_radius_m": 35},
                      failsafe={"radar_required": False, "battery_low_v": 44},
                      drive=[{"name": "motor", "protocol": "roboteq-modbus", "serial": "port",
                              "throttle": {"channel": 1}, "steering": {"channel": 2}}])
-    assert names(cox.json("check", changed)[0]["cautions"]) == ["policy", "radar", "watchdog"]
+    assert names(cox.json("check", changed)[0]["cautions"]) == ["policy", "clearance", "radar",
+                                                                "watchdog"]
 
 
 def test_a_boat_that_could_never_arm_fails(cox, vessel):

@@ -13,6 +13,7 @@ from waiting import until
 VESSEL = {
     "vessel": {"length_m": 11, "beam_m": 3.2, "cruise_speed_mps": 6, "max_speed_mps": 14,
                "turning_radius_m": 30},
+    "safety": {"clearance_m": 30},
     "policy": "skua.policy",
     "evolution": {"prior_trials": 0},
 }
