@@ -213,20 +213,24 @@ static void place_next(struct dstar *dstar)
     add_vertices(dstar);
 }
 
-static double next_key(const struct queue *queue)
+static bool is_due(const struct queue *queue, double limit)
 {
-    return queue->count > 0 ? queue->entries[0].key : INFINITY;
+    return queue->count > 0 && queue->entries[0].key <= limit;
 }
 
 /* Going on through ties does the work of the paper's second key. */
 static void search(struct dstar *dstar)
 {
     for (;;) {
-        const double key = lesser(next_key(&dstar->queue), next_key(&dstar->waiting));
-        if (key == INFINITY || key > key_of(dstar, MARK_START) + ROUNDING_M) {
+        const double limit = key_of(dstar, MARK_START) + ROUNDING_M;
+        const bool can_expand = is_due(&dstar->queue, limit);
+        if (is_due(&dstar->waiting, can_expand ? dstar->queue.entries[0].key : limit)) {
+            place_next(dstar);
+        } else if (can_expand) {
+            expand_next(dstar);
+        } else {
             return;
         }
-        (key == next_key(&dstar->waiting) ? place_next : expand_next)(dstar);
     }
 }
 
