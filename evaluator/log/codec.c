@@ -61,6 +61,19 @@ static const struct member *const report_members[] = {
 };
 static_assert(COUNT_OF(report_members) == REPORT_KIND_COUNT, "every report is stored");
 
+#define STORED(name, size) static_assert(sizeof(struct name) == (size), "a new member of " #name " must be listed here")
+STORED(fix_report, 40);
+STORED(heading_report, 16);
+STORED(attitude_report, 24);
+STORED(radar_report, 56);
+STORED(ais_position_report, 48);
+STORED(ais_static_report, 56);
+STORED(wind_report, 24);
+STORED(drive_report, 24);
+STORED(order, 40);
+STORED(waypoint, 32);
+STORED(mission_fence, 32);
+
 static const struct member *const order_members =
     MEMBERS(MEMBER(WHOLE, order, kind), POINT(order, position), MEMBER(REAL, order, throttle),
             MEMBER(REAL, order, steering));

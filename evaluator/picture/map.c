@@ -105,7 +105,7 @@ static bool shows_any(const struct map *map, const struct vec2 *points, size_t c
                                                                far.y - corner.y});
 }
 
-bool map_shows(const struct map *map, struct vec2 point)
+static bool map_shows(const struct map *map, struct vec2 point)
 {
     return shows_any(map, &point, 1, 0);
 }

@@ -227,8 +227,3 @@ const struct pilot *voyage_pilot(const struct voyage *voyage)
 {
     return voyage->pilot;
 }
-
-struct world *voyage_world(struct voyage *voyage)
-{
-    return voyage->world;
-}

@@ -67,4 +67,4 @@ const struct outcome *voyage_outcome(const struct voyage *voyage);
 const struct judge *voyage_judge(const struct voyage *voyage);
 const struct pilot_output *voyage_output(const struct voyage *voyage);
 const struct pilot *voyage_pilot(const struct voyage *voyage);
-struct world *voyage_world(struct voyage *voyage);
+

@@ -22,7 +22,7 @@ double sea_wave_height_m(int state)
 void sea_change(struct sea *sea, const struct weather *weather)
 {
     const double peak_radps = 2 * M_PI / states[weather->state].period_s;
-    const double amplitude_m = states[weather->state].height_m / 4 * sqrt(2.0 / SEA_WAVES);
+    const double amplitude_m = sea_wave_height_m(weather->state) / 4 * sqrt(2.0 / SEA_WAVES);
     for (int index = 0; index < SEA_WAVES; index++) {
         struct wave *wave = &sea->waves[index];
         const double below = (index + random_uniform(&sea->wave_random, 0.25, 0.75)) / SEA_WAVES;

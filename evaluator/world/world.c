@@ -96,7 +96,7 @@ struct world *world_create(const struct scenario *scenario, const struct params 
     world->step = -llround(lead_in_s * STEPS_PER_SECOND);
     world->truth.time_s = (double)world->step / STEPS_PER_SECOND;
     const struct params hull = true_hull(params, &scenario->hull);
-    world_set_hull(world, &hull);
+    world->hull = hull_from_params(&hull);
     sea_start(&world->sea, &scenario->weather, world->hull.length_m, seed);
     start_boat(world);
     start_traffic(world, seed);
@@ -121,17 +121,6 @@ const struct truth *world_truth(const struct world *world)
     return &world->truth;
 }
 
-void world_set_weather(struct world *world, const struct weather *weather)
-{
-    sea_change(&world->sea, weather);
-    radar_set_sea_state(&world->radar, weather->state);
-}
-
-void world_set_hull(struct world *world, const struct params *params)
-{
-    world->hull = hull_from_params(params);
-}
-
 static void follow_schedule(struct world *world)
 {
     const struct scenario *scenario = world->scenario;
@@ -139,7 +128,9 @@ static void follow_schedule(struct world *world)
     for (; world->next_sea_change < scenario->sea_change_count &&
            scenario->sea_changes[world->next_sea_change].at_s <= time_s;
          world->next_sea_change++) {
-        world_set_weather(world, &scenario->sea_changes[world->next_sea_change].weather);
+        const struct weather *weather = &scenario->sea_changes[world->next_sea_change].weather;
+sea_change(&world->sea, weather);
+radar_set_sea_state(&world->radar, weather->state);
     }
     for (size_t index = 0; index < scenario->fault_count; index++) {
         const struct fault *fault = &scenario->faults[index];

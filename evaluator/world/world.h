@@ -59,6 +59,4 @@ struct sensed world_step(struct world *world, const struct drive_command *comman
 /* The pointer holds for the world's life, and each step updates what it points to. */
 const struct truth *world_truth(const struct world *world);
 
-/* Changes from outside the scenario. The wind and current take some tens of seconds to follow. */
-void world_set_weather(struct world *world, const struct weather *weather);
-void world_set_hull(struct world *world, const struct params *params);
+
