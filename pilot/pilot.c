@@ -69,14 +69,14 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
     estimator_step(estimator, &pilot->helm_params, pilot->command, step_s, input->reports,
                    input->report_count, events);
     pilot->situation.own = estimator_state(estimator);
-    const struct lookout lookout = {&pilot->params, &estimator->plane, estimator->north_rad,
+    const struct vantage vantage = {&pilot->params, &estimator->plane, estimator->north_rad,
                                     &pilot->situation.own};
     for (size_t index = 0; index < input->report_count; index++) {
         const struct report *report = &input->reports[index];
         health_take(&pilot->health, report, events);
         meter_take_report(&pilot->meter, report, &pilot->situation.own);
         if (estimator->position.started) {
-            tracker_take(&pilot->tracker, &lookout, report);
+            tracker_take(&pilot->tracker, &vantage, report);
         }
     }
 }

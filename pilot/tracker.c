@@ -119,7 +119,7 @@ static struct contact *associate(struct tracker *tracker, const struct params *p
     return nearest;
 }
 
-static double safety_s(const struct contact *contact, const struct lookout *lookout, double time_s)
+static double safety_s(const struct contact *contact, const struct vantage *vantage, double time_s)
 {
     const struct target target = {
         .position = vec2_along(contact->track.position, contact->track.velocity,
@@ -127,12 +127,12 @@ static double safety_s(const struct contact *contact, const struct lookout *look
         .velocity = contact->track.velocity,
         .passing_m = length_m(contact),
     };
-    return encounter_soonest_s(&target, lookout->own->position,
-                               lookout->params->vessel_cruise_speed_mps);
+    return encounter_soonest_s(&target, vantage->own->position,
+                               vantage->params->vessel_cruise_speed_mps);
 }
 
 /* NULL if the table is full of more dangerous vessels. */
-static struct contact *add_contact(struct tracker *tracker, const struct lookout *lookout,
+static struct contact *add_contact(struct tracker *tracker, const struct vantage *vantage,
                                    const struct sighting *sighting)
 {
     struct contact fresh = {
@@ -148,9 +148,9 @@ static struct contact *add_contact(struct tracker *tracker, const struct lookout
     if (tracker->count < PILOT_MAX_TARGETS) {
         place = &tracker->contacts[tracker->count++];
     } else {
-        double most_s = safety_s(&fresh, lookout, sighting->time_s);
+        double most_s = safety_s(&fresh, vantage, sighting->time_s);
         for (size_t index = 0; index < tracker->count; index++) {
-            const double time_s = safety_s(&tracker->contacts[index], lookout, sighting->time_s);
+            const double time_s = safety_s(&tracker->contacts[index], vantage, sighting->time_s);
             if (time_s > most_s) {
                 most_s = time_s;
                 place = &tracker->contacts[index];
@@ -195,27 +195,27 @@ static struct ais_static_report *find_particulars(struct tracker *tracker, uint3
     return NULL;
 }
 
-static void take_echo(struct tracker *tracker, const struct lookout *lookout,
+static void take_echo(struct tracker *tracker, const struct vantage *vantage,
                       const struct sighting *sighting)
 {
     const bool numbered = (uint32_t)sighting->radar_key != UINT32_MAX;
     struct contact *contact = numbered ? find_radar_key(tracker, sighting->radar_key) : NULL;
     if (contact) {
-        const struct track track = track_now(contact, lookout->params, sighting->time_s);
+        const struct track track = track_now(contact, vantage->params, sighting->time_s);
         if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) >
             OWN_NUMBER_GATE) {
             contact->radar_key = TRACKER_NO_KEY;
             contact = NULL;
         }
     }
-    contact = contact ? contact : associate(tracker, lookout->params, sighting);
-    contact = contact ? contact : add_contact(tracker, lookout, sighting);
+    contact = contact ? contact : associate(tracker, vantage->params, sighting);
+    contact = contact ? contact : add_contact(tracker, vantage, sighting);
     if (!contact) {
         return;
     }
     /* TTM and TLL of one sweep are one echo, told twice. */
     if (sighting->time_s - contact->radar_s >= ONE_SWEEP_S / 2) {
-        contact->track = track_now(contact, lookout->params, sighting->time_s);
+        contact->track = track_now(contact, vantage->params, sighting->time_s);
         track_measure_position(&contact->track, sighting->position, sighting->error_m);
         contact->echoes++;
         contact->radar_s = sighting->time_s;
@@ -223,7 +223,7 @@ static void take_echo(struct tracker *tracker, const struct lookout *lookout,
     contact->radar_key = sighting->radar_key;
 }
 
-static void take_radar(struct tracker *tracker, const struct lookout *lookout,
+static void take_radar(struct tracker *tracker, const struct vantage *vantage,
                        const struct report *report)
 {
     const struct radar_report *radar = &report->radar;
@@ -235,31 +235,31 @@ static void take_radar(struct tracker *tracker, const struct lookout *lookout,
         }
         return;
     }
-    const struct vec2 offset = vec2_polar(radar->bearing_rad + lookout->north_rad, radar->range_m);
-    const struct vec2 position = isnan(offset.x) ? geo_project(lookout->plane, radar->position)
-                                                 : vec2_add(lookout->own->position, offset);
-    const double range_m = vec2_distance(position, lookout->own->position);
+    const struct vec2 offset = vec2_polar(radar->bearing_rad + vantage->north_rad, radar->range_m);
+    const struct vec2 position = isnan(offset.x) ? geo_project(vantage->plane, radar->position)
+                                                 : vec2_add(vantage->own->position, offset);
+    const double range_m = vec2_distance(position, vantage->own->position);
     if (range_m < FARTHEST_M) {
         take_echo(
-            tracker, lookout,
+            tracker, vantage,
             &(struct sighting){
                 .time_s = report->time_s,
                 .position = position,
                 .error_m = sqrt(square(RADAR_M) + square(range_m * RADAR_BEARING_RAD)),
-                .velocity = vec2_polar(radar->course_rad + lookout->north_rad, radar->speed_mps),
+                .velocity = vec2_polar(radar->course_rad + vantage->north_rad, radar->speed_mps),
                 .radar_key = key,
             });
     }
 }
 
 /* The contact for an AIS report, joined with her radar track if that has grown up separately. */
-static struct contact *ais_contact(struct tracker *tracker, const struct lookout *lookout,
+static struct contact *ais_contact(struct tracker *tracker, const struct vantage *vantage,
                                    const struct sighting *sighting)
 {
     struct contact *contact = find_mmsi(tracker, sighting->mmsi);
     if (contact && sighting->time_s - contact->radar_s <
-                       SHORTEST_COAST * lookout->params->tracker_radar_interval_s) {
-        const struct track track = track_now(contact, lookout->params, sighting->time_s);
+                       SHORTEST_COAST * vantage->params->tracker_radar_interval_s) {
+        const struct track track = track_now(contact, vantage->params, sighting->time_s);
         if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) <
             2 * GATE) {
             return contact;
@@ -271,7 +271,7 @@ static struct contact *ais_contact(struct tracker *tracker, const struct lookout
         contact = NULL;
     }
     struct contact *echo =
-        sighting->error_m < AIS_COARSE_M ? associate(tracker, lookout->params, sighting) : NULL;
+        sighting->error_m < AIS_COARSE_M ? associate(tracker, vantage->params, sighting) : NULL;
     if (echo && contact) {
         echo->encounter =
             contact->encounter.kind != ENCOUNTER_NONE ? contact->encounter : echo->encounter;
@@ -279,27 +279,27 @@ static struct contact *ais_contact(struct tracker *tracker, const struct lookout
         contact->ais_s = contact->radar_s = -INFINITY;
     }
     contact = echo ? echo : contact;
-    return contact ? contact : add_contact(tracker, lookout, sighting);
+    return contact ? contact : add_contact(tracker, vantage, sighting);
 }
 
-static void take_ais(struct tracker *tracker, const struct lookout *lookout,
+static void take_ais(struct tracker *tracker, const struct vantage *vantage,
                      const struct report *report)
 {
     const struct ais_position_report *ais = &report->ais_position;
-    if (ais->mmsi == 0 || ais->mmsi == (uint32_t)lookout->params->vessel_mmsi ||
+    if (ais->mmsi == 0 || ais->mmsi == (uint32_t)vantage->params->vessel_mmsi ||
         !geo_point_valid(ais->position)) {
         return;
     }
     struct sighting sighting = {
         .time_s = report->time_s,
-        .position = geo_project(lookout->plane, ais->position),
+        .position = geo_project(vantage->plane, ais->position),
         .error_m = ais->coarse ? AIS_COARSE_M : AIS_M,
         .mmsi = ais->mmsi,
     };
-    if (!(vec2_distance(sighting.position, lookout->own->position) < FARTHEST_M)) {
+    if (!(vec2_distance(sighting.position, vantage->own->position) < FARTHEST_M)) {
         return;
     }
-    const double north_rad = geo_true_north_rad(lookout->plane, sighting.position);
+    const double north_rad = geo_true_north_rad(vantage->plane, sighting.position);
     const bool at_rest = isnan(ais->course_rad) && ais->speed_mps < AT_REST_MPS;
     sighting.velocity = vec2_polar(at_rest ? 0 : ais->course_rad + north_rad, ais->speed_mps);
     const struct ais_static_report *particulars = find_particulars(tracker, ais->mmsi);
@@ -310,14 +310,14 @@ static void take_ais(struct tracker *tracker, const struct lookout *lookout,
         sighting.position = vec2_sub(
             sighting.position, vec2_polar(heading_rad + north_rad, particulars->antenna_forward_m));
     }
-    struct contact *contact = ais_contact(tracker, lookout, &sighting);
+    struct contact *contact = ais_contact(tracker, vantage, &sighting);
     if (!contact) {
         return;
     }
     contact->mmsi = ais->mmsi;
     contact->ais_s = report->time_s;
     contact->particulars = particulars ? *particulars : contact->particulars;
-    contact->track = track_now(contact, lookout->params, report->time_s);
+    contact->track = track_now(contact, vantage->params, report->time_s);
     if (vec2_length(sighting.velocity) < FASTEST_MPS) {
         track_measure_velocity(&contact->track, sighting.velocity,
                                AIS_VELOCITY_MPS * sighting.error_m / AIS_M);
@@ -347,13 +347,13 @@ static void take_particulars(struct tracker *tracker, const struct ais_static_re
     }
 }
 
-void tracker_take(struct tracker *tracker, const struct lookout *lookout,
+void tracker_take(struct tracker *tracker, const struct vantage *vantage,
                   const struct report *report)
 {
     if (report->kind == REPORT_RADAR_TARGET) {
-        take_radar(tracker, lookout, report);
+        take_radar(tracker, vantage, report);
     } else if (report->kind == REPORT_AIS_POSITION) {
-        take_ais(tracker, lookout, report);
+        take_ais(tracker, vantage, report);
     } else if (report->kind == REPORT_AIS_STATIC && report->ais_static.mmsi) {
         take_particulars(tracker, &report->ais_static);
     }

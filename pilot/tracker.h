@@ -32,7 +32,7 @@ struct tracker {
 };
 
 /* From where, and in what plane, the reports are read. */
-struct lookout {
+struct vantage {
     const struct params *params;
     const struct geo_plane *plane;
     double north_rad;
@@ -41,7 +41,7 @@ struct lookout {
 
 /* Ignores reports of other kinds. When it is full, the least dangerous vessel gives up her place.
  */
-void tracker_take(struct tracker *tracker, const struct lookout *lookout,
+void tracker_take(struct tracker *tracker, const struct vantage *vantage,
                   const struct report *report);
 
 /* Forgets vessels that have gone, and lists the rest as of the situation's time, each with her

@@ -55,6 +55,15 @@ def test_includes_follow_the_architecture_page(source):
     assert strays == []
 
 
+def test_no_two_libraries_define_the_same_name(source, build):
+    archives = [path for top in layers(source) for path in (build / top).rglob("lib*.a")]
+    listing = subprocess.run(["nm", "--defined-only", "--extern-only", *archives], check=True,
+                             capture_output=True, text=True).stdout
+    counts = collections.Counter(re.findall(r" [TDRB] (\w+)$", listing, re.MULTILINE))
+    assert counts["pilot_step"] == 1
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
 def test_coxd_links_no_trainer_server_or_importer(build):
     libraries = subprocess.run(["ldd", build / "bin/coxd"], check=True, capture_output=True,
                                text=True).stdout

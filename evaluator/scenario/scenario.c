@@ -72,17 +72,17 @@ double scenario_leg_speed_mps(const struct scenario *scenario, size_t waypoint,
     return isnan(speed_mps) ? params->vessel_cruise_speed_mps : speed_mps;
 }
 
-struct passage scenario_straight(const struct scenario *scenario, const struct params *params)
+struct straight scenario_straight(const struct scenario *scenario, const struct params *params)
 {
-    struct passage passage = {0};
+    struct straight straight = {0};
     struct vec2 from = scenario->start;
     for (size_t index = 0; index < scenario->waypoint_count; index++) {
         const double length_m = vec2_distance(from, scenario->waypoints[index].position);
-        passage.length_m += length_m;
-        passage.time_s += length_m / scenario_leg_speed_mps(scenario, index, params);
+        straight.length_m += length_m;
+        straight.time_s += length_m / scenario_leg_speed_mps(scenario, index, params);
         from = scenario->waypoints[index].position;
     }
-    return passage;
+    return straight;
 }
 
 double scenario_time_limit_s(const struct scenario *scenario, const struct params *params)

@@ -151,13 +151,13 @@ void scenario_mission(const struct scenario *scenario, struct mission *mission);
 double scenario_leg_speed_mps(const struct scenario *scenario, size_t waypoint,
                               const struct params *params);
 
-struct passage {
+struct straight {
     double length_m;
     double time_s;
 };
 
 /* Straight from the start through the waypoints, at the ordered speeds. */
-struct passage scenario_straight(const struct scenario *scenario, const struct params *params);
+struct straight scenario_straight(const struct scenario *scenario, const struct params *params);
 
 /* One seed from the run's and the scenario's. */
 uint64_t scenario_seed(const struct scenario *scenario, uint64_t run_seed);

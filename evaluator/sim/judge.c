@@ -143,7 +143,7 @@ static void watch_conduct(struct judge *judge)
 struct judge *judge_create(const struct scenario *scenario, const struct chart *chart,
                            const struct params *params, const struct truth *truth)
 {
-    const struct passage straight = scenario_straight(scenario, params);
+    const struct straight straight = scenario_straight(scenario, params);
     struct judge *judge =
         memory_new(1, sizeof *judge + truth->vessel_count * sizeof(struct watched));
     judge->scenario = scenario;

@@ -36,9 +36,9 @@ static int close_watch(void **state)
 
 static void take(struct watch *watch, struct report report)
 {
-    const struct lookout lookout = {&watch->scene.params, &watch->plane, 0,
+    const struct vantage vantage = {&watch->scene.params, &watch->plane, 0,
                                     &watch->scene.situation.own};
-    tracker_take(&watch->tracker, &lookout, &report);
+    tracker_take(&watch->tracker, &vantage, &report);
 }
 
 static struct report echo(struct watch *watch, double time_s, uint32_t id, struct vec2 position)

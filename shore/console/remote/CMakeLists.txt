@@ -1,4 +1,4 @@
 cox_library(console_remote
-    SOURCES link.c pull.c relay.c
+    SOURCES uplink.c pull.c relay.c
     USES aboard console_access trial_log
     PACKAGES libcurl)

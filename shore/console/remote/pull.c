@@ -16,7 +16,7 @@
 #define RETRIES 10
 #define RETRY_PAUSE_S 1U
 
-static bool fetch(struct pull *pull, const struct copy_cursor *cursor, struct link_reply *reply,
+static bool fetch(struct pull *pull, const struct copy_cursor *cursor, struct uplink_reply *reply,
                   struct error *error)
 {
     char path[PATH_MAX] = "/api/log";
@@ -26,7 +26,7 @@ static bool fetch(struct pull *pull, const struct copy_cursor *cursor, struct li
         text_append(path, sizeof path, "%c%s=%s", field == copy_cursor_fields ? '?' : '&',
                     field->name, value);
     }
-    return link_request(pull->link, path, NULL, reply, error);
+    return uplink_request(pull->link, path, NULL, reply, error);
 }
 
 static int resize(int size, double taken_s)
@@ -37,7 +37,7 @@ static int resize(int size, double taken_s)
 
 static bool may_retry(const struct pull *pull, int failures)
 {
-    const char *failure = link_failure(pull->link);
+    const char *failure = uplink_failure(pull->link);
     return failures <= pull->retries &&
            (strcmp(failure, "lost") == 0 || strcmp(failure, "busy") == 0);
 }
@@ -50,7 +50,7 @@ static bool pull_pieces(struct pull *pull, struct log *log, struct progress *pro
     double most_steps = 1;
     for (int failures = 0; outlook.more;) {
         const double started_s = clock_monotonic_s();
-        struct link_reply reply;
+        struct uplink_reply reply;
         if (!copy_find_cursor(log, &cursor, error)) {
             return false;
         }
@@ -113,14 +113,15 @@ bool pull_run(const struct invocation *call, struct error *error)
     if (!url || !url[0]) {
         return error_input(error, "name the boat's console with --remote or $COX_REMOTE");
     }
-    struct pull pull = {link_open(url, error), call->operands[0], .retries = RETRIES};
+    struct pull pull = {uplink_open(url, error), call->operands[0], .retries = RETRIES};
     /* Asked first, so that a wrong address or token leaves no empty log behind. */
-    json_t *session = pull.link ? link_request_json(pull.link, "/api/session", NULL, error) : NULL;
+    json_t *session =
+        pull.link ? uplink_request_json(pull.link, "/api/session", NULL, error) : NULL;
     const bool pulled = session && pull_log(&pull, error);
     if (session && !pulled && error->kind != ERROR_INPUT) {
         text_append(error->message, sizeof error->message, "; run this again to go on from here");
     }
     json_decref(session);
-    link_close(pull.link);
+    uplink_close(pull.link);
     return pulled && print_outcome(&pull, call->json, error);
 }

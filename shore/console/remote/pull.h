@@ -2,10 +2,10 @@
 #pragma once
 
 #include "shore/aboard/boat.h"
-#include "shore/console/remote/link.h"
+#include "shore/console/remote/uplink.h"
 
 struct pull {
-    struct link *link;
+    struct uplink *link;
     const char *path;
     bool ledger_only;
     int retries; /* after a break, how many times in a row to try again */

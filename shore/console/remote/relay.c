@@ -16,7 +16,7 @@
 
 struct relay {
     const char *url;
-    struct link *link;
+    struct uplink *link;
     const char *code; /* of the last failure, if not the link's */
     char sender[2 * SENDER_BYTES + 1];
     json_int_t number;
@@ -28,8 +28,8 @@ struct relay {
 static json_t *ask(struct relay *relay, const char *path, const json_t *message,
                    struct error *error)
 {
-    json_t *reply = link_request_json(relay->link, path, message, error);
-    relay->code = reply ? NULL : link_failure(relay->link);
+    json_t *reply = uplink_request_json(relay->link, path, message, error);
+    relay->code = reply ? NULL : uplink_failure(relay->link);
     if (json_is_number(json_object_get(reply, "clock_s"))) {
         relay->clock_s = json_measure_at(reply, "clock_s");
         relay->heard_s = clock_monotonic_s();
@@ -110,7 +110,7 @@ static json_t *answer(struct relay *relay, json_t *request, struct error *error)
 {
     const char *name = json_text(request, "request");
     relay->code = NULL;
-    if (!relay->link && !(relay->link = link_open(relay->url, error))) {
+    if (!relay->link && !(relay->link = uplink_open(relay->url, error))) {
         return NULL;
     }
     if (strcmp(name, "wait") == 0) {
@@ -140,5 +140,5 @@ void relay_serve(const char *url)
         json_decref(request);
     }
     lines_release(&lines);
-    link_close(relay.link);
+    uplink_close(relay.link);
 }

@@ -5,7 +5,7 @@
 #include "shore/console/access/address.h"
 #include "shore/console/access/rates.h"
 #include "shore/console/access/sequence.h"
-#include "shore/console/remote/link.h"
+#include "shore/console/remote/uplink.h"
 #include "shore/console/server/picture.h"
 
 #define START_S 1000.0
@@ -143,9 +143,9 @@ static void test_a_token_never_travels_in_the_clear(void **state)
         {"ftp://localhost", false},
     };
     for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++) {
-        struct link *link = link_open(cases[index].url, &(struct error){0});
+        struct uplink *link = uplink_open(cases[index].url, &(struct error){0});
         assert_int_equal(link != NULL, cases[index].allowed);
-        link_close(link);
+        uplink_close(link);
     }
 }
 

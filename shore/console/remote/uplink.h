@@ -5,15 +5,15 @@
 #include "common/error.h"
 #include "common/json.h"
 
-struct link;
+struct uplink;
 
 /* Refuses a URL over which the token would travel in the clear. It does not connect yet. */
-struct link *link_open(const char *url, struct error *error);
+struct uplink *uplink_open(const char *url, struct error *error);
 
 /* NULL is allowed. */
-void link_close(struct link *link);
+void uplink_close(struct uplink *link);
 
-struct link_reply {
+struct uplink_reply {
     const char *bytes; /* until the next request */
     size_t size;
     size_t wire_size; /* as it was sent, compressed */
@@ -21,13 +21,13 @@ struct link_reply {
 
 /* A GET, or with a message a POST. It gives up once nothing has come for
  * some seconds. */
-bool link_request(struct link *link, const char *path, const json_t *message,
-                  struct link_reply *reply, struct error *error);
+bool uplink_request(struct uplink *link, const char *path, const json_t *message,
+                  struct uplink_reply *reply, struct error *error);
 
 /* The same, for a reply that is JSON. */
-json_t *link_request_json(struct link *link, const char *path, const json_t *message,
+json_t *uplink_request_json(struct uplink *link, const char *path, const json_t *message,
                           struct error *error);
 
 /* The API's code for the last failure; "lost" if the console did not answer, and "untrusted" if
  * whoever answered is not known to be it. */
-const char *link_failure(const struct link *link);
+const char *uplink_failure(const struct uplink *link);

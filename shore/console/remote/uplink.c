@@ -1,4 +1,4 @@
-#include "shore/console/remote/link.h"
+#include "shore/console/remote/uplink.h"
 
 #include <curl/curl.h>
 
@@ -13,7 +13,7 @@
 #define HEADER_SIZE 160
 #define HTTP_OK 200
 
-struct link {
+struct uplink {
     char url[BOAT_URL_SIZE];
     CURL *curl;
     struct curl_slist *headers;
@@ -26,7 +26,7 @@ struct link {
 static size_t collect(char *bytes, size_t one, size_t size, void *context)
 {
     (void)one;
-    struct link *link = context;
+    struct uplink *link = context;
     if (link->size + size > REPLY_LIMIT) {
         return 0;
     }
@@ -37,7 +37,7 @@ static size_t collect(char *bytes, size_t one, size_t size, void *context)
 }
 
 /* Keeps only the scheme, host and port. */
-static bool read_url(struct link *link, const char *url, struct error *error)
+static bool read_url(struct uplink *link, const char *url, struct error *error)
 {
     const bool secure = strncmp(url, "https://", strlen("https://")) == 0;
     if (!secure && strncmp(url, "http://", strlen("http://")) != 0) {
@@ -54,7 +54,7 @@ static bool read_url(struct link *link, const char *url, struct error *error)
            error_input(error, "%s would show the token to the network; use https", link->url);
 }
 
-static bool read_credentials(struct link *link, struct error *error)
+static bool read_credentials(struct uplink *link, struct error *error)
 {
     const char *token = getenv("COX_TOKEN");
     const char *pin = getenv("COX_PIN");
@@ -78,13 +78,13 @@ static bool read_credentials(struct link *link, struct error *error)
     return true;
 }
 
-struct link *link_open(const char *url, struct error *error)
+struct uplink *uplink_open(const char *url, struct error *error)
 {
-    struct link *link = memory_new(1, sizeof *link);
+    struct uplink *link = memory_new(1, sizeof *link);
     link->curl = memory_require(curl_easy_init());
     link->headers = curl_slist_append(NULL, "Content-Type: application/json");
     if (!read_url(link, url, error) || !read_credentials(link, error)) {
-        link_close(link);
+        uplink_close(link);
         return NULL;
     }
     curl_easy_setopt(link->curl, CURLOPT_HTTPHEADER, link->headers);
@@ -98,7 +98,7 @@ struct link *link_open(const char *url, struct error *error)
     return link;
 }
 
-void link_close(struct link *link)
+void uplink_close(struct uplink *link)
 {
     if (link) {
         curl_easy_cleanup(link->curl);
@@ -108,7 +108,7 @@ void link_close(struct link *link)
     }
 }
 
-static bool fail_to_reach(struct link *link, CURLcode result, struct error *error)
+static bool fail_to_reach(struct uplink *link, CURLcode result, struct error *error)
 {
     const bool untrusted =
         result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_PINNEDPUBKEYNOTMATCH;
@@ -117,7 +117,7 @@ static bool fail_to_reach(struct link *link, CURLcode result, struct error *erro
                         untrusted ? "; set COX_PIN as `cox tls` printed it aboard" : "");
 }
 
-static bool fail_by_refusal(struct link *link, long status, struct error *error)
+static bool fail_by_refusal(struct uplink *link, long status, struct error *error)
 {
     json_t *refusal = json_loadb(link->bytes ? link->bytes : "", link->size, 0, NULL);
     const char *code = json_text(refusal, "code");
@@ -133,8 +133,8 @@ static bool fail_by_refusal(struct link *link, long status, struct error *error)
     return false;
 }
 
-bool link_request(struct link *link, const char *path, const json_t *message,
-                  struct link_reply *reply, struct error *error)
+bool uplink_request(struct uplink *link, const char *path, const json_t *message,
+                  struct uplink_reply *reply, struct error *error)
 {
     char url[BOAT_URL_SIZE + PATH_MAX];
     text_format(url, sizeof url, "%s%s", link->url, path);
@@ -152,16 +152,16 @@ bool link_request(struct link *link, const char *path, const json_t *message,
     curl_off_t wire_size = 0;
     curl_easy_getinfo(link->curl, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_getinfo(link->curl, CURLINFO_SIZE_DOWNLOAD_T, &wire_size);
-    *reply = (struct link_reply){link->bytes ? link->bytes : "", link->size, (size_t)wire_size};
+    *reply = (struct uplink_reply){link->bytes ? link->bytes : "", link->size, (size_t)wire_size};
     return (result == CURLE_OK || fail_to_reach(link, result, error)) &&
            (status == HTTP_OK || fail_by_refusal(link, status, error));
 }
 
-json_t *link_request_json(struct link *link, const char *path, const json_t *message,
+json_t *uplink_request_json(struct uplink *link, const char *path, const json_t *message,
                           struct error *error)
 {
-    struct link_reply reply;
-    if (!link_request(link, path, message, &reply, error)) {
+    struct uplink_reply reply;
+    if (!uplink_request(link, path, message, &reply, error)) {
         return NULL;
     }
     json_t *value = json_loadb(reply.bytes, reply.size, 0, NULL);
@@ -171,7 +171,7 @@ json_t *link_request_json(struct link *link, const char *path, const json_t *mes
     return value;
 }
 
-const char *link_failure(const struct link *link)
+const char *uplink_failure(const struct uplink *link)
 {
     return link->failure;
 }
