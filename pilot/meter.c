@@ -4,6 +4,7 @@
 
 #define DIVERSION_S 10.0 /* for an alteration to take her off the route */
 #define FIRM_HELM 0.1
+#define JUMP_M 6.0
 #define CLEARANCE_LIMIT_M 1000.0
 #define TRAFFIC_RANGE_M 500.0
 
@@ -24,6 +25,7 @@ void meter_start(struct meter *meter, const struct leg *leg, const struct situat
 {
     *meter = (struct meter){.running = true,
                             .leg = *leg,
+                            .position = situation->own.position,
                             .heading_rad = situation->own.heading_rad,
                             .helm = meter->helm};
     meter->leg.clean = true;
@@ -67,7 +69,12 @@ void meter_take_step(struct meter *meter, const struct own_state *own, struct dr
                      double step_s)
 {
     struct leg *leg = &meter->leg;
-    leg->track_m += vec2_length(own->velocity) * step_s;
+    /* By the position, since a weak drive biases the speed; along the course, so that noise
+     * cancels. */
+    const double moved_m = vec2_dot(vec2_sub(own->position, meter->position), own->velocity) /
+                           greater(vec2_length(own->velocity), 1e-3);
+    leg->track_m += fabs(moved_m) < JUMP_M ? moved_m : vec2_length(own->velocity) * step_s;
+    meter->position = own->position;
     leg->turning_rad += fabs(angle_wrap(own->heading_rad - meter->heading_rad));
     leg->helm_travel += fabs(command.steering - meter->helm);
     if (fabs(command.steering) > FIRM_HELM) {

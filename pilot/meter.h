@@ -11,7 +11,8 @@ struct mean {
 struct meter {
     bool running;
     struct leg leg;
-    double heading_rad; /* at the last step */
+    struct vec2 position; /* these three are as of the last step */
+    double heading_rad;
     double helm;
     bool diverted; /* by traffic, and not yet back on the route */
     double diverted_s;

@@ -154,7 +154,7 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
         navigator->state = NAVIGATOR_NO_ROUTE;
         navigator->failure = route_result_text(route->result);
     }
-    return adopted && waiting;
+    return adopted && vec2_equal(request->from, navigator->origin);
 }
 
 /* The point of the route at a distance from its start, which is not behind the present segment. */

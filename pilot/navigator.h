@@ -43,7 +43,8 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
                      double speed_mps);
 void navigator_stop(struct navigator *navigator);
 
-/* True if it is the first route to this goal. An answer to an outdated request is ignored. */
+/* True if she takes it and it covers the whole leg, unlike a replan. An answer to an outdated
+ * request is ignored. */
 bool navigator_take_route(struct navigator *navigator, const struct route *route, double time_s);
 
 /* `in_encounter` holds the boat out where avoiding has put her, instead of back onto the route. */

@@ -88,6 +88,7 @@ TEST(a_channel_with_little_more_than_the_clearance_beats_a_long_detour)
     rig_sail_mission(rig);
     assert_between(rig->outcome->track_m, 1950, 2050);
     assert_between(rig->outcome->clearance_m, 13, 19);
+    assert_near(rig->legs[0].planned_m, 2000, 5);
 }
 
 TEST(a_boat_lying_bows_on_to_the_shore_backs_off)
@@ -169,6 +170,14 @@ TEST(a_manoeuvre_is_logged_in_a_mariners_words)
     assert_near(rig->legs[0].track_m, rig->outcome->track_m, 30);
 }
 
+TEST(a_weak_drive_does_not_lengthen_the_measured_track)
+{
+    struct rig *rig = *state;
+    rig_launch(rig, RIG_LEG "hull: {max_speed_mps: 4}\n");
+    rig_sail_mission(rig);
+    assert_near(rig->legs[0].track_m, rig->outcome->track_m, 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +190,7 @@ int main(void)
         RIG_TEST(from_rest_she_claws_off_a_lee_shore_whichever_way_she_points),
         RIG_TEST(a_start_inside_a_margin_and_facing_the_rock_finds_the_way_out),
         RIG_TEST(a_vessel_anchored_dead_ahead_is_passed_on_one_side_and_the_leg_rejoined),
+        RIG_TEST(a_weak_drive_does_not_lengthen_the_measured_track),
         RIG_TEST(a_manoeuvre_is_logged_in_a_mariners_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
