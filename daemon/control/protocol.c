@@ -117,7 +117,7 @@ static bool read_fence(const json_t *object, struct mission *mission, struct err
            read_number(object, "radius_m", 0.01, MAX_RADIUS_M, &fence->radius_m, error);
 }
 
-static bool read_mission(const json_t *object, struct mission *mission, struct error *error)
+bool protocol_mission_from_json(const json_t *object, struct mission *mission, struct error *error)
 {
     const char *name = "";
     int return_home = false;
@@ -171,7 +171,7 @@ bool protocol_order_from_json(const json_t *request, struct order *order, struct
                read_number(request, "steering", -1, 1, &order->steering, error);
     }
     return order->kind != ORDER_MISSION ||
-           read_mission(json_object_get(request, "mission"), mission, error) ||
+           protocol_mission_from_json(json_object_get(request, "mission"), mission, error) ||
            error_context(error, "mission");
 }
 

@@ -28,6 +28,7 @@ bool protocol_order_from_json(const json_t *request, struct order *order, struct
                               struct error *error);
 
 json_t *protocol_mission_to_json(const struct mission *mission);
+bool protocol_mission_from_json(const json_t *object, struct mission *mission, struct error *error);
 
 /* The reply to a request that failed. With a NULL code, the error's kind chooses one. */
 json_t *protocol_refusal(const char *code, const struct error *error);

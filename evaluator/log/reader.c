@@ -181,11 +181,17 @@ static bool read_frame(sqlite3_stmt *row, struct frame_room *room, struct logged
 bool log_read_frames(struct log *log, int64_t run, log_frame_visitor *visit, void *context,
                      struct error *error)
 {
+    return log_read_steps(log, run, 0, INT64_MAX, visit, context, error);
+}
+
+bool log_read_steps(struct log *log, int64_t run, int64_t first, int64_t last,
+                    log_frame_visitor *visit, void *context, struct error *error)
+{
     sqlite3_stmt *row = database_prepare(
         log,
         "SELECT step, time_s, mode, failsafes, enabled, throttle, steering, staged_version, "
-        "staged_parameters, input FROM frames WHERE run = ? ORDER BY step",
-        CELLS(cell_integer(run)), error);
+        "staged_parameters, input FROM frames WHERE run = ? AND step BETWEEN ? AND ? ORDER BY step",
+        CELLS(cell_integer(run), cell_integer(first), cell_integer(last)), error);
     if (!row) {
         return false;
     }

@@ -54,3 +54,7 @@ typedef bool log_frame_visitor(void *context, const struct logged_frame *frame,
 /* Visits a run's frames in order. */
 bool log_read_frames(struct log *log, int64_t run, log_frame_visitor *visit, void *context,
                      struct error *error);
+
+/* The same, from step `first` to step `last`. */
+bool log_read_steps(struct log *log, int64_t run, int64_t first, int64_t last,
+                    log_frame_visitor *visit, void *context, struct error *error);

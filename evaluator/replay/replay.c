@@ -41,29 +41,42 @@ static bool compare_frame(void *context, const struct logged_frame *frame, struc
     return true;
 }
 
+bool replay_read_outfit(struct log *log, int64_t run, struct replay_outfit *outfit,
+                        struct error *error)
+{
+    struct logged_start start;
+    bool read = log_read_start(log, run, &start, error);
+    *outfit = (struct replay_outfit){.setup = start.setup};
+    if (read && start.chart.size) {
+        outfit->setup.chart = outfit->chart =
+            chart_deserialise(start.chart.bytes, start.chart.size, error);
+        read = outfit->chart != NULL;
+    }
+    if (read && start.policy.size) {
+        outfit->setup.policy = outfit->policy =
+            policy_list_unpack(start.policy.bytes, start.policy.size, "the logged policy", error);
+        read = outfit->policy != NULL;
+    }
+    log_release_start(&start);
+    return read;
+}
+
+void replay_release_outfit(struct replay_outfit *outfit)
+{
+    policy_free(outfit->policy);
+    chart_destroy(outfit->chart);
+}
+
 bool replay_run(struct log *log, int64_t run, struct replay_result *result, struct error *error)
 {
     *result = (struct replay_result){0};
-    struct logged_start start;
-    struct chart *chart = NULL;
-    struct policy *policy = NULL;
-    bool done = log_read_start(log, run, &start, error);
-    if (done && start.chart.size) {
-        start.setup.chart = chart = chart_deserialise(start.chart.bytes, start.chart.size, error);
-        done = chart != NULL;
-    }
-    if (done && start.policy.size) {
-        start.setup.policy = policy =
-            policy_list_unpack(start.policy.bytes, start.policy.size, "the logged policy", error);
-        done = policy != NULL;
-    }
+    struct replay_outfit outfit;
+    bool done = replay_read_outfit(log, run, &outfit, error);
     if (done) {
-        struct replay replay = {.pilot = pilot_create(&start.setup), .result = result};
+        struct replay replay = {.pilot = pilot_create(&outfit.setup), .result = result};
         done = log_read_frames(log, run, compare_frame, &replay, error);
         pilot_destroy(replay.pilot);
     }
-    policy_free(policy);
-    chart_destroy(chart);
-    log_release_start(&start);
+    replay_release_outfit(&outfit);
     return done;
 }
