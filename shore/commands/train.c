@@ -10,6 +10,7 @@
 #include "shore/cli/output.h"
 #include "shore/cli/progress.h"
 #include "shore/train/curves.h"
+#include "shore/train/roster.h"
 
 struct options {
     char out[PATH_MAX];
@@ -108,6 +109,9 @@ static bool run(const struct invocation *call, struct error *error)
     }
     if (!options->out[0]) {
         text_format(options->out, PATH_MAX, "%s.policy", method_name(method));
+    }
+    if (!roster_may_write(options->out, call->config.policy, error)) {
+        return false;
     }
     struct recipe recipe;
     if (!recipe_load(&recipe, method, options->training[0] ? options->training : NULL, error)) {

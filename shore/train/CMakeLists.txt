@@ -1,1 +1,1 @@
-cox_library(train SOURCES curves.c roster.c USES picture policy)
+cox_library(train SOURCES curves.c roster.c USES config picture policy)

@@ -12,6 +12,7 @@
 #include "common/memory.h"
 #include "common/text.h"
 #include "common/text_file.h"
+#include "daemon/config/config.h"
 
 #define VERSION 1
 
@@ -40,6 +41,34 @@ json_t *roster_read(const char *path, struct error *error)
     json_incref(entries);
     json_decref(list);
     return entries;
+}
+
+/* It need not exist yet, so only its folder is resolved. */
+static void resolve(char resolved[PATH_MAX], const char *path)
+{
+    char folder[PATH_MAX];
+    if (!file_beside(folder, path, ".") || !realpath(folder, resolved)) {
+        resolved[0] = '\0';
+    }
+    text_append(resolved, PATH_MAX, "/%s", basename(path));
+}
+
+bool roster_may_write(const char *path, const char *vessel_policy, struct error *error)
+{
+    char shipped[PATH_MAX];
+    char written[PATH_MAX];
+    char sailed[PATH_MAX];
+    char record[PATH_MAX];
+    file_shipped_path(shipped, CONFIG_SHIPPED_POLICY);
+    resolve(written, path);
+    resolve(sailed, vessel_policy);
+    path_in_folder(record, path, "history", ".json");
+    const bool own = strcmp(vessel_policy, shipped) != 0 && strcmp(written, sailed) == 0;
+    return (!own && access(record, F_OK) != 0) ||
+           error_input(error,
+                       "%s is a vessel's active policy; choose another --out, and then use `cox "
+                       "policy activate`",
+                       path);
 }
 
 static bool write_policy(const char *path, const struct policy *policy, struct error *error)

@@ -16,3 +16,7 @@ bool roster_install(const char *path, const struct policy *policy, const struct 
 /* The policy that was there before `present` was activated, for the caller to free. */
 struct policy *roster_predecessor(const char *path, const struct policy *present,
                                   struct error *error);
+
+/* False if a new policy at `path` would be sailed without anybody's having activated it: the file
+ * has a record, or is the one that a vessel file names as its own. */
+bool roster_may_write(const char *path, const char *vessel_policy, struct error *error);

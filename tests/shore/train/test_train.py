@@ -146,7 +146,10 @@ def test_activation_is_checked_recorded_and_reversible(cox, folder, shipped):
     cox("policy", "check", "good.policy", "--scenes", 1, *boat)
     assert not active.exists()
 
+    # Training cannot put a policy aboard, whether or not it is told of the vessel.
+    assert "active policy" in cox("train", "ddpg", "--out", "./active.policy", *boat, code=2).stderr
     cox("policy", "activate", "good.policy", "--scenes", 1, *boat)
+    assert "active policy" in cox("train", "ddpg", "--out", active, code=2).stderr
     assert active.read_bytes() == good
     cox("policy", "revert", *boat)
     assert active.read_bytes() == shipped
