@@ -1,17 +1,11 @@
 /* cox params set, import, approve, reject and rollback. */
-#include "shore/commands/commands.h"
+#include "shore/commands/params.h"
 
 #include <strings.h>
 
 #include "shore/cli/output.h"
 #include "shore/cli/set_file.h"
 #include "shore/evolve/changes.h"
-#include "shore/evolve/sets.h"
-
-struct options {
-    struct sets_options sets;
-    char note[EVENT_TEXT_SIZE];
-};
 
 /* What became of which set. */
 struct verdict {
@@ -23,10 +17,11 @@ struct verdict {
 typedef bool set_changer(const struct invocation *call, struct registry *registry,
                          struct verdict *verdict, struct error *error);
 
-static bool with_registry(const struct invocation *call, set_changer *change, struct error *error)
+static bool changing(const struct invocation *call, set_changer *change, struct error *error)
 {
     struct registry registry;
-    if (!sets_open(&registry, &((const struct options *)call->options)->sets, LOG_WRITE, error)) {
+    if (!sets_open(&registry, &((const struct params_options *)call->options)->sets, LOG_WRITE,
+                   error)) {
         return false;
     }
     struct verdict verdict = {0};
@@ -43,7 +38,7 @@ static bool with_registry(const struct invocation *call, set_changer *change, st
 
 static const char *note_of(const struct invocation *call)
 {
-    const struct options *options = call->options;
+    const struct params_options *options = call->options;
     return options->note[0] ? options->note : NULL;
 }
 
@@ -134,23 +129,13 @@ static bool rollback(const struct invocation *call, struct registry *registry,
 }
 
 static const struct field fields[] = {
-    {"note", FIELD_OF(struct options, note, FIELD_TEXT), .unit = "TEXT",
+    {"note", FIELD_OF(struct params_options, note, FIELD_TEXT), .unit = "TEXT",
      .help = "your reason, for the record"},
-    SETS_OPTION_FIELDS(struct options, sets),
+    SETS_OPTION_FIELDS(struct params_options, sets),
     {0},
 };
 
-#define CHANGING_COMMAND(verb, ...)                                                       \
-    static bool run_##verb(const struct invocation *call, struct error *error)            \
-    {                                                                                     \
-        return with_registry(call, verb, error);                                          \
-    }                                                                                     \
-    const struct command command_params_##verb = {"params " #verb,                        \
-                                                  __VA_ARGS__,                            \
-                                                  .shared = CLI_JSON,                     \
-                                                  .options = fields,                      \
-                                                  .options_size = sizeof(struct options), \
-                                                  .run = run_##verb}
+#define CHANGING_COMMAND(...) PARAMS_COMMAND(changing, __VA_ARGS__, .options = fields)
 
 CHANGING_COMMAND(set, .operands = "NAME=VALUE...", .summary = "Make a new set, and sail it",
                  .details =

@@ -1,25 +1,21 @@
 /* cox params list, show, diff and export. */
-#include "shore/commands/commands.h"
+#include "shore/commands/params.h"
 
 #include "common/units.h"
 #include "shore/cli/output.h"
 #include "shore/cli/set_file.h"
 #include "shore/evolve/changes.h"
-#include "shore/evolve/sets.h"
 
 #define COLUMN_SIZE 32
-
-struct options {
-    struct sets_options sets;
-};
 
 typedef bool set_reader(const struct invocation *call, const struct registry *registry,
                         struct error *error);
 
-static bool with_registry(const struct invocation *call, set_reader *read, struct error *error)
+static bool reading(const struct invocation *call, set_reader *read, struct error *error)
 {
     struct registry registry;
-    if (!sets_open(&registry, &((const struct options *)call->options)->sets, LOG_READ, error)) {
+    if (!sets_open(&registry, &((const struct params_options *)call->options)->sets, LOG_READ,
+                   error)) {
         return false;
     }
     const bool done = read(call, &registry, error);
@@ -174,19 +170,9 @@ static bool export(const struct invocation *call, const struct registry *registr
     return true;
 }
 
-static const struct field fields[] = {SETS_OPTION_FIELDS(struct options, sets), {0}};
+static const struct field fields[] = {SETS_OPTION_FIELDS(struct params_options, sets), {0}};
 
-#define READING_COMMAND(verb, ...)                                                        \
-    static bool run_##verb(const struct invocation *call, struct error *error)            \
-    {                                                                                     \
-        return with_registry(call, verb, error);                                          \
-    }                                                                                     \
-    const struct command command_params_##verb = {"params " #verb,                        \
-                                                  __VA_ARGS__,                            \
-                                                  .shared = CLI_JSON,                     \
-                                                  .options = fields,                      \
-                                                  .options_size = sizeof(struct options), \
-                                                  .run = run_##verb}
+#define READING_COMMAND(...) PARAMS_COMMAND(reading, __VA_ARGS__, .options = fields)
 
 READING_COMMAND(list, .summary = "List the parameter sets, with their states and scores",
                 .details =
