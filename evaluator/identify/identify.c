@@ -13,10 +13,18 @@
 /* An unknown is shown if being a fifth wrong either way makes an error this much larger. */
 #define PROBE 0.2
 #define LEAST_RISE 0.002
+/* On one heading a current cannot be told from the boat's speed, though waves make it seem so. */
+#define LEAST_SPEED_RISE 0.2
+
+#define RESPONSE_STRETCHES 10 /* bounds the time that a long leg takes */
 
 const char *const identify_names[IDENTIFY_UNKNOWNS] = {
-    "vessel.max_speed_mps", "vessel.turning_radius_m", "vessel.surge_time_s", "vessel.yaw_time_s",
-    "vessel.helm_time_s"};
+    [IDENTIFY_MAX_SPEED] = "vessel.max_speed_mps",
+    [IDENTIFY_TURNING_RADIUS] = "vessel.turning_radius_m",
+    [IDENTIFY_SURGE_TIME] = "vessel.surge_time_s",
+    [IDENTIFY_YAW_TIME] = "vessel.yaw_time_s",
+    [IDENTIFY_HELM_TIME] = "vessel.helm_time_s",
+};
 
 /* The unknowns are logarithms of ratios to the present model. */
 struct problem {
@@ -87,21 +95,33 @@ static bool is_shown(const struct problem *problem, double *unknowns, size_t ind
         rise = lesser(cost_at(problem, unknowns) - least, rise);
     }
     unknowns[index] = best;
-    return rise >= LEAST_RISE;
+    return rise >= (index == IDENTIFY_MAX_SPEED ? LEAST_SPEED_RISE : LEAST_RISE);
 }
 
-/* Fits everything, then again without whatever turns out to hang on noise. */
-static struct params fit_shown(struct problem *problem, bool *shown)
+/* Fits the unknowns marked in `shown`, then again without those that turn out to hang on noise,
+ * which it unmarks. */
+static void fit_shown(struct problem *problem, bool *shown, double *unknowns)
+{
+    fit(problem, shown, unknowns);
+    bool again = false;
+    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
+        if (shown[index] && !is_shown(problem, unknowns, index)) {
+            shown[index] = false;
+            again = true;
+        }
+    }
+    if (again) {
+        fit(problem, shown, unknowns);
+    }
+}
+
+static struct params fit_model(struct problem *problem, bool *shown)
 {
     double unknowns[IDENTIFY_UNKNOWNS];
     for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
         shown[index] = true;
     }
-    fit(problem, shown, unknowns);
-    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
-        shown[index] = is_shown(problem, unknowns, index);
-    }
-    fit(problem, shown, unknowns);
+    fit_shown(problem, shown, unknowns);
     struct params model = model_at(problem->present, unknowns);
     for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
         double *value = field_member(field_of(index), &model);
@@ -110,18 +130,76 @@ static struct params fit_shown(struct problem *problem, bool *shown)
     return model;
 }
 
+static bool begins_leg(const struct stretches *stretches, size_t index)
+{
+    const int64_t leg = stretches->items[index].leg;
+    return leg != 0 && (index == 0 || stretches->items[index - 1].leg != leg);
+}
+
+/* Where the latest stretches have overwritten the oldest, a leg may lie at both ends of a run's. */
+static size_t leg_rank(const struct stretches *stretches, int64_t leg)
+{
+    size_t rank = 0;
+    for (size_t index = 0; index < stretches->count && stretches->items[index].leg != leg;
+         index++) {
+        rank += begins_leg(stretches, index);
+    }
+    return rank;
+}
+
+static bool is_held_out(size_t rank)
+{
+    return rank % IDENTIFY_LEAST_STRETCHES == 1;
+}
+
+/* Returns the number of legs held out. */
+static size_t split(const struct stretches *stretches, struct problem *fitted,
+                    struct problem *held_out)
+{
+    const bool by_legs = leg_rank(stretches, INT64_MAX) >= IDENTIFY_LEAST_STRETCHES;
+    size_t loose = 0;
+    size_t legs = 0;
+    for (size_t index = 0; index < stretches->count; index++) {
+        const struct stretch *stretch = &stretches->items[index];
+        const bool in_leg = by_legs && stretch->leg != 0;
+        const bool held = is_held_out(in_leg ? leg_rank(stretches, stretch->leg) : loose++);
+        struct problem *part = held ? held_out : fitted;
+        part->stretches[part->count++] = stretch;
+        legs += held && in_leg && begins_leg(stretches, index);
+    }
+    return legs;
+}
+
 struct identification identify(const struct params *present, const struct stretches *stretches)
 {
     struct problem fitted = {.present = present};
     struct problem held_out = {.present = present};
-    for (size_t index = 0; index < stretches->count; index++) {
-        struct problem *part = index % IDENTIFY_LEAST_STRETCHES == 1 ? &held_out : &fitted;
-        part->stretches[part->count++] = &stretches->items[index];
-    }
-    struct identification result = {.fitted_count = fitted.count, .held_out_count = held_out.count};
-    result.model = fit_shown(&fitted, result.shown);
+    struct identification result = {.held_out_legs = split(stretches, &fitted, &held_out)};
+    result.fitted_count = fitted.count;
+    result.held_out_count = held_out.count;
+    result.model = fit_model(&fitted, result.shown);
     result.before = misfit_of(present, held_out.stretches, held_out.count);
     result.after = misfit_of(&result.model, held_out.stretches, held_out.count);
     result.model.vessel_model_error_m = ceil(result.after.position_m * 10) / 10;
     return result;
+}
+
+bool identify_response(const struct params *present, const struct stretches *stretches,
+                       struct response *response, double *max_speed_mps)
+{
+    struct problem problem = {.present = present};
+    for (; problem.count < stretches->count && problem.count < RESPONSE_STRETCHES;
+         problem.count++) {
+        problem.stretches[problem.count] = &stretches->items[problem.count];
+    }
+    if (problem.count == 0) {
+        return false;
+    }
+    bool shown[IDENTIFY_UNKNOWNS] = {
+        [IDENTIFY_MAX_SPEED] = true, [IDENTIFY_TURNING_RADIUS] = true, [IDENTIFY_YAW_TIME] = true};
+    double unknowns[IDENTIFY_UNKNOWNS];
+    fit_shown(&problem, shown, unknowns);
+    *response = (struct response){unknowns[IDENTIFY_TURNING_RADIUS], unknowns[IDENTIFY_YAW_TIME]};
+    *max_speed_mps = model_at(present, unknowns).vessel_max_speed_mps;
+    return shown[IDENTIFY_TURNING_RADIUS] && shown[IDENTIFY_YAW_TIME];
 }

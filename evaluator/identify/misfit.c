@@ -9,15 +9,11 @@
 #define ANCHOR 20    /* samples over which a prediction's first heading is freed of waves */
 #define SHARE_NEARER 0.95
 
-enum {
-    COMPARED = STRETCH_SAMPLES - SETTLING,
-    WINDOWS = COMPARED / WINDOW
-};
-
 /* The model less the boat, at each sample. */
 struct residuals {
-    double heading_rad[STRETCH_SAMPLES];
-    struct vec2 velocity[STRETCH_SAMPLES];
+    size_t windows; /* that follow the settling */
+    double heading_rad[STRETCH_MOST_SAMPLES];
+    struct vec2 velocity[STRETCH_MOST_SAMPLES];
     struct vec2 mean_velocity;
 };
 
@@ -27,7 +23,8 @@ static void simulate(const struct hull *hull, const struct stretch *stretch,
     const struct sample *samples = stretch->samples;
     struct hull_motion motion = hull_under_way(hull, samples[0].throttle * hull->max_speed_mps);
     double heading_rad = 0;
-    for (size_t index = 0; index < STRETCH_SAMPLES; index++) {
+    residuals->windows = (stretch->count - SETTLING) / WINDOW;
+    for (size_t index = 0; index < stretch->count; index++) {
         const struct sample *sample = &samples[index];
         const double yaw_radps = motion.yaw_radps;
         hull_advance(hull, &motion,
@@ -54,14 +51,15 @@ static double mean_of(const double *values, size_t count)
 static void remove_steady_turn(struct residuals *residuals)
 {
     double *heading_rad = residuals->heading_rad;
-    const double drift_rad = (mean_of(heading_rad + STRETCH_SAMPLES - WINDOW, WINDOW) -
+    const size_t compared = residuals->windows * WINDOW;
+    const double drift_rad = (mean_of(heading_rad + SETTLING + compared - WINDOW, WINDOW) -
                               mean_of(heading_rad + SETTLING, WINDOW)) /
-                             (COMPARED - WINDOW);
+                             (double)(compared - WINDOW);
     residuals->mean_velocity = (struct vec2){0};
-    for (size_t index = 0; index < STRETCH_SAMPLES; index++) {
+    for (size_t index = 0; index < SETTLING + compared; index++) {
         heading_rad[index] -= drift_rad * (double)index;
         residuals->mean_velocity = vec2_along(residuals->mean_velocity, residuals->velocity[index],
-                                              index >= SETTLING ? 1.0 / COMPARED : 0);
+                                              index >= SETTLING ? 1 / (double)compared : 0);
     }
 }
 
@@ -109,24 +107,25 @@ struct misfit misfit_of(const struct params *model, const struct stretch *const 
 {
     const struct hull hull = hull_from_params(model);
     struct residuals *residuals = memory_new(count, sizeof *residuals);
-    double *offsets_m = memory_new(count * WINDOWS, sizeof *offsets_m);
+    double *offsets_m = memory_new(count * STRETCH_MOST_SAMPLES / WINDOW, sizeof *offsets_m);
     for (size_t index = 0; index < count; index++) {
         simulate(&hull, stretches[index], &residuals[index]);
         remove_steady_turn(&residuals[index]);
     }
     struct misfit sums = {0};
+    size_t windows = 0;
     for (size_t index = 0; index < count; index++) {
         const struct vec2 set = shared_set(stretches, residuals, count, stretches[index]->tide);
-        for (size_t window = 0; window < WINDOWS; window++) {
-            offsets_m[index * WINDOWS + window] = compare_window(
-                stretches[index], &residuals[index], SETTLING + window * WINDOW, set, &sums);
+        for (size_t window = 0; window < residuals[index].windows; window++) {
+            offsets_m[windows++] = compare_window(stretches[index], &residuals[index],
+                                                  SETTLING + window * WINDOW, set, &sums);
         }
     }
-    qsort(offsets_m, count * WINDOWS, sizeof *offsets_m, ascending);
-    const double samples = (double)count * COMPARED;
+    qsort(offsets_m, windows, sizeof *offsets_m, ascending);
+    const double samples = (double)windows * WINDOW;
     const struct misfit misfit = {sqrt(sums.heading_rad / samples),
                                   sqrt(sums.velocity_mps / samples),
-                                  offsets_m[(size_t)(SHARE_NEARER * (double)(count * WINDOWS))]};
+                                  offsets_m[(size_t)(SHARE_NEARER * (double)windows)]};
     free(residuals);
     free(offsets_m);
     return misfit;

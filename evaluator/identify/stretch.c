@@ -1,8 +1,7 @@
 #include "evaluator/identify/stretch.h"
 
-#include "common/json.h"
+#include "common/memory.h"
 #include "common/units.h"
-#include "evaluator/log/reader.h"
 
 #define STALE_S 1.5
 #define LEAST_THROTTLE 0.1 /* as a mean: a drifting boat says nothing of her hull */
@@ -15,18 +14,46 @@ struct reading {
 };
 
 struct gatherer {
-    struct stretches *stretches;
-    size_t first; /* of this run's; when there is no more room, its oldest are overwritten */
-    size_t kept;
+    struct stretches stretches;
+    size_t first; /* of this run's stretches */
+    size_t kept;  /* in this run, those that have given way too */
     struct stretch stretch;
-    size_t filled;
-    double throttle_sum;
     int64_t step;
     double time_s;
     struct sample sample;
     struct reading heading;
     struct reading fix;
 };
+
+static void begin_run(struct gatherer *gatherer)
+{
+    gatherer->first = gatherer->stretches.count;
+    gatherer->kept = gatherer->stretch.count = 0;
+    gatherer->stretch.tide++;
+    gatherer->heading = gatherer->fix = (struct reading){.time_s = -INFINITY};
+}
+
+struct gatherer *gatherer_create(void)
+{
+    struct gatherer *gatherer = memory_new(1, sizeof *gatherer);
+    gatherer->stretches.items = memory_new(STRETCHES_MAX, sizeof(struct stretch));
+    begin_run(gatherer);
+    return gatherer;
+}
+
+void gatherer_destroy(struct gatherer *gatherer)
+{
+    if (gatherer) {
+        free(gatherer->stretches.items);
+        free(gatherer);
+    }
+}
+
+void gatherer_clear(struct gatherer *gatherer)
+{
+    gatherer->stretches.count = 0;
+    begin_run(gatherer);
+}
 
 static bool take(struct reading *reading, const struct report *report)
 {
@@ -51,19 +78,31 @@ static void take_report(struct gatherer *gatherer, const struct report *report)
     }
 }
 
-static void keep_stretch(struct gatherer *gatherer)
+static bool worth_keeping(const struct stretch *stretch)
 {
-    struct stretches *stretches = gatherer->stretches;
-    const size_t place = gatherer->first + gatherer->kept % (STRETCHES_MAX - gatherer->first);
-    stretches->items[place] = gatherer->stretch;
-    stretches->count = place < stretches->count ? stretches->count : place + 1;
-    gatherer->stretch.tide += ++gatherer->kept % STRETCHES_PER_TIDE == 0;
+    double throttle_sum = 0;
+    for (size_t index = 0; index < stretch->count; index++) {
+        throttle_sum += stretch->samples[index].throttle;
+    }
+    return stretch->count >= STRETCH_LEAST_SAMPLES &&
+           throttle_sum > LEAST_THROTTLE * (double)stretch->count;
 }
 
-static bool take_frame(void *context, const struct logged_frame *frame, struct error *error)
+static void end_stretch(struct gatherer *gatherer)
 {
-    (void)error;
-    struct gatherer *gatherer = context;
+    struct stretches *stretches = &gatherer->stretches;
+    if (gatherer->first < STRETCHES_MAX && worth_keeping(&gatherer->stretch)) {
+        const size_t place = gatherer->first + gatherer->kept % (STRETCHES_MAX - gatherer->first);
+        stretches->items[place] = gatherer->stretch;
+        stretches->count = place < stretches->count ? stretches->count : place + 1;
+        gatherer->stretch.tide += ++gatherer->kept % STRETCHES_PER_TIDE == 0;
+    }
+    gatherer->stretch.count = 0;
+}
+
+void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, int64_t leg)
+{
+    struct stretch *stretch = &gatherer->stretch;
     const struct pilot_input *input = &frame->input;
     for (size_t index = 0; index < input->report_count; index++) {
         take_report(gatherer, &input->reports[index]);
@@ -72,44 +111,23 @@ static bool take_frame(void *context, const struct logged_frame *frame, struct e
     const double oldest_s = input->time_s - lesser(gatherer->heading.time_s, gatherer->fix.time_s);
     const bool usable = frame->command.enabled && !frame->failsafes && oldest_s < STALE_S &&
                         frame->step == gatherer->step + 1 && gatherer->sample.step_s < STALE_S;
+    if (!usable || leg != stretch->leg || stretch->count == STRETCH_MOST_SAMPLES) {
+        end_stretch(gatherer);
+        stretch->leg = leg;
+    }
     if (usable) {
-        gatherer->stretch.samples[gatherer->filled++] = gatherer->sample;
-        gatherer->throttle_sum += gatherer->sample.throttle;
-    }
-    if (gatherer->filled == STRETCH_SAMPLES &&
-        gatherer->throttle_sum > LEAST_THROTTLE * STRETCH_SAMPLES) {
-        keep_stretch(gatherer);
-    }
-    if (!usable || gatherer->filled == STRETCH_SAMPLES) {
-        gatherer->filled = 0;
-        gatherer->throttle_sum = 0;
+        stretch->samples[stretch->count++] = gatherer->sample;
     }
     /* A frame's command acts until the next frame. */
     gatherer->sample.throttle = frame->command.throttle;
     gatherer->sample.steering = frame->command.steering;
     gatherer->step = frame->step;
     gatherer->time_s = input->time_s;
-    return true;
 }
 
-bool stretches_read(struct stretches *stretches, struct log *log, int64_t run, struct error *error)
+const struct stretches *gatherer_finish(struct gatherer *gatherer)
 {
-    *stretches = (struct stretches){.items = memory_new(STRETCHES_MAX, sizeof(struct stretch))};
-    json_t *runs = log_query(log,
-                             "SELECT run FROM runs WHERE run = ?1 OR ?1 = 0 AND "
-                             "simulated = (SELECT min(simulated) FROM runs) ORDER BY run DESC",
-                             json_pack("[I]", (json_int_t)run), error);
-    struct gatherer *gatherer = memory_new(1, sizeof *gatherer);
-    bool read = runs && (json_array_size(runs) > 0 || error_input(error, "there is no such run"));
-    for (size_t index = 0;
-         read && index < json_array_size(runs) && stretches->count < STRETCHES_MAX; index++) {
-        const int tide = gatherer->stretch.tide + 1;
-        *gatherer = (struct gatherer){stretches, .first = stretches->count, .stretch.tide = tide,
-                                      .heading.time_s = -INFINITY, .fix.time_s = -INFINITY};
-        read = log_read_frames(log, json_integer_at(json_array_get(runs, index), "run"), take_frame,
-                               gatherer, error);
-    }
-    free(gatherer);
-    json_decref(runs);
-    return read;
+    end_stretch(gatherer);
+    begin_run(gatherer);
+    return &gatherer->stretches;
 }

@@ -1,11 +1,11 @@
-/* Stretches of a log in which the boat was under way without a fault: what the drive was told, and
- * what the compass and the receiver saw. */
+/* Stretches in which the boat was under way without a fault: what the drive was told, and what the
+ * compass and the receiver saw. None runs from one leg into another. */
 #pragma once
 
-#include "common/vec2.h"
-#include "evaluator/log/log.h"
+#include "evaluator/log/reader.h"
 
-#define STRETCH_SAMPLES 1200 /* two minutes */
+#define STRETCH_MOST_SAMPLES 1200 /* two minutes */
+#define STRETCH_LEAST_SAMPLES 600
 #define STRETCHES_MAX 120
 
 struct sample {
@@ -18,15 +18,29 @@ struct sample {
 };
 
 struct stretch {
-    int tide; /* stretches with the same number are near enough in time to share a current */
-    struct sample samples[STRETCH_SAMPLES];
+    int64_t leg; /* 0 if it is part of none */
+    int tide;    /* stretches with the same number are near enough in time to share a current */
+    size_t count;
+    struct sample samples[STRETCH_MOST_SAMPLES];
 };
 
 struct stretches {
     size_t count;
-    struct stretch *items; /* the caller frees them, after a failure too */
+    struct stretch *items;
 };
 
-/* The latest STRETCHES_MAX of a run; or with 0, of every run. Simulated runs are passed over if the
- * log has real ones. */
-bool stretches_read(struct stretches *stretches, struct log *log, int64_t run, struct error *error);
+/* Cuts frames into stretches. */
+struct gatherer;
+
+struct gatherer *gatherer_create(void);
+void gatherer_destroy(struct gatherer *gatherer);
+
+/* Takes the next frame of a run, as part of a leg or with 0 of none. When there is no more room,
+ * the run's oldest stretches give way. */
+void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, int64_t leg);
+
+/* Ends the run, and returns every stretch so far. They hold until the next frame. */
+const struct stretches *gatherer_finish(struct gatherer *gatherer);
+
+/* Forgets the stretches. */
+void gatherer_clear(struct gatherer *gatherer);

@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "common/units.h"
 #include "evaluator/identify/identify.h"
+#include "evaluator/identify/logged.h"
 #include "shore/cli/output.h"
 #include "shore/evolve/sets.h"
 
@@ -39,8 +40,9 @@ static json_t *result_to_json(const struct identification *result)
     }
     json_object_set_new(values, "vessel.model_error_m",
                         json_measure(result->model.vessel_model_error_m));
-    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:o}", "parameters", values, "not_shown", not_shown,
-                     "fitted", (int)result->fitted_count, "held_out", (int)result->held_out_count,
+    return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "parameters", values, "not_shown",
+                     not_shown, "fitted", (int)result->fitted_count, "held_out",
+                     (int)result->held_out_count, "held_out_legs", (int)result->held_out_legs,
                      "error_before", misfit_to_json(result->before), "error",
                      misfit_to_json(result->after));
 }
@@ -55,8 +57,14 @@ static void print_text(const struct params *present, const struct identification
     }
     const struct misfit before = result->before;
     const struct misfit after = result->after;
-    printf("\nFitted to %zu stretches of two minutes. Errors on %zu others:\n",
-           result->fitted_count, result->held_out_count);
+    printf("\nFitted to %zu stretches of one to two minutes. ", result->fitted_count);
+    if (result->held_out_legs > 0) {
+        printf("Errors on %zu others, from %zu whole leg%s held out:\n", result->held_out_count,
+               result->held_out_legs, result->held_out_legs > 1 ? "s" : "");
+    } else {
+        printf("Errors on %zu others, as there are too few legs to hold any out:\n",
+               result->held_out_count);
+    }
     printf("%-44s %8.2f %8.2f\n", "Heading, root mean square, in degrees",
            before.heading_rad / DEGREE_RAD, after.heading_rad / DEGREE_RAD);
     printf("%-44s %8.2f %8.2f\n", "Velocity, root mean square, in m/s", before.velocity_mps,
@@ -70,9 +78,8 @@ static bool propose(struct registry *registry, const struct identification *resu
                     uint32_t *version, struct error *error)
 {
     if (result->after.position_m > result->before.position_m) {
-        return error_failed(error,
-                            "the fitted model predicts the held-out stretches worse than the "
-                            "present one; log more turns and changes of speed");
+        return error_failed(error, "the fitted model predicts what was held out worse than the "
+                                   "present one; log more turns and changes of speed");
     }
     return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
            registry_add(registry, &result->model, "identify", result_to_json(result), false,
@@ -85,10 +92,11 @@ static bool report(const struct invocation *call, struct registry *registry,
     const struct options *options = call->options;
     struct params present;
     if (stretches->count < IDENTIFY_LEAST_STRETCHES) {
-        return error_failed(error,
-                            "the log has %zu stretches of two minutes under way, with headings and "
-                            "fixes and without a failsafe; %d are needed",
-                            stretches->count, IDENTIFY_LEAST_STRETCHES);
+        return error_failed(
+            error,
+            "the log has %zu stretches of a minute or more under way, with headings and "
+            "fixes and without a failsafe; %d are needed",
+            stretches->count, IDENTIFY_LEAST_STRETCHES);
     }
     if (!sets_read_base(registry, &present, error)) {
         return false;
@@ -119,10 +127,10 @@ static bool run(const struct invocation *call, struct error *error)
     if (!sets_open(&registry, &options->sets, options->propose ? LOG_WRITE : LOG_READ, error)) {
         return false;
     }
-    struct stretches stretches;
-    const bool done = stretches_read(&stretches, registry.log, options->run, error) &&
-                      report(call, &registry, &stretches, error);
-    free(stretches.items);
+    struct gatherer *gatherer = gatherer_create();
+    const bool done = logged_gather_runs(gatherer, registry.log, options->run, error) &&
+                      report(call, &registry, gatherer_finish(gatherer), error);
+    gatherer_destroy(gatherer);
     registry_close(&registry);
     return done;
 }
