@@ -7,7 +7,8 @@
 /* A change is dropped unless it adds this share to the expected improvement. */
 #define LEAST_CONTRIBUTION 0.05
 
-/* A change of less than this share of a step could not be told from none. */
+/* A change is a multiple of this share of a step. Less could not be told from none, and would only
+ * scatter the evidence over sets that are all but the same. */
 #define LEAST_CHANGE 0.1
 
 /* A point is out of bounds if it is more like a barred set than like the leader. */
@@ -94,11 +95,11 @@ double candidate_choose(const struct candidate_request *request, struct genome *
     };
     *candidate = origin;
     search_maximise(&search, candidate->genes);
+    const double least = LEAST_CHANGE * settings->max_step;
     for (size_t index = 0; index < box.count; index++) {
-        if (fabs(candidate->genes[index] - origin.genes[index]) <
-            LEAST_CHANGE * settings->max_step) {
-            candidate->genes[index] = origin.genes[index];
-        }
+        const double change = candidate->genes[index] - origin.genes[index];
+        candidate->genes[index] = origin.genes[index] + least * round(change / least);
     }
+    box_admit(&box, candidate->genes);
     return exp(simplify(request, &origin, candidate));
 }

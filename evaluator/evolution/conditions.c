@@ -32,7 +32,7 @@ struct conditions conditions_of(const struct leg *leg, const struct params *para
         [CONDITION_WIND] = leg->wind_mps,
         [CONDITION_CURRENT] = leg->current_mps,
         [CONDITION_SPEED] = leg->ordered_speed_mps,
-        [CONDITION_DRIVE] = expected_m > 0 ? leg->track_m / expected_m : NAN,
+        [CONDITION_DRIVE] = expected_m > 0 && leg->track_m > 0 ? leg->track_m / expected_m : NAN,
         [CONDITION_TRAFFIC] = leg->traffic,
     }};
 }
@@ -74,11 +74,15 @@ void conditions_average(struct conditions *mean, const struct conditions *next, 
     }
 }
 
+double conditions_or_usual(const struct conditions *conditions, enum condition condition)
+{
+    return isnan(conditions->of[condition]) ? traits[condition].usual : conditions->of[condition];
+}
+
 double conditions_input(const struct conditions *conditions, enum condition condition)
 {
-    const double value = conditions->of[condition];
     return KIND_AS_INPUT *
-           scaled(conditions, condition, isnan(value) ? traits[condition].usual : value);
+           scaled(conditions, condition, conditions_or_usual(conditions, condition));
 }
 
 void conditions_describe(const struct conditions *conditions, char *buffer, size_t size)

@@ -33,6 +33,9 @@ bool conditions_have_traffic(const struct conditions *conditions);
 /* Moves a mean of `count - 1` legs' conditions to take in one more. */
 void conditions_average(struct conditions *mean, const struct conditions *next, size_t count);
 
+/* Without the instrument, a usual value stands in. */
+double conditions_or_usual(const struct conditions *conditions, enum condition condition);
+
 /* A condition as an input of a Gaussian process. */
 double conditions_input(const struct conditions *conditions, enum condition condition);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "evaluator/evolution/evolution.h"
+#include "evaluator/evolution/feel.h"
 #include "evaluator/evolution/surrogate.h"
 
 #define LEGS_TO_GIVE_UP 3
@@ -12,6 +13,7 @@ struct evolution {
     struct genome baseline;
     struct history history;
     struct kinds kinds;
+    struct feel feel;
 
     bool watching;
     int64_t phase_start; /* the last leg before this round, or this watch */
@@ -55,3 +57,14 @@ void engine_answer(const struct turn *turn, const struct genome *next,
 
 /* Answers a leg of a round of tuning, and ends the round when it is time. */
 void round_continue(const struct turn *turn);
+
+/* The surrogate of the trials up to a leg, for the caller to destroy; NULL if there is none. */
+struct surrogate *refit_surrogate(struct evolution *evolution, int64_t last_leg);
+
+/* Acts only as a round begins, so that the round's candidates are all judged by one prior. */
+void refit_drop_outdated_prior(struct evolution *evolution);
+
+/* Each may add an event to the answer, and the first two may begin another phase. */
+void watch_for_decline(const struct turn *turn, const struct trial *trial);
+void watch_for_regression(const struct turn *turn);
+void watch_coping(const struct turn *turn, bool failed);

@@ -1,14 +1,6 @@
 #include "evaluator/evolution/engine.h"
 
 #include "common/memory.h"
-#include "common/units.h"
-#include "evaluator/evolution/prior.h"
-
-/* A cumulative sum of shortfalls, in standard deviations. One leg adds less than the alarm, so it
- * takes two bad ones or a run of poor ones. */
-#define DOUBT_ALARM 4.0
-#define DOUBT_OF_ONE_LEG 3.0
-#define DOUBT_ALLOWANCE 1.0
 
 /* A leg that spent more of its time avoiding traffic says little about a decline. */
 #define MOST_AVOIDING_SHARE 0.02
@@ -27,8 +19,7 @@ struct evolution *evolution_create(const struct evolution_setup *setup)
 void evolution_destroy(struct evolution *evolution)
 {
     if (evolution) {
-        surrogate_destroy(evolution->expectation);
-        kinds_release(&evolution->kinds);
+        evolution_forget_priors(evolution);
         free(evolution);
     }
 }
@@ -120,7 +111,7 @@ static bool remember(struct evolution *evolution, const struct sailed_leg *saile
     if (score_exclusion(sailed->leg, sailed->params)) {
         return false;
     }
-    const struct trial trial = {
+    struct trial trial = {
         .id = sailed->id,
         .genome = genome,
         .conditions = conditions_of(sailed->leg, sailed->params),
@@ -128,6 +119,9 @@ static bool remember(struct evolution *evolution, const struct sailed_leg *saile
         .to = sailed->leg->to,
         .score = score_leg(sailed->leg, &settings->weights),
     };
+    if (sailed->stretches) {
+        feel_take(&evolution->feel, sailed->params, &trial.conditions, sailed->stretches);
+    }
     history_add(&evolution->history, &trial);
     return true;
 }
@@ -135,40 +129,6 @@ static bool remember(struct evolution *evolution, const struct sailed_leg *saile
 void evolution_recall(struct evolution *evolution, const struct sailed_leg *sailed)
 {
     remember(evolution, sailed);
-}
-
-/* Builds the priors that the remembered trials lack. */
-static void rehearse_kinds(struct evolution *evolution)
-{
-    const struct evolution_setup *setup = &evolution->setup;
-    for (size_t index = 0; index < evolution->history.count; index++) {
-        const struct conditions *conditions = &evolution->history.trials[index].conditions;
-        struct kind *kind = &evolution->kinds.items[kinds_nearest(&evolution->kinds, conditions)];
-        if (!kind->rehearsed) {
-            kind->prior = prior_build(&(struct prior_request){
-                setup->settings, &setup->baseline, &kind->centre, setup->rehearsal, setup->seed});
-            kind->rehearsed = true;
-        }
-    }
-}
-
-static struct surrogate *fit(struct evolution *evolution, int64_t last_leg)
-{
-    rehearse_kinds(evolution);
-    return surrogate_fit(&(struct surrogate_request){&evolution->setup.settings->space,
-                                                     &evolution->history, &evolution->kinds,
-                                                     last_leg, evolution->upheaval});
-}
-
-struct surrogate *evolution_surrogate(struct evolution *evolution, size_t *trials)
-{
-    *trials = evolution->history.count;
-    const bool restored = evolution->kinds.count > 0;
-    for (size_t index = 0; !restored && index < *trials; index++) {
-        kinds_observe(&evolution->kinds, &evolution->history.trials[index].conditions,
-                      &evolution->baseline);
-    }
-    return *trials > 0 ? fit(evolution, INT64_MAX) : NULL;
 }
 
 /* Returns whether the boat is now in another kind of conditions. */
@@ -190,73 +150,6 @@ static bool follow_conditions(const struct turn *turn, const struct trial *trial
     return true;
 }
 
-/* Compares a watched leg with what was expected when the watch began. A model that went on
- * learning would get used to a slow decline. */
-static void watch_for_decline(const struct turn *turn, const struct trial *trial)
-{
-    struct evolution *evolution = turn->evolution;
-    if (!evolution->expectation) {
-        evolution->expectation = fit(evolution, evolution->phase_start);
-    }
-    if (!evolution->expectation) {
-        engine_begin_phase(evolution, true, turn->leg);
-        return;
-    }
-    const struct gaussian forecast = surrogate_forecast(evolution->expectation, trial);
-    const double allowance =
-        greater(evolution->setup.settings->tolerance, DOUBT_ALLOWANCE * forecast.sd);
-    const double shortfall = (forecast.mean - allowance - trial->score) / forecast.sd;
-    evolution->doubt = greater(0, evolution->doubt + lesser(shortfall, DOUBT_OF_ONE_LEG));
-    if (evolution->doubt == 0) {
-        evolution->doubt_start = turn->leg;
-    } else if (evolution->doubt >= DOUBT_ALARM) {
-        events_add(&turn->answer->events, EVENT_WARNING, "decline",
-                   "the score has fallen to %.0f where %.0f was expected; tuning again",
-                   trial->score, forecast.mean);
-        evolution->upheaval = evolution->doubt_start;
-        engine_kind(evolution)->tuned = false;
-        engine_begin_phase(evolution, false, turn->leg);
-    }
-}
-
-/* A candidate must keep up with the incumbent, and an adopted set with the baseline. */
-static void check_regression(const struct turn *turn)
-{
-    struct evolution *evolution = turn->evolution;
-    const struct evolution_settings *settings = evolution->setup.settings;
-    struct kind *kind = engine_kind(evolution);
-    const bool adopted = genome_equal(&turn->sailed, &kind->best);
-    const struct genome *rival = adopted ? &evolution->baseline : &kind->best;
-    const struct gaussian loss = surrogate_gain(turn->surrogate, &turn->sailed, rival);
-    if (loss.mean <= settings->tolerance ||
-        (adopted && gaussian_chance_above(loss, 0) < settings->confidence)) {
-        return;
-    }
-    turn->answer->reverted = !genome_equal(&turn->sailed, &evolution->baseline);
-    if (turn->answer->reverted) {
-        events_add(&turn->answer->events, adopted ? EVENT_WARNING : EVENT_INFO, "revert",
-                   "the set scores %.1f less than the %s; going back to that", loss.mean,
-                   adopted ? "baseline" : "incumbent");
-    }
-    if (adopted) {
-        kind->best = evolution->baseline;
-        engine_begin_phase(evolution, evolution->watching, turn->leg);
-    }
-}
-
-/* Tells the shore, once, when a run of legs has failed whatever sailed them. */
-static void check_coping(const struct turn *turn, bool failed)
-{
-    struct evolution *evolution = turn->evolution;
-    evolution->failures = failed ? evolution->failures + 1 : 0;
-    if (evolution->failures == LEGS_TO_GIVE_UP) {
-        events_add(&turn->answer->events, EVENT_ALARM, "cope",
-                   "nothing known copes: %d legs in a row scored under %.0f or were near misses. "
-                   "Bring the boat back (cox return), take remote control, or change the mission",
-                   LEGS_TO_GIVE_UP, evolution->setup.settings->least_score);
-    }
-}
-
 static void answer_trial(struct turn *turn, const struct sailed_leg *sailed)
 {
     struct evolution *evolution = turn->evolution;
@@ -272,12 +165,13 @@ static void answer_trial(struct turn *turn, const struct sailed_leg *sailed)
         sailed->leg->avoiding_share <= MOST_AVOIDING_SHARE) {
         watch_for_decline(turn, trial);
     }
-    turn->surrogate = fit(evolution, turn->leg);
+    refit_drop_outdated_prior(evolution);
+    turn->surrogate = refit_surrogate(evolution, turn->leg);
     turn->answer->trials = evolution->history.count;
     if (!changed) {
-        check_regression(turn);
+        watch_for_regression(turn);
     }
-    check_coping(turn, trial->score < evolution->setup.settings->least_score);
+    watch_coping(turn, trial->score < evolution->setup.settings->least_score);
     /* While the conditions are in doubt, a candidate's leg could not be judged. */
     if (!evolution->watching && (!evolution->kinds.strayed || turn->course_legs == 0)) {
         round_continue(turn);
@@ -295,7 +189,7 @@ static void answer_near_miss(const struct turn *turn, const struct sailed_leg *s
                100 * score_room(sailed->leg, sailed->params),
                turn->answer->reverted ? "its set will not be sailed again"
                                       : "it was sailed on the baseline");
-    check_coping(turn, true);
+    watch_coping(turn, true);
     engine_answer(turn, incumbent_of(turn->evolution), EVOLUTION_INCUMBENT);
 }
 

@@ -21,7 +21,8 @@ struct evolution_setup {
 struct sailed_leg {
     int64_t id; /* above that of every earlier leg, and above 0 */
     const struct leg *leg;
-    const struct params *params; /* the set that sailed it */
+    const struct params *params;       /* the set that sailed it */
+    const struct stretches *stretches; /* of the leg, to learn the boat's feel from; or NULL */
 };
 
 enum evolution_purpose {
@@ -54,6 +55,9 @@ void evolution_destroy(struct evolution *evolution);
 #define EVOLUTION_ON_MISSION (-1)
 void evolution_step(struct evolution *evolution, const struct sailed_leg *sailed, int course_legs,
                     struct evolution_answer *answer);
+
+/* The rehearsal has another course now, so its priors must be built afresh. */
+void evolution_forget_priors(struct evolution *evolution);
 
 /* The set proved best for the present conditions; at first, the baseline. */
 struct params evolution_incumbent(const struct evolution *evolution);

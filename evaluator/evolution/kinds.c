@@ -2,6 +2,8 @@
 
 /* After these the centre stays put, or it would follow a slowly rising sea for ever. */
 #define LEGS_THAT_PLACE_A_KIND 4
+/* Traffic makes no kind, so it goes on being averaged, over about so many. */
+#define TRAFFIC_LEGS 12
 
 size_t kinds_nearest(const struct kinds *kinds, const struct conditions *conditions)
 {
@@ -27,7 +29,7 @@ static size_t make_room(struct kinds *kinds)
             least = index;
         }
     }
-    gp_destroy(kinds->items[least].prior);
+    prior_destroy(kinds->items[least].prior);
     return least;
 }
 
@@ -49,6 +51,9 @@ bool kinds_observe(struct kinds *kinds, const struct conditions *conditions,
         kinds->strayed = false;
         if (++present->legs <= LEGS_THAT_PLACE_A_KIND) {
             conditions_average(&present->centre, conditions, present->legs);
+        } else {
+            double *traffic = &present->centre.of[CONDITION_TRAFFIC];
+            *traffic += (conditions->of[CONDITION_TRAFFIC] - *traffic) / TRAFFIC_LEGS;
         }
         return false;
     }
@@ -65,9 +70,10 @@ bool kinds_observe(struct kinds *kinds, const struct conditions *conditions,
     return true;
 }
 
-void kinds_release(struct kinds *kinds)
+void kinds_forget_priors(struct kinds *kinds)
 {
     for (size_t index = 0; index < kinds->count; index++) {
-        gp_destroy(kinds->items[index].prior);
+        prior_destroy(kinds->items[index].prior);
+        kinds->items[index].prior = NULL;
     }
 }

@@ -2,18 +2,16 @@
  * near the conditions that began it, so steady weather never flaps across a boundary. */
 #pragma once
 
-#include "evaluator/evolution/conditions.h"
-#include "evaluator/evolution/genome.h"
+#include "evaluator/evolution/prior.h"
 
 #define KINDS_MAX 12
 
 struct kind {
     struct conditions centre;
     size_t legs;
-    struct genome best; /* the incumbent, while the boat is in these conditions */
-    bool tuned;         /* a round of tuning has found no more to gain */
-    bool rehearsed;
-    struct gp *prior; /* once rehearsed; NULL if that gave nothing */
+    struct genome best;  /* the incumbent, while the boat is in these conditions */
+    bool tuned;          /* a round of tuning has found no more to gain */
+    struct prior *prior; /* NULL until it is rehearsed */
 };
 
 struct kinds {
@@ -31,4 +29,5 @@ bool kinds_observe(struct kinds *kinds, const struct conditions *conditions,
 /* There must be one. */
 size_t kinds_nearest(const struct kinds *kinds, const struct conditions *conditions);
 
-void kinds_release(struct kinds *kinds);
+/* Frees the priors. The kinds stay usable. */
+void kinds_forget_priors(struct kinds *kinds);

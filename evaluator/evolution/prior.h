@@ -1,18 +1,34 @@
-/* What the vessel model says of the score, in one kind of conditions, before any leg is sailed. */
+/* What the simulator says of the score, in one kind of conditions, before any leg is sailed. */
 #pragma once
 
 #include "evaluator/evolution/rehearsal.h"
+#include "evaluator/evolution/scope.h"
 #include "evaluator/evolution/settings.h"
 
 struct prior_request {
     const struct evolution_settings *settings;
     const struct params *baseline;
-    const struct conditions *conditions;
+    struct conditions conditions;
+    struct response response;
     const struct rehearsal *rehearsal;
     uint64_t seed;
 };
 
-/* Spends the settings' prior_trials in the simulator, half of them across the space and half where
- * it looks best. The model's inputs are genes. It is the caller's to destroy, and NULL if no trial
- * had a score. */
-struct gp *prior_build(const struct prior_request *request);
+struct prior {
+    struct conditions conditions; /* these two as they were rehearsed */
+    struct response response;
+    struct scope scope;
+    struct gp *model; /* over effective genes; NULL if no trial had a score */
+};
+
+/* Spends the settings' prior_trials in the simulator, first across the space and then ever closer
+ * to what looks best. */
+struct prior *prior_create(const struct prior_request *request);
+void prior_destroy(struct prior *prior);
+
+/* Points of score, above an arbitrary zero. 0 without a model. */
+double prior_score(const struct prior *prior, const double *genes);
+
+/* Whether the boat or her traffic is no longer what was rehearsed. */
+bool prior_outdated(const struct prior *prior, const struct conditions *conditions,
+                    struct response response);

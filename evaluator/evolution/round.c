@@ -24,8 +24,15 @@ static const struct evolution_settings *settings_of(const struct turn *turn)
     return turn->evolution->setup.settings;
 }
 
-/* The best of the sets that have been sailed, for the present conditions. */
-static struct genome find_leader(const struct turn *turn)
+/* Legs of the set in this round. */
+static size_t legs_of(const struct turn *turn, const struct genome *genome)
+{
+    return history_count(&turn->evolution->history, genome, turn->evolution->phase_start);
+}
+
+/* The best, for the present conditions, of the sets that have been sailed and that the legs left in
+ * the round could still prove. */
+static struct genome find_leader(const struct turn *turn, int legs_left)
 {
     const struct history *history = &turn->evolution->history;
     const struct genome *incumbent = &engine_kind(turn->evolution)->best;
@@ -34,7 +41,8 @@ static struct genome find_leader(const struct turn *turn)
     for (size_t index = 0; index < history->count; index++) {
         const struct genome *genome = &history->trials[index].genome;
         const struct gaussian gain = surrogate_gain(turn->surrogate, incumbent, genome);
-        if (gain.mean - CAUTION * gain.sd > lead && engine_admits(turn->evolution, genome)) {
+        if (gain.mean - CAUTION * gain.sd > lead && engine_admits(turn->evolution, genome) &&
+            (int)legs_of(turn, genome) + legs_left >= LEGS_TO_ADOPT) {
             lead = gain.mean - CAUTION * gain.sd;
             leader = genome;
         }
@@ -49,7 +57,8 @@ static bool try_candidate(const struct turn *turn, const struct genome *leader)
     const struct evolution_setup *setup = &evolution->setup;
     const struct space *space = &setup->settings->space;
     const struct conditions *conditions = &engine_kind(evolution)->centre;
-    const struct box box = scope_box(space, &setup->baseline, leader, conditions);
+    const struct scope scope = scope_of(space, &setup->baseline, conditions);
+    const struct box box = scope_box(&scope, leader);
     const struct candidate_request request = {
         .settings = setup->settings,
         .surrogate = turn->surrogate,
@@ -77,19 +86,12 @@ static bool try_candidate(const struct turn *turn, const struct genome *leader)
     return false;
 }
 
-/* Legs of the set in this round. */
-static size_t legs_of(const struct turn *turn, const struct genome *genome)
-{
-    return history_count(&turn->evolution->history, genome, turn->evolution->phase_start);
-}
-
-/* Adopts the leader if it has proved itself, and returns the points gained. */
+/* Adopts the leader, which has had its legs, if they prove it. Returns the points gained. */
 static double judge(const struct turn *turn, const struct genome *leader)
 {
     struct kind *kind = engine_kind(turn->evolution);
     const struct gaussian gain = surrogate_gain(turn->surrogate, &kind->best, leader);
-    if (legs_of(turn, leader) < LEGS_TO_ADOPT ||
-        gain.mean < LEAST_GAIN * settings_of(turn)->tolerance ||
+    if (gain.mean < LEAST_GAIN * settings_of(turn)->tolerance ||
         gaussian_chance_above(gain, 0) < settings_of(turn)->confidence) {
         return 0;
     }
@@ -100,23 +102,11 @@ static double judge(const struct turn *turn, const struct genome *leader)
     return gain.mean;
 }
 
-/* The set under proof stays the same, even if its own legs make another look better. */
-static struct genome under_proof(const struct turn *turn, const struct genome *leader)
-{
-    const struct history *history = &turn->evolution->history;
-    const struct genome *incumbent = &engine_kind(turn->evolution)->best;
-    if (legs_of(turn, leader) >= LEGS_TO_ADOPT && !genome_equal(leader, incumbent)) {
-        return *leader;
-    }
-    return history_bars(history, &turn->sailed) ? *incumbent : turn->sailed;
-}
-
 static void end_round(const struct turn *turn, const struct genome *leader)
 {
     struct kind *kind = engine_kind(turn->evolution);
-    const struct genome challenger = under_proof(turn, leader);
     /* A round that paid has probably not reached the top. */
-    kind->tuned = judge(turn, &challenger) < GAIN_TO_GO_ON * settings_of(turn)->tolerance;
+    kind->tuned = judge(turn, leader) < GAIN_TO_GO_ON * settings_of(turn)->tolerance;
     const bool watching = turn->course_legs == 0 || (kind->tuned && turn->course_legs < 0);
     engine_begin_phase(turn->evolution, watching, turn->leg);
     if (watching) {
@@ -150,9 +140,9 @@ static bool comparison_due(const struct turn *turn, const struct genome *incumbe
 void round_continue(const struct turn *turn)
 {
     const struct genome *incumbent = &engine_kind(turn->evolution)->best;
-    const struct genome leader = find_leader(turn);
-    const bool challenged = !genome_equal(&leader, incumbent);
     const int left = legs_left(turn);
+    const struct genome leader = find_leader(turn, left > 0 ? left : 0);
+    const bool challenged = !genome_equal(&leader, incumbent);
     if (left <= 0) {
         end_round(turn, &leader);
         return;

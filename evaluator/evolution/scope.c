@@ -30,36 +30,58 @@ static bool needs_traffic(const char *name)
     return false;
 }
 
-static bool may_sail(const struct space *space, const struct params *baseline, const char *choice,
-                     const char *algorithm)
-{
-    const struct dimension *listed = space_find(space, choice);
-    const char *const *chosen = field_value(field_find(params_fields, choice), baseline);
-    return listed ? dimension_choice(listed, algorithm) >= 0 : strcmp(*chosen, algorithm) == 0;
-}
-
-static bool in_use(const struct space *space, const struct params *baseline, const char *name)
+static struct gene_scope scope_of_gene(const struct space *space, const struct params *baseline,
+                                       const char *name)
 {
     for (size_t index = 0; index < COUNT_OF(owners); index++) {
-        if (strcmp(owners[index].parameter, name) == 0) {
-            return may_sail(space, baseline, owners[index].choice, owners[index].algorithm);
+        if (strcmp(owners[index].parameter, name) != 0) {
+            continue;
         }
+        const struct dimension *listed = space_find(space, owners[index].choice);
+        if (listed) {
+            const double choice = dimension_choice(listed, owners[index].algorithm);
+            return (struct gene_scope){choice < 0, (int)(listed - space->dimensions), choice};
+        }
+        const char *const *chosen =
+            field_value(field_find(params_fields, owners[index].choice), baseline);
+        return (struct gene_scope){strcmp(*chosen, owners[index].algorithm) != 0, .owner = -1};
     }
-    return true;
+    return (struct gene_scope){.owner = -1};
 }
 
-struct box scope_box(const struct space *space, const struct params *baseline,
-                     const struct genome *held, const struct conditions *conditions)
+struct scope scope_of(const struct space *space, const struct params *baseline,
+                      const struct conditions *conditions)
 {
-    struct box box = space_box(space);
+    struct scope scope = {.space = space, .baseline = genome_of(space, baseline)};
+    for (size_t index = 0; index < space->count; index++) {
+        const char *name = space->dimensions[index].name;
+        scope.genes[index] = scope_of_gene(space, baseline, name);
+        scope.genes[index].idle |= needs_traffic(name) && !conditions_have_traffic(conditions);
+    }
+    return scope;
+}
+
+struct box scope_box(const struct scope *scope, const struct genome *held)
+{
+    struct box box = space_box(scope->space);
     struct genome inside = *held;
     box_admit(&box, inside.genes);
     for (size_t index = 0; index < box.count; index++) {
-        const char *name = space->dimensions[index].name;
-        if (!in_use(space, baseline, name) ||
-            (needs_traffic(name) && !conditions_have_traffic(conditions))) {
+        if (scope->genes[index].idle) {
             box.axes[index].low = box.axes[index].high = inside.genes[index];
         }
     }
     return box;
+}
+
+struct genome scope_effective(const struct scope *scope, const double *genes)
+{
+    struct genome effective = scope->baseline;
+    for (size_t index = 0; index < scope->space->count; index++) {
+        const struct gene_scope *gene = &scope->genes[index];
+        if (!gene->idle && (gene->owner < 0 || genes[gene->owner] == gene->choice)) {
+            effective.genes[index] = genes[index];
+        }
+    }
+    return effective;
 }

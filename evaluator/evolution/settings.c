@@ -72,7 +72,7 @@ void evolution_settings_default(struct evolution_settings *settings, const struc
         .tolerance = 2,
         .least_score = 30,
         .least_room = 0.8,
-        .prior_trials = 160,
+        .prior_trials = 336,
     };
     for (const struct field *field = params_fields; field->name; field++) {
         if (params_role(field) == PARAM_TUNABLE &&

@@ -17,7 +17,7 @@ static_assert(SEARCH_MAX_AXES + CONDITION_COUNT + EXTRA_INPUTS <= GP_MAX_INPUTS,
 
 /* Beliefs before the data, in points of score. */
 #define SIGNAL_SD 6.0
-#define GAP_SD 3.0
+#define GAP_SD 2.0
 #define NOISE_SD 1.0
 #define LEAST_NOISE_SD 0.3
 #define WATER_SD 5.0
@@ -31,17 +31,39 @@ struct surrogate {
     size_t count;
     struct trial trials[HISTORY_MAX_TRIALS];
     struct conditions present;
+    struct scope scope; /* in those */
     struct gp *gap;
 };
+
+static const struct prior *prior_for(const struct surrogate *surrogate,
+                                     const struct conditions *conditions)
+{
+    return surrogate->kinds->items[kinds_nearest(surrogate->kinds, conditions)].prior;
+}
+
+/* Of one leg's score, as the simulator has it; 0 if it has not said. */
+static double scatter_in(const struct surrogate *surrogate, const struct conditions *conditions)
+{
+    const struct prior *prior = prior_for(surrogate, conditions);
+    const struct gp_hyper *hyper = prior && prior->model ? gp_hyper(prior->model) : NULL;
+    return hyper ? greater(hypot(hyper->noise_sd, hyper->group_sd), LEAST_NOISE_SD) : 0;
+}
+
+/* Beside a leg in the present conditions. One in a rough sea says less than one in a calm. */
+static double noisiness_in(const struct surrogate *surrogate, const struct conditions *conditions)
+{
+    const double theirs = scatter_in(surrogate, conditions);
+    const double present = scatter_in(surrogate, &surrogate->present);
+    return theirs > 0 && present > 0 ? theirs / present : 1;
+}
 
 /* Fills the gap's inputs, and returns the prior's score. */
 static double describe(const struct surrogate *surrogate, const double *genes,
                        const struct conditions *conditions, bool recent, double *inputs)
 {
-    const struct gp *prior =
-        surrogate->kinds->items[kinds_nearest(surrogate->kinds, conditions)].prior;
-    const double expected = prior ? gp_mean(prior, genes) - gp_hyper(prior)->mean : 0;
-    memcpy(inputs, genes, surrogate->space->count * sizeof *genes);
+    const double expected = prior_score(prior_for(surrogate, conditions), genes);
+    const struct genome effective = scope_effective(&surrogate->scope, genes);
+    memcpy(inputs, effective.genes, surrogate->space->count * sizeof *genes);
     inputs += surrogate->space->count;
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++) {
         *inputs++ = conditions_input(conditions, condition);
@@ -66,18 +88,22 @@ static int group_of(const struct surrogate *surrogate, const struct trial *trial
     return GP_NEW_GROUP;
 }
 
-/* The gap is expected to vary along the genes that matter in the simulator. */
+/* The gap is expected to vary along the genes that matter in the simulator, and gently: the sharp
+ * features of the score are the prior's. */
 static struct gp_belief believe(const struct surrogate *surrogate)
 {
-    const struct gp *prior = surrogate->kinds->items[surrogate->kinds->present].prior;
     struct gp_belief belief = {.signal_sd = SIGNAL_SD, .noise_sd = NOISE_SD, .group_sd = WATER_SD};
     for (size_t input = 0; input < surrogate->inputs; input++) {
-        const bool gene = input < surrogate->space->count;
-        belief.lengths[input] = prior && gene ? gp_hyper(prior)->lengths[input] : 1;
+        belief.lengths[input] = 1;
     }
-    if (prior) {
+    const struct prior *prior = prior_for(surrogate, &surrogate->present);
+    if (prior && prior->model) {
+        const struct gp_hyper *rehearsed = gp_hyper(prior->model);
+        for (size_t gene = 0; gene < surrogate->space->count; gene++) {
+            belief.lengths[gene] = greater(rehearsed->lengths[gene], 1);
+        }
         belief.signal_sd = GAP_SD;
-        belief.noise_sd = greater(gp_hyper(prior)->noise_sd, LEAST_NOISE_SD);
+        belief.noise_sd = scatter_in(surrogate, &surrogate->present);
     }
     return belief;
 }
@@ -86,6 +112,7 @@ static struct gp *fit_gap(const struct surrogate *surrogate)
 {
     double *points = memory_new(surrogate->count * surrogate->inputs, sizeof *points);
     double gaps[HISTORY_MAX_TRIALS];
+    double noisiness[HISTORY_MAX_TRIALS];
     int groups[HISTORY_MAX_TRIALS];
     bool categorical[GP_MAX_INPUTS] = {0};
     for (size_t index = 0; index < surrogate->count; index++) {
@@ -93,13 +120,14 @@ static struct gp *fit_gap(const struct surrogate *surrogate)
         gaps[index] = trial->score - describe(surrogate, trial->genome.genes, &trial->conditions,
                                               trial->id > surrogate->upheaval,
                                               points + index * surrogate->inputs);
+        noisiness[index] = noisiness_in(surrogate, &trial->conditions);
         groups[index] = group_of(surrogate, trial);
     }
     for (size_t gene = 0; gene < surrogate->space->count; gene++) {
         categorical[gene] = surrogate->space->dimensions[gene].choice_count > 0;
     }
-    const struct gp_data data = {
-        surrogate->count, surrogate->inputs, points, gaps, categorical, groups};
+    const struct gp_data data = {surrogate->count, surrogate->inputs, points, gaps, categorical,
+                                 groups,           noisiness};
     const struct gp_belief belief = believe(surrogate);
     struct gp_hyper hyper;
     gp_fit(&data, GP_MATERN, &belief, &hyper);
@@ -120,6 +148,7 @@ struct surrogate *surrogate_fit(const struct surrogate_request *request)
     surrogate->upheaval = request->upheaval;
     surrogate->inputs = request->space->count + CONDITION_COUNT + EXTRA_INPUTS;
     surrogate->present = request->kinds->items[request->kinds->present].centre;
+    surrogate->scope = scope_of(request->space, request->baseline, &surrogate->present);
     for (size_t index = 0; index < history->count; index++) {
         if (history->trials[index].id <= request->last_leg) {
             surrogate->trials[surrogate->count++] = history->trials[index];

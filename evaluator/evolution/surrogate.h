@@ -9,6 +9,7 @@
 
 struct surrogate_request {
     const struct space *space;
+    const struct params *baseline;
     const struct history *history;
     const struct kinds *kinds; /* their priors are borrowed for the surrogate's life */
     int64_t last_leg;          /* later trials are left out */

@@ -19,10 +19,14 @@ void covariance_init(struct covariance *covariance, const struct gp_data *data)
         .inputs = data->inputs,
         .columns = memory_new(count * data->inputs, sizeof(double)),
         .values = memory_new(count, sizeof(double)),
+        .noisiness = memory_new(count, sizeof(double)),
         .factor = memory_new(count * count, sizeof(double)),
         .weights = memory_new(count, sizeof(double)),
     };
     memcpy(covariance->values, data->values, count * sizeof(double));
+    for (size_t index = 0; index < count; index++) {
+        covariance->noisiness[index] = data->noisiness ? data->noisiness[index] : 1;
+    }
     if (data->groups) {
         covariance->groups = memory_new(count, sizeof(int));
         memcpy(covariance->groups, data->groups, count * sizeof(int));
@@ -39,6 +43,7 @@ void covariance_release(struct covariance *covariance)
 {
     free(covariance->columns);
     free(covariance->values);
+    free(covariance->noisiness);
     free(covariance->groups);
     free(covariance->factor);
     free(covariance->weights);
@@ -117,7 +122,7 @@ bool covariance_factorise(struct covariance *covariance, const struct gp_hyper *
                 below[row - column] += square(hyper->group_sd);
             }
         }
-        below[0] += square(hyper->noise_sd);
+        below[0] += square(hyper->noise_sd * covariance->noisiness[column]);
         covariance->weights[column] = covariance->values[column] - hyper->mean;
     }
     return cholesky_solve(covariance->factor, count, covariance->weights);

@@ -9,6 +9,7 @@ struct covariance {
     size_t inputs;
     double *columns; /* `inputs` runs of `count` */
     double *values;
+    double *noisiness;
     int *groups; /* or NULL */
     /* The most that an input's squared difference counts: 1 for a choice, else unbounded. */
     double ceilings[GP_MAX_INPUTS];

@@ -100,7 +100,8 @@ static void likelihood_gradient(struct fit *fit, double misfit, double *gradient
                 within_groups += row == column ? surprise : 2 * surprise;
             }
         }
-        on_diagonal += square(weights[column]) - inverse[column];
+        on_diagonal +=
+            (square(weights[column]) - inverse[column]) * square(covariance->noisiness[column]);
         gradient[MEAN] += weights[column] * fit->median.signal_sd;
         add_length_gradients(covariance, column, slopes + column, gradient);
     }
@@ -185,6 +186,7 @@ static void climb_coarse_to_fine(struct fit *fit, const struct gp_data *data)
             values[index] = data->values[source];
             groups[index] = data->groups ? data->groups[source] : 0;
         }
+        part.noisiness = NULL; /* this is only a start */
         part.points = points;
         part.values = values;
         part.groups = data->groups ? groups : NULL;

@@ -24,6 +24,8 @@ struct gp_data {
     const bool *categorical;
     /* Observations with the same number share an unknown offset; or NULL. */
     const int *groups;
+    /* Each observation's noise, as a multiple of noise_sd; or NULL if they are all alike. */
+    const double *noisiness;
 };
 
 struct gp_hyper {
@@ -73,7 +75,7 @@ double gp_mean(const struct gp *gp, const double *point);
 void gp_compare(const struct gp *gp, const double *reference, const double *points, size_t count,
                 struct gaussian *results);
 
-/* What one more observation would read, with its noise and its group's offset. */
+/* What one more observation would read, with noise_sd and its group's offset. */
 struct gaussian gp_forecast(const struct gp *gp, const double *point, int group);
 
 double gaussian_chance_above(struct gaussian value, double threshold);

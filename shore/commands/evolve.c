@@ -42,11 +42,14 @@ static bool run(const struct invocation *call, struct error *error)
     if (options->afloat) {
         return evolve_afloat(&job, error);
     }
+    if (options->online) {
+        return evolve_online(&job, error);
+    }
     job.policy = policy_list_load(config->policy, error);
     if (!job.policy && !avoider_find(config->params.avoid_method)) {
         fprintf(stderr, "cox evolve: %s; rollout stands in\n", error->message);
     }
-    const bool done = (options->online ? evolve_online : evolve_simulated)(&job, error);
+    const bool done = evolve_simulated(&job, error);
     policy_free(job.policy);
     return done;
 }

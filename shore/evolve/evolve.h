@@ -21,7 +21,7 @@ struct evolve_job {
     const struct invocation *call;
     const struct evolve_options *options;
     struct evolution_settings settings;
-    struct policy *policy; /* or NULL */
+    struct policy *policy; /* for a simulation; or NULL */
 };
 
 /* Sails a scenario in the simulator. */

@@ -3,9 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "evaluator/evolution/simulated/simulator.h"
-#include "evaluator/log/reader.h"
+#include "common/memory.h"
+#include "daemon/control/protocol.h"
+#include "evaluator/identify/logged.h"
 #include "shore/evolve/steward.h"
+#include "shore/evolve/venue.h"
 
 /* coxd may have been started a moment ago. */
 #define CONNECT_ATTEMPTS 50
@@ -17,6 +19,7 @@ struct online {
     struct steward steward;
     struct params baseline;
     struct evolution_settings settings; /* the job's, with respect for the baseline */
+    struct venue venue;
     struct simulator simulator;
     struct rehearsal rehearsal;
     int64_t last_leg; /* that has been dealt with */
@@ -41,21 +44,62 @@ static bool follow_baseline(struct online *online, struct error *error)
     return steward_resume(steward, online->last_leg, error);
 }
 
+static bool is_course(const json_t *mission)
+{
+    return strncmp(json_text(mission, "name"), EVOLVE_COURSE_PREFIX,
+                   strlen(EVOLVE_COURSE_PREFIX)) == 0;
+}
+
 static int course_legs_left(const json_t *status, const struct leg *leg)
 {
     const json_t *mission = json_object_get(status, "mission");
     const json_int_t left = json_integer_at(mission, "waypoints") - (json_int_t)leg->waypoint;
-    const bool course = strncmp(json_text(mission, "name"), EVOLVE_COURSE_PREFIX,
-                                strlen(EVOLVE_COURSE_PREFIX)) == 0;
-    return course && leg->waypoint > 0 && left >= 0 ? (int)left : EVOLUTION_ON_MISSION;
+    return is_course(mission) && leg->waypoint > 0 && left >= 0 ? (int)left : EVOLUTION_ON_MISSION;
+}
+
+/* Makes the rehearsals follow the mission, if that is a standard course. */
+static bool follow_course(struct online *online, struct error *error)
+{
+    json_t *status = client_request(online->registry.client, "status",
+                                    json_pack("{s:b}", "detail", true), error);
+    const json_t *loaded = json_object_get(status, "mission");
+    struct mission *mission = is_course(loaded) ? memory_new(1, sizeof *mission) : NULL;
+    const bool read =
+        status &&
+        (!mission || protocol_mission_from_json(json_object_get(loaded, "plan"), mission, error));
+    if (read && venue_lay_out(&online->venue, mission, &online->simulator)) {
+        evolution_forget_priors(online->steward.evolution);
+        if (online->simulator.course) {
+            fprintf(stderr, "rehearsing %zu legs of the course\n",
+                    online->simulator.course->waypoint_count);
+        }
+    }
+    free(mission);
+    json_decref(status);
+    return read;
+}
+
+static bool step(struct online *online, struct sailed_leg sailed, int course_legs,
+                 struct evolution_answer *answer, struct error *error)
+{
+    struct gatherer *gatherer = gatherer_create();
+    const bool ready = follow_course(online, error) &&
+                       logged_gather_leg(gatherer, online->registry.log, sailed.id, error);
+    if (ready) {
+        sailed.stretches = gatherer_finish(gatherer);
+        evolution_step(online->steward.evolution, &sailed, course_legs, answer);
+    }
+    gatherer_destroy(gatherer);
+    return ready;
 }
 
 static bool answer_leg(struct online *online, const struct sailed_leg *sailed, const json_t *status,
                        struct error *error)
 {
     struct evolution_answer answer;
-    evolution_step(online->steward.evolution, sailed, course_legs_left(status, sailed->leg),
-                   &answer);
+    if (!step(online, *sailed, course_legs_left(status, sailed->leg), &answer, error)) {
+        return false;
+    }
     if (isnan(answer.score)) {
         fprintf(stderr, "leg %u is not scored: %s\n", sailed->leg->number,
                 score_exclusion(sailed->leg, sailed->params));
@@ -74,7 +118,7 @@ static bool take_leg(struct online *online, const struct logged_leg *logged, boo
 {
     const struct steward *steward = &online->steward;
     struct params params;
-    const struct sailed_leg sailed = {logged->id, &logged->leg, &params};
+    const struct sailed_leg sailed = {logged->id, &logged->leg, &params, NULL};
     bool owned = false;
     if (!ledger_read(online->registry.log, logged->leg.params_version, &params, error) ||
         !steward_owns(steward, online->registry.current, &owned, error) ||
@@ -105,19 +149,23 @@ static bool take_new_legs(struct online *online, const json_t *status, struct er
     return taken;
 }
 
-/* Legs of this run that have no score yet were sailed while nobody was listening. */
+/* Legs of this run that have no score yet were sailed while nobody was listening. The policy is the
+ * run's too: the file may hold a later one, which coxd has not taken up. */
 static bool find_place(struct online *online, struct error *error)
 {
     json_t *rows =
         log_query(online->registry.log,
-                  "SELECT simulated, (SELECT max(id) FROM legs WHERE legs.run < runs.run OR "
+                  "SELECT run, simulated, (SELECT max(id) FROM legs WHERE legs.run < runs.run OR "
                   "id IN (SELECT leg FROM scores)) AS last_leg FROM runs ORDER BY run DESC LIMIT 1",
                   NULL, error);
     const json_t *row = json_array_get(rows, 0);
     online->steward.simulated = json_integer_at(row, "simulated") != 0;
     online->last_leg = json_integer_at(row, "last_leg");
+    const bool found = rows && replay_read_outfit(online->registry.log, json_integer_at(row, "run"),
+                                                  &online->venue.outfit, error);
+    online->simulator.policy = online->venue.outfit.policy;
     json_decref(rows);
-    return rows != NULL;
+    return found;
 }
 
 /* Returns true when coxd has gone. */
@@ -139,7 +187,7 @@ bool evolve_online(const struct evolve_job *job, struct error *error)
         .job = job,
         .registry = {.party = REGISTRY_EVOLUTION, .author = "cox evolve"},
         .steward = {&online.registry, &online.settings, .host = "coxd"},
-        .simulator = {&online.settings, &online.baseline, .policy = job->policy},
+        .simulator = {.settings = &online.settings, .baseline = &online.baseline},
     };
     online.rehearsal = simulator_rehearsal(&online.simulator);
     for (int attempt = 1; !registry_open_boat(&online.registry, &job->options->address, error);
@@ -154,6 +202,7 @@ bool evolve_online(const struct evolve_job *job, struct error *error)
         fprintf(stderr, "coxd has gone: %s\n", error->message);
     }
     evolution_destroy(online.steward.evolution);
+    replay_release_outfit(&online.venue.outfit);
     registry_close(&online.registry);
     return served;
 }

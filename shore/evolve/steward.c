@@ -56,7 +56,7 @@ static bool recall_legs(const struct steward *steward, const json_t *runs, int64
         if (run_is_among(runs, logged->run) &&
             (read = ledger_read(log, logged->leg.params_version, &params, error))) {
             evolution_recall(steward->evolution,
-                             &(struct sailed_leg){logged->id, &logged->leg, &params});
+                             &(struct sailed_leg){logged->id, &logged->leg, &params, NULL});
         }
     }
     free(legs);

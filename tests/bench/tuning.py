@@ -18,7 +18,7 @@ SCENARIOS = Path(__file__).resolve().parents[2] / "config/scenarios"
 PEERS = Path(os.environ.get("COX_PEER_TUNING", BUILD / "peers/tuning"))
 
 # Nothing was tuned on these. COX_BENCH_SEEDS makes a shorter or longer run.
-SEEDS = range(101, 101 + int(os.environ.get("COX_BENCH_SEEDS", 21)))
+SEEDS = range(201, 201 + int(os.environ.get("COX_BENCH_SEEDS", 21)))
 JUDGING_SEED = 9000
 
 

@@ -12,13 +12,14 @@ from rig import position, until
 def start_evolution(rig, build):
     rig.vessel["avoid"] = {"method": "rollout"}
     rig.vessel["evolution"] = {"parameters": {"steering.proportional": {"min": 0.6, "max": 1.5}},
-                               "prior_trials": 0, "least_score": 0, "tolerance": 20}
+                               "prior_trials": 2, "least_score": 0, "tolerance": 20}
     rig.start(fast=True).await_ready()
     started = []
 
     def start():
-        started.append(subprocess.Popen([build / "bin/cox", "evolve", "--online", "--config",
-                                         rig.folder / "vessel.yaml"]))
+        with open(rig.folder / "evolve.txt", "a") as stderr:
+            started.append(subprocess.Popen([build / "bin/cox", "evolve", "--online", "--config",
+                                             rig.folder / "vessel.yaml"], stderr=stderr))
         return started[-1]
 
     yield start
@@ -43,6 +44,7 @@ def test_a_course_afloat_is_tuned_until_a_person_steps_in(rig, cox, start_evolut
 
     # A proposal is recorded with its refit, and a later leg is sailed on it.
     until(lambda: rig.rows("SELECT 1 FROM refits JOIN legs ON params_version = proposed"), 120)
+    assert "rehearsing 4 legs of the course" in (rig.folder / "evolve.txt").read_text()
     candidate, = cox.json("params", "show", 2)
     assert candidate["origin"] == "evolution"
     assert 0.6 <= candidate["parameters"]["steering.proportional"] <= 1.5

@@ -9,8 +9,28 @@ static uint64_t lap_seed(uint64_t seed, const char *purpose, uint64_t number)
     return random_bits(&random);
 }
 
+/* Gathers a lap's frames, and passes them on to the host's observer. */
+struct tap {
+    struct gatherer *gatherer;
+    int64_t step;
+    struct voyage_setup tapped;
+};
+
+static void tap_step(void *context, const struct pilot *pilot, const struct pilot_input *input,
+                     const struct pilot_output *output)
+{
+    struct tap *tap = context;
+    const struct logged_frame frame = {tap->step++, *input, output->command, output->mode,
+                                       output->failsafes};
+    gatherer_take(tap->gatherer, &frame, 0);
+    if (tap->tapped.observe) {
+        tap->tapped.observe(tap->tapped.context, pilot, input, output);
+    }
+}
+
 /* Counts `legs` down. */
-static bool sail_legs(struct course *course, struct lap *lap, int *legs, struct error *error)
+static bool sail_legs(struct course *course, struct lap *lap, struct gatherer *gatherer, int *legs,
+                      struct error *error)
 {
     const struct course_hooks *hooks = &course->hooks;
     struct pilot_setup *next = &course->voyage.pilot;
@@ -20,7 +40,8 @@ static bool sail_legs(struct course *course, struct lap *lap, int *legs, struct 
         if (leg->params_version == next->params_version) {
             in_effect = next->params;
         }
-        const struct sailed_leg sailed = {++course->last_leg, leg, &in_effect};
+        const struct sailed_leg sailed = {++course->last_leg, leg, &in_effect,
+                                          gatherer_finish(gatherer)};
         struct evolution_answer answer;
         --*legs;
         evolution_step(course->evolution, &sailed,
@@ -30,6 +51,7 @@ static bool sail_legs(struct course *course, struct lap *lap, int *legs, struct 
             !hooks->answered(hooks->context, &sailed, &answer, &version, error)) {
             return false;
         }
+        gatherer_clear(gatherer);
         if (version != next->params_version) {
             voyage_stage(lap->voyage, &answer.next, version);
         }
@@ -37,6 +59,20 @@ static bool sail_legs(struct course *course, struct lap *lap, int *legs, struct 
         next->params_version = version;
     }
     return true;
+}
+
+static bool sail_lap(struct course *course, struct voyage_setup setup, int *legs,
+                     struct error *error)
+{
+    struct tap tap = {gatherer_create(), .tapped = setup};
+    setup.observe = tap_step;
+    setup.context = &tap;
+    struct lap lap = lap_start(&setup);
+    const bool sailed = sail_legs(course, &lap, tap.gatherer, legs, error);
+    course->contacts += voyage_outcome(lap.voyage)->contacts;
+    voyage_destroy(lap.voyage);
+    gatherer_destroy(tap.gatherer);
+    return sailed;
 }
 
 bool course_sail(struct course *course, int legs, struct error *error)
@@ -50,11 +86,8 @@ bool course_sail(struct course *course, int legs, struct error *error)
         }
         course->voyage.pilot.params_version = setup.pilot.params_version;
         const int legs_before = legs;
-        struct lap lap = lap_start(&setup);
-        const bool sailed = sail_legs(course, &lap, &legs, error);
-        course->contacts += voyage_outcome(lap.voyage)->contacts;
-        voyage_destroy(lap.voyage);
-        if (!sailed || (hooks->lap_ends && !hooks->lap_ends(hooks->context, error))) {
+        if (!sail_lap(course, setup, &legs, error) ||
+            (hooks->lap_ends && !hooks->lap_ends(hooks->context, error))) {
             return false;
         }
         if (legs == legs_before) {

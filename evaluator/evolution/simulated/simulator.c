@@ -4,7 +4,6 @@
 #include "evaluator/evolution/simulated/lap.h"
 #include "evaluator/scenario/family.h"
 
-#define USUAL_SEA_STATE 2
 #define STAND_IN_LEG_RADII 30.0
 /* From the start to where two vessels would meet, in passing distances. */
 #define MEETING_DISTANCES 9.0
@@ -49,12 +48,12 @@ static void set_conditions(struct scenario *scenario, const struct params *param
                            const struct conditions *conditions)
 {
     const double *of = conditions->of;
-    const double sea = isnan(of[CONDITION_SEA]) ? USUAL_SEA_STATE : of[CONDITION_SEA];
+    const double sea = conditions_or_usual(conditions, CONDITION_SEA);
     struct weather *weather = &scenario->weather;
     family_set_sea_state(weather, (int)clamp(round(sea), 0, SEA_STATE_MAX));
     weather->wind_mps = isnan(of[CONDITION_WIND]) ? weather->wind_mps : of[CONDITION_WIND];
     /* The drive stands for the part of the current that lay along the track. */
-    const double drive = of[CONDITION_DRIVE] > 0 ? of[CONDITION_DRIVE] : 1;
+    const double drive = conditions_or_usual(conditions, CONDITION_DRIVE);
     const double along_mps = of[CONDITION_SPEED] * (1 / drive - 1);
     weather->current_mps = sqrt(fmax(square(of[CONDITION_CURRENT]) - square(along_mps), 0));
     scenario->hull = (struct hull_overrides){.max_speed_mps = drive * params->vessel_max_speed_mps};
@@ -69,7 +68,7 @@ static void lay_out_passage(struct scene *scene, const struct params *params, do
         .name = "rehearsal",
         .time_limit_s = NAN,
         .speed_mps = NAN,
-        .weather = {.wind_from_rad = M_PI / 4, .current_to_rad = M_PI / 2},
+        .weather = SIMULATOR_WEATHER,
         .start_speed_mps = params->vessel_cruise_speed_mps,
         .waypoint_count = 1,
         .waypoints = scene->waypoints,
@@ -141,17 +140,24 @@ static struct lap_result sail(const struct simulator *simulator, const struct sc
 }
 
 static double rehearse_course(void *context, const struct params *params,
-                              const struct conditions *conditions, uint64_t seed)
+                              const struct conditions *conditions, struct response response,
+                              uint64_t seed)
 {
     const struct simulator *simulator = context;
     struct scene scene;
-    if (simulator->course) {
-        scene.scenario = *simulator->course;
+    const struct scenario *course = simulator->course;
+    const struct chart *chart = NULL;
+    if (course && (course->traffic_count > 0 || !conditions_have_traffic(conditions))) {
+        scene.scenario = *course;
+        chart = simulator->chart;
     } else {
         lay_out_stand_in(&scene, params, conditions);
     }
     set_conditions(&scene.scenario, params, conditions);
-    const struct lap_result lap = sail(simulator, &scene.scenario, simulator->chart, params, seed);
+    struct hull_overrides *hull = &scene.scenario.hull;
+    hull->turning_radius_m = params->vessel_turning_radius_m * exp(response.turning_radius);
+    hull->yaw_time_s = params->vessel_yaw_time_s * exp(response.yaw_time);
+    const struct lap_result lap = sail(simulator, &scene.scenario, chart, params, seed);
     return lap.arrived && lap.room >= simulator->settings->least_room ? lap.score : NAN;
 }
 

@@ -6,12 +6,16 @@
 #include "evaluator/evolution/settings.h"
 #include "evaluator/sim/voyage.h"
 
+/* For a course that has no weather of its own. The boat measures only its strength. */
+#define SIMULATOR_WEATHER ((struct weather){.wind_from_rad = M_PI / 4, .current_to_rad = M_PI / 2})
+
 /* The pointers are borrowed. */
 struct simulator {
     const struct evolution_settings *settings;
     const struct params *baseline;
     const struct policy *policy; /* or NULL */
-    /* The course to rehearse, and its chart. If NULL, two legs in open water stand in. */
+    /* The course to rehearse, and its chart. Two legs in open water stand in if there is none, or
+     * if it lacks the traffic that the boat has been meeting. */
     const struct scenario *course;
     const struct chart *chart;
 };

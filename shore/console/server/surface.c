@@ -1,11 +1,11 @@
 /* The surrogate over two parameters. An evolution engine of our own is resumed from the log, as the
- * boat's is after a restart, so this is the model that proposals come from. */
+ * boat's is after a restart, so this is the model that proposals come from, but
+ * that its prior always rehearses open water. */
 #include "shore/console/server/api.h"
 
 #include "evaluator/evolution/simulated/simulator.h"
 #include "evaluator/evolution/surrogate.h"
-#include "evaluator/log/reader.h"
-#include "planner/policy/trained.h"
+#include "evaluator/replay/replay.h"
 #include "shore/evolve/steward.h"
 
 #define GRID 25
@@ -16,7 +16,7 @@ struct survey {
     json_t *basis;
     struct params baseline;
     struct evolution_settings settings;
-    struct policy *policy;
+    struct replay_outfit outfit;
     struct simulator simulator;
     struct rehearsal rehearsal;
     struct evolution *evolution;
@@ -30,23 +30,10 @@ void surface_release(struct survey *survey)
     if (survey) {
         surrogate_destroy(survey->surrogate);
         evolution_destroy(survey->evolution);
-        policy_free(survey->policy);
+        replay_release_outfit(&survey->outfit);
         json_decref(survey->basis);
         free(survey);
     }
-}
-
-/* Without the policy, the rehearsals use `rollout`, as the boat would. */
-static bool read_policy(struct survey *survey, struct log *log, int64_t run, struct error *error)
-{
-    struct logged_start start;
-    const bool read = log_read_start(log, run, &start, error);
-    if (read && start.policy.size > 0) {
-        survey->policy =
-            policy_from_bytes(start.policy.bytes, start.policy.size, "policy", &(struct error){0});
-    }
-    log_release_start(&start);
-    return read;
 }
 
 static bool fit(struct survey *survey, struct log *log, const char *vessel, struct error *error)
@@ -55,11 +42,12 @@ static bool fit(struct survey *survey, struct log *log, const char *vessel, stru
     const uint32_t baseline = (uint32_t)json_integer_at(basis, "baseline");
     if (!ledger_read(log, baseline, &survey->baseline, error) ||
         !evolution_settings_read(&survey->settings, vessel, &survey->baseline, error) ||
-        !read_policy(survey, log, json_integer_at(basis, "run"), error)) {
+        !replay_read_outfit(log, json_integer_at(basis, "run"), &survey->outfit, error)) {
         return false;
     }
-    survey->simulator = (struct simulator){
-        .settings = &survey->settings, .baseline = &survey->baseline, .policy = survey->policy};
+    survey->simulator = (struct simulator){.settings = &survey->settings,
+                                           .baseline = &survey->baseline,
+                                           .policy = survey->outfit.policy};
     survey->rehearsal = simulator_rehearsal(&survey->simulator);
     survey->evolution = evolution_create(
         &(struct evolution_setup){&survey->settings, survey->baseline, &survey->rehearsal, SEED});

@@ -1,6 +1,7 @@
 /* Online evolution on an ordinary mission: the boat tunes itself in sea state 2, sails on in steady
  * conditions, and then the sea rises or the drive weakens.
- * Usage: bench_drift SCENARIO sea|thrust FIRST_SEED COUNT. It prints a line of JSON a campaign. */
+ * Usage: bench_drift SCENARIO sea|thrust FIRST_SEED COUNT. It prints a line of JSON a campaign,
+ * and then one with the score of the best retuning. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,8 @@
 #define STEADY_LEGS 30
 #define MOST_TUNING_LEGS 48
 #define SEARCH_LAPS 4
-#define JUDGING_LAPS 30
+#define CHOOSING_SEED 8000
+#define JUDGING_LAPS 100
 #define JUDGING_SEED 9000
 
 struct bench {
@@ -22,6 +24,8 @@ struct bench {
     struct chart *chart;
     struct params baseline;
     struct evolution_settings settings;
+    struct params best; /* the best retuning known */
+    double best_score;  /* on the laps that chose it */
 };
 
 /* What the engine said of the last leg. */
@@ -69,8 +73,18 @@ static double measure(const struct bench *bench, const struct params *params, ui
     return course_measure(&course, params, &bench->settings.weights, laps);
 }
 
-/* The best retuning is found by a long search on the true hull, in the changed conditions. Every
- * setting sails the same laps, so that chance does not choose among them. */
+/* The best retuning is the better of a long search on the true hull, in the changed conditions, and
+ * whatever any campaign found. It is chosen on other laps than judge it. */
+static void consider(struct bench *bench, const struct params *params)
+{
+    const double score = measure(bench, params, CHOOSING_SEED, JUDGING_LAPS);
+    if (score > bench->best_score) {
+        bench->best = *params;
+        bench->best_score = score;
+    }
+}
+
+/* Every setting sails the same laps, so that chance does not choose among them. */
 static void rate_truly(void *context, const double *points, size_t count, double *ratings)
 {
     const struct bench *bench = context;
@@ -83,20 +97,21 @@ static void rate_truly(void *context, const double *points, size_t count, double
     }
 }
 
-static double best_retuning(const struct bench *bench)
+static void search_truly(struct bench *bench)
 {
     const struct space *space = &bench->settings.space;
     struct genome genome = genome_of(space, &bench->baseline);
-    const struct box box = scope_box(space, &bench->baseline, &genome, &(struct conditions){0});
+    const struct scope scope = scope_of(space, &bench->baseline, &(struct conditions){0});
+    const struct box box = scope_box(&scope, &genome);
     const struct genome hint = genome;
     search_maximise(
         &(struct search){SEARCH_GENETIC, &box, {rate_truly, (void *)bench}, hint.genes, 1, 1},
         genome.genes);
     const struct params best = genome_express(space, &genome, &bench->baseline);
-    return measure(bench, &best, JUDGING_SEED, JUDGING_LAPS);
+    consider(bench, &best);
 }
 
-static void campaign(const struct bench *bench, uint64_t seed, double best)
+static void campaign(struct bench *bench, uint64_t seed)
 {
     const struct simulator simulator = {&bench->settings, &bench->baseline, NULL, &bench->before,
                                         bench->chart};
@@ -120,10 +135,11 @@ static void campaign(const struct bench *bench, uint64_t seed, double best)
     const int retuning_legs = sail_until(&course, &news.tuned, MOST_TUNING_LEGS);
     const struct params new = evolution_incumbent(course.evolution);
     printf("{\"tuning_legs\": %d, \"false_change\": %d, \"noticed\": %d, \"retuning_legs\": %d, "
-           "\"contacts\": %u, \"old\": %.3f, \"new\": %.3f, \"best\": %.3f}\n",
+           "\"contacts\": %u, \"old\": %.3f, \"new\": %.3f}\n",
            tuning_legs, false_change, noticed, retuning_legs, course.contacts,
            measure(bench, &old, JUDGING_SEED, JUDGING_LAPS),
-           measure(bench, &new, JUDGING_SEED, JUDGING_LAPS), best);
+           measure(bench, &new, JUDGING_SEED, JUDGING_LAPS));
+    consider(bench, &new);
     evolution_destroy(course.evolution);
 }
 
@@ -147,11 +163,12 @@ int main(int argc, char **argv)
         bench.after.faults[bench.after.fault_count++] =
             (struct fault){FAULT_THRUST_LOSS, .for_s = INFINITY, .share = 1.0 / 3};
     }
-    const double best = best_retuning(&bench);
+    search_truly(&bench);
     const uint64_t first = strtoull(argv[3], NULL, 10);
     for (uint64_t index = 0; index < strtoull(argv[4], NULL, 10); index++) {
-        campaign(&bench, first + index, best);
+        campaign(&bench, first + index);
     }
+    printf("%.3f\n", measure(&bench, &bench.best, JUDGING_SEED, JUDGING_LAPS));
     chart_destroy(bench.chart);
     scenario_release(&bench.before);
     return 0;

@@ -36,7 +36,7 @@ int main(void)
     double *points = read_numbers(count * INPUTS);
     double *values = read_numbers(count);
     double *queries = read_numbers(query_count * INPUTS);
-    const struct gp_data data = {count, INPUTS, points, values, NULL, NULL};
+    const struct gp_data data = {count, INPUTS, points, values, NULL, NULL, NULL};
 
     const double start_s = clock_thread_s();
     struct gp_hyper hyper;

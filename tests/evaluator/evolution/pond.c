@@ -16,9 +16,10 @@ double pond_truth(const struct pond *pond, const struct params *params)
 }
 
 static double rehearse(void *context, const struct params *params,
-                       const struct conditions *conditions, uint64_t seed)
+                       const struct conditions *conditions, struct response response, uint64_t seed)
 {
     (void)conditions;
+    (void)response;
     struct random random = random_stream(seed, "model");
     return hill(85, ((const struct pond *)context)->model_gain, params) +
            0.5 * random_normal(&random);
@@ -76,7 +77,8 @@ void pond_sail(struct pond *pond)
         pond_truth(pond, &pond->sailing) + pond->noise_sd * random_normal(&pond->random);
     pond->leg.cross_track_rms_m = 3 * (100 / greater(score, 1) - 1);
     pond->leg.wave_motion_rad = 0.027 * (pond->sea_state - 1 + 0.1 * random_normal(&pond->random));
-    evolution_step(pond->evolution, &(struct sailed_leg){++pond->legs, &pond->leg, &pond->sailing},
+    evolution_step(pond->evolution,
+                   &(struct sailed_leg){++pond->legs, &pond->leg, &pond->sailing, NULL},
                    EVOLUTION_ON_MISSION, &pond->answer);
     pond->sailing = pond->answer.next;
 }

@@ -2,7 +2,7 @@
 #include "tests/support/testing.h"
 
 #include "common/memory.h"
-#include "evaluator/evolution/history.h"
+#include "evaluator/evolution/surrogate.h"
 #include "tests/evaluator/evolution/pond.h"
 
 #define PATIENCE 48
@@ -239,6 +239,53 @@ TEST(a_value_approved_outside_the_default_bounds_is_left_alone)
     assert_null(space_find(&settings.space, "guidance.lookahead_m"));
 }
 
+TEST(an_idle_parameter_is_credited_with_nothing)
+{
+    enum {
+        GOAL_BIAS = 2,
+        COMFORT,
+        OBSERVER,
+        CONTROLLER
+    };
+    struct pond pond;
+    pond_start(&pond, 14);
+    evolution_destroy(pond.evolution);
+    struct space *space = &pond.settings.space;
+    space->dimensions[GOAL_BIAS] = (struct dimension){"planner.goal_bias", .max = 0.5};
+    space->dimensions[COMFORT] = (struct dimension){"avoid.comfort_weight", .min = 0.5, .max = 2};
+    space->dimensions[OBSERVER] = (struct dimension){"steering.observer", .min = 0.5, .max = 2};
+    space->dimensions[CONTROLLER] =
+        (struct dimension){"steering.controller", .choice_count = 2, .choices = {"pid", "adrc"}};
+    space->count = CONTROLLER + 1;
+    pond.evolution = pond_new_engine(&pond);
+    assert_true(pond_sail_until(&pond, "adopt", PATIENCE) > 0);
+
+    struct surrogate *surrogate = evolution_surrogate(pond.evolution, &(size_t){0});
+    for (int adrc = 0; adrc <= 1; adrc++) {
+        for (int gene = GOAL_BIAS; gene <= OBSERVER; gene++) {
+            struct genome from = genome_of(space, &params_default);
+            from.genes[CONTROLLER] = adrc;
+            struct genome to = from;
+            to.genes[gene] = 1;
+            const struct gaussian gain = surrogate_gain(surrogate, &from, &to);
+            assert_int_equal(gain.mean != 0 || gain.sd != 0, adrc && gene == OBSERVER);
+        }
+    }
+    surrogate_destroy(surrogate);
+    evolution_destroy(pond.evolution);
+}
+
+TEST(traffic_that_comes_later_frees_the_parameters_that_it_exercises)
+{
+    struct kinds kinds = {0};
+    struct conditions conditions = {{[CONDITION_SEA] = 2, [CONDITION_SPEED] = 4}};
+    for (int leg = 0; leg < 20; leg++) {
+        conditions.of[CONDITION_TRAFFIC] = leg >= 10;
+        assert_false(kinds_observe(&kinds, &conditions, &(struct genome){0}));
+        assert_true(leg == 10 || conditions_have_traffic(&kinds.items[0].centre) == (leg > 10));
+    }
+}
+
 TEST(a_long_watch_does_not_push_out_what_tuning_learned)
 {
     static struct history history;
@@ -267,6 +314,8 @@ int main(void)
         cmocka_unit_test(the_shore_is_told_once_when_nothing_copes),
         cmocka_unit_test(a_saved_state_is_restored_unless_the_bounds_now_exclude_its_set),
         cmocka_unit_test(a_value_approved_outside_the_default_bounds_is_left_alone),
+        cmocka_unit_test(an_idle_parameter_is_credited_with_nothing),
+        cmocka_unit_test(traffic_that_comes_later_frees_the_parameters_that_it_exercises),
         cmocka_unit_test(a_long_watch_does_not_push_out_what_tuning_learned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 
 #include "evaluator/evolution/simulated/simulator.h"
 
+static const struct response as_modelled;
 static struct params baseline;
 static struct evolution_settings settings;
 
@@ -41,10 +42,12 @@ TEST(a_rehearsal_feels_the_measured_conditions)
     const struct conditions rough = in_sea_state(4);
     struct conditions weak = calm;
     weak.of[CONDITION_DRIVE] = 0.45;
-    const double score = course.score(course.context, &baseline, &calm, 1);
+    const double score = course.score(course.context, &baseline, &calm, as_modelled, 1);
     assert_between(score, 50, 100);
-    assert_between(course.score(course.context, &baseline, &rough, 1), 20, score - 2);
-    assert_between(course.score(course.context, &baseline, &weak, 1), 20, score - 2);
+    assert_between(course.score(course.context, &baseline, &rough, as_modelled, 1), 20, score - 2);
+    assert_between(course.score(course.context, &baseline, &weak, as_modelled, 1), 20, score - 2);
+    const struct response lazy = {log(2), log(2)};
+    assert_between(course.score(course.context, &baseline, &calm, lazy, 1), 20, score - 2);
 }
 
 int main(void)

@@ -25,7 +25,7 @@ TEST(predictions_match_an_independent_implementation)
                                     {-0.086804359182, 1.347624711283},
                                     {0.172786213837, 0.355502665690}},
     };
-    const struct gp_data data = {6, 2, six_points, six_values, NULL, NULL};
+    const struct gp_data data = {6, 2, six_points, six_values, NULL, NULL, NULL};
     for (enum gp_kernel kernel = 0; kernel < COUNT_OF(expected); kernel++) {
         struct gp *gp = gp_create(&data, &(struct gp_hyper){kernel, {.3, .6}, .5, 1.5, .2, 0});
         struct gaussian results[4];
@@ -57,7 +57,7 @@ static struct gp_data draw(struct scene *scene, size_t count, double noise_sd, u
         scene->values[index] =
             sin(8 * scene->points[2 * index]) + noise_sd * random_normal(&random);
     }
-    return (struct gp_data){count, 2, scene->points, scene->values, NULL, NULL};
+    return (struct gp_data){count, 2, scene->points, scene->values, NULL, NULL, NULL};
 }
 
 static struct gp *fitted(const struct gp_data *data)
@@ -114,9 +114,26 @@ TEST(group_offsets_are_not_taken_for_noise)
     gp_destroy(gp);
 }
 
+TEST(noisy_observations_count_for_less)
+{
+    struct scene scene;
+    struct gp_data data = draw(&scene, 120, 0.05, 1);
+    double noisiness[MOST_POINTS];
+    struct random random = random_stream(1, "rough");
+    for (size_t index = 0; index < data.count; index++) {
+        noisiness[index] = index % 2 ? 40 : 1;
+        scene.values[index] += index % 2 ? 2 * random_normal(&random) : 0;
+    }
+    data.noisiness = noisiness;
+    struct gp *gp = fitted(&data);
+    assert_near(gp_hyper(gp)->noise_sd, 0.05, 0.01);
+    assert_near(gp_mean(gp, (double[]){0.5, 0.5}), sin(4), 0.05);
+    gp_destroy(gp);
+}
+
 TEST(choices_have_no_order)
 {
-    const struct gp_data data = {1, 1, (double[]){0}, (double[]){1}, (bool[]){true}, NULL};
+    const struct gp_data data = {1, 1, (double[]){0}, (double[]){1}, (bool[]){true}, NULL, NULL};
     struct gp *gp = gp_create(&data, &(struct gp_hyper){GP_MATERN, {1}, 0, 1, 0.1, 0});
     assert_between(gp_mean(gp, (double[]){1}), 0.4, 0.6);
     assert_near(gp_mean(gp, (double[]){5}), gp_mean(gp, (double[]){1}), 0);
@@ -131,7 +148,7 @@ TEST(repeated_points_with_equal_values_are_fitted)
         for (size_t index = 0; index < count; index++) {
             values[index] = 7;
         }
-        const struct gp_data data = {count, 1, points, values, NULL, NULL};
+        const struct gp_data data = {count, 1, points, values, NULL, NULL, NULL};
         struct gp *gp = fitted(&data);
         assert_near(gp_mean(gp, points), 7, 1e-6);
         gp_destroy(gp);
@@ -148,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_fit_finds_the_noise_and_the_input_that_matters),
         cmocka_unit_test(a_fit_is_the_same_in_any_unit),
         cmocka_unit_test(group_offsets_are_not_taken_for_noise),
+        cmocka_unit_test(noisy_observations_count_for_less),
         cmocka_unit_test(choices_have_no_order),
         cmocka_unit_test(repeated_points_with_equal_values_are_fitted),
     };

@@ -1,1 +1,2 @@
 cox_system_test(evolve)
+cox_test(venue USES evolve)

@@ -51,6 +51,31 @@ def test_only_listed_algorithms_are_tried(cox, write_setup, tmp_path):
     assert {values["planner.algorithm"] for values in sets} == {"rrt-star"}
 
 
+def test_the_boats_feel_is_learned_and_the_model_left_alone(campaign):
+    (feel,), = rows(campaign[2], "SELECT details -> '$.state.feel' FROM refits WHERE leg = 8")
+    assert json.loads(feel)["turning_radius_m"] == pytest.approx(24, rel=0.15)
+    assert json.loads(feel)["yaw_time_s"] == pytest.approx(2.4, rel=0.25)
+    assert rows(campaign[2], """SELECT DISTINCT parameters ->> '$."vessel.turning_radius_m"'
+                                FROM parameter_sets""") == [(17,)]
+
+
+def test_it_switches_among_planners_avoiders_and_controllers(cox, campaign, write_setup, tmp_path):
+    algorithms = {"planner.algorithm": ["rrt-star", "rrt", "astar", "dstar"],
+                  "avoid.method": ["rollout", "ddpg", "d3qn", "ppo"],
+                  "steering.controller": ["pid", "adrc"]}
+    course = campaign[0][1].read_text() + (
+        "traffic: [{east_m: 330, north_m: 200, course_deg: 0, speed_mps: 2, length_m: 12}]")
+    arguments = write_setup(course, algorithms=algorithms, prior_trials=0, round_legs=20)
+    log = tmp_path / "log.db"
+    result, = cox.json(*arguments, "--trials", 14, "--db", log)
+    assert result["contacts"] == 0
+    sailed = [json.loads(text) for text, in rows(
+        log, "SELECT parameters FROM legs JOIN parameter_sets ON version = params_version")]
+    for name in algorithms:
+        assert len({values[name] for values in sailed}) > 1, name
+    assert not rows(log, "SELECT text FROM events WHERE text LIKE '%stands in%'")
+
+
 def test_a_course_with_a_lasting_fault_fails_clearly(cox, campaign, write_setup):
     course = campaign[0][1].read_text() + "time_limit_s: 60\nfaults: [{at_s: 9, kind: gps_loss}]"
     assert "no leg of dogleg counts" in cox(*write_setup(course), "--trials", 2, code=1).stderr
@@ -134,12 +159,26 @@ def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     assert model["vessel.max_speed_mps"] == pytest.approx(6.9, rel=0.05)
     assert model["vessel.turning_radius_m"] == pytest.approx(24, rel=0.15)
     assert model["vessel.yaw_time_s"] == pytest.approx(2.4, rel=0.25)
-    assert result["held_out"] >= 2
+    assert result["held_out_legs"] == 3
     assert result["error"]["position_m"] < result["error_before"]["position_m"] / 2
     assert model["vessel.model_error_m"] >= result["error"]["position_m"]
     stored, = cox.json("params", "show", result["version"], "--db", log)
     assert (stored["origin"], stored["state"]) == ("identify", "proposed")
     assert "3 are needed" in cox("identify", log, "--run", 1, code=1).stderr
+
+
+def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path):
+    """A straight run also shows that one heading cannot tell the top speed from a current."""
+    course, log = tmp_path / "straight.yaml", tmp_path / "log.db"
+    course.write_text("origin: {lat: 29.8, lon: 122.6}\nsea: {state: 3}\n"
+                      "start: {east_m: 0, north_m: 0, heading_deg: 0, speed_mps: 4.1}\n"
+                      "goal: {east_m: 0, north_m: 1400}\n")
+    for legs, split in (1, (2, 1, 0)), (2, (4, 2, 0)), (3, (6, 3, 1)):
+        cox("sim", course, "--set", "avoid.method=rollout", "--seed", legs, "--db", log)
+        result, = cox.json("identify", log)
+        assert (result["fitted"], result["held_out"], result["held_out_legs"]) == split
+        assert "vessel.max_speed_mps" in result["not_shown"]
+        assert ("too few legs" in cox("identify", log).stdout) == (legs < 3)
 
 
 def test_the_models_error_widens_the_distances_kept(cox, campaign):

@@ -1,0 +1,54 @@
+/* Keeps each kind's prior rehearsed, and fits the surrogate over them. */
+#include "evaluator/evolution/engine.h"
+
+void evolution_forget_priors(struct evolution *evolution)
+{
+    surrogate_destroy(evolution->expectation);
+    evolution->expectation = NULL;
+    kinds_forget_priors(&evolution->kinds);
+}
+
+/* Builds the priors that the remembered trials lack. */
+static void rehearse_kinds(struct evolution *evolution)
+{
+    const struct evolution_setup *setup = &evolution->setup;
+    for (size_t index = 0; index < evolution->history.count; index++) {
+        const struct conditions *conditions = &evolution->history.trials[index].conditions;
+        struct kind *kind = &evolution->kinds.items[kinds_nearest(&evolution->kinds, conditions)];
+        if (!kind->prior) {
+            kind->prior = prior_create(
+                &(struct prior_request){setup->settings, &setup->baseline, kind->centre,
+                                        evolution->feel.response, setup->rehearsal, setup->seed});
+        }
+    }
+}
+
+void refit_drop_outdated_prior(struct evolution *evolution)
+{
+    struct kind *kind = engine_kind(evolution);
+    if (!evolution->watching &&
+        history_count(&evolution->history, NULL, evolution->phase_start) <= 1 && kind->prior &&
+        prior_outdated(kind->prior, &kind->centre, evolution->feel.response)) {
+        prior_destroy(kind->prior);
+        kind->prior = NULL;
+    }
+}
+
+struct surrogate *refit_surrogate(struct evolution *evolution, int64_t last_leg)
+{
+    rehearse_kinds(evolution);
+    return surrogate_fit(&(struct surrogate_request){
+        &evolution->setup.settings->space, &evolution->setup.baseline, &evolution->history,
+        &evolution->kinds, last_leg, evolution->upheaval});
+}
+
+struct surrogate *evolution_surrogate(struct evolution *evolution, size_t *trials)
+{
+    *trials = evolution->history.count;
+    const bool restored = evolution->kinds.count > 0;
+    for (size_t index = 0; !restored && index < *trials; index++) {
+        kinds_observe(&evolution->kinds, &evolution->history.trials[index].conditions,
+                      &evolution->baseline);
+    }
+    return *trials > 0 ? refit_surrogate(evolution, INT64_MAX) : NULL;
+}
