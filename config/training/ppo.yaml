@@ -7,7 +7,7 @@ decisions_per_step: 4        # the pilot decides twice a second
 
 network:
   boat_frame: true           # bearings from the bow, not from north
-  memory: 16                 # the width of the LSTM over the ray hits; 0 for none
+  memory: 32                 # the width of the LSTM over the ray hits; 0 for none
   width: 48                  # of the actor's stack of layers, and of the critic's
   depth: 1
   option_width: 32           # of the layers that score each order from its own row; 0 for none
@@ -41,6 +41,7 @@ scenes:
   least_hazards: 10
   most_hazards: 60
   varied_share: 0.5          # in hull, speed, passing distance, sea and sensor noise
+  shoal_share: 0.3           # with only shoals and bridges, which the route and lookout ignore
 
 evaluation:
   count: 4

@@ -133,7 +133,9 @@ struct voyage *voyage_create(const struct voyage_setup *setup)
     voyage->router = router_create(setup->pilot.chart);
     voyage->input.orders = voyage->orders;
     lead_in(voyage);
-    voyage->judge = judge_create(setup->scenario, setup->pilot.chart, params, voyage_truth(voyage));
+    voyage->judge =
+        judge_create(setup->scenario, setup->seabed ? setup->seabed : setup->pilot.chart, params,
+                     voyage_truth(voyage));
     return voyage;
 }
 

@@ -23,8 +23,9 @@ struct voyage_setup {
     /* The pilot's parameters, chart (from voyage_chart), policy and seed. The seed and the
      * scenario's own also choose the waves and the noise. */
     struct pilot_setup pilot;
-    const struct params *hull; /* what really sails, if not the pilot's own vessel.* */
-    bool endless;              /* neither arrival nor the time limit ends it */
+    const struct params *hull;  /* what really sails, if not the pilot's own vessel.* */
+    const struct chart *seabed; /* what the judge goes by, if not the pilot's chart */
+    bool endless;               /* neither arrival nor the time limit ends it */
     /* May change each frame before the pilot sees it. May be NULL. */
     void (*intercept)(void *context, struct pilot_input *input);
     /* Sees every step of the pilot, the lead-in too. May be NULL. */

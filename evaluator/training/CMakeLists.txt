@@ -1,3 +1,3 @@
 cox_library(training
-    SOURCES recipe.c reward.c scenes.c task.c training.c trial.c
+    SOURCES recipe.c reward.c scenes.c shoals.c task.c training.c trial.c
     USES agent policy sim)

@@ -122,6 +122,7 @@ static const struct field ppo_fields[] = {
     NUMBER("learning.value_weight", trainer.ppo.value_weight, 0, 1000),
     NUMBER("learning.entropy_weight", trainer.ppo.entropy_weight, 0, 10),
     SWITCH("reward.foresight", task.reward.foresight),
+    NUMBER("scenes.shoal_share", task.scenes.shoal_share, 0, 1),
     NUMBER("reward.curiosity", trainer.ppo.curiosity, 0, 100),
     TASK_FIELDS,
     {0},

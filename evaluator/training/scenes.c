@@ -4,7 +4,7 @@
 
 #include "common/memory.h"
 #include "evaluator/scenario/family.h"
-#include "planner/chart/chart.h"
+#include "evaluator/training/shoals.h"
 
 #define MOST_SHIPS 3
 #define BIG_SHIP_SHARE 0.3
@@ -138,7 +138,9 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
     struct scenario *scenario = &scene->scenario;
     scene->params = *vessel;
     scene->seed = random_bits(random);
-    const bool crowded = chance(random, settings->crowded_share);
+    struct random shoals = random_stream(scene->seed, "shoals");
+    const bool unmarked = chance(&shoals, settings->shoal_share);
+    const bool crowded = chance(random, settings->crowded_share) && !unmarked;
     const double hazards = random_uniform(random, settings->least_hazards, settings->most_hazards);
     const struct family family = {
         .kind = FAMILY_DENSE,
@@ -146,7 +148,7 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
         .sea_state = FAMILY_OWN_SEA,
     };
     family_generate(&family, scene->seed, 0, scenario);
-    if (!crowded) {
+    if (!crowded && !unmarked) {
         const size_t most = 1 + (size_t)round((MOST_SHIPS - 1) * difficulty);
         add_ships(scenario, 1 + random_index(random, most), random);
         if (chance(random, COAST_SHARE)) {
@@ -168,14 +170,22 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
     scenario->time_limit_s = TIME_ALLOWED *
                              vec2_distance(scenario->start, scenario->waypoints[0].position) /
                              scenario->speed_mps;
-    struct error error;
-    const bool charted = voyage_chart(scenario, params, &scene->chart, &error);
-    assert(charted); /* only a chart file can be refused, and these scenes have none */
+    scene->seabed = unmarked ? shoals_bar_passage(scenario, params, shoals, true) : NULL;
+    if (unmarked) {
+        scene->chart = shoals_bar_passage(scenario, params, shoals, false);
+    } else if (chance(&shoals, settings->shoal_share)) {
+        scene->chart = shoals_scatter(scenario, params, shoals);
+    } else {
+        struct error error;
+        const bool charted = voyage_chart(scenario, params, &scene->chart, &error);
+        assert(charted); /* only a chart file can be refused, and these scenes have none */
+    }
 }
 
 void scene_release(struct scene *scene)
 {
     chart_destroy(scene->chart);
+    chart_destroy(scene->seabed);
     scenario_release(&scene->scenario);
 }
 
@@ -187,6 +197,7 @@ struct voyage *scene_embark(const struct scene *scene, const struct policy *poli
                   .seed = scene->seed,
                   .chart = scene->chart,
                   .policy = policy},
+        .seabed = scene->seabed,
     };
     setup.pilot.params.guard_enabled = guarded;
     setup.pilot.params.avoid_method = policy->method;

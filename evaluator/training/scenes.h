@@ -11,12 +11,16 @@ struct scene_settings {
     int least_hazards;    /* of a crowded passage */
     int most_hazards;
     double varied_share; /* of scenes with another hull, speed, sea and noise than the usual */
+    /* Of scenes that hold only unmarked shoals and bridges (shoals.h). As many of the rest hold
+     * marked ones too. */
+    double shoal_share;
 };
 
 struct scene {
     struct scenario scenario;
     struct params params; /* the pilot's */
     struct chart *chart;
+    struct chart *seabed; /* the truth, where the pilot's chart leaves it unmarked; or NULL */
     uint64_t seed;
 };
 

@@ -1,5 +1,6 @@
 #include "evaluator/training/task.h"
 
+#include "evaluator/training/shoals.h"
 #include "planner/avoid/avoider.h"
 #include "planner/policy/view.h"
 
@@ -10,13 +11,15 @@ struct helm {
     struct policy policy;
     const struct task *task;
     struct episode *episode;
+    const struct scene *scene;
     struct voyage *voyage;
     struct reward reward;
     size_t steps;
     int decisions_held; /* still to come before the next step */
 };
 
-static struct manoeuvre take_step(struct helm *helm, const struct situation *situation)
+static struct manoeuvre take_step(struct helm *helm, const struct situation *situation,
+                                  const struct situation *truly)
 {
     struct episode *episode = helm->episode;
     const struct task_settings *settings = &helm->task->settings;
@@ -25,7 +28,8 @@ static struct manoeuvre take_step(struct helm *helm, const struct situation *sit
     float action[ACTION_MAX_SIZE];
     const float *observation = view_open(&view, settings->method, situation, settings->boat_frame);
     if (episode->taught) {
-        view_encode(&view, rollout_propose(situation), demonstration);
+        view_encode(&view, (helm->scene->seabed ? shoals_detour : rollout_propose)(truly),
+                    demonstration);
     }
     episode->act(episode, observation, episode->taught ? demonstration : NULL, action);
     helm->steps++;
@@ -33,7 +37,7 @@ static struct manoeuvre take_step(struct helm *helm, const struct situation *sit
     const int decisions = episode->evaluation ? 1 : settings->decisions_per_step;
     const struct manoeuvre manoeuvre = view_decode(&view, action);
     helm->decisions_held = decisions - 1;
-    episode->reward(episode, reward_order(&helm->reward, situation, manoeuvre,
+    episode->reward(episode, reward_order(&helm->reward, truly, manoeuvre,
                                           decisions * PILOT_STEPS_PER_DECISION * PILOT_STEP_S));
     return manoeuvre;
 }
@@ -44,14 +48,17 @@ static struct manoeuvre propose(const struct policy *policy, const struct situat
     if (situation->guidance.wanted.speed_mps <= 0) {
         return situation->guidance.wanted;
     }
+    /* The teacher and the reward know of unmarked shoals, and the learner does not. */
+    struct situation truly = *situation;
+    truly.waters.chart = helm->scene->seabed ? helm->scene->seabed : situation->waters.chart;
     helm->episode->reward(helm->episode,
-                          reward_sailing(&helm->reward, situation, voyage_truth(helm->voyage),
+                          reward_sailing(&helm->reward, &truly, voyage_truth(helm->voyage),
                                          voyage_outcome(helm->voyage)));
     if (helm->decisions_held > 0) {
         helm->decisions_held--;
         return lookout_carry_on(situation);
     }
-    return take_step(helm, situation);
+    return take_step(helm, situation, &truly);
 }
 
 static enum episode_end sail(struct helm *helm)
@@ -77,6 +84,7 @@ static enum episode_end play(const struct environment *environment, struct episo
         .policy = {.method = method_name(task->settings.method), .propose = propose},
         .task = task,
         .episode = episode,
+        .scene = &scene,
         .reward = {.settings = &task->settings.reward}};
     helm.voyage = scene_embark(&scene, &helm.policy, false);
     const enum episode_end end = sail(&helm);

@@ -1,5 +1,5 @@
 /* The boat's task as a learner's environment: the real pilot in the simulator with the guard off,
- * and the learner as its policy. The rollout avoider is the teacher. */
+ * and the learner as its policy. The rollout avoider is the teacher, but among unmarked shoals. */
 #pragma once
 
 #include "evaluator/training/reward.h"

@@ -98,16 +98,13 @@ struct chart *chart_build_for(struct chart_builder *builder, struct chart_hull h
         }
     }
     chart->boundary = boundary_build(areas, coverage, others);
+    chart->soundings = soundings_build(chart);
     return chart;
 }
 
 struct chart *chart_build(struct chart_builder *builder, const struct params *params)
 {
-    const struct chart_hull hull = {
-        .depth_m = params->vessel_draught_m + params->safety_under_keel_m,
-        .headroom_m = params->vessel_air_draught_m,
-    };
-    return chart_build_for(builder, hull);
+    return chart_build_for(builder, chart_hull_of(params));
 }
 
 void chart_destroy(struct chart *chart)
@@ -115,6 +112,7 @@ void chart_destroy(struct chart *chart)
     if (chart) {
         free_shapes(&chart->source);
         boundary_free(&chart->boundary);
+        soundings_free(&chart->soundings);
         free(chart->slow_zones);
         free(chart);
     }

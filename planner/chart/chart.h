@@ -72,6 +72,18 @@ static inline double chart_box_outside_m(struct chart_box box, struct vec2 point
                    greater(box.low.y - point.y, point.y - box.high.y));
 }
 
+/* What a hull needs in order to pass. */
+struct chart_hull {
+    double depth_m;
+    double headroom_m;
+};
+
+static inline struct chart_hull chart_hull_of(const struct params *params)
+{
+    return (struct chart_hull){params->vessel_draught_m + params->safety_under_keel_m,
+                               params->vessel_air_draught_m};
+}
+
 struct chart;
 struct grid;
 struct chart_builder;

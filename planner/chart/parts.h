@@ -2,6 +2,7 @@
 #pragma once
 
 #include "planner/chart/boundary.h"
+#include "planner/chart/soundings.h"
 
 struct shape_record {
     enum chart_kind kind;
@@ -28,16 +29,11 @@ struct chart_builder {
     size_t vertex_capacity;
 };
 
-/* What the hull needs in order to pass. */
-struct chart_hull {
-    double depth_m;
-    double headroom_m;
-};
-
 struct chart {
     struct chart_builder source;
     struct chart_hull hull;
     struct boundary boundary;
+    struct soundings soundings;
     size_t *slow_zones; /* indices of shapes */
     size_t slow_zone_count;
 };

@@ -10,13 +10,15 @@
 static const struct {
     const char *name;
     struct spaces spaces;
+    int sensors_version; /* 0 if it has none */
 } methods[METHOD_COUNT] = {
     [METHOD_DDPG] = {"ddpg",
                      {.own_size = OWN_SIZE,
                       .item_count = LOOKOUT_OPTIONS,
                       .item_size = FLOATS(sizeof(struct observed_option)),
                       .items_are_options = true,
-                      .action_size = ACTION_SIZE}},
+                      .action_size = ACTION_SIZE},
+                     0},
     [METHOD_D3QN] = {"d3qn",
                      {.own_size = OWN_SIZE,
                       .item_count = ORDER_CHOICES,
@@ -27,7 +29,8 @@ static const struct {
                       .scan_rows = SCAN_BEAMS / SCAN_BEAMS_PER_ROW,
                       .scan_size = SCAN_BEAMS_PER_ROW,
                       .picture_side = PICTURE_SIDE,
-                      .picture_channels = PICTURE_FRAMES}},
+                      .picture_channels = PICTURE_FRAMES},
+                     SENSORS_PICTURE_VERSION},
     [METHOD_PPO] = {"ppo",
                     {.own_size = OWN_SIZE,
                      .item_count = ORDER_CHOICES,
@@ -35,9 +38,10 @@ static const struct {
                      .items_are_options = true,
                      .action_size = 2,
                      .choice_counts = {HELM_ORDER_COUNT, ORDER_CHOICES - HELM_ORDER_COUNT},
-                     .scan_rows = RAY_COUNT,
+                     .scan_rows = HIT_ROWS,
                      .scan_size = FLOATS(sizeof(struct hit)),
-                     .scan_varies = true}},
+                     .scan_varies = true},
+                    SENSORS_HITS_VERSION},
 };
 
 const char *method_name(enum method method)
@@ -62,8 +66,39 @@ const struct spaces *method_spaces(enum method method)
 json_t *method_layout(enum method method)
 {
     json_t *layout = observation_layout();
-    if (method != METHOD_DDPG) {
-        json_object_set_new(layout, "sensors", json_integer(SENSORS_VERSION));
+    if (methods[method].sensors_version) {
+        json_object_set_new(layout, "sensors", json_integer(methods[method].sensors_version));
     }
     return layout;
+}
+
+/* The first version's rows and values are the first of today's, and only lie closer together. */
+static bool widen_hits(struct network *network)
+{
+    const struct spaces *spaces = method_spaces(METHOD_PPO);
+    const size_t start = spaces_scan_start(spaces);
+    const size_t old_size = FLOATS(offsetof(struct hit, shoal));
+    if (network->observation_size != start + RAY_COUNT * old_size) {
+        return false;
+    }
+    network->observation_size = spaces_observation_size(spaces);
+    for (int index = 0; index < network->layer_count; index++) {
+        struct layer *layer = &network->layers[index];
+        if (layer->kind == LAYER_OBSERVATION && layer->first == start && layer->step == old_size) {
+            layer->step = spaces->scan_size;
+        }
+    }
+    return true;
+}
+
+bool method_adopt(enum method method, const json_t *layout, struct network *network)
+{
+    json_t *known = method_layout(method);
+    bool adopted = json_equal(known, layout);
+    if (!adopted && method == METHOD_PPO) {
+        json_object_set_new(known, "sensors", json_integer(1));
+        adopted = json_equal(known, layout) && widen_hits(network);
+    }
+    json_decref(known);
+    return adopted;
 }

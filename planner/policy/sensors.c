@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "planner/chart/soundings.h"
+
 /* In passing distances. */
 #define REACH 8.0
 #define PIXEL 1.0
 #define VESSEL_RADIUS 0.5 /* of her own */
 
+#define HALF_ROOM_M 0.25 /* is seen as a half */
 #define FRAME_INTERVAL_S 4.0
 #define PIXELS_ASTERN 3
 
@@ -38,9 +41,9 @@ static struct echo cast(const struct situation *situation, struct vec2 direction
     return echo;
 }
 
-static float nearness_of(const struct situation *situation, struct echo echo)
+static float nearness_of(const struct situation *situation, double range_m)
 {
-    return (float)greater(1 - echo.range_m / reach_m(situation), 0);
+    return (float)greater(1 - range_m / reach_m(situation), 0);
 }
 
 void sensors_scan(const struct situation *situation, float nearness[SCAN_BEAMS])
@@ -48,31 +51,65 @@ void sensors_scan(const struct situation *situation, float nearness[SCAN_BEAMS])
     for (size_t beam = 0; beam < SCAN_BEAMS; beam++) {
         const double angle_rad = M_PI * ((double)beam / (SCAN_BEAMS - 1) - 0.5);
         nearness[beam] = nearness_of(
-            situation, cast(situation, vec2_polar(situation->own.heading_rad + angle_rad, 1)));
+            situation,
+            cast(situation, vec2_polar(situation->own.heading_rad + angle_rad, 1)).range_m);
     }
 }
 
-void sensors_hits(const struct situation *situation, struct hit hits[RAY_COUNT])
+static struct hit hit_of_echo(const struct situation *situation, struct vec2 direction,
+                              struct echo echo)
+{
+    struct hit hit = {.nearness = nearness_of(situation, echo.range_m), .size = 1};
+    if (echo.vessel) {
+        const double closing_mps = -vec2_dot(echo.vessel->velocity, direction);
+        hit.vessel = 1;
+        hit.size = (float)lesser(echo.vessel->length_m / reach_m(situation), 1);
+        hit.closing = (float)clamp(closing_mps / situation->guidance.top_speed_mps, -1, 1);
+    }
+    return hit;
+}
+
+/* This ray is as wide as the clearance, so that it finds what the boat would only graze. */
+static struct hit sound(const struct situation *situation, struct vec2 direction, double limit_m)
+{
+    const struct params *params = situation->params;
+    if (!situation->waters.chart) {
+        return (struct hit){0};
+    }
+    const struct sounding met =
+        soundings_tightest(situation->waters.chart, chart_hull_of(params), situation->own.position,
+                           direction, params->safety_clearance_m, limit_m);
+    return (struct hit){
+        .nearness = met.room_m < INFINITY ? nearness_of(situation, met.range_m) : 0,
+        .shoal = met.kind == CHART_SHOAL,
+        .bridge = met.kind == CHART_BRIDGE,
+        .room = (float)copysign(1 - 1 / (1 + fabs(met.room_m) / HALF_ROOM_M), met.room_m),
+    };
+}
+
+/* Returns the row for the next hit. */
+static struct hit *keep_hit(struct hit *row, struct hit hit, double angle_rad)
+{
+    if (!(hit.nearness > 0)) {
+        return row;
+    }
+    *row = hit;
+    row->across = (float)sin(angle_rad);
+    row->ahead = (float)cos(angle_rad);
+    return row + 1;
+}
+
+void sensors_hits(const struct situation *situation, struct hit hits[HIT_ROWS])
 {
     static const double angles_deg[RAY_COUNT] = {-90, -70, -45, -20, 0, 20, 45, 70, 90};
-    memset(hits, 0, RAY_COUNT * sizeof *hits);
+    memset(hits, 0, HIT_ROWS * sizeof *hits);
+    struct hit *soundings = hits + RAY_COUNT;
     for (size_t ray = 0; ray < RAY_COUNT; ray++) {
         const double angle_rad = angles_deg[ray] * DEGREE_RAD;
         const struct vec2 direction = vec2_polar(situation->own.heading_rad + angle_rad, 1);
         const struct echo echo = cast(situation, direction);
-        struct hit hit = {.nearness = nearness_of(situation, echo),
-                          .across = (float)sin(angle_rad),
-                          .ahead = (float)cos(angle_rad),
-                          .size = 1};
-        if (echo.vessel) {
-            const double closing_mps = -vec2_dot(echo.vessel->velocity, direction);
-            hit.vessel = 1;
-            hit.size = (float)lesser(echo.vessel->length_m / reach_m(situation), 1);
-            hit.closing = (float)clamp(closing_mps / situation->guidance.top_speed_mps, -1, 1);
-        }
-        if (hit.nearness > 0) {
-            *hits++ = hit;
-        }
+        hits = keep_hit(hits, hit_of_echo(situation, direction, echo), angle_rad);
+        soundings = keep_hit(soundings, sound(situation, direction, echo.range_m), angle_rad);
     }
 }
 

@@ -51,18 +51,15 @@ static bool read_header(struct trained *trained, struct error *error)
         return error_input(error, "its method is not one that this release knows");
     }
     trained->policy = (struct policy){.method = method_name(trained->method), .propose = propose};
-    json_t *layout = method_layout(trained->method);
-    const bool same_layout = json_equal(layout, json_object_get(header, "observation"));
-    json_decref(layout);
-    if (!same_layout) {
+    struct network *network = &trained->network;
+    if (!network_from_json(network, json_object_get(header, "network"), error)) {
+        return false;
+    }
+    if (!method_adopt(trained->method, json_object_get(header, "observation"), network)) {
         return error_input(error,
                            "trained on another observation than this release's (version %d); "
                            "train it again with `cox train %s`",
                            OBSERVATION_VERSION, trained->policy.method);
-    }
-    struct network *network = &trained->network;
-    if (!network_from_json(network, json_object_get(header, "network"), error)) {
-        return false;
     }
     const struct layer *output = network_output(network);
     const struct spaces *spaces = method_spaces(trained->method);

@@ -16,7 +16,7 @@ struct observed_orders {
             float scan[SCAN_BEAMS];
             float picture[PICTURE_SIDE][PICTURE_SIDE][PICTURE_FRAMES];
         };
-        struct hit hits[RAY_COUNT];
+        struct hit hits[HIT_ROWS];
     };
 };
 

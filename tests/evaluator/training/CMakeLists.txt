@@ -1,1 +1,2 @@
 cox_test(training USES training)
+cox_test(unmarked_shoals USES training)

@@ -64,7 +64,7 @@ TEST(a_forbidden_turn_and_a_busy_helm_cost)
 
 TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
 {
-    const struct scene_settings settings = {0.6, 10, 60, 0.8};
+    const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3};
     struct params vessel = params_default;
     struct random random = random_stream(1, "scenes");
     for (int trial = 0; trial < 200; trial++) {
@@ -72,7 +72,7 @@ TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
         struct scene scene;
         scene_draw(&scene, &settings, &vessel, random_uniform(&random, 0, 1), &random);
         const struct scenario *scenario = &scene.scenario;
-        const struct waters waters = {scene.chart, NULL};
+        const struct waters waters = {scene.seabed ? scene.seabed : scene.chart, NULL};
         const double room_m = scene.params.safety_passing_distance_m;
         struct error error;
         assert_succeeds(params_check(&scene.params, &error), error);
@@ -102,11 +102,10 @@ static void ignore(struct episode *episode, double reward)
     assert_true(isfinite(reward));
 }
 
-TEST(nothing_but_the_learner_avoids)
+static void assert_teacher_matters(struct scene_settings scenes)
 {
-    const struct task task =
-        task_for(&(struct task_settings){.scenes = {1, 60, 60, 0}, .decisions_per_step = 4},
-                 &params_default);
+    const struct task task = task_for(
+        &(struct task_settings){.scenes = scenes, .decisions_per_step = 4}, &params_default);
     int successes[2] = {0};
     for (uint64_t number = 0; number < 8; number++) {
         for (int taught = 0; taught < 2; taught++) {
@@ -117,6 +116,16 @@ TEST(nothing_but_the_learner_avoids)
     }
     assert_in_range(successes[0], 0, 5);
     assert_in_range(successes[1], 7, 8);
+}
+
+TEST(nothing_but_the_learner_avoids)
+{
+    assert_teacher_matters((struct scene_settings){1, 60, 60, 0, 0});
+}
+
+TEST(only_the_teacher_knows_of_unmarked_shoals)
+{
+    assert_teacher_matters((struct scene_settings){.varied_share = 0.5, .shoal_share = 1});
 }
 
 TEST(a_trial_objects_to_each_way_of_being_worse)
@@ -145,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_forbidden_turn_and_a_busy_helm_cost),
         cmocka_unit_test(scenes_start_and_end_in_clear_water_for_any_vessel),
         cmocka_unit_test(nothing_but_the_learner_avoids),
+        cmocka_unit_test(only_the_teacher_knows_of_unmarked_shoals),
         cmocka_unit_test(a_trial_objects_to_each_way_of_being_worse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

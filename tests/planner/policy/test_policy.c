@@ -1,5 +1,7 @@
 #include "tests/support/testing.h"
 
+#include <string.h>
+
 #include "common/file.h"
 #include "common/memory.h"
 #include "common/random.h"
@@ -151,7 +153,7 @@ TEST(every_order_steers_an_option_of_its_own_group)
 }
 
 /* Heading east, with a ship ahead and a shoal abeam to starboard. */
-TEST(the_sensors_are_head_up_and_see_only_the_shoals_that_bar_the_hull)
+TEST(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull)
 {
     const double passing_m = params_default.safety_passing_distance_m;
     const struct target ship =
@@ -159,7 +161,7 @@ TEST(the_sensors_are_head_up_and_see_only_the_shoals_that_bar_the_hull)
     for (int deep = 0; deep <= 1; deep++) {
         struct chart_builder *builder = chart_builder_create(&(struct geo_point){30, 120});
         chart_add(builder,
-                  &(struct chart_shape){CHART_SHOAL, CHART_CIRCLE, deep ? 9 : 0.1, passing_m, 1,
+                  &(struct chart_shape){CHART_SHOAL, CHART_CIRCLE, deep ? 1.75 : 0.75, passing_m, 1,
                                         &(uint32_t){1}, &(struct vec2){0, -3.5 * passing_m}});
         struct situation situation = cruising(M_PI_2, 4);
         struct chart *chart = chart_build(builder, &params_default);
@@ -167,12 +169,17 @@ TEST(the_sensors_are_head_up_and_see_only_the_shoals_that_bar_the_hull)
         situation.targets = &ship;
         situation.target_count = 1;
 
-        struct hit hits[RAY_COUNT];
+        struct hit hits[HIT_ROWS];
         sensors_hits(&situation, hits);
         assert_true(hits[0].vessel == 1 && hits[0].across == 0);
         assert_near(hits[0].closing, 0.5, 1e-6);
         assert_near(hits[0].nearness, 1 - (4 - 25 / passing_m) / 8, 1e-6);
         assert_near(hits[1].nearness, deep ? 0 : 1 - 2.5 / 8, 1e-6);
+        const struct hit *sounding = &hits[RAY_COUNT];
+        sounding += sounding[1].nearness > 0; /* the ray before may graze it */
+        assert_true(sounding->shoal == 1 && sounding->bridge == 0 && sounding->across == 1);
+        assert_near(sounding->nearness, 1 - (2.5 - params_default.safety_clearance_m / passing_m) / 8, 1e-6);
+        assert_near(sounding->room, deep ? 0.5 : -0.75, 1e-6);
         float scan[SCAN_BEAMS];
         sensors_scan(&situation, scan);
         assert_true(scan[0] == 0 && scan[SCAN_BEAMS - 1] == hits[1].nearness);
@@ -247,6 +254,39 @@ TEST(each_shipped_policy_turns_plainly_to_starboard_when_head_on)
     policy_free(list);
 }
 
+/* The file is run twice: as it loads, and as it was written, on rows of the length it knew. */
+TEST(a_ppo_policy_from_before_soundings_answers_as_it_did)
+{
+    struct error error;
+    struct policy *policy = policy_load(SOURCE_DIR "/tests/planner/policy/first-sensors.policy", &error);
+    assert_succeeds(policy, error);
+    size_t size;
+    const void *bytes = policy_bytes(policy, &size);
+    struct archive archive;
+    struct network network;
+    assert_succeeds(archive_unpack(&archive, "policy", bytes, size, &error), error);
+    assert_succeeds(network_from_json(&network, json_object_get(archive.header, "network"), &error), error);
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        struct target targets[MAX_TARGETS];
+        const struct situation situation = random_traffic(seed, 0, targets);
+        struct view view;
+        const float *observation = view_open(&view, METHOD_PPO, &situation, true);
+        char *rows = (char *)view.orders.named.hits;
+        const size_t row_size = offsetof(struct hit, shoal);
+        for (size_t ray = 0; ray < RAY_COUNT; ray++) {
+            memmove(rows + ray * row_size, rows + ray * sizeof(struct hit), row_size);
+        }
+        float scores[ORDER_CHOICES];
+        float action[ORDER_MAX_PARTS];
+        network_infer(&network, archive.numbers, observation, scores);
+        spaces_best_action(method_spaces(METHOD_PPO), scores, action);
+        const struct manoeuvre answers[] = {view_decode(&view, action), policy->propose(policy, &situation)};
+        assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
+    }
+    archive_close(&archive);
+    policy_free(policy);
+}
+
 /* Changes one member of the shipped policy's header, with a checksum to match. */
 static void assert_refused(const char *part, const char *key, json_t *value, const char *reason)
 {
@@ -282,9 +322,10 @@ int main(void)
         cmocka_unit_test(observations_are_bounded_and_the_same_on_any_heading),
         cmocka_unit_test(the_lookout_times_a_vessel_and_a_rock),
         cmocka_unit_test(every_order_steers_an_option_of_its_own_group),
-        cmocka_unit_test(the_sensors_are_head_up_and_see_only_the_shoals_that_bar_the_hull),
+        cmocka_unit_test(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull),
         cmocka_unit_test(each_shipped_policy_holds_the_route_exactly_in_empty_water),
         cmocka_unit_test(each_shipped_policy_turns_plainly_to_starboard_when_head_on),
+        cmocka_unit_test(a_ppo_policy_from_before_soundings_answers_as_it_did),
         cmocka_unit_test(a_mismatched_policy_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

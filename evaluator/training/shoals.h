@@ -1,0 +1,27 @@
+/* Shoals and bridges for the training scenes, and the teacher of what to do about them.
+ *
+ * A pilot's chart marks what bars her hull, and her route and lookout then keep her clear, which
+ * leaves a policy nothing to learn. So in some scenes they are unmarked: the chart gives each depth
+ * and height, but is built as if for a hull that passes everything. */
+#pragma once
+
+#include "common/random.h"
+#include "evaluator/scenario/scenario.h"
+#include "planner/avoid/situation.h"
+
+/* Each returns the scenario's chart with more on it, for the caller to destroy. */
+
+/* Marked: some obstacles become shoals that bar the hull, among others that she can pass. */
+struct chart *shoals_scatter(const struct scenario *scenario, const struct params *params,
+                             struct random random);
+
+/* Across a passage northwards through the origin, each as likely to bar the hull as not. The same
+ * `random` gives the same shapes, marked or not. */
+struct chart *shoals_bar_passage(const struct scenario *scenario, const struct params *params,
+                                 struct random random, bool marked);
+
+/* Indexes the shapes with no shoal or bridge marked, as chart_build would for the hull. */
+struct chart *shoals_build_unmarked(struct chart_builder *builder, const struct params *params);
+
+/* The way past what the situation's waters bar, when the route knows nothing of it. */
+struct manoeuvre shoals_detour(const struct situation *situation);
