@@ -29,7 +29,7 @@ learning:
   target_rate: 0.01          # this share of the way to the learner
   discount: 0.96
   return_steps: 4
-  demonstration_weight: 1    # of the rollout avoider's choice; 0 for no teacher
+  demonstration_weight: 0.3  # of the rollout avoider's choice; 0 for no teacher
 
 replay:
   capacity: 120000           # steps, of 3.4 kB each
@@ -37,8 +37,8 @@ replay:
   ranked: false              # by the rank of the error, in place of its size
 
 epsilon:                     # the chance of a random order
-  first: 0.1
-  last: 0.01
+  first: 0.15
+  last: 0.1                  # any less, and the replay forgets what follows a mistake
   share: 0.5                 # of the steps, over which it falls
 
 reward:

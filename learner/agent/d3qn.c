@@ -93,8 +93,7 @@ static double judge(struct d3qn *d3qn, struct minibatch *batch, size_t sample)
         float odds[CHOICES_MAX];
         choices_odds(&d3qn->spaces, scores_of(d3qn, sample), TEACHER_GAIN, odds);
         choices_pull(&d3qn->spaces, odds, &batch->demonstrations[sample],
-                     TEACHER_GAIN * (float)d3qn->settings.demonstration_weight / (float)batch->size,
-                     at_scores);
+                     TEACHER_GAIN * (float)d3qn->settings.demonstration_weight * weight, at_scores);
     }
     return weight * error * error;
 }

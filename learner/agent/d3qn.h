@@ -15,7 +15,8 @@ struct d3qn_settings {
     bool doubled; /* the learner picks the successor's action, and the target network values it */
     bool dueling; /* Q is the state's value, plus the choice's score less the mean score */
     /* The loss is Huber's of the temporal difference, plus this times the cross-entropy from the
-     * teacher's choice to a softmax of Q. */
+     * teacher's choice to a softmax of Q. A sample's importance weight scales both, so that their
+     * balance holds as those weights shrink. */
     double demonstration_weight;
 };
 

@@ -106,9 +106,9 @@ def d3qn(improved):
         goals = pattern(salt + 2, BATCH) + 0.9 * worth(target, successors).gather(1, picks)[:, 0]
         values = worth(weights, pattern(salt, BATCH, INPUTS))
         taken = values.gather(1, choices_of(salt // 10, 5)[:, None])[:, 0]
-        loss = (pattern(salt + 3, BATCH).abs() * huber_loss(taken, goals, reduction="none")).mean()
-        descend(optimiser, loss + 0.5 * improved * cross_entropy(3 * values, choices_of(4, 5)),
-                weights, 10)
+        losses = huber_loss(taken, goals, reduction="none") + 0.5 * improved * cross_entropy(
+            3 * values, choices_of(4, 5), reduction="none")
+        descend(optimiser, (pattern(salt + 3, BATCH).abs() * losses).mean(), weights, 10)
         target.lerp_(weights.detach(), 0.3)
         errors += (taken - goals).tolist()
     return {"errors": errors, "scores": scores_after(weights, 5, False) if improved else []}
