@@ -49,7 +49,8 @@ static void add_bar(struct survey *survey, double north_m, bool passable)
     const double radius_m = unit_m * random_uniform(random, 0.1, bridge ? 0.4 : 3);
     const double half_m = unit_m * random_uniform(random, 0, 6);
     /* Cubed, so that most lie squarely in the way. */
-    const struct vec2 centre = {(half_m + radius_m) * pow(random_uniform(random, -1, 1), 3), north_m};
+    const struct vec2 centre = {(half_m + radius_m) * pow(random_uniform(random, -1, 1), 3),
+                                north_m};
     const struct vec2 half =
         vec2_polar(M_PI_2 + WIDEST_SLANT_RAD * random_uniform(random, -1, 1), half_m);
     const struct vec2 ends[] = {vec2_sub(centre, half), vec2_add(centre, half)};
@@ -105,7 +106,8 @@ static bool is_clear(const struct situation *situation, double alteration_rad)
     const struct vec2 from = situation->own.position;
     const double look_m = lesser(LOOK_PASSING_DISTANCES * params->safety_passing_distance_m,
                                  situation->guidance.remaining_m);
-    const struct vec2 run = vec2_polar(situation->guidance.wanted.course_rad + alteration_rad, look_m);
+    const struct vec2 run =
+        vec2_polar(situation->guidance.wanted.course_rad + alteration_rad, look_m);
     return waters_passable(&situation->waters, from, vec2_add(from, run),
                            MARGIN_CLEARANCES * params->safety_clearance_m);
 }
@@ -137,5 +139,6 @@ struct manoeuvre shoals_detour(const struct situation *situation)
     }
     const double side = held_rad == 0 ? nearer_end(situation) : copysign(1, held_rad);
     const bool plain = fabs(held_rad) < PLAIN_RAD && is_clear(situation, side * PLAIN_RAD);
-    return (struct manoeuvre){wanted.course_rad + side * (plain ? PLAIN_RAD : HARD_RAD), wanted.speed_mps};
+    return (struct manoeuvre){wanted.course_rad + side * (plain ? PLAIN_RAD : HARD_RAD),
+                              wanted.speed_mps};
 }

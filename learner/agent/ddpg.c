@@ -14,16 +14,22 @@
 /* Options within about 0.01 of the teacher's action share the credit for it. */
 #define TEACHER_GAIN 5000.0F
 
+/* A network in training. The arrays are parts of the agent's state. */
+struct part {
+    const struct network *network;
+    float *weights;
+    float *target; /* a running mean of the weights */
+    struct moments moments;
+};
+
 struct ddpg {
     struct agent agent;
     struct ddpg_settings settings;
     struct network actor_network;
     struct network critic_network;
-    struct ddpg_part actor;
-    struct ddpg_part critics[MAX_CRITICS];
+    struct part actor;
+    struct part critics[MAX_CRITICS];
     size_t critic_count;
-    float *state;
-    size_t state_count;
 
     struct tape actor_tape;
     struct tape critic_tape;
@@ -31,107 +37,13 @@ struct ddpg {
     float *goals;     /* for the critics, one for each sample */
 };
 
-/* Takes the part's arrays from the front of `*block`. */
-static struct ddpg_part part_create(const struct network *network, float **block,
-                                    struct random *random)
-{
-    const size_t count = network->weight_count;
-    float *start = *block;
-    *block += ARRAYS_PER_PART * count;
-    const struct ddpg_part part = {network, start, start + count, start + 2 * count,
-                                   start + 3 * count};
-    weights_randomise(network, part.weights, random);
-    memcpy(part.target, part.weights, count * sizeof(float));
-    return part;
-}
-
-struct ddpg *ddpg_create(const struct spaces *spaces, const struct ddpg_settings *settings,
-                         struct random *random, struct error *error)
-{
-    if (settings->shape.options && !spaces->items_are_options) {
-        error_set(error, ERROR_INPUT, "this task offers no options for the actor to score");
-        return NULL;
-    }
-    struct ddpg *ddpg = memory_new(1, sizeof *ddpg);
-    ddpg->settings = *settings;
-    ddpg->actor_network = shape_actor(spaces, &settings->shape);
-    ddpg->critic_network = shape_critic(spaces, &settings->shape);
-    if (ddpg->actor_network.invalid || ddpg->critic_network.invalid) {
-        error_set(error, ERROR_INPUT, "the network is too large: make it narrower or less deep");
-        free(ddpg);
-        return NULL;
-    }
-    ddpg->critic_count = settings->twin_critics ? MAX_CRITICS : 1;
-    const size_t weight_count =
-        ddpg->actor_network.weight_count + ddpg->critic_count * ddpg->critic_network.weight_count;
-    ddpg->state_count = ARRAYS_PER_PART * weight_count;
-    float *block = ddpg->state = floats_new(ddpg->state_count);
-    ddpg->actor = part_create(&ddpg->actor_network, &block, random);
-    for (size_t index = 0; index < ddpg->critic_count; index++) {
-        ddpg->critics[index] = part_create(&ddpg->critic_network, &block, random);
-    }
-    const size_t batch = (size_t)settings->batch;
-    ddpg->actor_tape = tape_create(&ddpg->actor_network, batch);
-    ddpg->critic_tape = tape_create(&ddpg->critic_network, batch);
-    ddpg->gradients = floats_new(weight_count);
-    ddpg->goals = floats_new(batch);
-    return ddpg;
-}
-
-void ddpg_destroy(struct ddpg *ddpg)
-{
-    tape_destroy(&ddpg->actor_tape);
-    tape_destroy(&ddpg->critic_tape);
-    free(ddpg->state);
-    free(ddpg->gradients);
-    free(ddpg->goals);
-    free(ddpg);
-}
-
-static double update(struct agent *agent, struct minibatch *batch, struct schedule schedule)
-{
-    return ddpg_update((struct ddpg *)agent, batch, ++*schedule.updates, schedule.pace);
-}
-
-static void destroy(struct agent *agent)
-{
-    ddpg_destroy((struct ddpg *)agent);
-}
-
-struct agent *ddpg_agent(struct ddpg *ddpg)
-{
-    ddpg->agent = (struct agent){.network = ddpg->actor.network,
-                                 .weights = ddpg->actor.weights,
-                                 .settled_weights = ddpg->actor.target,
-                                 .state = ddpg->state,
-                                 .state_count = ddpg->state_count,
-                                 .taught = ddpg->settings.demonstration_weight > 0,
-                                 .batch = (size_t)ddpg->settings.batch,
-                                 .update = update,
-                                 .destroy = destroy};
-    return &ddpg->agent;
-}
-
-const struct ddpg_part *ddpg_actor(const struct ddpg *ddpg)
-{
-    return &ddpg->actor;
-}
-
-float *ddpg_state(struct ddpg *ddpg, size_t *count)
-{
-    *count = ddpg->state_count;
-    return ddpg->state;
-}
-
 /* Takes the gradient that waits on the tape back to the part's weights, and steps them. */
-static void descend(struct ddpg *ddpg, const struct ddpg_part *part, struct tape *tape, double rate,
+static void descend(struct ddpg *ddpg, const struct part *part, struct tape *tape, double rate,
                     uint64_t number)
 {
     const size_t count = part->network->weight_count;
     tape_to_weights(tape, ddpg->gradients);
-    weights_descend(part->weights, ddpg->gradients,
-                    (struct moments){part->first_moments, part->second_moments}, count, rate,
-                    number);
+    weights_descend(part->weights, ddpg->gradients, part->moments, count, rate, number);
     weights_follow(part->target, part->weights, count, (float)ddpg->settings.target_rate);
 }
 
@@ -152,8 +64,8 @@ static void set_goals(struct ddpg *ddpg, const struct minibatch *batch)
     }
 }
 
-static double update_critic(struct ddpg *ddpg, const struct ddpg_part *critic,
-                            struct minibatch *batch, uint64_t number, double pace)
+static double update_critic(struct ddpg *ddpg, const struct part *critic, struct minibatch *batch,
+                            uint64_t number, double pace)
 {
     struct tape *tape = &ddpg->critic_tape;
     const float *values = tape_forward(tape, critic->weights, batch->observations, batch->actions);
@@ -223,14 +135,84 @@ static void update_actor(struct ddpg *ddpg, const struct minibatch *batch, uint6
     descend(ddpg, &ddpg->actor, tape, pace * settings->actor_rate, number);
 }
 
-double ddpg_update(struct ddpg *ddpg, struct minibatch *batch, uint64_t number, double pace)
+static double update(struct agent *agent, struct minibatch *batch, struct schedule schedule)
 {
+    struct ddpg *ddpg = (struct ddpg *)agent;
+    const uint64_t number = ++*schedule.updates;
     set_goals(ddpg, batch);
     /* The first critic goes last, so that the errors left in the batch are its own. */
     double loss = 0;
     for (size_t critic = ddpg->critic_count; critic-- > 0;) {
-        loss = update_critic(ddpg, &ddpg->critics[critic], batch, number, pace);
+        loss = update_critic(ddpg, &ddpg->critics[critic], batch, number, schedule.pace);
     }
-    update_actor(ddpg, batch, number, pace);
+    update_actor(ddpg, batch, number, schedule.pace);
     return loss;
+}
+
+static void destroy(struct agent *agent)
+{
+    struct ddpg *ddpg = (struct ddpg *)agent;
+    tape_destroy(&ddpg->actor_tape);
+    tape_destroy(&ddpg->critic_tape);
+    free(agent->state);
+    free(ddpg->gradients);
+    free(ddpg->goals);
+    free(ddpg);
+}
+
+/* Takes the part's arrays from the front of `*block`. */
+static struct part part_create(const struct network *network, float **block, struct random *random)
+{
+    const size_t count = network->weight_count;
+    float *start = *block;
+    *block += ARRAYS_PER_PART * count;
+    const struct part part = {
+        network, start, start + count, {start + 2 * count, start + 3 * count}};
+    weights_randomise(network, part.weights, random);
+    memcpy(part.target, part.weights, count * sizeof(float));
+    return part;
+}
+
+struct agent *ddpg_create(const struct spaces *spaces, const struct ddpg_settings *settings,
+                          struct random *random, struct error *error)
+{
+    if (settings->shape.options && !spaces->items_are_options) {
+        error_set(error, ERROR_INPUT, "this task offers no options for the actor to score");
+        return NULL;
+    }
+    const struct network actor = shape_actor(spaces, &settings->shape);
+    const struct network critic = shape_critic(spaces, &settings->shape);
+    if (actor.invalid || critic.invalid) {
+        error_set(error, ERROR_INPUT, "the network is too large: make it narrower or less deep");
+        return NULL;
+    }
+    const size_t critic_count = settings->twin_critics ? MAX_CRITICS : 1;
+    const size_t weight_count = actor.weight_count + critic_count * critic.weight_count;
+    const size_t batch = (size_t)settings->batch;
+    float *state = floats_new(ARRAYS_PER_PART * weight_count);
+    struct ddpg *ddpg = memory_new(1, sizeof *ddpg);
+    *ddpg = (struct ddpg){
+        .agent = {.network = &ddpg->actor_network,
+                  .weights = state,
+                  .settled_weights = state + actor.weight_count,
+                  .state = state,
+                  .state_count = ARRAYS_PER_PART * weight_count,
+                  .taught = settings->demonstration_weight > 0,
+                  .batch = batch,
+                  .update = update,
+                  .destroy = destroy},
+        .settings = *settings,
+        .actor_network = actor,
+        .critic_network = critic,
+        .critic_count = critic_count,
+        .gradients = floats_new(weight_count),
+        .goals = floats_new(batch),
+    };
+    ddpg->actor = part_create(&ddpg->actor_network, &state, random);
+    for (size_t index = 0; index < critic_count; index++) {
+        ddpg->critics[index] = part_create(&ddpg->critic_network, &state, random);
+    }
+    ddpg->actor_tape = tape_create(&ddpg->actor_network, batch);
+    ddpg->critic_tape = tape_create(&ddpg->critic_network, batch);
+    return &ddpg->agent;
 }

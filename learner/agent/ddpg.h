@@ -21,30 +21,8 @@ struct ddpg_settings {
     double slope_limit;
 };
 
-/* A network in training. The arrays are parts of the agent's state. */
-struct ddpg_part {
-    const struct network *network;
-    float *weights;
-    float *target; /* a running mean of the weights */
-    float *first_moments;
-    float *second_moments;
-};
-
-struct ddpg;
-
-/* NULL if the settings make a network too large, or ask for options where there are none. */
-struct ddpg *ddpg_create(const struct spaces *spaces, const struct ddpg_settings *settings,
-                         struct random *random, struct error *error);
-void ddpg_destroy(struct ddpg *ddpg);
-
-/* The same, as the trainer sees it. Its settled weights are the actor's target network. */
-struct agent *ddpg_agent(struct ddpg *ddpg);
-
-const struct ddpg_part *ddpg_actor(const struct ddpg *ddpg);
-
-/* All that is learnt, in one block to save or restore: the actor's arrays, then each critic's. */
-float *ddpg_state(struct ddpg *ddpg, size_t *count);
-
-/* Update number `number`, counted from 1, at `pace` times the learning rates. It fills the batch's
- * errors, and returns the first critic's weighted mean squared error. */
-double ddpg_update(struct ddpg *ddpg, struct minibatch *batch, uint64_t number, double pace);
+/* NULL if the settings make a network too large, or ask for options where there are none. The state
+ * is the actor's weights, its target's and Adam's two arrays of moments, and then the same for each
+ * critic. The settled weights are the actor's target. An update's loss is the first critic's. */
+struct agent *ddpg_create(const struct spaces *spaces, const struct ddpg_settings *settings,
+                          struct random *random, struct error *error);

@@ -1,35 +1,14 @@
 #include "learner/agent/trainer.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "common/memory.h"
 #include "common/parallel.h"
-#include "learner/agent/choices.h"
-#include "learner/agent/noise.h"
-#include "learner/descent/product.h"
-#include "learner/descent/weights.h"
+#include "learner/agent/player.h"
 
 #define NOISE_PERSISTENCE 0.85 /* a theta of 0.15, as in the original DDPG */
 #define CURRICULUM_SHARE (1.0 / 3)
 #define FIRST_CORRECTION 0.4 /* of the importance weights; it rises to 1 */
-
-/* One episode being played. */
-struct player {
-    struct episode episode;
-    const struct trainer *trainer;
-    const float *weights;
-    float *values; /* room for a pass of the network */
-    bool follows_teacher;
-    struct noise noise;
-    double epsilon;
-    double total_reward;
-    enum episode_end end;
-    /* What happened; not kept in an evaluation. */
-    size_t step_count;
-    struct step *steps;
-    float *observations;
-};
 
 struct trainer {
     const struct environment *environment;
@@ -49,61 +28,6 @@ struct trainer {
     double loss_sum;
 };
 
-static void choose(struct player *player, const float *observation, const float *demonstration,
-                   float *action)
-{
-    const struct trainer *trainer = player->trainer;
-    const struct spaces *spaces = &trainer->environment->spaces;
-    const struct pass pass = {trainer->agent->network, player->weights, 1, player->values,
-                              product_fastest()};
-    struct random *random = &player->noise.random;
-    const bool exploring = !player->episode.evaluation;
-    if (exploring && !trainer->replay) {
-        choices_draw(spaces, pass_answer(&pass, observation), random, action);
-        return;
-    }
-    if (player->follows_teacher) {
-        memcpy(action, demonstration, spaces->action_size * sizeof *action);
-    } else {
-        spaces_best_action(spaces, pass_answer(&pass, observation), action);
-    }
-    if (exploring && spaces_are_discrete(spaces)) {
-        choices_blunder(spaces, player->epsilon, random, action);
-    } else if (exploring) {
-        noise_add(&player->noise, action, spaces->action_size);
-    }
-}
-
-static void act(struct episode *episode, const float *observation, const float *demonstration,
-                float *action)
-{
-    struct player *player = (struct player *)episode;
-    const struct environment *environment = player->trainer->environment;
-    const size_t action_size = environment->spaces.action_size;
-    choose(player, observation, demonstration, action);
-    if (episode->evaluation) {
-        return;
-    }
-    assert(player->step_count < environment->max_steps);
-    const size_t size = spaces_observation_size(&environment->spaces);
-    memcpy(player->observations + player->step_count * size, observation, size * sizeof(float));
-    struct step *step = &player->steps[player->step_count++];
-    *step = (struct step){.ending = STEP_CONTINUES};
-    memcpy(step->action, action, action_size * sizeof *action);
-    if (episode->taught) {
-        memcpy(step->demonstration, demonstration, action_size * sizeof *action);
-    }
-}
-
-static void reward(struct episode *episode, double amount)
-{
-    struct player *player = (struct player *)episode;
-    player->total_reward += amount;
-    if (player->step_count > 0) {
-        player->steps[player->step_count - 1].reward += (float)amount;
-    }
-}
-
 static struct agent *create_agent(const struct spaces *spaces,
                                   const struct trainer_settings *settings, struct random *random,
                                   struct error *error)
@@ -114,8 +38,7 @@ static struct agent *create_agent(const struct spaces *spaces,
     if (settings->kind == AGENT_PPO) {
         return ppo_create(spaces, &settings->ppo, random, error);
     }
-    struct ddpg *ddpg = ddpg_create(spaces, &settings->ddpg, random, error);
-    return ddpg ? ddpg_agent(ddpg) : NULL;
+    return ddpg_create(spaces, &settings->ddpg, random, error);
 }
 
 struct trainer *trainer_create(const struct environment *environment,
@@ -207,23 +130,17 @@ static void prepare_player(struct trainer *trainer, struct player *player)
     /* Squared, so that many episodes are nearly as quiet as the real thing. */
     const double deviation = settings->noise * square(random_uniform(&random, 0, 1));
     *player = (struct player){
-        .episode = {trainer->seed, number, false, difficulty, taught, act, reward},
-        .trainer = trainer,
+        .episode = {trainer->seed, number, .difficulty = difficulty, .taught = taught},
+        .environment = trainer->environment,
+        .network = trainer->agent->network,
         .weights = trainer->frozen_actor,
+        .draws_choices = !trainer->replay,
         .follows_teacher = taught && trainer->counts.updates == 0,
         .noise = {deviation, settings->correlated_noise ? NOISE_PERSISTENCE : 0, random, {0}},
         .epsilon = epsilon_now(trainer),
         .steps = player->steps,
         .observations = player->observations,
     };
-}
-
-static void play(struct player *player)
-{
-    const struct environment *environment = player->trainer->environment;
-    player->values = floats_new(player->trainer->agent->network->value_count);
-    player->end = environment->play(environment, &player->episode);
-    free(player->values);
 }
 
 static void learn(struct trainer *trainer)
@@ -246,7 +163,7 @@ static void round_job(void *context, size_t index)
     if (index == 0) {
         learn(trainer);
     } else {
-        play(&trainer->players[index - 1]);
+        player_play(&trainer->players[index - 1]);
     }
 }
 
@@ -298,7 +215,7 @@ double trainer_round(struct trainer *trainer)
 
 static void evaluation_job(void *context, size_t index)
 {
-    play(&((struct trainer *)context)->examiners[index]);
+    player_play(&((struct trainer *)context)->examiners[index]);
 }
 
 struct tally trainer_evaluate(struct trainer *trainer)
@@ -306,8 +223,9 @@ struct tally trainer_evaluate(struct trainer *trainer)
     const size_t count = (size_t)trainer->settings.evaluation_episodes;
     for (size_t index = 0; index < count; index++) {
         trainer->examiners[index] = (struct player){
-            .episode = {trainer->seed, index, true, 1, false, act, reward},
-            .trainer = trainer,
+            .episode = {trainer->seed, index, .evaluation = true, .difficulty = 1},
+            .environment = trainer->environment,
+            .network = trainer->agent->network,
             .weights = trainer->agent->settled_weights,
         };
     }

@@ -2,7 +2,7 @@
  * at the action. Nothing is allocated after tape_create. */
 #pragma once
 
-#include "learner/network/network.h"
+#include "learner/network/forward.h"
 
 /* A forward pass on the fastest product, with room for a gradient beside each value. */
 struct tape {

@@ -1,5 +1,4 @@
-/* The forward pass, the same in training and aboard. */
-#include "learner/network/network.h"
+#include "learner/network/forward.h"
 
 #include <assert.h>
 #include <math.h>

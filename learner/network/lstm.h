@@ -2,7 +2,7 @@
  * time, so a network keeps nothing from one decision to the next. */
 #pragma once
 
-#include "learner/network/network.h"
+#include "learner/network/forward.h"
 
 /* A row of gates holds these side by side, each as wide as the layer. */
 enum lstm_gate {

@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "common/text.h"
 #include "learner/network/archive.h"
+#include "learner/network/forward.h"
 #include "planner/policy/view.h"
 
 #define KIND "policy"

@@ -7,6 +7,7 @@
 #include "learner/agent/curiosity.h"
 #include "learner/agent/trainer.h"
 #include "learner/descent/weights.h"
+#include "learner/network/forward.h"
 #include "tests/learner/record.h"
 
 /* As in pytorch_choices.py. */

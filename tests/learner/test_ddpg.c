@@ -4,6 +4,7 @@
 
 #include "common/units.h"
 #include "learner/agent/trainer.h"
+#include "learner/network/forward.h"
 #include "tests/learner/record.h"
 
 /* Sets one network's weights and target in the agent's state, and returns where the next begins. */
@@ -54,12 +55,9 @@ static void check_against_pytorch(const char *name, bool everything)
     };
     struct random random = {1};
     struct error error;
-    struct ddpg *ddpg = ddpg_create(&spaces, &settings, &random, &error);
-    const struct ddpg_part *actor = ddpg_actor(ddpg);
+    struct agent *agent = ddpg_create(&spaces, &settings, &random, &error);
     const struct network critic = shape_critic(&spaces, &settings.shape);
-    size_t count;
-    float *state =
-        set_weights(set_weights(ddpg_state(ddpg, &count), actor->network, 0), &critic, 20);
+    float *state = set_weights(set_weights(agent->state, agent->network, 0), &critic, 20);
     if (everything) {
         set_weights(state, &critic, 40);
     }
@@ -68,18 +66,19 @@ static void check_against_pytorch(const char *name, bool everything)
     for (size_t number = 1; number <= 3; number++) {
         const json_t *update = json_array_get(json_object_get(record, "updates"), number - 1);
         fill_batch(&batch, &spaces, 10 * number);
-        ddpg_update(ddpg, &batch, number, 1);
+        agent->update(agent, &batch, (struct schedule){&(uint64_t){number - 1}, 1});
         assert_matches(batch.errors, 1, update, "errors");
         for (size_t sample = 0; sample < batch.size; sample++) {
-            network_infer(actor->network, actor->weights,
+            network_infer(agent->network, agent->weights,
                           batch.observations + sample * spaces_observation_size(&spaces),
                           batch.actions + sample * spaces.action_size);
         }
         assert_matches(batch.actions, 1, update, "actions");
     }
-    assert_matches(actor->first_moments, 23, record, "every_23rd_moment");
+    assert_matches(agent->state + 2 * agent->network->weight_count, 23, record,
+                   "every_23rd_moment");
     minibatch_destroy(&batch);
-    ddpg_destroy(ddpg);
+    agent->destroy(agent);
     json_decref(fixture);
 }
 

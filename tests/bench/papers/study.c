@@ -6,6 +6,7 @@
 
 #include "common/clock.h"
 #include "learner/descent/weights.h"
+#include "learner/network/forward.h"
 
 #define LEARNT_SHARE 0.95
 #define TEST_SEED 0x7E57 /* the same scenes for every variant and seed */
@@ -99,7 +100,7 @@ static void act(struct episode *episode, const float *observation, const float *
     (void)demonstration;
     struct examiner *examiner = (struct examiner *)episode;
     const double start_s = clock_thread_s();
-    spaces_best_action(examiner->spaces, pass_forward(&examiner->pass, observation, NULL), action);
+    spaces_best_action(examiner->spaces, pass_answer(&examiner->pass, observation), action);
     examiner->deciding_s += clock_thread_s() - start_s;
     examiner->decisions++;
 }

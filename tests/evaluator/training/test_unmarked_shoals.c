@@ -9,7 +9,7 @@
 #include "evaluator/training/shoals.h"
 #include "planner/policy/trained.h"
 
-#define SEED 2027
+#define SEED 9100
 #define CORNERS 16
 #define LEAST_SHARE 0.95
 

@@ -7,6 +7,7 @@
 #include "common/random.h"
 #include "common/text.h"
 #include "learner/network/archive.h"
+#include "learner/network/forward.h"
 #include "planner/chart/chart.h"
 #include "planner/policy/list.h"
 #include "planner/policy/view.h"
@@ -178,7 +179,8 @@ TEST(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull)
         const struct hit *sounding = &hits[RAY_COUNT];
         sounding += sounding[1].nearness > 0; /* the ray before may graze it */
         assert_true(sounding->shoal == 1 && sounding->bridge == 0 && sounding->across == 1);
-        assert_near(sounding->nearness, 1 - (2.5 - params_default.safety_clearance_m / passing_m) / 8, 1e-6);
+        assert_near(sounding->nearness,
+                    1 - (2.5 - params_default.safety_clearance_m / passing_m) / 8, 1e-6);
         assert_near(sounding->room, deep ? 0.5 : -0.75, 1e-6);
         float scan[SCAN_BEAMS];
         sensors_scan(&situation, scan);
@@ -258,14 +260,16 @@ TEST(each_shipped_policy_turns_plainly_to_starboard_when_head_on)
 TEST(a_ppo_policy_from_before_soundings_answers_as_it_did)
 {
     struct error error;
-    struct policy *policy = policy_load(SOURCE_DIR "/tests/planner/policy/first-sensors.policy", &error);
+    struct policy *policy =
+        policy_load(SOURCE_DIR "/tests/planner/policy/first-sensors.policy", &error);
     assert_succeeds(policy, error);
     size_t size;
     const void *bytes = policy_bytes(policy, &size);
     struct archive archive;
     struct network network;
     assert_succeeds(archive_unpack(&archive, "policy", bytes, size, &error), error);
-    assert_succeeds(network_from_json(&network, json_object_get(archive.header, "network"), &error), error);
+    assert_succeeds(network_from_json(&network, json_object_get(archive.header, "network"), &error),
+                    error);
     for (uint64_t seed = 0; seed < 200; seed++) {
         struct target targets[MAX_TARGETS];
         const struct situation situation = random_traffic(seed, 0, targets);
@@ -280,7 +284,8 @@ TEST(a_ppo_policy_from_before_soundings_answers_as_it_did)
         float action[ORDER_MAX_PARTS];
         network_infer(&network, archive.numbers, observation, scores);
         spaces_best_action(method_spaces(METHOD_PPO), scores, action);
-        const struct manoeuvre answers[] = {view_decode(&view, action), policy->propose(policy, &situation)};
+        const struct manoeuvre answers[] = {view_decode(&view, action),
+                                            policy->propose(policy, &situation)};
         assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
     }
     archive_close(&archive);
