@@ -22,3 +22,8 @@ struct sighting {
 /* The first box along a unit direction. */
 struct sighting box_cast(const struct box *boxes, size_t count, struct vec2 from,
                          struct vec2 direction, double reach_m);
+
+#define BOX_MOST_SEARCHED 8
+
+/* By A* among the boxes' corners, which is exact. INFINITY if there is no way. */
+double box_shortest_way_m(const struct box *boxes, size_t count, struct vec2 from, struct vec2 to);

@@ -1,5 +1,7 @@
 /* The LSTM-PPO paper's course: cross a floor with four low obstacles and a tall wall. An obstacle
- * up to twice the agent's height can be jumped. Variants: goal, shaped, curious. */
+ * up to twice the agent's height can be jumped. Variants: goal, shaped and curious learn;
+ * a-star searches for a way round every obstacle, and navmesh walks over those that can be jumped.
+ */
 #include "common/units.h"
 #include "tests/bench/papers/box.h"
 #include "tests/bench/papers/study.h"
@@ -17,6 +19,7 @@
 #define JUMP_STEPS 10
 #define GOAL_M 0.3
 #define MAX_STEPS 600
+#define TEST_LAYOUTS 1000
 #define RAYS 9
 #define RAY_REACH_M 1.5
 
@@ -180,8 +183,31 @@ static enum episode_end play(const struct environment *environment, struct episo
     return EPISODE_FAILURE;
 }
 
+static void run_search(const struct request *request, double highest_crossed_m)
+{
+    double sum_m = 0;
+    for (size_t number = 0; number < TEST_LAYOUTS; number++) {
+        const struct episode episode = study_test_episode(number);
+        struct random random = study_scene(&episode);
+        const struct run run = lay_out(&random);
+        struct box solid[OBSTACLES];
+        size_t count = 0;
+        for (const struct box *box = run.boxes; box < run.boxes + OBSTACLES; box++) {
+            solid[count] = *box;
+            solid[count].half_m = vec2_add(box->half_m, (struct vec2){AGENT_M / 2, AGENT_M / 2});
+            count += box->height_m > highest_crossed_m;
+        }
+        sum_m += box_shortest_way_m(solid, count, run.position, run.goal) - GOAL_M;
+    }
+    study_print(request, "", "length", sum_m / TEST_LAYOUTS, "m");
+}
+
 bool course_run(const struct request *request)
 {
+    if (study_is(request, "a-star") || study_is(request, "navmesh")) {
+        run_search(request, study_is(request, "navmesh") ? JUMPABLE_M : 0);
+        return true;
+    }
     const bool curious = study_is(request, "curious");
     const bool shaped = curious || study_is(request, "shaped");
     if (!shaped && !study_is(request, "goal")) {
@@ -213,7 +239,7 @@ bool course_run(const struct request *request)
         .evaluation_episodes = 100,
     };
     struct study study = study_train(request, &course.environment, settings, 25000);
-    study_test(&study, "", &course.environment, &trip, 1000);
+    study_test(&study, "", &course.environment, &trip, TEST_LAYOUTS);
     study_close(&study);
     return true;
 }

@@ -12,8 +12,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         bool (*run)(const struct request *request);
-    } tasks[] = {
-        {"course", course_run}, {"flight", flight_run}, {"rover", rover_run}, {"sea", sea_run}};
+    } tasks[] = {{"course", course_run},
+                 {"drift", rover_run},
+                 {"flight", flight_run},
+                 {"rover", rover_run},
+                 {"sea", sea_run}};
 
     double seed;
     double steps;

@@ -1,6 +1,6 @@
 /* The D3QN paper's rover, among blocks of 1 m, with a lidar and a camera. Variants: d3qn; ranked,
  * with rank-based priorities; dqn, with every part switched off; and full-size, with the paper's
- * sensors and network. */
+ * sensors and network. The task `drift` is ours, and harder: the same, but the blocks move. */
 #include <string.h>
 
 #include "common/units.h"
@@ -18,6 +18,8 @@
 #define STEP_S 0.5
 #define MAX_STEPS 200
 #define LIDAR_REACH_M 10.0
+#define DRIFT_MPS 0.4 /* the most, east and north each */
+#define TEST_MAPS 500
 #define FRAMES 4
 #define OWN_SIZE 5
 
@@ -35,6 +37,7 @@ static const struct {
 
 struct rover {
     struct environment environment;
+    double drift_mps;
     struct trip *trip;
     float *observation;
 };
@@ -42,6 +45,7 @@ struct rover {
 struct drive {
     size_t block_count;
     struct box blocks[MOST_BLOCKS];
+    struct vec2 drifts[MOST_BLOCKS]; /* in a step */
     struct vec2 position;
     struct vec2 goal;
     double heading_rad;
@@ -63,7 +67,7 @@ static double nearest_block_m(const struct drive *drive, struct vec2 point)
     return nearest_m;
 }
 
-static struct drive lay_out(struct random *random)
+static struct drive lay_out(struct random *random, double drift_mps)
 {
     struct drive drive = {.heading_rad = random_uniform(random, -M_PI, M_PI)};
     while (vec2_distance(drive.position, drive.goal) < LEAST_TRIP_M) {
@@ -77,6 +81,9 @@ static struct drive lay_out(struct random *random)
             vec2_distance(centre, drive.goal) >= SPACING_M) {
             drive.blocks[drive.block_count++] = (struct box){centre, {0.5, 0.5}, 1};
         }
+    }
+    for (size_t index = 0; index < drive.block_count; index++) {
+        drive.drifts[index] = vec2_scale(anywhere(random), drift_mps * STEP_S / HALF_SIDE_M);
     }
     return drive;
 }
@@ -125,7 +132,7 @@ static enum episode_end play(const struct environment *environment, struct episo
 {
     const struct rover *rover = (const struct rover *)environment;
     struct random random = study_scene(episode);
-    struct drive drive = lay_out(&random);
+    struct drive drive = lay_out(&random, rover->drift_mps);
     memset(rover->observation, 0, spaces_observation_size(&environment->spaces) * sizeof(float));
     *rover->trip = (struct trip){0};
     for (size_t step = 0; step < MAX_STEPS; step++) {
@@ -139,6 +146,9 @@ static enum episode_end play(const struct environment *environment, struct episo
         drive.position =
             vec2_add(drive.position, vec2_polar(drive.heading_rad + turn_rad / 2, stride_m));
         drive.heading_rad += turn_rad;
+        for (size_t index = 0; index < drive.block_count; index++) {
+            drive.blocks[index].centre = vec2_add(drive.blocks[index].centre, drive.drifts[index]);
+        }
         rover->trip->length_m += stride_m;
         rover->trip->turning_rad += fabs(turn_rad);
 
@@ -188,16 +198,16 @@ bool rover_run(const struct request *request)
                             .picture_side = 12,
                             .picture_channels = FRAMES};
     struct trainer_settings settings = small_settings();
-    const bool full_size = study_is(request, "full-size");
-    if (full_size) {
+    if (study_is(request, "full-size")) {
         spaces.scan_rows = 30;
         spaces.picture_side = 80;
         settings.d3qn.shape =
             (struct fusion_settings){512, 1, 512, {{8, 4, 32}, {4, 2, 64}, {3, 1, 64}}, 0};
         settings.d3qn.batch = 32;
-        settings.replay.capacity = 2000;
-        settings.warm_up_steps = 0;
-        settings.episodes_per_round = settings.evaluation_episodes = 1;
+        settings.d3qn.rate = 2e-4;
+        settings.replay.capacity = request->steps;
+        settings.warm_up_steps = 1000;
+        settings.evaluation_episodes = 20;
     } else if (study_is(request, "dqn")) {
         settings.d3qn.shape = (struct fusion_settings){.width = 64, .depth = 2};
         settings.d3qn.doubled = settings.d3qn.dueling = settings.replay.prioritised = false;
@@ -207,12 +217,12 @@ bool rover_run(const struct request *request)
         return false;
     }
     struct trip trip;
-    const struct rover rover = {
-        {spaces, MAX_STEPS, play}, &trip, floats_new(spaces_observation_size(&spaces))};
+    const struct rover rover = {{spaces, MAX_STEPS, play},
+                                strcmp(request->task, "drift") == 0 ? DRIFT_MPS : 0,
+                                &trip,
+                                floats_new(spaces_observation_size(&spaces))};
     struct study study = study_train(request, &rover.environment, settings, 5000);
-    if (!full_size) {
-        study_test(&study, "", &rover.environment, &trip, 500);
-    }
+    study_test(&study, "", &rover.environment, &trip, TEST_MAPS);
     study_close(&study);
     free(rover.observation);
     return true;
