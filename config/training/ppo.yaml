@@ -1,7 +1,7 @@
 # How `cox train ppo` trains, and how the shipped policy was trained. A file given with
 # --training holds only what it changes. docs/agents.md explains the parts.
 
-steps: 400000
+steps: 600000
 environments: 10             # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 

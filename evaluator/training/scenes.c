@@ -132,6 +132,23 @@ static void vary(struct scene *scene, struct random *random)
     family_set_sea_state(&scene->scenario.weather, (int)random_index(random, SEA_STATE_MAX));
 }
 
+static void draw_charts(struct scene *scene, const struct scene_settings *settings, bool unmarked,
+                        struct random *random)
+{
+    const struct scenario *scenario = &scene->scenario;
+    const struct params *params = &scene->params;
+    scene->seabed = unmarked ? shoals_bar_passage(scenario, params, *random, true) : NULL;
+    if (unmarked) {
+        scene->chart = shoals_bar_passage(scenario, params, *random, false);
+    } else if (chance(random, settings->shoal_share)) {
+        scene->chart = shoals_scatter(scenario, params, *random);
+    } else {
+        struct error error;
+        const bool charted = voyage_chart(scenario, params, &scene->chart, &error);
+        assert(charted); /* only a chart file can be refused, and these scenes have none */
+    }
+}
+
 void scene_draw(struct scene *scene, const struct scene_settings *settings,
                 const struct params *vessel, double difficulty, struct random *random)
 {
@@ -148,7 +165,11 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
         .sea_state = FAMILY_OWN_SEA,
     };
     family_generate(&family, scene->seed, 0, scenario);
-    if (!crowded && !unmarked) {
+    if (unmarked) {
+        /* These scenes are otherwise quiet, and so teach her to come round to the route as well. */
+        scenario->start_heading_rad = random_uniform(random, -M_PI, M_PI);
+        scenario->start_speed_mps *= random_uniform(random, 0, 1);
+    } else if (!crowded) {
         const size_t most = 1 + (size_t)round((MOST_SHIPS - 1) * difficulty);
         add_ships(scenario, 1 + random_index(random, most), random);
         if (chance(random, COAST_SHARE)) {
@@ -170,16 +191,7 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
     scenario->time_limit_s = TIME_ALLOWED *
                              vec2_distance(scenario->start, scenario->waypoints[0].position) /
                              scenario->speed_mps;
-    scene->seabed = unmarked ? shoals_bar_passage(scenario, params, shoals, true) : NULL;
-    if (unmarked) {
-        scene->chart = shoals_bar_passage(scenario, params, shoals, false);
-    } else if (chance(&shoals, settings->shoal_share)) {
-        scene->chart = shoals_scatter(scenario, params, shoals);
-    } else {
-        struct error error;
-        const bool charted = voyage_chart(scenario, params, &scene->chart, &error);
-        assert(charted); /* only a chart file can be refused, and these scenes have none */
-    }
+    draw_charts(scene, settings, unmarked, &shoals);
 }
 
 void scene_release(struct scene *scene)

@@ -26,7 +26,7 @@ static struct chart *random_chart(struct random *random)
         for (size_t corner = 1; corner < CORNERS; corner++) {
             corners[corner] = vec2_add(corners[0], anywhere(random, 200));
         }
-        const enum chart_form form = random_index(random, CHART_FORM_COUNT);
+        const enum chart_form form = (enum chart_form)random_index(random, CHART_FORM_COUNT);
         chart_add(builder,
                   &(struct chart_shape){kinds[index % COUNT_OF(kinds)], form,
                                         values_m[index % COUNT_OF(values_m)], 20, 1,
