@@ -1,7 +1,7 @@
 # How `cox train d3qn` trains, and how the shipped policy was trained. A file given with
 # --training holds only what it changes. docs/agents.md explains the parts.
 
-steps: 300000
+steps: 600000
 environments: 4              # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -21,7 +21,7 @@ convolution_3: {kernel: 2, stride: 1, channels: 16}
 learning:
   double: true
   batch: 64
-  updates_per_step: 0.15
+  updates_per_step: 0.04     # at 0.15 it grows worse as it trains
   warm_up_steps: 8000        # sailed by the teacher, if there is one
   rate: 0.002
   final_pace: 0.05           # the rate falls to this share of itself
@@ -38,7 +38,7 @@ replay:
 
 epsilon:                     # the chance of a random order
   first: 0.15
-  last: 0.1                  # any less, and the replay forgets what follows a mistake
+  last: 0.1
   share: 0.5                 # of the steps, over which it falls
 
 reward:

@@ -23,7 +23,7 @@ learning:
   clip: 0.2
   value_weight: 0.02
   entropy_weight: 0
-  demonstration_weight: 1    # of the rollout avoider's choice; 0 for no teacher
+  demonstration_weight: 3    # of the rollout avoider's choice; 0 for no teacher
 
 reward:
   curiosity: 0.02            # for each unit of surprise; 0 for none
