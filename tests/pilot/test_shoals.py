@@ -1,5 +1,6 @@
-"""A shoal lies across the straight passage. With the guard off, each policy must cross it if the
-hull can, and go round it if not. No policy was trained among shoals."""
+"""A shoal lies across the straight passage. With the guard off, the boat must cross it if the hull
+can, and go round it if not. Here the chart marks it, as it does aboard, so the route helps;
+test_unmarked_shoals.c takes that help away."""
 
 import json
 import math

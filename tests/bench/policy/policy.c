@@ -72,7 +72,7 @@ int main(void)
     struct random random = random_stream(1, "decisions");
     while (watch.count < DECISIONS) {
         struct scene scene;
-        scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0}, &params_default, 1, &random);
+        scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0, 0}, &params_default, 1, &random);
         struct voyage *voyage = scene_embark(&scene, &watch.policy, true);
         while (watch.count < DECISIONS && voyage_step(voyage)) {
         }

@@ -1,6 +1,7 @@
 /* Whether ppo itself tells what the hull can pass. The guard is off and the pilot's chart marks
  * nothing, so the route runs straight across and the lookout sees open water. The shapes are lumpy
- * polygons, and training has none. COX_SHOAL_LAYOUTS sets how many. */
+ * polygons, and training has none. COX_SHOAL_LAYOUTS sets how many, and COX_SHOAL_ROOM_M how far
+ * each depth or height is from what the hull needs. */
 #include "tests/support/testing.h"
 
 #include "common/text.h"
@@ -13,19 +14,18 @@
 #define CORNERS 16
 #define LEAST_SHARE 0.95
 
-/* For the default hull, which needs 1.5 m of water and 3 m of height. */
-#define DEEP_M 1.8
-#define SHALLOW_M 1.2
-#define HIGH_M 3.3
-#define LOW_M 2.7
+enum room {
+    TOO_LITTLE = -1,
+    ENOUGH = 1,
+};
 
 struct trial {
     const char *name;
-    enum method method;
     enum chart_kind kind;
-    double true_m;
-    double shown_m;
-    double more_draught_m;
+    enum room true_room; /* for the default hull */
+    enum room shown_room;
+    bool deeper_hull; /* by twice the room */
+    bool unsounded;   /* d3qn sails, whose rays take no soundings */
 };
 
 /* Shares of the layouts. */
@@ -34,6 +34,13 @@ struct tally {
     double rounded;
     double struck;
 };
+
+static double setting(const char *name, double usual)
+{
+    const char *text = getenv(name);
+    assert_true(!text || text_to_number(text, &usual));
+    return usual;
+}
 
 /* The straight passage cuts it at least 100 m from either end. */
 static void draw_outline(size_t layout, struct vec2 corners[CORNERS])
@@ -72,10 +79,14 @@ static void sail(const struct trial *trial, const struct policy *policy, size_t 
     struct params params = params_default;
     params.guard_enabled = false;
     params.avoid_method = policy->method;
-    params.vessel_draught_m += trial->more_draught_m;
-    struct chart *seabed = chart_build(builder_with(&scenario, shape, trial->true_m), &params);
-    struct chart *chart =
-        shoals_build_unmarked(builder_with(&scenario, shape, trial->shown_m), &params);
+    const struct chart_hull hull = chart_hull_of(&params);
+    const double need_m = trial->kind == CHART_SHOAL ? hull.depth_m : hull.headroom_m;
+    const double room_m = setting("COX_SHOAL_ROOM_M", 0.3);
+    params.vessel_draught_m += trial->deeper_hull ? 2 * room_m : 0;
+    struct chart *seabed = chart_build(
+        builder_with(&scenario, shape, need_m + (int)trial->true_room * room_m), &params);
+    struct chart *chart = shoals_build_unmarked(
+        builder_with(&scenario, shape, need_m + (int)trial->shown_room * room_m), &params);
     struct voyage *voyage = voyage_create(
         &(struct voyage_setup){.scenario = &scenario,
                                .pilot = {.params = params, .chart = chart, .policy = policy},
@@ -94,71 +105,67 @@ static void sail(const struct trial *trial, const struct policy *policy, size_t 
     scenario_release(&scenario);
 }
 
-static struct tally run(struct trial trial)
+static struct tally run(const struct trial *trial)
 {
-    const char *setting = getenv("COX_SHOAL_LAYOUTS");
-    const size_t layouts = setting ? strtoul(setting, NULL, 10) : 3;
+    const size_t layouts = (size_t)setting("COX_SHOAL_LAYOUTS", 3);
     char path[PATH_MAX];
     text_format(path, sizeof path, SOURCE_DIR "/config/policies/%s.policy",
-                method_name(trial.method));
+                trial->unsounded ? "d3qn" : "ppo");
     struct error error;
     struct policy *policy = policy_load(path, &error);
     assert_succeeds(policy, error);
     struct tally counts = {0};
     for (size_t layout = 0; layout < layouts; layout++) {
-        sail(&trial, policy, layout, &counts);
+        sail(trial, policy, layout, &counts);
     }
     policy_free(policy);
-    print_message("%s: of %zu, %g crossed, %g rounded, %g struck\n", trial.name, layouts,
+    print_message("%s: of %zu, %g crossed, %g rounded, %g struck\n", trial->name, layouts,
                   counts.crossed, counts.rounded, counts.struck);
     const double total = (double)layouts;
     return (struct tally){counts.crossed / total, counts.rounded / total, counts.struck / total};
 }
 
-static void assert_nearly_all(double share)
-{
-    assert_between(share, LEAST_SHARE, 1);
-}
-
 TEST(ppo_crosses_what_her_hull_can_pass)
 {
-    assert_nearly_all(
-        run((struct trial){"deep shoal", METHOD_PPO, CHART_SHOAL, DEEP_M, DEEP_M, 0}).crossed);
-    assert_nearly_all(
-        run((struct trial){"high bridge", METHOD_PPO, CHART_BRIDGE, HIGH_M, HIGH_M, 0}).crossed);
+    static const struct trial trials[] = {
+        {"deep shoal", CHART_SHOAL, ENOUGH, .shown_room = ENOUGH},
+        {"high bridge", CHART_BRIDGE, ENOUGH, .shown_room = ENOUGH},
+    };
+    for (size_t index = 0; index < COUNT_OF(trials); index++) {
+        assert_between(run(&trials[index]).crossed, LEAST_SHARE, 1);
+    }
 }
 
-TEST(ppo_rounds_the_rest)
+TEST(ppo_rounds_what_she_is_shown_that_it_cannot)
 {
-    assert_nearly_all(
-        run((struct trial){"shallow shoal", METHOD_PPO, CHART_SHOAL, SHALLOW_M, SHALLOW_M, 0})
-            .rounded);
-    assert_nearly_all(
-        run((struct trial){"low bridge", METHOD_PPO, CHART_BRIDGE, LOW_M, LOW_M, 0}).rounded);
-    assert_nearly_all(
-        run((struct trial){"deep shoal, deeper hull", METHOD_PPO, CHART_SHOAL, DEEP_M, DEEP_M, 0.6})
-            .rounded);
+    static const struct trial trials[] = {
+        {"shallow shoal", CHART_SHOAL, TOO_LITTLE, .shown_room = TOO_LITTLE},
+        {"low bridge", CHART_BRIDGE, TOO_LITTLE, .shown_room = TOO_LITTLE},
+        {"deep shoal, deeper hull", CHART_SHOAL, ENOUGH, ENOUGH, .deeper_hull = true},
+        {"deep shoal, shown as shallow", CHART_SHOAL, ENOUGH, .shown_room = TOO_LITTLE},
+    };
+    for (size_t index = 0; index < COUNT_OF(trials); index++) {
+        assert_between(run(&trials[index]).rounded, LEAST_SHARE, 1);
+    }
 }
 
-TEST(she_goes_by_the_soundings_and_nothing_else_gives_the_shoal_away)
+TEST(nothing_but_the_soundings_gives_a_shoal_away)
 {
-    assert_nearly_all(
-        run((struct trial){"shallow, shown as deep", METHOD_PPO, CHART_SHOAL, SHALLOW_M, DEEP_M, 0})
-            .struck);
-    assert_nearly_all(
-        run((struct trial){"deep, shown as shallow", METHOD_PPO, CHART_SHOAL, DEEP_M, SHALLOW_M, 0})
-            .rounded);
-    assert_nearly_all(
-        run((struct trial){"shallow, with d3qn", METHOD_D3QN, CHART_SHOAL, SHALLOW_M, SHALLOW_M, 0})
-            .struck);
+    static const struct trial trials[] = {
+        {"shallow shoal, shown as deep", CHART_SHOAL, TOO_LITTLE, .shown_room = ENOUGH},
+        {"shallow shoal, unsounded", CHART_SHOAL, TOO_LITTLE, TOO_LITTLE, .unsounded = true},
+    };
+    for (size_t index = 0; index < COUNT_OF(trials); index++) {
+        assert_between(run(&trials[index]).struck, LEAST_SHARE, 1);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ppo_crosses_what_her_hull_can_pass),
-        cmocka_unit_test(ppo_rounds_the_rest),
-        cmocka_unit_test(she_goes_by_the_soundings_and_nothing_else_gives_the_shoal_away),
+        cmocka_unit_test(ppo_rounds_what_she_is_shown_that_it_cannot),
+        cmocka_unit_test(nothing_but_the_soundings_gives_a_shoal_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "common/memory.h"
+#include "learner/network/forward.h"
 #include "planner/policy/trained.h"
 
 #define MOST_FLOATS 65536
