@@ -67,7 +67,7 @@ function describeProgress() {
 }
 
 function showState() {
-  const { mode, reason, own, route, drive, failsafes, checks } = status;
+  const { mode, reason, own, route, drive, failsafes } = status;
   const [title, mood] = MODES[mode] ?? [mode, ""];
   fill(byId("mode"), title);
   /** @type {HTMLElement} */ (byId("mode").parentElement).dataset.mood = failsafes.length
@@ -93,11 +93,18 @@ function showState() {
       ["Battery", fixed(drive.voltage_v, 1, " V")],
     ]),
   );
-  byId("checks-card").hidden = checks.length === 0;
+}
+
+function showChecks() {
+  const items = [
+    ...status.checks.map((check) => ({ ...check, mood: "warning" })),
+    ...(status.mode === "disarmed" ? status.cautions : []).map((each) => ({ ...each, mood: "" })),
+  ];
+  byId("checks-card").hidden = items.length === 0;
   fill(
     byId("checks"),
-    ...checks.map(({ problem, remedy }) =>
-      make("li", "", make("b", "warning", problem), make("span", "faint", remedy)),
+    ...items.map(({ problem, remedy, mood }) =>
+      make("li", "", make("b", mood, problem), make("span", "faint", remedy)),
     ),
   );
 }
@@ -173,6 +180,7 @@ function show() {
   showOrders();
   if (isKnown() && !byId("live").hidden) {
     showState();
+    showChecks();
     showTraffic();
     showDevices();
     showEvents();

@@ -186,7 +186,7 @@ function showSets() {
       const score =
         set.mean_score === null
           ? ""
-          : ` · ${fixed(set.mean_score, 1)} in ${count(set.legs, "leg")}`;
+          : ` · ${count(set.legs, "leg")} · scored ${fixed(set.mean_score, 1)}`;
       fill(
         choice,
         `Set ${set.version}`,

@@ -89,6 +89,7 @@ interface Status {
   reason: string;
   ready: boolean;
   checks: { name: string; problem: string; remedy: string }[];
+  cautions: Status["checks"];
   failsafes: string[];
   own: Own;
   home: Point;
