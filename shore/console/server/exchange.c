@@ -11,6 +11,11 @@
 #define SMALLEST_COMPRESSED 512
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
 #define GZIP_MEMORY_LEVEL 8
+
+/* On a trial log this level is nearly twice as fast as the usual one, for 1% more bytes. */
+#define LARGE_BYTES (MEBIBYTE / 2)
+#define LARGE_LEVEL 4
+
 #define TAG_BYTES 16
 #define TAG_SIZE 40
 
@@ -134,6 +139,9 @@ static struct MHD_Response *response_of(const struct exchange *exchange, const v
     if (size < SMALLEST_COMPRESSED || !exchange_start_gzip(exchange, &stream)) {
         return memory_require(
             MHD_create_response_from_buffer(size, (void *)bytes, MHD_RESPMEM_MUST_COPY));
+    }
+    if (size >= LARGE_BYTES) {
+        deflateParams(&stream, LARGE_LEVEL, Z_DEFAULT_STRATEGY);
     }
     stream.avail_out = (uInt)deflateBound(&stream, size);
     Bytef *packed = stream.next_out = memory_new(stream.avail_out, 1);
