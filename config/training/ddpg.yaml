@@ -2,7 +2,7 @@
 # --training holds only what it changes. docs/training.md explains the parts.
 # (A) marks what comes from the APF-DDPG paper, and (S) from the self-attention paper.
 
-steps: 300000
+steps: 800000
 environments: 4              # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -17,7 +17,7 @@ network:
 
 learning:
   batch: 64
-  updates_per_step: 0.15
+  updates_per_step: 0.05     # at 0.15 its evaluations do not improve
   warm_up_steps: 8000        # sailed by the teacher, if there is one
   actor_rate: 0.002
   critic_rate: 0.001
