@@ -1,8 +1,8 @@
 /* The matrix product, written once for vectors of any width. The file that includes this defines
  * TILE_LANES, the floats in a vector, and TILE_ROWS, so that a tile's sums fit its registers.
  *
- * A network's matrices lie in the cache already, so nothing is copied unless it has to be. Each sum
- * runs along the inner side in order, and so does not depend on the shape of the tiles. */
+ * A network's matrices lie in the cache already, so nothing is copied unless it has to be. The
+ * order of each sum is fixed by the sizes and by TILE_LANES. */
 #pragma once
 
 #include <assert.h>

@@ -91,9 +91,8 @@ static void report(const struct invocation *call, const struct training *trainin
         return;
     }
     printf("Trained for %.0f steps and %.0f updates in %.0f s, %.0f updates a second.\n"
-           "The best policy is from step %.0f. On scenes kept apart, with the guard off, %.0f%% of "
-           "its\n"
-           "passages arrive without contact.\nPolicy: %s\nCurves: %s\n",
+           "The best policy is from step %.0f. On scenes kept apart, with the guard off,\n"
+           "%.0f%% of its passages arrive without contact.\nPolicy: %s\nCurves: %s\n",
            (double)counts->steps, (double)counts->updates, seconds, rate,
            json_measure_at(best, "steps"), 100 * json_measure_at(best, "arrived_share"), path,
            curves_path);
@@ -155,9 +154,8 @@ const struct command command_train = {
     .summary = "Train an avoidance policy for the vessel, in the simulator",
     .details =
         "The agent is ddpg, d3qn or ppo. Beside the policy go its learning curves, FILE.svg, and\n"
-        "until the run ends a checkpoint, FILE.checkpoint. The number of threads never changes "
-        "the\n"
-        "result.",
+        "until the run ends a checkpoint, FILE.checkpoint. The number of threads never changes\n"
+        "the result.",
     .example = "cox train ddpg --config survey-boat.yaml --out survey-boat.policy",
     .min_operands = 1,
     .max_operands = 1,
