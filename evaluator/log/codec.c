@@ -61,7 +61,8 @@ static const struct member *const report_members[] = {
 };
 static_assert(COUNT_OF(report_members) == REPORT_KIND_COUNT, "every report is stored");
 
-#define STORED(name, size) static_assert(sizeof(struct name) == (size), "a new member of " #name " must be listed here")
+#define STORED(name, size) \
+    static_assert(sizeof(struct name) == (size), "a new member of " #name " must be listed here")
 STORED(fix_report, 40);
 STORED(heading_report, 16);
 STORED(attitude_report, 24);

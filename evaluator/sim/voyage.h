@@ -68,4 +68,3 @@ const struct outcome *voyage_outcome(const struct voyage *voyage);
 const struct judge *voyage_judge(const struct voyage *voyage);
 const struct pilot_output *voyage_output(const struct voyage *voyage);
 const struct pilot *voyage_pilot(const struct voyage *voyage);
-

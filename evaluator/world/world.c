@@ -129,8 +129,8 @@ static void follow_schedule(struct world *world)
            scenario->sea_changes[world->next_sea_change].at_s <= time_s;
          world->next_sea_change++) {
         const struct weather *weather = &scenario->sea_changes[world->next_sea_change].weather;
-sea_change(&world->sea, weather);
-radar_set_sea_state(&world->radar, weather->state);
+        sea_change(&world->sea, weather);
+        radar_set_sea_state(&world->radar, weather->state);
     }
     for (size_t index = 0; index < scenario->fault_count; index++) {
         const struct fault *fault = &scenario->faults[index];

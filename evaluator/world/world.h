@@ -58,5 +58,3 @@ struct sensed world_step(struct world *world, const struct drive_command *comman
 
 /* The pointer holds for the world's life, and each step updates what it points to. */
 const struct truth *world_truth(const struct world *world);
-
-

@@ -134,7 +134,7 @@ static bool fail_by_refusal(struct uplink *link, long status, struct error *erro
 }
 
 bool uplink_request(struct uplink *link, const char *path, const json_t *message,
-                  struct uplink_reply *reply, struct error *error)
+                    struct uplink_reply *reply, struct error *error)
 {
     char url[BOAT_URL_SIZE + PATH_MAX];
     text_format(url, sizeof url, "%s%s", link->url, path);
@@ -158,7 +158,7 @@ bool uplink_request(struct uplink *link, const char *path, const json_t *message
 }
 
 json_t *uplink_request_json(struct uplink *link, const char *path, const json_t *message,
-                          struct error *error)
+                            struct error *error)
 {
     struct uplink_reply reply;
     if (!uplink_request(link, path, message, &reply, error)) {

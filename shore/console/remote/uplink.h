@@ -22,11 +22,11 @@ struct uplink_reply {
 /* A GET, or with a message a POST. It gives up once nothing has come for
  * some seconds. */
 bool uplink_request(struct uplink *link, const char *path, const json_t *message,
-                  struct uplink_reply *reply, struct error *error);
+                    struct uplink_reply *reply, struct error *error);
 
 /* The same, for a reply that is JSON. */
 json_t *uplink_request_json(struct uplink *link, const char *path, const json_t *message,
-                          struct error *error);
+                            struct error *error);
 
 /* The API's code for the last failure; "lost" if the console did not answer, and "untrusted" if
  * whoever answered is not known to be it. */
