@@ -8,9 +8,9 @@ void kernels_choose(void)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-        const bool wide = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+        /* Even with AVX-512 these are the ones to have: the wider set has no triangular solver. */
         char number[16];
-        text_format(number, sizeof number, "%d", wide ? BLIS_ARCH_SKX : BLIS_ARCH_HASWELL);
+        text_format(number, sizeof number, "%d", BLIS_ARCH_HASWELL);
         setenv("BLIS_ARCH_TYPE", number, false);
     }
 #endif

@@ -133,7 +133,7 @@ static void rate_cautiously(void *context, const double *points, size_t count, d
 }
 
 static void maximise(const struct advice_request *request, const struct sample *sample,
-                     struct objective objective, double *point)
+                     struct objective objective, bool near_trials, double *point)
 {
     const struct search search = {
         .method = request->method,
@@ -142,6 +142,7 @@ static void maximise(const struct advice_request *request, const struct sample *
         .hints = sample->points,
         .hint_count = sample->data.count < HINTS ? sample->data.count : HINTS,
         .seed = request->seed + request->count,
+        .near_hints = near_trials,
     };
     search_maximise(&search, point);
 }
@@ -175,7 +176,7 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
             rating.best_mean =
                 greater(gp_mean(model, sample->points + index * axes), rating.best_mean);
         }
-        maximise(request, sample, (struct objective){rate_improvement, &rating}, next);
+        maximise(request, sample, (struct objective){rate_improvement, &rating}, false, next);
         gp_destroy(believer);
     }
     free(sample);
@@ -186,6 +187,6 @@ void advice_best(const struct advice_request *request, const struct gp *model, d
 {
     struct sample *sample = sample_take(request);
     maximise(request, sample, (struct objective){rate_cautiously, &(struct rating){.model = model}},
-             best);
+             true, best);
     free(sample);
 }

@@ -93,8 +93,9 @@ static double free_axes(const struct box *box)
 static struct crowd found(const struct search *search, struct random *random)
 {
     const struct box *box = search->box;
-    const size_t drawn =
-        (size_t)clamp(FOUNDERS_PER_AXIS * free_axes(box), POPULATION, MAX_FOUNDERS);
+    const size_t drawn = search->near_hints ? POPULATION
+                                            : (size_t)clamp(FOUNDERS_PER_AXIS * free_axes(box),
+                                                            POPULATION, MAX_FOUNDERS);
     struct crowd crowd = crowd_new(box, search->hint_count + drawn);
     for (size_t index = 0; index < crowd.count; index++) {
         const bool exact = index < search->hint_count;

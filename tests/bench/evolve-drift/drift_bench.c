@@ -105,7 +105,8 @@ static void search_truly(struct bench *bench)
     const struct box box = scope_box(&scope, &genome);
     const struct genome hint = genome;
     search_maximise(
-        &(struct search){SEARCH_GENETIC, &box, {rate_truly, (void *)bench}, hint.genes, 1, 1},
+        &(struct search){
+            SEARCH_GENETIC, &box, {rate_truly, (void *)bench}, hint.genes, 1, .seed = 1},
         genome.genes);
     const struct params best = genome_express(space, &genome, &bench->baseline);
     consider(bench, &best);
