@@ -26,7 +26,7 @@ learning:
   discount: 0.96
   return_steps: 4
   twin_critics: false
-  value_weight: 2            # of the critic's gradient in the actor's loss
+  value_weight: 0.7          # of the critic's gradient in the actor's loss
   slope_limit: 1             # on that gradient, for each sample
   demonstration_weight: 1    # of the rollout avoider's choice; 0 for no teacher
 

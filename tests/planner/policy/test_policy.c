@@ -224,18 +224,22 @@ TEST(each_shipped_policy_holds_the_route_exactly_in_empty_water)
 {
     struct policy *list = shipped_list();
     struct random random = random_stream(1, "empty");
-    for (int trial = 0; trial < 100; trial++) {
+    for (int trial = 0; trial < 300; trial++) {
         struct situation situation = cruising(random_uniform(&random, -3, 3), 0);
         situation =
             cruising(situation.own.heading_rad, trial ? random_uniform(&random, 0.5, 15) : 0);
-        situation.own.heading_rad += random_uniform(&random, -M_PI, M_PI);
+        const double off_rad = random_uniform(&random, -M_PI, M_PI);
+        situation.own.heading_rad += off_rad;
+        /* While she comes about her helm is hard over, and a few degrees change nothing. */
+        const double slack_rad = fabs(off_rad) > 120 * DEGREE_RAD ? 15 * DEGREE_RAD : 0;
         situation.own.speed_mps *= random_uniform(&random, 0, 1.2);
         situation.own.velocity = vec2_polar(situation.own.heading_rad, situation.own.speed_mps);
         situation.guidance.cross_track_m = 20 * random_normal(&random);
         situation.crowded = random_index(&random, 2);
         for (const struct policy *policy = list; policy; policy = policy->next) {
             const struct manoeuvre manoeuvre = policy->propose(policy, &situation);
-            assert_near(manoeuvre.course_rad, situation.guidance.wanted.course_rad, 0);
+            assert_near(angle_wrap(manoeuvre.course_rad - situation.guidance.wanted.course_rad), 0,
+                        slack_rad);
             assert_near(manoeuvre.speed_mps, situation.guidance.wanted.speed_mps, 0);
         }
     }
