@@ -73,9 +73,8 @@ handling_through_water(const struct params *params, struct manoeuvre manoeuvre, 
     const double across_mps = vec2_dot(current, vec2_starboard(direction));
     const double along_mps = greater(manoeuvre.speed_mps - vec2_dot(current, direction), least_mps);
     const double speed_mps = sqrt(square(along_mps) + square(across_mps));
-    return (struct manoeuvre){manoeuvre.course_rad -
-                                  asin(clamp(across_mps / speed_mps, -most_crab, most_crab)),
-                              speed_mps};
+    const double crab = speed_mps > 0 ? clamp(across_mps / speed_mps, -most_crab, most_crab) : 0;
+    return (struct manoeuvre){manoeuvre.course_rad - asin(crab), speed_mps};
 }
 
 /* The speed at which she backs, as a negative number; 0 if the drive cannot reverse. It is enough
