@@ -128,8 +128,9 @@ def test_a_stalled_disk_delays_no_control_and_its_gap_is_marked(rig, cox):
     until(lambda: rig.status()["log"]["healthy"])
     rig.stop()
     [(frames, last)] = rig.rows("SELECT count(*), max(step) FROM frames")
-    [(lost,)] = rig.rows("SELECT sum(last_step - first_step + 1) FROM gaps WHERE cause = 'disk'")
-    assert frames + lost == last + 1
+    [(lost, last_lost)] = rig.rows("SELECT sum(last_step - first_step + 1), max(last_step) "
+                                   "FROM gaps WHERE cause = 'disk'")
+    assert frames + lost == max(last, last_lost) + 1, "the run may end in a gap"
     assert cox.json("replay", rig.db, code=1)[0]["mismatches"] == 0
 
 
