@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/sort.h"
 #include "common/units.h"
 #include "learner/search/search.h"
 
@@ -49,14 +50,9 @@ static void rehearse(struct trials *trials, const struct genome *genome)
                                   request->response, random_bits(&random));
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* A few dreadful scores would blur the fit near the top, where it matters, so those below the
- * median of the first generation are drawn in. A failure counts as the worst. False if all failed.
- */
+ * median of the first generation are drawn in. A failure counts as the worst. Returns false if
+ * every trial failed. */
 static bool soften(const struct trials *trials, double *values)
 {
     size_t scored = 0;
@@ -68,7 +64,7 @@ static bool soften(const struct trials *trials, double *values)
     if (scored == 0) {
         return false;
     }
-    qsort(values, scored, sizeof *values, ascending);
+    sort_ascending(values, scored);
     const double worst = values[0];
     const double median = values[scored / 2];
     for (size_t index = 0; index < trials->count; index++) {

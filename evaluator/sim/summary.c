@@ -1,6 +1,7 @@
 #include "evaluator/sim/summary.h"
 
 #include "common/memory.h"
+#include "common/sort.h"
 #include "evaluator/sim/judge.h"
 
 #define Z_95 1.959964
@@ -109,16 +110,9 @@ static void estimate_median(struct statistic *statistic, const double *sorted)
     }
 }
 
-static int ascending(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static void estimate(struct statistic *statistic, double *values)
 {
-    qsort(values, statistic->count, sizeof *values, ascending);
+    sort_ascending(values, statistic->count);
     switch (statistic->kind) {
     case STATISTIC_SHARE:
         estimate_share(statistic, values);

@@ -1,6 +1,7 @@
 #include "planner/chart/boundary.h"
 
 #include "common/memory.h"
+#include "common/sort.h"
 
 #define CELLS_PER_EDGE 4
 
@@ -66,11 +67,6 @@ static void cut_by(struct cuts *cuts, const struct edge *edge, const struct grid
             add_cut(cuts, foot);
         }
     }
-}
-
-static int compare_fractions(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static enum exposure exposure_at(const struct boundary *boundary, const struct edge *edge,
@@ -145,7 +141,7 @@ static void add_exposed(struct edge_list *exposed, const struct boundary *bounda
         add_cut(&cuts, 1);
         cut_by(&cuts, edge, &boundary->hazards.grid);
         cut_by(&cuts, edge, &boundary->coverage.grid);
-        qsort(cuts.fractions, cuts.count, sizeof *cuts.fractions, compare_fractions);
+        sort_ascending(cuts.fractions, cuts.count);
         add_exposed_parts(exposed, boundary, edge, &cuts, source);
     }
     free(cuts.fractions);

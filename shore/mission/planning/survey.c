@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/sort.h"
 #include "planner/route/router.h"
 #include "shore/mission/draft.h"
 #include "shore/mission/planning/site.h"
@@ -140,11 +141,6 @@ static void add_clear_parts(struct sweep *sweep, struct vec2 origin, double from
     add_line(sweep, origin, opened_m, to_m);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void cross_ring(struct sweep *sweep, const struct mission_fence *ring, double offset_m)
 {
     double crossings[MISSION_MAX_FENCE_VERTICES];
@@ -159,7 +155,7 @@ static void cross_ring(struct sweep *sweep, const struct mission_fence *ring, do
                 vec2_dot(vec2_along(a, vec2_sub(b, a), side_a / (side_a - side_b)), sweep->along);
         }
     }
-    qsort(crossings, count, sizeof *crossings, compare_numbers);
+    sort_ascending(crossings, count);
     for (size_t index = 0; index + 1 < count; index += 2) {
         add_clear_parts(sweep, vec2_scale(sweep->across, offset_m), crossings[index],
                         crossings[index + 1]);
