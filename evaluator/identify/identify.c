@@ -5,7 +5,6 @@
 #include "common/memory.h"
 #include "common/units.h"
 
-#define FARTHEST_FACTOR 4.0
 #define PRECISION 0.002
 #define MAX_EVALUATIONS 400
 #define FLOOR 1e-4 /* keeps the logarithm of a perfect fit finite */
@@ -15,6 +14,8 @@
 #define LEAST_RISE 0.002
 /* On one heading a current cannot be told from the boat's speed, though waves make it seem so. */
 #define LEAST_SPEED_RISE 0.2
+/* If a probe lowers the cost by this much, the descent has stopped short. */
+#define STALLED_FALL 0.002
 
 #define RESPONSE_STRETCHES 10 /* bounds the time that a long leg takes */
 
@@ -26,9 +27,19 @@ const char *const identify_names[IDENTIFY_UNKNOWNS] = {
     [IDENTIFY_HELM_TIME] = "vessel.helm_time_s",
 };
 
+struct effort {
+    double farthest_factor; /* from the present model */
+    int descents;           /* at most: from a poor guess, one may stop short */
+};
+
+/* The present model may be a first guess, but not by the time that the boat evolves. */
+static const struct effort from_a_guess = {10, 5};
+static const struct effort from_nearby = {4, 1};
+
 /* The unknowns are logarithms of ratios to the present model. */
 struct problem {
     const struct params *present;
+    struct effort effort;
     const struct stretch *stretches[STRETCHES_MAX];
     size_t count;
 };
@@ -64,12 +75,36 @@ static double objective(unsigned size, const double *unknowns, double *gradient,
     return cost_at(problem, unknowns);
 }
 
+/* The lesser change of the cost when one unknown is probed either way. */
+static double rise_along(const struct problem *problem, double *unknowns, size_t index, double cost)
+{
+    const double best = unknowns[index];
+    double rise = INFINITY;
+    for (int side = -1; side <= 1; side += 2) {
+        unknowns[index] = best + side * PROBE;
+        rise = lesser(cost_at(problem, unknowns) - cost, rise);
+    }
+    unknowns[index] = best;
+    return rise;
+}
+
+static bool has_stalled(const struct problem *problem, const bool *free_to_move, double *unknowns,
+                        double cost)
+{
+    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
+        if (free_to_move[index] && rise_along(problem, unknowns, index, cost) < -STALLED_FALL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void fit(struct problem *problem, const bool *free_to_move, double *unknowns)
 {
     double lower[IDENTIFY_UNKNOWNS];
     double upper[IDENTIFY_UNKNOWNS];
     for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
-        upper[index] = free_to_move[index] ? log(FARTHEST_FACTOR) : 0;
+        upper[index] = free_to_move[index] ? log(problem->effort.farthest_factor) : 0;
         lower[index] = -upper[index];
         unknowns[index] = 0;
     }
@@ -81,21 +116,11 @@ static void fit(struct problem *problem, const bool *free_to_move, double *unkno
     nlopt_set_xtol_abs1(optimiser, PRECISION);
     nlopt_set_maxeval(optimiser, MAX_EVALUATIONS);
     double cost = 0;
-    nlopt_optimize(optimiser, unknowns, &cost);
+    int descents = problem->effort.descents;
+    do {
+        nlopt_optimize(optimiser, unknowns, &cost);
+    } while (--descents > 0 && has_stalled(problem, free_to_move, unknowns, cost));
     nlopt_destroy(optimiser);
-}
-
-static bool is_shown(const struct problem *problem, double *unknowns, size_t index)
-{
-    const double least = cost_at(problem, unknowns);
-    const double best = unknowns[index];
-    double rise = INFINITY;
-    for (int side = -1; side <= 1; side += 2) {
-        unknowns[index] = best + side * PROBE;
-        rise = lesser(cost_at(problem, unknowns) - least, rise);
-    }
-    unknowns[index] = best;
-    return rise >= (index == IDENTIFY_MAX_SPEED ? LEAST_SPEED_RISE : LEAST_RISE);
 }
 
 /* Fits the unknowns marked in `shown`, then again without those that turn out to hang on noise,
@@ -103,9 +128,11 @@ static bool is_shown(const struct problem *problem, double *unknowns, size_t ind
 static void fit_shown(struct problem *problem, bool *shown, double *unknowns)
 {
     fit(problem, shown, unknowns);
+    const double cost = cost_at(problem, unknowns);
     bool again = false;
     for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
-        if (shown[index] && !is_shown(problem, unknowns, index)) {
+        const double least_rise = index == IDENTIFY_MAX_SPEED ? LEAST_SPEED_RISE : LEAST_RISE;
+        if (shown[index] && rise_along(problem, unknowns, index, cost) < least_rise) {
             shown[index] = false;
             again = true;
         }
@@ -147,9 +174,11 @@ static size_t leg_rank(const struct stretches *stretches, int64_t leg)
     return rank;
 }
 
+/* One of each three, and not always the same one: on a course of three legs, that would keep one
+ * heading out of the fit and every other out of the error. */
 static bool is_held_out(size_t rank)
 {
-    return rank % IDENTIFY_LEAST_STRETCHES == 1;
+    return (rank + rank / IDENTIFY_LEAST_STRETCHES) % IDENTIFY_LEAST_STRETCHES == 1;
 }
 
 /* Returns the number of legs held out. */
@@ -172,7 +201,7 @@ static size_t split(const struct stretches *stretches, struct problem *fitted,
 
 struct identification identify(const struct params *present, const struct stretches *stretches)
 {
-    struct problem fitted = {.present = present};
+    struct problem fitted = {present, .effort = from_a_guess};
     struct problem held_out = {.present = present};
     struct identification result = {.held_out_legs = split(stretches, &fitted, &held_out)};
     result.fitted_count = fitted.count;
@@ -187,7 +216,7 @@ struct identification identify(const struct params *present, const struct stretc
 bool identify_response(const struct params *present, const struct stretches *stretches,
                        struct response *response, double *max_speed_mps)
 {
-    struct problem problem = {.present = present};
+    struct problem problem = {present, .effort = from_nearby};
     for (; problem.count < stretches->count && problem.count < RESPONSE_STRETCHES;
          problem.count++) {
         problem.stretches[problem.count] = &stretches->items[problem.count];

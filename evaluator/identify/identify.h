@@ -28,7 +28,7 @@ struct identification {
     struct misfit after;
 };
 
-/* Every third leg is held out whole, and every third stretch that is part of none. With fewer than
+/* One leg in three is held out whole, and one in three of the other stretches. With fewer than
  * three legs, all are taken as stretches. There must be IDENTIFY_LEAST_STRETCHES. */
 struct identification identify(const struct params *present, const struct stretches *stretches);
 

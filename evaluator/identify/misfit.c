@@ -1,12 +1,13 @@
 #include "evaluator/identify/misfit.h"
 
 #include "common/memory.h"
+#include "common/sort.h"
 #include "common/units.h"
 #include "evaluator/world/hull.h"
 
-#define WINDOW 100   /* samples in a horizon */
-#define SETTLING 200 /* samples in which the model forgets that its first state was a guess */
-#define ANCHOR 20    /* samples over which a prediction's first heading is freed of waves */
+#define WINDOW 100 /* samples in a horizon */
+#define ANCHOR 20  /* samples over which a prediction's first heading is freed of waves */
+#define SETTLING STRETCH_SETTLING_SAMPLES
 #define SHARE_NEARER 0.95
 
 /* The model less the boat, at each sample. */
@@ -97,11 +98,6 @@ static double compare_window(const struct stretch *stretch, const struct residua
     return vec2_length(offset);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 struct misfit misfit_of(const struct params *model, const struct stretch *const *stretches,
                         size_t count)
 {
@@ -121,7 +117,7 @@ struct misfit misfit_of(const struct params *model, const struct stretch *const 
                                                   SETTLING + window * WINDOW, set, &sums);
         }
     }
-    qsort(offsets_m, windows, sizeof *offsets_m, ascending);
+    sort_ascending(offsets_m, windows);
     const double samples = (double)windows * WINDOW;
     const struct misfit misfit = {sqrt(sums.heading_rad / samples),
                                   sqrt(sums.velocity_mps / samples),

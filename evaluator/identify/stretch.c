@@ -1,11 +1,20 @@
 #include "evaluator/identify/stretch.h"
 
+#include <string.h>
+
 #include "common/memory.h"
 #include "common/units.h"
 
 #define STALE_S 1.5
 #define LEAST_THROTTLE 0.1 /* as a mean: a drifting boat says nothing of her hull */
 #define STRETCHES_PER_TIDE 10
+
+/* Under these the readings are false, or the hull does not do as it is told. The others, such as a
+ * lost link, only change where she goes. */
+#define MISLEADING_FAILSAFES                                                   \
+    (1U << FAILSAFE_POSITION | 1U << FAILSAFE_HEADING | 1U << FAILSAFE_DRIVE | \
+     1U << FAILSAFE_STEERING | 1U << FAILSAFE_BATTERY | 1U << FAILSAFE_DEPTH | \
+     1U << FAILSAFE_PROGRESS)
 
 /* The latest word of the best instrument that has spoken lately. */
 struct reading {
@@ -18,6 +27,7 @@ struct gatherer {
     size_t first; /* of this run's stretches */
     size_t kept;  /* in this run, those that have given way too */
     struct stretch stretch;
+    size_t unbroken; /* usable samples in a row, whatever stretches they went to */
     int64_t step;
     double time_s;
     struct sample sample;
@@ -28,7 +38,7 @@ struct gatherer {
 static void begin_run(struct gatherer *gatherer)
 {
     gatherer->first = gatherer->stretches.count;
-    gatherer->kept = gatherer->stretch.count = 0;
+    gatherer->kept = gatherer->unbroken = gatherer->stretch.count = 0;
     gatherer->stretch.tide++;
     gatherer->heading = gatherer->fix = (struct reading){.time_s = -INFINITY};
 }
@@ -100,6 +110,28 @@ static void end_stretch(struct gatherer *gatherer)
     gatherer->stretch.count = 0;
 }
 
+/* A leg's firmest turn comes at its start, so the model must have settled by then, on what came
+ * before. A step between two legs that is too short for a stretch goes with the second. */
+static void change_leg(struct gatherer *gatherer, int64_t leg)
+{
+    struct stretch *stretch = &gatherer->stretch;
+    const size_t end = stretch->count;
+    const bool step = stretch->leg == 0 && end < STRETCH_LEAST_SAMPLES;
+    if (!step || end < STRETCH_SETTLING_SAMPLES) {
+        const size_t carried = (size_t)lesser((double)gatherer->unbroken, STRETCH_SETTLING_SAMPLES);
+        struct sample latest[STRETCH_SETTLING_SAMPLES];
+        for (size_t index = 0; index < carried; index++) {
+            /* Those of a full stretch before this one are still at the far end. */
+            const size_t place = end + STRETCH_MOST_SAMPLES - carried + index;
+            latest[index] = stretch->samples[place % STRETCH_MOST_SAMPLES];
+        }
+        end_stretch(gatherer);
+        memcpy(stretch->samples, latest, carried * sizeof *latest);
+        stretch->count = carried;
+    }
+    stretch->leg = leg;
+}
+
 void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, int64_t leg)
 {
     struct stretch *stretch = &gatherer->stretch;
@@ -109,12 +141,16 @@ void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, 
     }
     gatherer->sample.step_s = input->time_s - gatherer->time_s;
     const double oldest_s = input->time_s - lesser(gatherer->heading.time_s, gatherer->fix.time_s);
-    const bool usable = frame->command.enabled && !frame->failsafes && oldest_s < STALE_S &&
-                        frame->step == gatherer->step + 1 && gatherer->sample.step_s < STALE_S;
-    if (!usable || leg != stretch->leg || stretch->count == STRETCH_MOST_SAMPLES) {
-        end_stretch(gatherer);
-        stretch->leg = leg;
+    const bool usable = frame->command.enabled && !(frame->failsafes & MISLEADING_FAILSAFES) &&
+                        oldest_s < STALE_S && frame->step == gatherer->step + 1 &&
+                        gatherer->sample.step_s < STALE_S;
+    if (leg != stretch->leg) {
+        change_leg(gatherer, leg);
     }
+    if (!usable || stretch->count == STRETCH_MOST_SAMPLES) {
+        end_stretch(gatherer);
+    }
+    gatherer->unbroken = usable ? gatherer->unbroken + 1 : 0;
     if (usable) {
         stretch->samples[stretch->count++] = gatherer->sample;
     }

@@ -1,11 +1,13 @@
-/* Stretches in which the boat was under way without a fault: what the drive was told, and what the
- * compass and the receiver saw. None runs from one leg into another. */
+/* Stretches in which the boat was under way and in order: what the drive was told, and what the
+ * compass and the receiver saw. Past its settling, none has samples of two legs. */
 #pragma once
 
 #include "evaluator/log/reader.h"
 
 #define STRETCH_MOST_SAMPLES 1200 /* two minutes */
 #define STRETCH_LEAST_SAMPLES 600
+/* The first ones, in which a model only forgets that its first state was a guess. */
+#define STRETCH_SETTLING_SAMPLES 200
 #define STRETCHES_MAX 120
 
 struct sample {

@@ -8,6 +8,8 @@
 #include "shore/cli/output.h"
 #include "shore/evolve/sets.h"
 
+#define STRETCH_MINUTES 2
+
 struct options {
     struct sets_options sets;
     int run;
@@ -94,9 +96,10 @@ static bool report(const struct invocation *call, struct registry *registry,
     if (stretches->count < IDENTIFY_LEAST_STRETCHES) {
         return error_failed(
             error,
-            "the log has %zu stretches of a minute or more under way, with headings and "
-            "fixes and without a failsafe; %d are needed",
-            stretches->count, IDENTIFY_LEAST_STRETCHES);
+            "the log has %zu stretches of one to two minutes under way, with the compass, the "
+            "receiver and the drive in order; %d are needed, so sail %zu minutes more",
+            stretches->count, IDENTIFY_LEAST_STRETCHES,
+            (IDENTIFY_LEAST_STRETCHES - stretches->count) * STRETCH_MINUTES);
     }
     if (!sets_read_base(registry, &present, error)) {
         return false;
