@@ -6,7 +6,8 @@
 #include "common/units.h"
 
 #define HINTS 5
-#define MAX_UNSCORED 32
+#define MAX_UNSCORED 32 /* failed trials, and as many that are pending */
+#define SAMPLE_ROOM (ADVICE_MAX_TRIALS + 2 * MAX_UNSCORED)
 
 /* Scored trials that come before the model is trusted. */
 #define DESIGN_BASE 3
@@ -16,11 +17,18 @@
 /* A recommendation gives up this many standard deviations, to stay near the evidence. */
 #define CAUTION 0.25
 
-/* The trials that the model is built on, best first. */
+/* For shun_failures: a trial may look for the edge, but a recommendation stays well inside it. */
+#define TRIAL_NEARNESS 0.7
+#define BEST_NEARNESS 0.25
+#define SHUNNED (-1e200) /* below any score, but finite, so that a search can climb out */
+
+/* The trials that the model is built on, best first; and after them, the latest with no score. */
 struct sample {
     struct gp_data data;
-    double points[(ADVICE_MAX_TRIALS + MAX_UNSCORED) * SEARCH_MAX_AXES];
-    double values[ADVICE_MAX_TRIALS + MAX_UNSCORED];
+    size_t unscored;
+    size_t failed; /* the first of those */
+    double points[SAMPLE_ROOM * SEARCH_MAX_AXES];
+    double values[SAMPLE_ROOM];
     bool categorical[SEARCH_MAX_AXES];
 };
 
@@ -29,6 +37,19 @@ static void sample_add(struct sample *sample, const double *point, double value)
     struct gp_data *data = &sample->data;
     memcpy(sample->points + data->count * data->inputs, point, data->inputs * sizeof *point);
     sample->values[data->count++] = value;
+}
+
+static void sample_add_unscored(struct sample *sample, const struct advice_request *request,
+                                bool failed)
+{
+    const size_t axes = sample->data.inputs;
+    const size_t room = sample->unscored + MAX_UNSCORED;
+    for (size_t index = request->count; index-- > 0 && sample->unscored < room;) {
+        if (failed ? request->scores[index] == ADVICE_FAILED : isnan(request->scores[index])) {
+            memcpy(sample->points + (sample->data.count + sample->unscored++) * axes,
+                   request->points + index * axes, axes * sizeof *sample->points);
+        }
+    }
 }
 
 static int by_score_descending(const void *a, const void *b, void *scores)
@@ -53,7 +74,7 @@ static struct sample *sample_take(const struct advice_request *request)
     size_t *order = memory_new(request->count, sizeof *order);
     size_t scored = 0;
     for (size_t index = 0; index < request->count; index++) {
-        if (!isnan(request->scores[index])) {
+        if (isfinite(request->scores[index])) {
             order[scored++] = index;
         }
     }
@@ -66,6 +87,9 @@ static struct sample *sample_take(const struct advice_request *request)
         sample_add(sample, request->points + trial * box->count, request->scores[trial]);
     }
     free(order);
+    sample_add_unscored(sample, request, true);
+    sample->failed = sample->unscored;
+    sample_add_unscored(sample, request, false);
     return sample;
 }
 
@@ -107,8 +131,42 @@ double advice_log_improvement(struct gaussian gain, double noise_sd)
 
 struct rating {
     const struct gp *model;
+    const struct sample *sample;
     double best_mean;
 };
+
+/* The squared distance to the nearest of the sample's trials from `first` up to `end`. */
+static double nearest_trial(const struct sample *sample, size_t first, size_t end,
+                            const double *point)
+{
+    const size_t axes = sample->data.inputs;
+    double least = INFINITY;
+    for (size_t index = first; index < end; index++) {
+        double sum = 0;
+        for (size_t axis = 0; axis < axes; axis++) {
+            const double apart = square(point[axis] - sample->points[index * axes + axis]);
+            sum += sample->categorical[axis] ? lesser(apart, 1) : apart;
+        }
+        least = lesser(sum, least);
+    }
+    return least;
+}
+
+/* The model knows nothing of failures, and would lead on into them. A point must be nearer to a
+ * scored trial than this share of its distance from a failed one. */
+static void shun_failures(const struct sample *sample, double share, const double *points,
+                          size_t count, double *ratings)
+{
+    const size_t scored = sample->data.count;
+    for (size_t index = 0; sample->failed > 0 && index < count; index++) {
+        const double *point = points + index * sample->data.inputs;
+        const double from_scored = nearest_trial(sample, 0, scored, point);
+        const double from_failed = nearest_trial(sample, scored, scored + sample->failed, point);
+        if (from_scored > square(share) * from_failed) {
+            ratings[index] = SHUNNED * from_scored / from_failed;
+        }
+    }
+}
 
 static void rate_improvement(void *context, const double *points, size_t count, double *ratings)
 {
@@ -119,16 +177,19 @@ static void rate_improvement(void *context, const double *points, size_t count, 
         scores[index].mean -= rating->best_mean;
         ratings[index] = advice_log_improvement(scores[index], gp_hyper(rating->model)->noise_sd);
     }
+    shun_failures(rating->sample, TRIAL_NEARNESS, points, count, ratings);
     free(scores);
 }
 
 static void rate_cautiously(void *context, const double *points, size_t count, double *ratings)
 {
+    const struct rating *rating = context;
     struct gaussian *scores = memory_new(count, sizeof *scores);
-    gp_predict(((const struct rating *)context)->model, points, count, scores);
+    gp_predict(rating->model, points, count, scores);
     for (size_t index = 0; index < count; index++) {
         ratings[index] = scores[index].mean - CAUTION * scores[index].sd;
     }
+    shun_failures(rating->sample, BEST_NEARNESS, points, count, ratings);
     free(scores);
 }
 
@@ -148,17 +209,13 @@ static void maximise(const struct advice_request *request, const struct sample *
 }
 
 /* The model as it would be if the latest trials without a score had scored as predicted. */
-static struct gp *believe_unscored(const struct advice_request *request, const struct gp *model,
-                                   struct sample *sample)
+static struct gp *believe_unscored(const struct gp *model, struct sample *sample)
 {
-    const size_t room = sample->data.count + MAX_UNSCORED;
-    for (size_t index = request->count; index-- > 0 && sample->data.count < room;) {
-        const double *point = request->points + index * request->box->count;
-        if (isnan(request->scores[index])) {
-            sample_add(sample, point, gp_mean(model, point));
-        }
+    struct gp_data data = sample->data;
+    for (; data.count < sample->data.count + sample->unscored; data.count++) {
+        sample->values[data.count] = gp_mean(model, sample->points + data.count * data.inputs);
     }
-    return gp_create(&sample->data, gp_hyper(model));
+    return gp_create(&data, gp_hyper(model));
 }
 
 bool advice_next(const struct advice_request *request, const struct gp *model, double *next)
@@ -170,8 +227,8 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
     if (designed) {
         box_design_point(request->box, request->seed, request->count, next);
     } else {
-        struct gp *believer = believe_unscored(request, model, sample);
-        struct rating rating = {believer, -INFINITY};
+        struct gp *believer = believe_unscored(model, sample);
+        struct rating rating = {believer, sample, -INFINITY};
         for (size_t index = 0; index < sample->data.count; index++) {
             rating.best_mean =
                 greater(gp_mean(model, sample->points + index * axes), rating.best_mean);
@@ -186,7 +243,9 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
 void advice_best(const struct advice_request *request, const struct gp *model, double *best)
 {
     struct sample *sample = sample_take(request);
-    maximise(request, sample, (struct objective){rate_cautiously, &(struct rating){.model = model}},
-             true, best);
+    maximise(
+        request, sample,
+        (struct objective){rate_cautiously, &(struct rating){.model = model, .sample = sample}},
+        true, best);
     free(sample);
 }

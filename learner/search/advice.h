@@ -7,10 +7,13 @@
 /* With more trials than this, the model keeps the best and an even sample of the others. */
 #define ADVICE_MAX_TRIALS 400
 
+/* In place of a score. After the first design, all advice keeps away from such a trial. */
+#define ADVICE_FAILED (-INFINITY)
+
 struct advice_request {
     const struct box *box;
     const double *points; /* `count` of them, end to end; they may lie outside the box */
-    const double *scores; /* NaN for a trial that has no result, which is not proposed again */
+    const double *scores; /* or ADVICE_FAILED, or NaN for a pending trial, which is not repeated */
     size_t count;
     enum search_method method;
     bool kernel_given; /* else the data choose */

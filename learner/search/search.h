@@ -44,8 +44,8 @@ struct search {
     const double *hints; /* points worth trying, which are moved into the box; or NULL */
     size_t hint_count;
     uint64_t seed;
-    bool
-        near_hints; /* the best is known to be, so a genetic search need not survey the box first */
+    /* The best is known to be near a hint, so a genetic search need not survey the box first. */
+    bool near_hints;
 };
 
 /* Finds the best point that it can with a few thousand ratings, and returns its rating. */

@@ -121,7 +121,7 @@ static bool run(const struct invocation *call, struct error *error)
         return false;
     }
     if (trials.scored < trials.count) {
-        fprintf(stderr, "%zu of %zu trials have no score yet\n", trials.count - trials.scored,
+        fprintf(stderr, "%zu of %zu trials have no score\n", trials.count - trials.scored,
                 trials.count);
     }
     const struct box box = space_box(&space);

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "common/text_file.h"
 #include "common/units.h"
+#include "learner/search/advice.h"
 #include "shore/table/table.h"
 
 /* A value this many ranges outside the space is a slip, or in another unit. */
@@ -77,19 +78,28 @@ static bool read_coordinate(const struct table *table, size_t row, size_t column
                         dimension->name, value, dimension->min, dimension->max);
 }
 
+static bool is_among(const char *text, const char *const *words)
+{
+    while (*words && strcasecmp(text, *words) != 0) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 static bool read_score(const struct table *table, size_t row, size_t column, double *score,
                        struct error *error)
 {
-    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"};
-    for (size_t index = 0; index < COUNT_OF(blanks); index++) {
-        if (strcasecmp(table_text(table, row, column), blanks[index]) == 0) {
-            *score = NAN;
-            return true;
-        }
+    static const char *const pending[] = {"",    "-",    "?",    "na",      "n/a", "#n/a",
+                                          "nan", "null", "none", "pending", NULL};
+    static const char *const failed[] = {"failed", "fail", "aborted", "dnf", NULL};
+    const char *text = table_text(table, row, column);
+    if (is_among(text, pending) || is_among(text, failed)) {
+        *score = is_among(text, failed) ? ADVICE_FAILED : NAN;
+        return true;
     }
     if (!table_number(table, row, column, score, error)) {
         text_append(error->message, sizeof error->message,
-                    "; leave the score empty if the trial has none");
+                    "; leave the score empty if the trial has none, or write 'failed'");
         return false;
     }
     return fabs(*score) <= LARGEST_SCORE ||
@@ -144,7 +154,7 @@ static bool read_rows(struct trials *trials, const struct table *table, const st
         if (!read_score(table, row, columns[space->count], &trials->scores[trials->count], error)) {
             return false;
         }
-        trials->scored += isnan(trials->scores[trials->count++]) ? 0 : 1;
+        trials->scored += isfinite(trials->scores[trials->count++]) ? 1 : 0;
     }
     return true;
 }

@@ -7,7 +7,7 @@ struct trials {
     size_t count;
     size_t scored;
     double *points; /* coordinates in the space, end to end */
-    double *scores; /* NaN for a trial that has no result */
+    double *scores; /* as advice.h has them: NaN if pending, or ADVICE_FAILED */
 };
 
 /* Other columns are ignored, and an empty file is an empty table. On success the caller releases

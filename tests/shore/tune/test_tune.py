@@ -65,6 +65,18 @@ def test_a_trial_without_a_score_is_not_proposed_again(cox, files):
         assert first != second
 
 
+@pytest.mark.parametrize("search", ["genetic", "grid"])
+def test_advice_does_not_lead_on_into_where_trials_failed(cox, files, search):
+    """The score rises with the step, but beyond 170 no trial ends with one."""
+    table, failures = HEADER, 0
+    for _ in range(20):
+        answer, = cox.json(*files(table), "--search", search)
+        step, bias = answer["next"].values()
+        failures += step > 170
+        table += rows([(step, bias, "Failed" if step > 170 else step / 10 - (bias - 0.2) ** 2)])
+    assert 160 < answer["best"]["planner.step_m"] <= 170 and failures < 12
+
+
 def test_choices_integers_and_log_scales_are_tuned(cox, files):
     space = "helm: [pid, adrc]\nn: {min: 1, max: 9, integer: true}\n" \
             "k: {min: 0.01, max: 100, scale: log}\n"
