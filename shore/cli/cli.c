@@ -194,18 +194,38 @@ static bool is_same_file(const char *a, const char *b)
 }
 
 /* In every command, these options name a file that is to be replaced. */
-static bool check_outputs(const struct parser *parser, const struct invocation *call,
-                          struct error *error)
+static bool is_output(const struct field *field)
 {
     static const char *const outputs[] = {"out", "svg", "track", "export", "preview"};
     for (size_t index = 0; index < COUNT_OF(outputs); index++) {
-        const struct field *field = field_find(parser->fields, outputs[index]);
-        const char *path =
-            field && field->type == FIELD_PATH ? field_value(field, call->options) : "";
-        if ((call->operand_count == 1 && is_same_file(path, call->operands[0])) ||
-            is_same_file(path, parser->shared.config)) {
+        if (field->type == FIELD_PATH && strcmp(field->name, outputs[index]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With several operands, an output's name is only a pattern, or the command checks it itself. */
+static bool is_input(const struct parser *parser, const struct invocation *call, const char *path)
+{
+    bool read = call->operand_count == 1 && is_same_file(path, call->operands[0]);
+    for (size_t index = 0; parser->fields[index].name; index++) {
+        const struct field *field = &parser->fields[index];
+        const void *values = index < parser->own_count ? call->options : &parser->shared;
+        read |= field->type == FIELD_PATH && !is_output(field) &&
+                is_same_file(path, field_value(field, values));
+    }
+    return read;
+}
+
+static bool check_outputs(const struct parser *parser, const struct invocation *call,
+                          struct error *error)
+{
+    for (const struct field *field = parser->fields; field->name; field++) {
+        const char *path = is_output(field) ? field_value(field, call->options) : NULL;
+        if (path && is_input(parser, call, path)) {
             return error_input(error, "--%s %s would overwrite a file that is being read",
-                               outputs[index], path);
+                               field->name, path);
         }
     }
     return true;

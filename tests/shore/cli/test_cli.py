@@ -74,6 +74,10 @@ def test_a_set_goes_over_the_vessel_file_and_under_assignments(cox, tmp_path):
     "mission survey mine.yaml --spacing 50 --out mine.yaml",
     "chart import mine.yaml --out mine.yaml",
     "log export mine.yaml --out mine.yaml",
+    "tune trials.csv --space mine.yaml --svg mine.yaml",
+    "sim --family imazu --db mine.yaml --track mine.yaml",
+    "train ddpg --params mine.yaml --out mine.yaml",
+    "plan --chart mine.yaml --from 1,1 --to 1,2 --svg mine.yaml",
 ])
 def test_no_result_replaces_its_own_input(cox, tmp_path, typed):
     (tmp_path / "mine.yaml").write_text("# an afternoon's work")
