@@ -50,10 +50,7 @@ static bool add(const struct invocation *call, struct registry *registry, const 
                          ? "is staged. It lasts until coxd restarts, unless you approve it"
                          : "is stored. It is used once you approve it";
     const char *note = note_of(call);
-    if (!params->guard_enabled) {
-        return error_input(error, "guard.enabled: only the simulator accepts false");
-    }
-    if (!params_check(params, error) ||
+    if (!config_fit_for_sea(params, error) ||
         !registry_add(registry, params, origin,
                       note ? json_pack("{s:o}", "note", json_plain(note)) : NULL, stage,
                       &verdict->version, error)) {
@@ -94,6 +91,32 @@ static bool import(const struct invocation *call, struct registry *registry,
            add(call, registry, &base, &params, "import", false, verdict, error);
 }
 
+/* A wrong number is easily typed, so the person is shown what it does to the baseline. */
+static bool show_change(const struct invocation *call, const struct registry *registry,
+                        uint32_t version, struct error *error)
+{
+    json_t *sets = sets_list(registry, version, error);
+    const json_t *set = json_array_get(sets, 0);
+    if (strcmp(json_text(set, "origin"), REGISTRY_EVOLUTION) == 0 &&
+        json_integer_at(set, "scored_legs") == 0) {
+        fprintf(stderr, "Set %u is a candidate of evolution that has sailed no scored leg.\n",
+                version);
+    }
+    const bool listed = sets != NULL;
+    json_decref(sets);
+    if (!listed || call->json || !registry->baseline) {
+        return listed;
+    }
+    struct params from;
+    struct params to;
+    const bool read = ledger_read(registry->log, registry->baseline, &from, error) &&
+                      ledger_read(registry->log, version, &to, error);
+    if (read) {
+        changes_print(&from, &to);
+    }
+    return read;
+}
+
 static bool approve(const struct invocation *call, struct registry *registry,
                     struct verdict *verdict, struct error *error)
 {
@@ -103,6 +126,7 @@ static bool approve(const struct invocation *call, struct registry *registry,
         return error_input(error, "the current set can change with every leg; give its number");
     }
     return sets_resolve(registry, call->operands[0], &verdict->version, error) &&
+           show_change(call, registry, verdict->version, error) &&
            registry_mark(registry, verdict->version, SET_APPROVED, note_of(call), error);
 }
 
@@ -125,6 +149,7 @@ static bool rollback(const struct invocation *call, struct registry *registry,
     return (call->operand_count > 0
                 ? sets_resolve(registry, call->operands[0], &verdict->version, error)
                 : sets_previous_baseline(registry, &verdict->version, error)) &&
+           show_change(call, registry, verdict->version, error) &&
            sets_roll_back(registry, verdict->version, note_of(call), error);
 }
 

@@ -43,8 +43,8 @@ static void print_word(const json_t *object, const char *key, int width)
 
 static void print_heading(void)
 {
-    printf("%5s  %-20s  %-10s  %-8s  %4s  %5s\n", "Set", "Made", "Origin", "State", "Legs",
-           "Score");
+    printf("%5s  %-20s  %-10s  %-8s  %4s  %6s  %5s\n", "Set", "Made", "Origin", "State", "Legs",
+           "Scored", "Score");
 }
 
 static void print_row(const json_t *set)
@@ -55,7 +55,7 @@ static void print_row(const json_t *set)
     print_word(set, "made", 20);
     print_word(set, "origin", 10);
     print_word(set, "state", 8);
-    printf("  %4.0f  ", json_measure_at(set, "legs"));
+    printf("  %4.0f  %6.0f  ", json_measure_at(set, "legs"), json_measure_at(set, "scored_legs"));
     if (isnan(score)) {
         printf("%5s", "-");
     } else {

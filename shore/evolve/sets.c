@@ -73,8 +73,9 @@ json_t *sets_list(const struct registry *registry, uint32_t version, struct erro
 {
     json_t *sets = log_query(
         registry->log,
-        "SELECT version, parent, origin, author, made, state, legs, mean_score FROM parameter_list "
-        "LEFT JOIN (SELECT params_version AS version, avg(score) AS mean_score "
+        "SELECT version, parent, origin, author, made, state, legs, "
+        "coalesce(scored, 0) AS scored_legs, mean_score FROM parameter_list LEFT JOIN "
+        "(SELECT params_version AS version, count(score) AS scored, avg(score) AS mean_score "
         "FROM legs JOIN leg_scores USING (id) GROUP BY 1) USING (version) "
         "WHERE ?1 IN (0, version) ORDER BY version",
         json_pack("[I]", (json_int_t)version), error);

@@ -186,7 +186,7 @@ function showSets() {
       const score =
         set.mean_score === null
           ? ""
-          : ` · ${count(set.legs, "leg")} · scored ${fixed(set.mean_score, 1)}`;
+          : ` · ${count(set.scored_legs, "leg")} · scored ${fixed(set.mean_score, 1)}`;
       fill(
         choice,
         `Set ${set.version}`,

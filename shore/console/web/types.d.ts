@@ -171,6 +171,7 @@ interface SetRow {
   made: string;
   state: string;
   legs: number;
+  scored_legs: number;
   mean_score: number | null;
   baseline: boolean;
   current: boolean;
