@@ -184,6 +184,7 @@ static void answer_trial(struct turn *turn, const struct sailed_leg *sailed)
 static void answer_near_miss(const struct turn *turn, const struct sailed_leg *sailed)
 {
     turn->answer->reverted = !genome_equal(&turn->sailed, &turn->evolution->baseline);
+    turn->answer->barred = turn->answer->reverted;
     events_add(&turn->answer->events, EVENT_WARNING, "near miss",
                "the leg kept only %.0f%% of the required room; %s",
                100 * score_room(sailed->leg, sailed->params),
@@ -202,7 +203,7 @@ static void answer_interruption(const struct turn *turn)
         !genome_equal(&turn->sailed, &evolution->baseline) &&
         ++evolution->interruptions >= INTERRUPTIONS_TO_BAR) {
         bar(evolution, &turn->sailed);
-        turn->answer->reverted = true;
+        turn->answer->reverted = turn->answer->barred = true;
         events_add(&turn->answer->events, EVENT_WARNING, "revert",
                    "the legs of %d candidates in a row were broken off; this one is given up",
                    evolution->interruptions);

@@ -37,6 +37,7 @@ struct evolution_answer {
     double score;  /* of the leg; NaN if it does not count */
     size_t trials; /* that the surrogate was refitted to; 0 if it was not */
     bool reverted; /* the set that sailed the leg has been given up */
+    bool barred;   /* and for good, which the host must remember for evolution_bar */
     struct params next;
     enum evolution_purpose purpose;
     struct params parent; /* a candidate is one step from this */
@@ -67,8 +68,13 @@ struct params evolution_incumbent(const struct evolution *evolution);
 struct surrogate *evolution_surrogate(struct evolution *evolution, size_t *trials);
 
 /* To resume: restore a saved state, recall the legs that came before it, oldest first, and bar the
- * sets that people have rejected. A state that cannot be read is ignored, and false returned. */
+ * sets that were barred or that people have rejected. A state that cannot be read is ignored, and
+ * false returned. */
 json_t *evolution_save(const struct evolution *evolution);
 bool evolution_restore(struct evolution *evolution, const json_t *saved);
 void evolution_recall(struct evolution *evolution, const struct sailed_leg *sailed);
 void evolution_bar(struct evolution *evolution, const struct params *params);
+
+/* Other water has been sailed since the `saved` state, up to `last_leg`. Goes back to the kind of
+ * conditions that was present then, and begins a round in it. */
+void evolution_go_back(struct evolution *evolution, const json_t *saved, int64_t last_leg);

@@ -7,8 +7,7 @@
 void feel_take(struct feel *feel, const struct params *params, struct conditions *conditions,
                const struct stretches *stretches)
 {
-    /* The helm turns her by the drive's thrust, so the fit must have the drive that is rehearsed.
-     */
+    /* The helm turns her by thrust, so the fit must have the drive that is rehearsed. */
     struct params model = *params;
     model.vessel_max_speed_mps *= conditions_or_usual(conditions, CONDITION_DRIVE);
     struct response shown;

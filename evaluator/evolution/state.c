@@ -71,3 +71,15 @@ bool evolution_restore(struct evolution *evolution, const json_t *saved)
     evolution->failures = (int)json_integer_at(saved, "failures");
     return true;
 }
+
+void evolution_go_back(struct evolution *evolution, const json_t *saved, int64_t last_leg)
+{
+    const json_t *kind =
+        json_array_get(json_object_get(saved, "kinds"), (size_t)json_integer_at(saved, "present"));
+    if (kind && evolution->kinds.count > 0) {
+        const struct conditions centre = conditions_from_json(json_object_get(kind, "conditions"));
+        evolution->kinds.present = kinds_nearest(&evolution->kinds, &centre);
+        evolution->kinds.strayed = false;
+        engine_begin_phase(evolution, false, last_leg);
+    }
+}

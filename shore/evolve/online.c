@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "daemon/control/protocol.h"
 #include "evaluator/identify/logged.h"
+#include "planner/policy/trained.h"
 #include "shore/evolve/steward.h"
 #include "shore/evolve/venue.h"
 
@@ -164,6 +165,9 @@ static bool find_place(struct online *online, struct error *error)
     const bool found = rows && replay_read_outfit(online->registry.log, json_integer_at(row, "run"),
                                                   &online->venue.outfit, error);
     online->simulator.policy = online->venue.outfit.policy;
+    if (online->simulator.policy) {
+        fprintf(stderr, "rehearsing with policy %s\n", policy_checksum(online->simulator.policy));
+    }
     json_decref(rows);
     return found;
 }

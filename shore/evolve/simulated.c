@@ -13,6 +13,7 @@
 #include "shore/evolve/steward.h"
 
 #define HOST "evolve"
+#define CAMPAIGN_NAME_SIZE (SCENARIO_NAME_SIZE + 128)
 
 struct session {
     const struct evolve_job *job;
@@ -23,7 +24,8 @@ struct session {
     /* With a log. Runs of one campaign share a name. */
     struct registry registry;
     struct steward steward;
-    char name[2 * SCENARIO_NAME_SIZE];
+    char name[CAMPAIGN_NAME_SIZE];
+    char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
     bool logging; /* false once a step has failed, and then `fault` says how */
     struct error fault;
 };
@@ -83,17 +85,38 @@ static bool show_and_record(void *context, const struct sailed_leg *sailed,
     return recorded;
 }
 
+static void name_campaign(struct session *session)
+{
+    const struct scenario *scenario = session->course.voyage.scenario;
+    const struct weather *weather = &scenario->weather;
+    text_format(session->short_name, sizeof session->short_name, "%s in sea state %d from set %u",
+                scenario->name, weather->state, session->steward.baseline);
+    text_format(session->name, sizeof session->name, "%s, wind %g m/s, current %g m/s",
+                session->short_name, weather->wind_mps, weather->current_mps);
+}
+
+/* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
 static bool find_place(struct session *session, struct error *error)
 {
-    json_t *rows = log_query(session->registry.log,
-                             "SELECT max(id) AS last_leg, sum(host = ?1 AND name = ?2) AS sailed "
-                             "FROM legs JOIN runs USING (run)",
-                             json_pack("[s, o]", HOST, json_plain(session->name)), error);
+    json_t *rows = log_query(
+        session->registry.log,
+        "WITH own AS (SELECT run FROM runs WHERE host = ?1 AND name IN (?2, ?3)) "
+        "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
+        "sum(run IN own) AS sailed, (SELECT details -> 'state' FROM refits WHERE run IN own "
+        "ORDER BY id DESC LIMIT 1) AS state FROM legs",
+        json_pack("[s, o, o]", HOST, json_plain(session->name), json_plain(session->short_name)),
+        error);
     const json_t *row = json_array_get(rows, 0);
-    session->course.last_leg = json_integer_at(row, "last_leg");
+    const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");
     session->sailed = (int)json_integer_at(row, "sailed");
+    const bool found = rows && steward_resume(&session->steward, last_leg, error);
+    if (found && json_integer_at(row, "last_own") < last_leg) {
+        json_t *state = json_loads(json_text(row, "state"), 0, NULL);
+        evolution_go_back(session->course.evolution, state, last_leg);
+        json_decref(state);
+    }
     json_decref(rows);
-    return rows != NULL;
+    return found;
 }
 
 /* Opens the log, and takes up whatever it holds of this campaign. */
@@ -102,7 +125,6 @@ static bool resume(struct session *session, struct error *error)
     struct registry *registry = &session->registry;
     struct steward *steward = &session->steward;
     struct pilot_setup *pilot = &session->course.voyage.pilot;
-    const struct scenario *scenario = session->course.voyage.scenario;
     const struct set_source source = {.origin = "simulation", .author = registry->author};
     *steward = (struct steward){registry, &session->job->settings, session->course.evolution,
                                 .host = HOST, .simulated = true};
@@ -110,9 +132,8 @@ static bool resume(struct session *session, struct error *error)
         !ledger_find_or_add(registry->log, &pilot->params, &source, &steward->baseline, error)) {
         return false;
     }
-    text_format(session->name, sizeof session->name, "%s in sea state %d from set %u",
-                scenario->name, scenario->weather.state, steward->baseline);
-    if (!find_place(session, error) || !steward_resume(steward, session->course.last_leg, error)) {
+    name_campaign(session);
+    if (!find_place(session, error)) {
         return false;
     }
     if (session->sailed > 0) {
@@ -139,6 +160,9 @@ static void print_text(const struct session *session, const struct params *best,
     printf("In %d trials the score went from %.1f to %.1f, with:\n", session->sailed, initial,
            final);
     changes_print(baseline, best);
+    puts(final > initial
+             ? "To take it aboard, save the result with --json, and `cox params import` that."
+             : "Fresh laps do not bear out the gain, so keep the present set.");
 }
 
 /* The scores are of fresh laps, the same for both sets: a campaign's own would flatter its winner.

@@ -7,6 +7,9 @@
 /* Older legs would not be kept by the engine anyway. */
 #define LEGS_RECALLED 2000
 
+/* In a set's history, it tells a revert that is for good from one that is not. */
+#define BARRED_NOTE "barred"
+
 bool steward_owns(const struct steward *steward, uint32_t version, bool *owned, struct error *error)
 {
     json_t *rows = log_query(steward->registry->log,
@@ -19,16 +22,16 @@ bool steward_owns(const struct steward *steward, uint32_t version, bool *owned, 
 
 static bool restore_state(const struct steward *steward, struct error *error)
 {
-    json_t *rows = log_query(steward->registry->log,
-                             "SELECT details FROM refits JOIN runs USING (run) "
-                             "WHERE host = ?1 AND simulated = ?2 ORDER BY id DESC LIMIT 1",
-                             json_pack("[s, i]", steward->host, steward->simulated), error);
-    json_t *details = json_loads(json_text(json_array_get(rows, 0), "details"), 0, NULL);
-    if (json_integer_at(details, "incumbent") == steward->baseline ||
-        json_integer_at(details, "baseline") == steward->baseline) {
-        evolution_restore(steward->evolution, json_object_get(details, "state"));
-    }
-    json_decref(details);
+    json_t *rows = log_query(
+        steward->registry->log,
+        "SELECT details -> 'state' AS state FROM refits JOIN runs USING (run) "
+        "WHERE host = ?1 AND simulated = ?2 AND json_valid(details) AND "
+        "?3 IN (details ->> 'baseline', details ->> 'incumbent') ORDER BY id DESC LIMIT 1",
+        json_pack("[s, i, I]", steward->host, steward->simulated, (json_int_t)steward->baseline),
+        error);
+    json_t *state = json_loads(json_text(json_array_get(rows, 0), "state"), 0, NULL);
+    evolution_restore(steward->evolution, state);
+    json_decref(state);
     json_decref(rows);
     return rows != NULL;
 }
@@ -69,8 +72,9 @@ bool steward_heed_rejections(const struct steward *steward, struct error *error)
     json_t *rows =
         log_query(log,
                   "SELECT version FROM parameter_history GROUP BY version HAVING "
-                  "max(iif(state = 'rejected', id, 0)) > max(iif(state = 'approved', id, 0))",
-                  NULL, error);
+                  "max(iif(state = 'rejected' OR state = 'reverted' AND note = ?1, id, 0)) > "
+                  "max(iif(state = 'approved', id, 0))",
+                  json_pack("[s]", BARRED_NOTE), error);
     bool read = rows != NULL;
     for (size_t index = 0; read && index < json_array_size(rows); index++) {
         struct params params;
@@ -186,7 +190,8 @@ bool steward_record(const struct steward *steward, const struct sailed_leg *sail
         }
     }
     return stage_next(steward, sailed, answer, error) &&
-           (!answer->reverted || registry_mark(steward->registry, sailed->leg->params_version,
-                                               SET_REVERTED, NULL, error)) &&
+           (!answer->reverted ||
+            registry_mark(steward->registry, sailed->leg->params_version, SET_REVERTED,
+                          answer->barred ? BARRED_NOTE : NULL, error)) &&
            (answer->trials == 0 || record_refit(steward, answer, error));
 }

@@ -19,7 +19,7 @@ struct steward {
  * holds if it had this baseline, or if its incumbent has been approved since. */
 bool steward_resume(const struct steward *steward, int64_t last_leg, struct error *error);
 
-/* Bars the sets that people have rejected. */
+/* Bars the sets that people have rejected, and those that evolution barred before a restart. */
 bool steward_heed_rejections(const struct steward *steward, struct error *error);
 
 /* Whether a set is the baseline or one that evolution made, and so evolution's to replace. */

@@ -1,6 +1,7 @@
 """cox evolve --online and cox params, beside the real coxd."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -9,7 +10,8 @@ from rig import position, until
 
 
 @pytest.fixture
-def start_evolution(rig, build):
+def start_evolution(rig, build, source):
+    rig.vessel["policy"] = str(shutil.copy(source / "config/policies/ddpg.policy", rig.folder))
     rig.vessel["avoid"] = {"method": "rollout"}
     rig.vessel["evolution"] = {"parameters": {"steering.proportional": {"min": 0.6, "max": 1.5}},
                                "prior_trials": 2, "least_score": 0, "tolerance": 20}
@@ -68,6 +70,17 @@ def test_a_course_afloat_is_tuned_until_a_person_steps_in(rig, cox, start_evolut
 
     rig.stop()
     assert evolution.wait(60) == 0
+
+
+def test_it_rehearses_with_the_policy_of_the_run_whatever_the_file_holds(
+        rig, cox, source, start_evolution):
+    vessel = rig.folder / "vessel.yaml"
+    sailing = cox.json("policy", "show", "--config", vessel)[0]["checksum"]
+    shutil.copy(source / "config/policies/ppo.policy", rig.vessel["policy"])
+    assert cox.json("policy", "show", "--config", vessel)[0]["checksum"] != sailing
+
+    start_evolution()
+    assert until((rig.folder / "evolve.txt").read_text) == f"rehearsing with policy {sailing}\n"
 
 
 def set_clearance(rig):

@@ -173,6 +173,7 @@ TEST(a_broken_off_leg_is_not_scored_and_only_a_second_counts_against_candidates)
         pond_sail(&pond);
         assert_true(isnan(pond.answer.score) && pond.answer.trials == 0);
         assert_int_equal(pond.answer.reverted, times == 2);
+        assert_int_equal(pond.answer.barred, times == 2);
         assert_sails_the_baseline(&pond);
     }
     evolution_destroy(pond.evolution);

@@ -41,6 +41,50 @@ def test_it_resumes_where_it_was(cox, campaign, log):
     assert rows(log, "SELECT params_version FROM legs WHERE id = 9") == [(incumbent,)]
 
 
+def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, write_setup, tmp_path):
+    def sail(arguments, trials):
+        result, = cox.json(*arguments, "--trials", trials, "--db", tmp_path / "log.db")
+        return result["parameters"]
+
+    slack = campaign[0]
+    tide = write_setup(slack[1].read_text().replace("current_mps: 0.3", "current_mps: 1.3"))
+    untuned, tuned = sail(tide, 1), sail(slack, 10)
+    assert tuned != untuned
+    sail((*slack, "--set", "guidance.lookahead_m=30"), 1)
+    assert (sail(tide, 1), sail(slack, 10)) == (untuned, tuned)
+    assert rows(tmp_path / "log.db", "SELECT count(*) FROM legs") == [(12,)]
+
+
+def test_a_campaign_that_was_named_without_wind_and_current_resumes(cox, campaign, log):
+    with sqlite3.connect(log) as connection:
+        connection.execute("UPDATE runs SET name = 'dogleg in sea state 2 from set 1'")
+    assert cox.json(*campaign[0], "--trials", 8, "--db", log) == [campaign[1]]
+    assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
+
+
+def test_a_set_that_was_barred_stays_so_after_a_restart(cox, campaign, write_setup, tmp_path, log):
+    """Each candidate's turn comes on the second leg, which a fault breaks off."""
+    course = campaign[0][1].read_text().replace("goal: {east_m: 0, north_m: 600}", (
+        "waypoints: [{east_m: 0, north_m: 600}]\ngoal: {east_m: 0, north_m: 1000}\n"
+        "faults: [{at_s: 215, for_s: 12, kind: radar_loss}]"))
+    cox(*write_setup(course), "--trials", 6, "--db", tmp_path / "broken.db")
+    (state, note), = rows(tmp_path / "broken.db",
+                          "SELECT state, note FROM parameter_history WHERE state = 'reverted'")
+
+    best, = (row for row in cox.json("params", "list", "--db", log) if row["incumbent"])
+    with sqlite3.connect(log) as connection:
+        connection.execute("INSERT INTO parameter_history (version, utc_s, state, author, note) "
+                           "VALUES (?, 0, ?, 'cox evolve', ?)", (best["version"], state, note))
+    result, = cox.json(*campaign[0], "--trials", 8, "--db", log)
+    assert result["parameters"] == {"steering.proportional": 3.5, "steering.integral": 2}
+
+    listed = cox.json("params", "list", "--db", tmp_path / "broken.db")
+    assert [(row["legs"], row["scored_legs"]) for row in listed] == [(4, 3), (2, 0)]
+    cox("params", "approve", 1, "--db", tmp_path / "broken.db")
+    approval = cox("params", "approve", 2, "--db", tmp_path / "broken.db")
+    assert "no scored leg" in approval.stderr and " -> " in approval.stdout
+
+
 def test_only_listed_algorithms_are_tried(cox, write_setup, tmp_path):
     arguments = write_setup(algorithms={"steering.controller": ["PID", "adrc"]}, prior_trials=0)
     result, = cox.json(*arguments, "--trials", 6, "--db", tmp_path / "log.db")
@@ -159,7 +203,7 @@ def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     assert model["vessel.max_speed_mps"] == pytest.approx(6.9, rel=0.05)
     assert model["vessel.turning_radius_m"] == pytest.approx(24, rel=0.15)
     assert model["vessel.yaw_time_s"] == pytest.approx(2.4, rel=0.25)
-    assert result["held_out_legs"] == 3
+    assert result["held_out_legs"] == 2
     assert result["error"]["position_m"] < result["error_before"]["position_m"] / 2
     assert model["vessel.model_error_m"] >= result["error"]["position_m"]
     stored, = cox.json("params", "show", result["version"], "--db", log)
@@ -179,6 +223,33 @@ def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path
         assert (result["fitted"], result["held_out"], result["held_out_legs"]) == split
         assert "vessel.max_speed_mps" in result["not_shown"]
         assert ("too few legs" in cox("identify", log).stdout) == (legs < 3)
+
+
+def sail_square(cox, tmp_path, hull, *settings, **more):
+    """The log of six legs, each straight but for the corner that it begins with."""
+    corners = [(0, 400), (400, 400), (400, 0), (0, 0), (0, 400), (400, 400)]
+    (tmp_path / "square.yaml").write_text(json.dumps({
+        "origin": {"lat": 54, "lon": 10}, "sea": {"state": 1}, "hull": hull, **more,
+        "start": {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 4.1},
+        "waypoints": [{"east_m": east, "north_m": north} for east, north in corners]}))
+    result, = cox.json("sim", tmp_path / "square.yaml", "--set", "avoid.method=rollout", *settings,
+                       "--db", tmp_path / "square.db")
+    return result, tmp_path / "square.db"
+
+
+def test_identify_sees_the_turns_at_waypoints_and_a_hull_far_from_the_model(cox, tmp_path):
+    _, log = sail_square(cox, tmp_path, {"turning_radius_m": 4, "yaw_time_s": 0.7})
+    result, = cox.json("identify", log)
+    assert result["parameters"]["vessel.turning_radius_m"] == pytest.approx(4, abs=1.5)
+    assert result["error_before"]["position_m"] > 10 and result["error"]["position_m"] < 2
+
+
+def test_identify_uses_what_was_sailed_without_the_shore_link(cox, tmp_path):
+    sailed, log = sail_square(cox, tmp_path, {}, "--set", "failsafe.link_action=continue",
+                              faults=[{"at_s": 1, "kind": "link_loss"}])
+    assert sailed["failsafes"] == ["link"]
+    result, = cox.json("identify", log)
+    assert result["fitted"] + result["held_out"] >= 6
 
 
 def test_the_models_error_widens_the_distances_kept(cox, campaign):
