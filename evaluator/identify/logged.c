@@ -61,7 +61,8 @@ bool logged_gather_leg(struct gatherer *gatherer, struct log *log, int64_t leg, 
                              json_pack("[I, f]", (json_int_t)leg, PILOT_STEP_S), error);
     const json_t *row = json_array_get(legs, 0);
     const bool read =
-        legs && log_read_steps(log, json_integer_at(row, "run"), json_integer_at(row, "first") + 1,
+        legs && log_read_steps(log, json_integer_at(row, "run"),
+                               json_integer_at(row, "first") + 1 - STRETCH_SETTLING_SAMPLES,
                                json_integer_at(row, "last"), feed_frame,
                                &(struct feed){gatherer, legs, 0}, error);
     json_decref(legs);

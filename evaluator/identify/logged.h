@@ -8,6 +8,6 @@
 bool logged_gather_runs(struct gatherer *gatherer, struct log *log, int64_t run,
                         struct error *error);
 
-/* One leg, by its id. */
+/* One leg, by its id, with what came just before it for the model to settle on. */
 bool logged_gather_leg(struct gatherer *gatherer, struct log *log, int64_t leg,
                        struct error *error);

@@ -61,8 +61,7 @@ void gatherer_destroy(struct gatherer *gatherer)
 
 void gatherer_clear(struct gatherer *gatherer)
 {
-    gatherer->stretches.count = 0;
-    begin_run(gatherer);
+    gatherer->stretches.count = gatherer->first = gatherer->kept = 0;
 }
 
 static bool take(struct reading *reading, const struct report *report)
@@ -159,6 +158,12 @@ void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, 
     gatherer->sample.steering = frame->command.steering;
     gatherer->step = frame->step;
     gatherer->time_s = input->time_s;
+}
+
+const struct stretches *gatherer_end_leg(struct gatherer *gatherer)
+{
+    change_leg(gatherer, gatherer->stretch.leg);
+    return &gatherer->stretches;
 }
 
 const struct stretches *gatherer_finish(struct gatherer *gatherer)

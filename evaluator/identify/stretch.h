@@ -44,5 +44,8 @@ void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, 
 /* Ends the run, and returns every stretch so far. They hold until the next frame. */
 const struct stretches *gatherer_finish(struct gatherer *gatherer);
 
-/* Forgets the stretches. */
+/* The same, but ends only the leg: the next one's frames follow on. */
+const struct stretches *gatherer_end_leg(struct gatherer *gatherer);
+
+/* Forgets the stretches that have been returned. */
 void gatherer_clear(struct gatherer *gatherer);

@@ -2,6 +2,8 @@
 
 #include "common/random.h"
 
+#define SOME_LEG 1 /* only one is gathered at a time, so they need not be told apart */
+
 static uint64_t lap_seed(uint64_t seed, const char *purpose, uint64_t number)
 {
     struct random random = random_stream(seed, purpose);
@@ -22,7 +24,7 @@ static void tap_step(void *context, const struct pilot *pilot, const struct pilo
     struct tap *tap = context;
     const struct logged_frame frame = {tap->step++, *input, output->command, output->mode,
                                        output->failsafes};
-    gatherer_take(tap->gatherer, &frame, 0);
+    gatherer_take(tap->gatherer, &frame, SOME_LEG);
     if (tap->tapped.observe) {
         tap->tapped.observe(tap->tapped.context, pilot, input, output);
     }
@@ -41,12 +43,13 @@ static bool sail_legs(struct course *course, struct lap *lap, struct gatherer *g
             in_effect = next->params;
         }
         const struct sailed_leg sailed = {++course->last_leg, leg, &in_effect,
-                                          gatherer_finish(gatherer)};
+                                          gatherer_end_leg(gatherer)};
         struct evolution_answer answer;
         --*legs;
         evolution_step(course->evolution, &sailed,
                        course->on_mission ? EVOLUTION_ON_MISSION : *legs, &answer);
-        uint32_t version = next->params_version + 1;
+        /* Staging restarts the leg, so a set that stays must keep its version, as in a log. */
+        uint32_t version = next->params_version + !params_equal(&answer.next, &next->params);
         if (hooks->answered &&
             !hooks->answered(hooks->context, &sailed, &answer, &version, error)) {
             return false;

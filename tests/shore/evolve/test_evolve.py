@@ -10,6 +10,14 @@ def rows(log, sql):
     return sqlite3.connect(log).execute(sql).fetchall()
 
 
+def square(hull):
+    """Six legs, each straight but for the corner that it begins with."""
+    corners = [(0, 400), (400, 400), (400, 0), (0, 0), (0, 400), (400, 400)]
+    return {"origin": {"lat": 54, "lon": 10}, "sea": {"state": 1}, "hull": hull,
+            "start": {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 4.1},
+            "waypoints": [{"east_m": east, "north_m": north} for east, north in corners]}
+
+
 def test_a_campaign_improves_the_score_within_bounds(campaign):
     _, result, log = campaign
     assert result["final_score"] > result["initial_score"] + 2
@@ -30,6 +38,16 @@ def test_it_repeats_without_a_log_and_the_log_replays(cox, campaign):
     arguments, result, log = campaign
     assert cox.json(*arguments, "--trials", 8) == [result]
     assert cox.json("replay", log, "--run", 2)[0]["mismatches"] == 0
+
+
+def test_on_a_course_of_corners_the_feel_is_learned_and_a_log_changes_nothing(
+        cox, write_setup, tmp_path):
+    arguments = write_setup(json.dumps(square({"turning_radius_m": 24, "yaw_time_s": 2.4})))
+    logged = cox.json(*arguments, "--trials", 12, "--db", tmp_path / "log.db")
+    assert cox.json(*arguments, "--trials", 12) == logged
+    (feel,), = rows(tmp_path / "log.db",
+                    "SELECT details -> '$.state.feel' FROM refits WHERE leg = 12")
+    assert json.loads(feel)["turning_radius_m"] == pytest.approx(24, rel=0.15)
 
 
 def test_it_resumes_where_it_was(cox, campaign, log):
@@ -226,12 +244,7 @@ def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path
 
 
 def sail_square(cox, tmp_path, hull, *settings, **more):
-    """The log of six legs, each straight but for the corner that it begins with."""
-    corners = [(0, 400), (400, 400), (400, 0), (0, 0), (0, 400), (400, 400)]
-    (tmp_path / "square.yaml").write_text(json.dumps({
-        "origin": {"lat": 54, "lon": 10}, "sea": {"state": 1}, "hull": hull, **more,
-        "start": {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 4.1},
-        "waypoints": [{"east_m": east, "north_m": north} for east, north in corners]}))
+    (tmp_path / "square.yaml").write_text(json.dumps({**square(hull), **more}))
     result, = cox.json("sim", tmp_path / "square.yaml", "--set", "avoid.method=rollout", *settings,
                        "--db", tmp_path / "square.db")
     return result, tmp_path / "square.db"
