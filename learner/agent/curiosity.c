@@ -1,5 +1,6 @@
 #include "learner/agent/curiosity.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/memory.h"
@@ -54,7 +55,7 @@ static void model_descend(struct model *model, double rate, uint64_t number)
     tape_to_weights(&model->tape, model->gradients);
     weights_descend(model->weights, model->gradients,
                     (struct moments){model->weights + count, model->weights + 2 * count}, count,
-                    rate, number);
+                    INFINITY, rate, number);
 }
 
 struct curiosity *curiosity_create(const struct spaces *spaces, size_t batch)

@@ -110,8 +110,7 @@ static double update(struct agent *agent, struct minibatch *batch, struct schedu
         loss += judge(d3qn, batch, sample);
     }
     tape_to_weights(&d3qn->tape, d3qn->gradients);
-    weights_limit(d3qn->gradients, count, LONGEST_GRADIENT);
-    weights_descend(d3qn->weights, d3qn->gradients, d3qn->moments, count,
+    weights_descend(d3qn->weights, d3qn->gradients, d3qn->moments, count, LONGEST_GRADIENT,
                     schedule.pace * settings->rate, ++*schedule.updates);
     if (*schedule.updates % (uint64_t)settings->target_period == 0) {
         weights_follow(d3qn->target, d3qn->weights, count, (float)settings->target_rate);

@@ -43,7 +43,7 @@ static void descend(struct ddpg *ddpg, const struct part *part, struct tape *tap
 {
     const size_t count = part->network->weight_count;
     tape_to_weights(tape, ddpg->gradients);
-    weights_descend(part->weights, ddpg->gradients, part->moments, count, rate, number);
+    weights_descend(part->weights, ddpg->gradients, part->moments, count, INFINITY, rate, number);
     weights_follow(part->target, part->weights, count, (float)ddpg->settings.target_rate);
 }
 

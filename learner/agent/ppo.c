@@ -215,9 +215,9 @@ static double update(struct ppo *ppo, size_t first, struct schedule schedule)
         loss += judge(ppo, lesson_at(ppo, first + sample), sample);
     }
     tape_to_weights(&ppo->tape, ppo->gradients);
-    weights_limit(ppo->gradients, count, LONGEST_GRADIENT);
     weights_descend(state, ppo->gradients, (struct moments){state + count, state + 2 * count},
-                    count, schedule.pace * ppo->settings.rate, ++*schedule.updates);
+                    count, LONGEST_GRADIENT, schedule.pace * ppo->settings.rate,
+                    ++*schedule.updates);
     return loss / (double)ppo->agent.batch;
 }
 

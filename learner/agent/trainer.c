@@ -5,6 +5,7 @@
 #include "common/memory.h"
 #include "common/parallel.h"
 #include "learner/agent/player.h"
+#include "learner/descent/weights.h"
 
 #define NOISE_PERSISTENCE 0.85 /* a theta of 0.15, as in the original DDPG */
 #define CURRICULUM_SHARE (1.0 / 3)
@@ -61,7 +62,7 @@ struct trainer *trainer_create(const struct environment *environment,
         .replay = agent->update ? replay_create(spaces, &settings->replay) : NULL,
         .batch = minibatch_create(spaces, agent->batch),
         .sampling = random_stream(seed, "replay"),
-        .frozen_actor = memory_new(agent->network->weight_count, sizeof(float)),
+        .frozen_actor = floats_new(agent->network->weight_count),
         .players = memory_new((size_t)settings->episodes_per_round, sizeof(struct player)),
         .examiners = memory_new((size_t)settings->evaluation_episodes, sizeof(struct player)),
     };

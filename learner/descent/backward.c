@@ -105,7 +105,8 @@ static void dense(const struct sweep *sweep, const struct layer *layer)
     if (sweep->weight_gradients) {
         float *weights = sweep->weight_gradients + layer->weights_at;
         pass->product(matrix_transposed(matrix_of(pass_values(pass, from), rows, from->width)),
-                      gradient, (struct matrix_result){weights, width, true});
+                      gradient, (struct matrix_result){weights, width, false});
+        memset(weights + from->width * width, 0, width * sizeof *weights);
         gather_rows(weights + from->width * width, 0, gradient);
     }
     if (wanted(sweep, from)) {
@@ -228,7 +229,13 @@ static void run(const struct sweep *sweep)
     const struct network *network = sweep->tape->pass.network;
     for (int index = network->layer_count - 1; index >= 0; index--) {
         const struct layer *layer = &network->layers[index];
-        if (!sweep->tape->reached[index] || !wanted(sweep, layer)) {
+        const bool reached = sweep->tape->reached[index];
+        /* A dense layer overwrites its gradients, which saves clearing them. */
+        if (sweep->weight_gradients && !(reached && layer->kind == LAYER_DENSE)) {
+            memset(sweep->weight_gradients + layer->weights_at, 0,
+                   layer->weight_count * sizeof(float));
+        }
+        if (!reached || !wanted(sweep, layer)) {
             continue;
         }
         if (layer->kind == LAYER_DENSE) {
@@ -249,7 +256,6 @@ static void run(const struct sweep *sweep)
 
 void tape_to_weights(struct tape *tape, float *weight_gradients)
 {
-    memset(weight_gradients, 0, tape->pass.network->weight_count * sizeof(float));
     run(&(struct sweep){tape, weight_gradients});
 }
 

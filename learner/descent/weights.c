@@ -24,13 +24,12 @@ void weights_randomise(const struct network *network, float *weights, struct ran
 {
     for (int index = 0; index < network->layer_count; index++) {
         const struct layer *layer = &network->layers[index];
-        if (layer->kind != LAYER_DENSE && layer->kind != LAYER_LSTM) {
+        if (layer->weight_count == 0) {
             continue;
         }
-        const size_t source_width = network->layers[layer->from].width;
-        const bool recurrent = layer->kind == LAYER_LSTM;
-        const size_t inputs = recurrent ? layer->width : source_width;
-        const size_t end = layer->weights_at + (source_width + !recurrent) * layer->width;
+        const size_t inputs =
+            layer->kind == LAYER_LSTM ? layer->width : network->layers[layer->from].width;
+        const size_t end = layer->weights_at + layer->weight_count;
         const double bound =
             (end == network->weight_count ? LAST_LAYER_SCALE : 1) / sqrt((double)inputs);
         for (size_t at = layer->weights_at; at < end; at++) {
@@ -42,7 +41,8 @@ void weights_randomise(const struct network *network, float *weights, struct ran
 /* Summed in this many lanes, since the compiler may not reorder one sum into vectors. */
 #define LANES 64
 
-VECTORISED void weights_limit(float *gradients, size_t count, double most)
+/* The factor that shortens the gradient, as one vector, to a length of at most `most`. */
+VECTORISED static float shortening(const float *gradients, size_t count, double most)
 {
     float sums[LANES] = {0};
     size_t at = 0;
@@ -56,9 +56,7 @@ VECTORISED void weights_limit(float *gradients, size_t count, double most)
         sum += sums[lane] + (at < count ? gradients[at] * gradients[at] : 0);
     }
     const float scale = (float)(most / sqrt(sum));
-    for (size_t index = 0; scale < 1 && index < count; index++) {
-        gradients[index] *= scale;
-    }
+    return scale < 1 ? scale : 1;
 }
 
 VECTORISED void weights_follow(float *follower, const float *leader, size_t count, float share)
@@ -69,12 +67,13 @@ VECTORISED void weights_follow(float *follower, const float *leader, size_t coun
 }
 
 VECTORISED void weights_descend(float *weights, const float *gradients, struct moments moments,
-                                size_t count, double rate, uint64_t step)
+                                size_t count, double longest, double rate, uint64_t step)
 {
+    const float scale = isinf(longest) ? 1 : shortening(gradients, count, longest);
     const float stride = (float)(rate / (1 - pow(FIRST_DECAY, (double)step)));
     const float unbias = (float)(1 / sqrt(1 - pow(SECOND_DECAY, (double)step)));
     for (size_t index = 0; index < count; index++) {
-        const float gradient = gradients[index];
+        const float gradient = gradients[index] * scale;
         const float first =
             (float)FIRST_DECAY * moments.first[index] + (float)(1 - FIRST_DECAY) * gradient;
         const float second = (float)SECOND_DECAY * moments.second[index] +

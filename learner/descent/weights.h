@@ -13,9 +13,6 @@ float *floats_new(size_t count);
  * the first actions and values are near zero. */
 void weights_randomise(const struct network *network, float *weights, struct random *random);
 
-/* Shortens the gradient, as one vector, to a length of at most `most`. */
-void weights_limit(float *gradients, size_t count, double most);
-
 /* Moves `follower` the given share of the way to `leader`. */
 void weights_follow(float *follower, const float *leader, size_t count, float share);
 
@@ -25,6 +22,7 @@ struct moments {
     float *second;
 };
 
-/* Takes step number `step`, counted from 1, with Kingma and Ba's constants. */
+/* Takes step number `step`, counted from 1, with Kingma and Ba's constants. The gradient, as one
+ * vector, is first shortened to a length of `longest`, which may be INFINITY. */
 void weights_descend(float *weights, const float *gradients, struct moments moments, size_t count,
-                     double rate, uint64_t step);
+                     double longest, double rate, uint64_t step);

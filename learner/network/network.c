@@ -105,14 +105,14 @@ static int add(struct network *network, struct layer layer)
         layer.shares_at = reserve_values(network, from->rows * layer.rows);
     }
     if (layer.kind == LAYER_DENSE) {
-        layer.weights_at = network->weight_count;
-        network->weight_count += (from->width + 1) * layer.width;
+        layer.weight_count = (from->width + 1) * layer.width;
     }
     if (layer.kind == LAYER_LSTM) {
         layer.shares_at = reserve_values(network, from->rows * LSTM_STEP_WIDTHS * layer.width);
-        layer.weights_at = network->weight_count;
-        network->weight_count += layer.width * from->width;
+        layer.weight_count = layer.width * from->width;
     }
+    layer.weights_at = network->weight_count;
+    network->weight_count += layer.weight_count;
     network->invalid |= !network->ashore && network->value_count > NETWORK_MAX_VALUES;
     network->layers[network->layer_count] = layer;
     return network->layer_count++;

@@ -52,6 +52,7 @@ struct layer {
 
     /* Worked out as the layer is added. */
     size_t weights_at; /* a dense layer's matrix, inputs by outputs, and then its biases */
+    size_t weight_count;
     size_t values_at;  /* both for a batch of one */
     size_t shares_at;  /* a softmax, or an LSTM's steps, kept for the backward pass */
     uint64_t ancestry; /* a bit for itself, and for each layer that it depends on */
