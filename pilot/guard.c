@@ -89,7 +89,8 @@ static double within_one_turn(const struct situation *situation, double course_r
                           : heading_rad + copysign(FORECAST_WIDEST_TURN_RAD, turn_rad));
 }
 
-/* To stop; courses that fan out from the proposal's, starboard first; and from rest, to back. */
+/* To stop; courses that fan out from the proposal's, starboard first; and to back, which unlike a
+ * stop ends in no drift. Only with little way on can she steer astern. */
 static void list_options(struct review *review, double course_rad)
 {
     const struct situation *situation = review->forecast.situation;
@@ -103,12 +104,12 @@ static void list_options(struct review *review, double course_rad)
                 situation->guidance.top_speed_mps / speed};
         }
     }
-    if (handling_can_back(situation->params, situation->own.speed_mps)) {
-        for (int side = -BACKINGS / 2; side <= BACKINGS / 2; side++) {
-            *option++ = (struct manoeuvre){
-                angle_wrap(situation->own.heading_rad + side * M_PI / 3),
-                handling_sternway_mps(situation->params, situation->own.current)};
-        }
+    const double sternway_mps = handling_sternway_mps(situation->params, situation->own.current);
+    const int sides =
+        handling_can_back(situation->params, situation->own.speed_mps) ? BACKINGS / 2 : 0;
+    for (int side = -sides; sternway_mps < 0 && side <= sides; side++) {
+        *option++ = (struct manoeuvre){angle_wrap(situation->own.heading_rad + side * M_PI / 3),
+                                       sternway_mps};
     }
     review->option_count = (size_t)(option - review->options);
 }
