@@ -21,6 +21,7 @@ struct vertex {
     double offered_m; /* its rhs: the least of each neighbour's g and the leg there */
     bool linked;      /* all its legs are known; the others know only those to linked vertices */
     struct indices neighbours;
+    const struct edge *screen; /* see passage_try_leg */
 };
 
 struct dstar {
@@ -126,7 +127,11 @@ static inline bool is_taut(const struct dstar *dstar, size_t index, size_t other
 
 static void join_if_clear(struct dstar *dstar, size_t index, size_t other)
 {
-    if (passage_is_clear(dstar->passage, position_of(dstar, index), position_of(dstar, other))) {
+    const struct edge **screens[] = {&dstar->vertices[index].screen,
+                                     &dstar->vertices[other].screen};
+    const struct edge *obstruction = NULL;
+    if (passage_try_leg(dstar->passage, position_of(dstar, index), position_of(dstar, other),
+                        screens, &obstruction)) {
         append(&dstar->vertices[index].neighbours, other);
         append(&dstar->vertices[other].neighbours, index);
     }

@@ -27,6 +27,12 @@ static inline bool passage_is_clear(const struct passage *passage, struct vec2 f
     return waters_passable(&passage->waters, from, to, passage->margin_m);
 }
 
+/* The same, for a search that tries many legs from the same points. `screens` remember, for each
+ * end, the edge of the chart that last barred a leg there, and start NULL. Gives the edge that bars
+ * this leg, which is NULL if it is clear or only a fence does. */
+bool passage_try_leg(const struct passage *passage, struct vec2 from, struct vec2 to,
+                     const struct edge **screens[2], const struct edge **obstruction);
+
 /* What a first leg to this point costs beyond its length. Charging for the turn makes a replan keep
  * the side that the boat has begun to take, unless the other is clearly better. */
 static inline double passage_turn_cost_m(const struct passage *passage, struct vec2 point)

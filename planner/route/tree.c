@@ -190,32 +190,6 @@ double tree_next_m(const struct tree *tree)
                : INFINITY;
 }
 
-/* Legs that share an end are often barred by the same edge, so those are asked first. */
-static const struct edge *chart_obstruction(struct tree *tree, struct queue_entry leg)
-{
-    const struct passage *passage = tree->passage;
-    const struct vec2 from = tree->marks.items[leg.from].position;
-    const struct vec2 line = vec2_sub(tree->marks.items[leg.to].position, from);
-    const double length_m = vec2_length(line);
-    if (!passage->waters.chart || length_m == 0) {
-        return NULL;
-    }
-    const struct vec2 direction = vec2_scale(line, 1 / length_m);
-    const struct edge **screens[] = {&tree->nodes[leg.from].screen, &tree->nodes[leg.to].screen};
-    for (size_t i = 0; i < COUNT_OF(screens); i++) {
-        if (*screens[i] &&
-            edge_run_m(*screens[i], from, direction, passage->margin_m, length_m) < length_m) {
-            return *screens[i];
-        }
-    }
-    const struct grid_hit hit =
-        grid_run(chart_edges(passage->waters.chart), from, direction, passage->margin_m, length_m);
-    if (hit.edge) {
-        *screens[0] = *screens[1] = hit.edge;
-    }
-    return hit.edge;
-}
-
 const struct edge *tree_try_next(struct tree *tree)
 {
     const struct passage *passage = tree->passage;
@@ -229,11 +203,11 @@ const struct edge *tree_try_next(struct tree *tree)
         !mark_list_confirm(&tree->marks, passage, leg.to)) {
         tree_take_marks(tree);
     }
-    const struct vec2 from = tree->marks.items[leg.from].position;
-    const struct vec2 to = tree->marks.items[leg.to].position;
-    const struct waters fences = {NULL, passage->waters.fences};
-    const struct edge *obstruction = chart_obstruction(tree, leg);
-    if (!obstruction && waters_passable(&fences, from, to, passage->margin_m)) {
+    const struct edge *obstruction = NULL;
+    if (passage_try_leg(
+            passage, tree->marks.items[leg.from].position, tree->marks.items[leg.to].position,
+            (const struct edge **[]){&tree->nodes[leg.from].screen, &tree->nodes[leg.to].screen},
+            &obstruction)) {
         attach(tree, leg.to, leg.from, cost_through(tree, leg.from, leg.to));
     }
     return obstruction;
