@@ -66,8 +66,8 @@ static const struct {
       "free space on its disk, or check its permissions"}},
     {is_off_chart,
      AUTONOMY,
-     {"chart", "the boat is on land or off the chart",
-      "name a chart of these waters in the vessel file"}},
+     {"chart", "the boat is on land, in closed water or off the chart",
+      "take her clear by hand, or name a chart of these waters in the vessel file"}},
 };
 static_assert(COUNT_OF(checks) <= PILOT_MAX_CHECKS, "every check may fail at once");
 
