@@ -85,7 +85,7 @@ TEST(land_and_fences_turn_the_boat_in_time)
     scene_release(&scene);
 }
 
-TEST(in_a_dead_end_with_the_current_behind_her_she_goes_astern)
+TEST(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can)
 {
     struct scene scene;
     scene_init(&scene);
@@ -95,6 +95,9 @@ TEST(in_a_dead_end_with_the_current_behind_her_she_goes_astern)
     const struct verdict verdict = guard_review(&scene.situation, ahead);
     assert_int_equal(verdict.cause, GUARD_LAND);
     assert_between(verdict.manoeuvre.speed_mps, -1.5, -0.5);
+
+    scene.params.throttle_astern = 0;
+    assert_between(guard_review(&scene.situation, ahead).manoeuvre.speed_mps, 0, SCENE_SPEED_MPS);
     scene_release(&scene);
 }
 
@@ -206,7 +209,7 @@ int main(void)
         cmocka_unit_test(a_turn_to_port_is_refused_where_the_rules_bind),
         cmocka_unit_test(crossing_close_ahead_of_a_vessel_from_starboard_is_refused),
         cmocka_unit_test(land_and_fences_turn_the_boat_in_time),
-        cmocka_unit_test(in_a_dead_end_with_the_current_behind_her_she_goes_astern),
+        cmocka_unit_test(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can),
         cmocka_unit_test(a_boat_drifting_bows_on_to_a_rock_is_backed_off),
         cmocka_unit_test(a_boat_keeping_station_gets_out_of_the_way),
         cmocka_unit_test(with_no_safe_option_it_takes_the_least_harmful_and_says_so),
