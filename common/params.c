@@ -102,6 +102,21 @@ bool params_differ(const struct field *field, const struct params *a, const stru
                : memcmp(first, second, field->size) != 0;
 }
 
+bool params_next_change(const struct params *from, const struct params *to,
+                        struct param_change *change)
+{
+    const struct field *field = change->field ? change->field + 1 : params_fields;
+    for (; field->name; field++) {
+        if (params_differ(field, from, to)) {
+            change->field = field;
+            field_format(field, from, change->before, sizeof change->before);
+            field_format(field, to, change->after, sizeof change->after);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool params_equal(const struct params *a, const struct params *b)
 {
     for (const struct field *field = params_fields; field->name; field++) {

@@ -52,6 +52,18 @@ static inline double params_passing_m(const struct params *params, double length
 }
 
 bool params_differ(const struct field *field, const struct params *a, const struct params *b);
+
+/* A parameter that differs between two sets, with both values as text. */
+struct param_change {
+    const struct field *field;
+    char before[32];
+    char after[32];
+};
+
+/* Moves on to the next, starting from a zeroed change. False when there are no more. */
+bool params_next_change(const struct params *from, const struct params *to,
+                        struct param_change *change);
+
 bool params_equal(const struct params *a, const struct params *b);
 
 /* A set is stored as one flat JSON object of names and values. Reading changes only the parameters

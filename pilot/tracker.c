@@ -37,7 +37,6 @@
 #define FARTHEST_M 200e3
 #define RADAR_ASSUMED_LENGTH_M 20.0
 #define AIS_ASSUMED_LENGTH_M 40.0
-#define SHORT_VESSEL_M 20.0
 
 /* One report, in the plane. */
 struct sighting {
@@ -75,8 +74,7 @@ static struct target describe(const struct contact *contact, const struct params
         .position_error_m = sqrt(track.position_variance),
         .velocity_error_mps = sqrt(track.velocity_variance),
         .length_m = length_m(contact),
-        .passing_m =
-            params->safety_passing_distance_m + greater(length_m(contact) - SHORT_VESSEL_M, 0) / 2,
+        .passing_m = params_passing_m(params, length_m(contact)),
     };
     memcpy(target.name, contact->particulars.name, sizeof target.name - 1);
     return target;

@@ -4,8 +4,11 @@
 #include "evaluator/sim/conduct.h"
 #include "planner/chart/waters.h"
 
-#define PASSING_FREE_LENGTH_M 20.0 /* half of any length over this adds to the passing distance */
-#define PARTED_M 5.0               /* a contact is over once the gap has opened this far */
+/* Half of any length over this adds to the passing distance. The judge does not ask
+ * params_passing_m, so that a mistake there would show. */
+#define PASSING_FREE_LENGTH_M 20.0
+
+#define PARTED_M 5.0 /* a contact is over once the gap has opened this far */
 #define CLEARANCE_SEARCH_M 2000.0
 #define HELM_DEAD_BAND 0.1
 #define AVERAGING_S 4.0               /* of the boat's motion, for judging her conduct */

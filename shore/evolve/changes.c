@@ -4,14 +4,8 @@
 
 void changes_print(const struct params *from, const struct params *to)
 {
-    for (const struct field *field = params_fields; field->name; field++) {
-        if (params_differ(field, from, to)) {
-            char before[32];
-            char after[32];
-            field_format(field, from, before, sizeof before);
-            field_format(field, to, after, sizeof after);
-            printf("  %-28s %s -> %s\n", field->name, before, after);
-        }
+    for (struct param_change change = {0}; params_next_change(from, to, &change);) {
+        printf("  %-28s %s -> %s\n", change.field->name, change.before, change.after);
     }
 }
 

@@ -67,15 +67,9 @@ static bool print_scores(struct svg *svg, struct log *log, struct error *error)
 static json_t *describe_changes(const struct params *from, const struct params *to)
 {
     char text[2048] = "";
-    for (const struct field *field = params_fields; field->name; field++) {
-        if (params_differ(field, from, to)) {
-            char before[32];
-            char after[32];
-            field_format(field, from, before, sizeof before);
-            field_format(field, to, after, sizeof after);
-            text_append(text, sizeof text, "%s%s %s to %s", text[0] ? "; " : "", field->name,
-                        before, after);
-        }
+    for (struct param_change change = {0}; params_next_change(from, to, &change);) {
+        text_append(text, sizeof text, "%s%s %s to %s", text[0] ? "; " : "", change.field->name,
+                    change.before, change.after);
     }
     return json_plain(text[0] ? text : "nothing");
 }

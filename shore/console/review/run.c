@@ -164,7 +164,8 @@ json_t *run_moment(struct log *log, int64_t run, double time_s, struct error *er
     return kept_if(whole, moment);
 }
 
-void run_parse_column(json_t *rows, const char *key)
+/* Replaces the JSON text under `key` in each row by its value. */
+static void parse_column(json_t *rows, const char *key)
 {
     for (size_t index = 0; index < json_array_size(rows); index++) {
         json_t *row = json_array_get(rows, index);
@@ -180,7 +181,7 @@ json_t *run_scores(struct log *log, struct error *error)
                   "SELECT legs.id, run, params_version, score, details FROM legs JOIN scores ON "
                   "scores.id = (SELECT max(id) FROM scores WHERE leg = legs.id) ORDER BY legs.id",
                   NULL, error);
-    run_parse_column(legs, "details");
+    parse_column(legs, "details");
     return legs;
 }
 

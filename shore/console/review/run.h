@@ -27,6 +27,3 @@ json_t *run_scores(struct log *log, struct error *error);
 
 /* The chart that the run was sailed on, for the caller to destroy; NULL for open water. */
 bool run_chart(struct log *log, int64_t run, struct chart **chart, struct error *error);
-
-/* Replaces the JSON text under `key` in each row by its value. */
-void run_parse_column(json_t *rows, const char *key);

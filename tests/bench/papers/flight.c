@@ -158,17 +158,8 @@ static void run_trees(const struct request *request, const char *label, size_t s
 static struct trainer_settings settings_for(bool attention)
 {
     return (struct trainer_settings){
-        .ddpg = {.shape = {.width = 64,
-                           .depth = 2,
-                           .item_width = 16,
-                           .branches = true,
-                           .attention = attention},
-                 .batch = 64,
-                 .actor_rate = 1e-4,
-                 .critic_rate = 1e-3,
-                 .target_rate = 0.01,
-                 .value_weight = 1,
-                 .slope_limit = INFINITY},
+        .ddpg = study_ddpg((struct shape_settings){
+            .width = 64, .depth = 2, .item_width = 16, .branches = true, .attention = attention}),
         .replay = {.capacity = 200000, .return_steps = 3, .discount = 0.95},
         .noise = 0.6,
         .curriculum = true,

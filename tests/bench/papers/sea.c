@@ -240,13 +240,8 @@ static struct trainer_settings settings_for(const struct sea *sea, bool discrete
 {
     return (struct trainer_settings){
         .kind = discrete ? AGENT_D3QN : AGENT_DDPG,
-        .ddpg = {.shape = {.width = 128, .depth = 3, .branches = sea->improved},
-                 .batch = 64,
-                 .actor_rate = 1e-4,
-                 .critic_rate = 1e-3,
-                 .target_rate = 0.01,
-                 .value_weight = 1,
-                 .slope_limit = INFINITY},
+        .ddpg = study_ddpg(
+            (struct shape_settings){.width = 128, .depth = 3, .branches = sea->improved}),
         .d3qn = {.shape = {.width = 128, .depth = 3},
                  .batch = 64,
                  .rate = 1e-3,

@@ -11,6 +11,17 @@
 #define LEARNT_SHARE 0.95
 #define TEST_SEED 0x7E57 /* the same scenes for every variant and seed */
 
+struct ddpg_settings study_ddpg(struct shape_settings shape)
+{
+    return (struct ddpg_settings){.shape = shape,
+                                  .batch = 64,
+                                  .actor_rate = 1e-4,
+                                  .critic_rate = 1e-3,
+                                  .target_rate = 0.01,
+                                  .value_weight = 1,
+                                  .slope_limit = INFINITY};
+}
+
 bool study_is(const struct request *request, const char *variant)
 {
     return strcmp(request->variant, variant) == 0;

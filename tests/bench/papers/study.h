@@ -30,6 +30,9 @@ struct study {
     float *best_weights;
 };
 
+/* The batch and rates that both of the DDPG papers' tasks are run with. */
+struct ddpg_settings study_ddpg(struct shape_settings shape);
+
 /* Evaluates at every `interval` steps. Prints the processor time, and the steps after which 95% of
  * the evaluation's episodes first succeeded. */
 struct study study_train(const struct request *request, const struct environment *environment,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/clock.h"
+#include "common/sort.h"
 #include "evaluator/training/scenes.h"
 #include "planner/avoid/avoider.h"
 #include "planner/policy/list.h"
@@ -42,12 +43,6 @@ static struct manoeuvre propose(const struct policy *policy, const struct situat
     return proposals[METHOD_DDPG];
 }
 
-static int compare(const void *a, const void *b)
-{
-    const double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
 static void print(const struct stopwatch *watch, const char *name, size_t rank)
 {
     for (size_t avoider = 0; avoider < ROLLOUT; avoider++) {
@@ -80,7 +75,7 @@ int main(void)
         scene_release(&scene);
     }
     for (size_t avoider = 0; avoider < AVOIDERS; avoider++) {
-        qsort(watch.times_s[avoider], DECISIONS, sizeof(double), compare);
+        sort_ascending(watch.times_s[avoider], DECISIONS);
     }
     print(&watch, "median", DECISIONS / 2);
     print(&watch, "p99", DECISIONS - DECISIONS / 100);

@@ -3,6 +3,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/sort.h"
 #include "evaluator/scenario/family.h"
 #include "tests/bench/sailing.h"
 
@@ -39,11 +40,6 @@ static void stop(void *context, const struct pilot *pilot, const struct pilot_in
     }
 }
 
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void time_steps(const struct policy *policy)
 {
     static const struct family family = {FAMILY_DENSE, 2 * (size_t)TARGETS, CONDUCT_HOLDS,
@@ -61,7 +57,7 @@ static void time_steps(const struct policy *policy)
         }
         sailing_finish(setup, &scenario);
     }
-    qsort(memory_require(watch.laps_s), watch.count, sizeof *watch.laps_s, compare);
+    sort_ascending(memory_require(watch.laps_s), watch.count);
     printf("{\"name\": \"step-200-targets-%s\", \"ours\": %.4g, \"peer\": null, \"unit\": \"ms at "
            "99.9%%\", "
            "\"median_ms\": %.2g, \"worst_ms\": %.3g, \"steps\": %zu}\n",
