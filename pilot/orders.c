@@ -127,6 +127,7 @@ static bool disarm(struct errand *errand)
     if (errand->pilot->passage.mode == MODE_STOPPED) {
         return answer(errand, true, "the emergency stop stays latched");
     }
+    errand->pilot->passage.bench_cut |= errand->pilot->passage.mode == MODE_DISARMED;
     passage_idle(errand->pilot, MODE_DISARMED, errand->output);
     return answer(errand, true, "disarmed");
 }
@@ -261,10 +262,16 @@ static bool manual(struct errand *errand)
     return take_by_hand(errand, MODE_MANUAL, 1);
 }
 
+/* A move is a stream of these, so the next would undo a disarm if it were not refused. */
 static bool bench(struct errand *errand)
 {
-    if (errand->pilot->passage.mode != MODE_DISARMED) {
+    struct passage *passage = &errand->pilot->passage;
+    if (passage->mode != MODE_DISARMED) {
         return answer(errand, false, "a bench test needs the boat disarmed");
+    }
+    passage->bench_cut &= errand->order->throttle != 0 || errand->order->steering != 0;
+    if (passage->bench_cut) {
+        return answer(errand, false, "`cox disarm` has ended the bench test");
     }
     return passes_checks(errand, CHECK_BY_HAND) &&
            take_by_hand(errand, MODE_DISARMED, errand->pilot->params.throttle_bench);

@@ -33,6 +33,7 @@ struct passage {
 
     struct drive_command by_hand; /* a manual or bench order */
     double by_hand_until_s;
+    bool bench_cut; /* by ORDER_DISARM, until a bench order has both levers at rest */
 };
 
 struct pilot {

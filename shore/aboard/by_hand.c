@@ -127,6 +127,10 @@ bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen, 
     if (!yes) {
         return error_failed(error, "the test is abandoned");
     }
+    /* After a disarm, the pilot takes no move until the levers have been at rest. */
+    if (!give(client, &(struct order){.kind = ORDER_BENCH}, error)) {
+        return false;
+    }
     char wrong[LINE_SIZE] = "";
     for (const struct trial *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
         const struct order order = {

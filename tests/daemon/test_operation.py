@@ -158,6 +158,20 @@ def test_the_bench_test_asks_about_each_direction(rig, cox):
     cox("arm")
 
 
+def test_disarming_cuts_a_bench_move_and_ends_the_test(rig, cox, build):
+    rig.start(fast=True).await_ready()
+    with subprocess.Popen([build / "bin/cox", "bench", "--for=30"], stdin=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True) as bench:
+        bench.stdin.write("y\n")
+        bench.stdin.flush()
+        until(lambda: rig.registers[STEERING] == 1000)
+        cox("disarm")
+        said = bench.communicate()[1]
+    assert bench.returncode == 1 and "ended the bench test" in said and "Did the" not in said
+    until(lambda: rig.registers[ENABLE] == 0)
+    assert cox.json("bench", "--for=0", input="y\n" * 5)[0]["passed"]
+
+
 def test_the_helm_is_taken_before_a_line_is_typed(rig, build):
     rig.start(fast=True).set_out()
     with subprocess.Popen([build / "bin/cox", "manual"], stdin=subprocess.PIPE):

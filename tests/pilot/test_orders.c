@@ -117,6 +117,22 @@ TEST(a_bench_test_is_gentle_and_only_while_disarmed)
     assert_false(rig->output->command.enabled);
 }
 
+TEST(disarming_ends_a_bench_test_until_its_levers_are_at_rest)
+{
+    struct rig *rig = *state;
+    rig_launch(rig, RIG_LEG);
+    const struct order bench = {.kind = ORDER_BENCH, .throttle = 1};
+    give(rig, ORDER_DISARM);
+    assert_true(rig_order(rig, bench).accepted);
+    give(rig, ORDER_DISARM);
+    for (int step = 0; step < 30; step++) {
+        assert_contains(rig_order(rig, bench).text, "ended the bench test");
+        assert_false(rig->output->command.enabled);
+    }
+    give(rig, ORDER_BENCH);
+    assert_true(rig_order(rig, bench).accepted);
+}
+
 TEST(a_pause_lasts_until_resumed_even_through_a_new_mission)
 {
     struct rig *rig = *state;
@@ -360,6 +376,7 @@ int main(void)
         RIG_TEST(the_manual_helm_wins_at_once_needs_no_fix_and_expires),
         RIG_TEST(the_throttle_slews_and_rests_before_a_reversal),
         RIG_TEST(a_bench_test_is_gentle_and_only_while_disarmed),
+        RIG_TEST(disarming_ends_a_bench_test_until_its_levers_are_at_rest),
         RIG_TEST(a_pause_lasts_until_resumed_even_through_a_new_mission),
         RIG_TEST(a_new_mission_under_way_starts_from_its_own_first_waypoint),
         RIG_TEST(a_waypoint_with_no_route_raises_an_alarm_and_can_be_skipped),
