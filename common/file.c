@@ -81,6 +81,14 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     return false;
 }
 
+bool file_set_marker(const char *path, bool present, struct error *error)
+{
+    const bool changed =
+        present ? write_durably(path, "", 0) : unlink(path) == 0 || errno == ENOENT;
+    return (changed && sync_folder_of(path)) ||
+           error_failed(error, "%s: %s", path, strerror(errno));
+}
+
 FILE *file_create(const char *path, struct error *error)
 {
     FILE *stream = fopen(path, "we");

@@ -15,6 +15,9 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
 /* Replaces the file durably: after a power cut it holds either the old bytes or the new. */
 bool file_replace(const char *path, const void *bytes, size_t size, struct error *error);
 
+/* Durably makes or removes an empty file, which needs no free block on the disk. */
+bool file_set_marker(const char *path, bool present, struct error *error);
+
 /* A stream for a result that the user has named a file for; or NULL. Finishing closes it, and is
  * false if anything could not be written. */
 FILE *file_create(const char *path, struct error *error);

@@ -16,6 +16,7 @@
 #include "daemon/options.h"
 #include "daemon/server/baseline.h"
 #include "daemon/server/server.h"
+#include "evaluator/log/reader.h"
 #include "evaluator/log/writer.h"
 #include "planner/chart/load.h"
 #include "planner/policy/list.h"
@@ -141,13 +142,31 @@ static const char *supervise(const struct daemon *daemon, struct server *server,
     }
 }
 
+/* After a crash at sea, the shore would otherwise see only a boat that is quietly disarmed. */
+static void announce_start(const struct daemon *daemon, bool stopped)
+{
+    const json_int_t run = log_current_run(daemon->log);
+    journal_add(daemon->journal, EVENT_INFO, "daemon", "run %lld starts %s, with parameter set %u",
+                run, stopped ? "with the emergency stop still latched" : "disarmed",
+                daemon->setup.params_version);
+    json_t *rows = log_query(daemon->log,
+                             "SELECT enabled FROM runs JOIN frames USING (run) WHERE run = ? AND "
+                             "ending ISNULL ORDER BY step DESC LIMIT 1",
+                             json_pack("[I]", run - 1), &(struct error){0});
+    if (json_integer_at(json_array_get(rows, 0), "enabled")) {
+        journal_add(daemon->journal, EVENT_ALARM, "daemon",
+                    "coxd was cut short while she was armed: she drifts, and has no mission");
+    }
+    json_decref(rows);
+}
+
 static void sail(struct daemon *daemon)
 {
     const struct config *config = &daemon->options.config;
     const uint32_t version = daemon->setup.params_version;
     struct journal *journal = daemon->journal;
-    journal_add(journal, EVENT_INFO, "daemon", "run %lld starts disarmed, with parameter set %u",
-                (long long)log_current_run(daemon->log), version);
+    struct latch *latch = latch_start(config->log_path, journal);
+    announce_start(daemon, latch_is_set(latch));
     struct pilot *pilot = pilot_create(&daemon->setup);
     const struct loop_parts parts = {
         .config = config,
@@ -156,6 +175,7 @@ static void sail(struct daemon *daemon)
         .motor = motor_start(&config->drive, daemon->clock_link < 0, journal),
         .plotter = plotter_start(daemon->chart),
         .keeper = keeper_start(daemon->log, config->log_keep_mb * MEGABYTE, journal),
+        .latch = latch,
         .journal = journal,
         .clock_link = daemon->clock_link,
     };
@@ -180,6 +200,7 @@ static void sail(struct daemon *daemon)
     keeper_finish(parts.keeper, ending);
     server_destroy(server);
     loop_destroy(loop);
+    latch_destroy(latch);
     keeper_destroy(parts.keeper);
     plotter_destroy(parts.plotter);
     motor_destroy(parts.motor);

@@ -23,6 +23,7 @@ struct loop {
     _Atomic double fast_time_s;
     double fix_utc_s;
     uint64_t commits_seen;
+    bool stop_inherited; /* from the last run, and not yet given to the pilot */
 
     struct report reports[MAX_SENSOR_REPORTS + HOST_REPORTS];
     struct order orders[PILOT_MAX_ORDERS];
@@ -42,9 +43,14 @@ static double frame_clock_s(void *context)
     return is_fast(loop) ? loop->fast_time_s : clock_monotonic_s() - loop->started_s;
 }
 
+/* An inherited stop is an order like any other, so that it is logged and replayed. */
 static void begin_frame(struct loop *loop)
 {
     loop->input = (struct pilot_input){.reports = loop->reports, .orders = loop->orders};
+    if (loop->stop_inherited) {
+        loop->orders[loop->input.order_count++] = (struct order){.kind = ORDER_STOP};
+        loop->stop_inherited = false;
+    }
 }
 
 static void read_instruments(struct loop *loop)
@@ -102,6 +108,7 @@ static void step(struct loop *loop)
     }
     pilot_step(parts->pilot, &loop->input, output);
     motor_command(parts->motor, &output->command);
+    latch_set(parts->latch, output->mode == MODE_STOPPED);
 
     /* Events reach the log through the journal, in order with the daemon's own. */
     announce_orders(loop);
@@ -203,6 +210,7 @@ struct loop *loop_start(const struct loop_parts *parts)
     struct loop *loop = memory_new(1, sizeof *loop);
     loop->parts = *parts;
     loop->started_s = clock_monotonic_s();
+    loop->stop_inherited = latch_is_set(parts->latch);
     monitor_init(&loop->sleeper);
     const bool real_time =
         !is_fast(loop) && thread_set_priority(pthread_self(), PRIORITY_INSTRUMENTS);

@@ -6,6 +6,7 @@
 #include "daemon/config/config.h"
 #include "daemon/loop/desk.h"
 #include "daemon/workers/keeper.h"
+#include "daemon/workers/latch.h"
 #include "daemon/workers/motor.h"
 #include "daemon/workers/plotter.h"
 
@@ -17,6 +18,7 @@ struct loop_parts {
     struct motor *motor;
     struct plotter *plotter;
     struct keeper *keeper;
+    struct latch *latch;
     struct journal *journal;
     int clock_link; /* the fast clock's socket, or -1 for real time */
 };

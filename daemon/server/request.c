@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include "common/text.h"
 #include "daemon/control/protocol.h"
 #include "daemon/server/sets.h"
 #include "daemon/server/status.h"
@@ -71,6 +72,10 @@ static bool give_order(struct request *request, struct mission *mission, struct 
     if (is_abandoned(request, &order) ||
         !desk_order(request->service->parts.desk, &order, mission, &reply)) {
         return error_failed(error, "no control step took the order, and it has been dropped");
+    }
+    if (order.kind == ORDER_STOP && !latch_is_durable(request->service->parts.latch)) {
+        text_append(reply.text, sizeof reply.text,
+                    "; but it is not on the disk yet, so a restart now may forget it");
     }
     json_object_set_new(request->reply, "text", json_plain(reply.text));
     return reply.accepted || error_failed(error, "%s", reply.text);

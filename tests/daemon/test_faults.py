@@ -134,6 +134,55 @@ def test_a_stalled_disk_delays_no_control_and_its_gap_is_marked(rig, cox):
     assert cox.json("replay", rig.db, code=1)[0]["mismatches"] == 0
 
 
+def test_an_emergency_stop_outlasts_restarts_until_it_is_released(rig, cox):
+    rig.start().await_ready()
+    cox("stop")
+    until((rig.folder / "trial.db-stopped").exists)
+    for how in (signal.SIGKILL, signal.SIGTERM):
+        rig.stop(how)
+        rig.start().await_ready()
+        assert "latched" in cox("arm", code=1).stderr
+    cox("release")
+    rig.stop()
+    assert rig.start().status()["mode"] == "disarmed"
+    assert_replays(rig, cox)
+    assert rig.rows("SELECT run, mode FROM frames WHERE step = 0") == [(1, 0), (2, 7), (3, 7),
+                                                                       (4, 0)]
+    assert cox.json("replay", rig.db, "--run", 2)[0]["mismatches"] == 0
+
+
+def test_only_a_crash_while_armed_is_an_alarm_at_the_next_start(rig):
+    rig.start()
+    for order, how in (("disarm", signal.SIGKILL), ("arm-manual", signal.SIGKILL),
+                       ("arm-manual", signal.SIGTERM)):
+        until(lambda: rig.ask("order", order=order)["ok"])
+        status = rig.status()
+        until(lambda: rig.rows("SELECT 1 FROM frames WHERE run = ? AND step > ?", status["run"],
+                               status["steps"]))
+        rig.stop(how)
+        rig.start()
+    rig.stop()
+    assert rig.rows("SELECT run FROM events WHERE topic = 'daemon' AND level = 'alarm'") == [(3,)]
+
+
+def test_a_stop_does_not_wait_for_the_disk_and_says_so(rig, cox):
+    marker = rig.folder / "trial.db-stopped"
+    rig.start().set_out()
+    (rig.folder / "disk-stalled").touch()
+    assert "not on the disk yet" in cox("stop").stdout
+    until(lambda: rig.registers[THROTTLE] == rig.registers[ENABLE] == 0)
+    (rig.folder / "disk-stalled").unlink()
+    until(lambda: "disk" not in cox("stop").stdout)
+    cox("release")
+    until(lambda: not marker.exists())
+
+    marker.mkdir()  # so that the file cannot be written
+    assert "not on the disk yet" in cox("stop").stdout
+    until(lambda: "a restart would forget the emergency stop" in rig.journal())
+    marker.rmdir()
+    until(marker.is_file)
+
+
 def test_a_full_disk_refuses_arming_and_loses_nothing(rig, cox):
     disk = rig.folder / "disk"
     disk.mkdir()
@@ -150,6 +199,8 @@ def test_a_full_disk_refuses_arming_and_loses_nothing(rig, cox):
     assert "full" in rig.ask("params.add", by="operator", base=1, values={})["error"]
     cox("disarm")
     assert "trial log" in cox("arm", code=1).stderr
+    until(lambda: "disk" not in cox("stop").stdout)
+    cox("release")
     (disk / "filler").unlink()
     rig.await_ready()
     rig.stop()
