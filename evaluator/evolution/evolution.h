@@ -60,6 +60,9 @@ void evolution_step(struct evolution *evolution, const struct sailed_leg *sailed
 /* The rehearsal has another course now, so its priors must be built afresh. */
 void evolution_forget_priors(struct evolution *evolution);
 
+/* Takes over those priors of an earlier engine that still hold. Both have the same setup. */
+void evolution_take_priors(struct evolution *evolution, struct evolution *earlier);
+
 /* The set proved best for the present conditions; at first, the baseline. */
 struct params evolution_incumbent(const struct evolution *evolution);
 

@@ -8,6 +8,21 @@ void evolution_forget_priors(struct evolution *evolution)
     kinds_forget_priors(&evolution->kinds);
 }
 
+void evolution_take_priors(struct evolution *evolution, struct evolution *earlier)
+{
+    struct kinds *kinds = &evolution->kinds;
+    for (size_t index = 0; kinds->count > 0 && index < earlier->kinds.count; index++) {
+        struct kind *giver = &earlier->kinds.items[index];
+        struct kind *taker = &kinds->items[kinds_nearest(kinds, &giver->centre)];
+        if (giver->prior && !taker->prior &&
+            conditions_distance(&taker->centre, &giver->prior->conditions) <= 1 &&
+            !prior_outdated(giver->prior, &taker->centre, evolution->feel.response)) {
+            taker->prior = giver->prior;
+            giver->prior = NULL;
+        }
+    }
+}
+
 /* Builds the priors that the remembered trials lack. */
 static void rehearse_kinds(struct evolution *evolution)
 {

@@ -35,7 +35,8 @@ static const struct api_entry entries[] = {
     {"/api/mission/write", missions_write, MESSAGE_LIMIT, false},
     {"/api/parameters", parameters_list, 0, true},
     {"/api/parameters/set", parameters_show, 0, false},
-    {"/api/parameters/surface", surface_get, 0, true},
+    /* These run one at a time anyway, and those that wait must not keep other heavy jobs out. */
+    {"/api/parameters/surface", surface_get, 0, false},
     {"/api/parameters/read", parameters_read, MESSAGE_LIMIT, false},
     {"/api/parameters/write", parameters_write, MESSAGE_LIMIT, false},
     {"/api/runs", trials_list, 0, true},

@@ -11,14 +11,16 @@
 #define GRID 25
 #define SEED 1
 
-/* Fitting takes about a second, so it is kept until the log has moved on. */
+/* The fit is kept until the log has moved on. Its priors take seconds to rehearse, so they are kept
+ * for as long as the baseline and the policy last. */
 struct survey {
-    json_t *basis;
     struct params baseline;
     struct evolution_settings settings;
     struct replay_outfit outfit;
     struct simulator simulator;
     struct rehearsal rehearsal;
+
+    json_t *basis; /* how far the log had got */
     struct evolution *evolution;
     struct surrogate *surrogate;
     size_t trials;
@@ -36,11 +38,15 @@ void surface_release(struct survey *survey)
     }
 }
 
-static bool fit(struct survey *survey, struct log *log, const char *vessel, struct error *error)
+static uint32_t baseline_of(const json_t *basis)
 {
-    const json_t *basis = survey->basis;
-    const uint32_t baseline = (uint32_t)json_integer_at(basis, "baseline");
-    if (!ledger_read(log, baseline, &survey->baseline, error) ||
+    return (uint32_t)json_integer_at(basis, "baseline");
+}
+
+static bool equip(struct survey *survey, struct log *log, const json_t *basis, const char *vessel,
+                  struct error *error)
+{
+    if (!ledger_read(log, baseline_of(basis), &survey->baseline, error) ||
         !evolution_settings_read(&survey->settings, vessel, &survey->baseline, error) ||
         !replay_read_outfit(log, json_integer_at(basis, "run"), &survey->outfit, error)) {
         return false;
@@ -49,43 +55,71 @@ static bool fit(struct survey *survey, struct log *log, const char *vessel, stru
                                            .baseline = &survey->baseline,
                                            .policy = survey->outfit.policy};
     survey->rehearsal = simulator_rehearsal(&survey->simulator);
-    survey->evolution = evolution_create(
+    return true;
+}
+
+static bool fit(struct survey *survey, struct log *log, json_t *basis, struct error *error)
+{
+    struct evolution *evolution = evolution_create(
         &(struct evolution_setup){&survey->settings, survey->baseline, &survey->rehearsal, SEED});
     const struct steward steward = {&(struct registry){.log = log},
                                     &survey->settings,
-                                    survey->evolution,
-                                    baseline,
+                                    evolution,
+                                    baseline_of(basis),
                                     json_text(basis, "host"),
                                     json_integer_at(basis, "simulated") != 0};
     if (!steward_resume(&steward, json_integer_at(basis, "leg"), error)) {
+        evolution_destroy(evolution);
         return false;
     }
-    survey->surrogate = evolution_surrogate(survey->evolution, &survey->trials);
-    const struct params best = evolution_incumbent(survey->evolution);
+    if (survey->evolution) {
+        evolution_take_priors(evolution, survey->evolution);
+    }
+    surrogate_destroy(survey->surrogate);
+    evolution_destroy(survey->evolution);
+    json_decref(survey->basis);
+    survey->basis = json_incref(basis);
+    survey->evolution = evolution;
+    survey->surrogate = evolution_surrogate(evolution, &survey->trials);
+    const struct params best = evolution_incumbent(evolution);
     survey->incumbent = genome_of(&survey->settings.space, &best);
     return survey->surrogate ||
            error_failed(error, "no scored leg was sailed with a set that is like the baseline");
+}
+
+static bool follow(struct console *console, struct log *log, json_t *basis, struct error *error)
+{
+    struct survey *survey = console->survey;
+    bool ready = true;
+    if (!survey || baseline_of(survey->basis) != baseline_of(basis) ||
+        strcmp(json_text(survey->basis, "policy"), json_text(basis, "policy")) != 0) {
+        surface_release(survey);
+        console->survey = survey = memory_new(1, sizeof *survey);
+        ready = equip(survey, log, basis, console->config.path, error);
+    }
+    if (ready && (json_equal(survey->basis, basis) || fit(survey, log, basis, error))) {
+        return true;
+    }
+    surface_release(survey);
+    console->survey = NULL;
+    return false;
 }
 
 static bool refresh(struct console *console, struct log *log, struct error *error)
 {
     json_t *rows = log_query(
         log,
-        "SELECT legs.id AS leg, run, host, simulated, (SELECT max(id) FROM refits) AS refit,"
+        "SELECT legs.id AS leg, run, host, simulated, policy,"
+        " (SELECT max(id) FROM refits) AS refit,"
+        " (SELECT max(id) FROM parameter_history) AS verdict,"
         " coalesce(iif(host = 'coxd', (SELECT version FROM baseline), NULL), (SELECT details ->>"
         " 'baseline' FROM refits WHERE run = legs.run ORDER BY id DESC LIMIT 1),"
         " runs.params_version) AS baseline "
         "FROM legs JOIN runs USING (run) WHERE id = (SELECT max(leg) FROM scores)",
         NULL, error);
     json_t *basis = json_array_get(rows, 0);
-    bool ready = rows && (basis || error_failed(error, "no leg has been scored yet"));
-    if (ready && !(console->survey && json_equal(console->survey->basis, basis))) {
-        struct survey *survey = memory_new(1, sizeof *survey);
-        survey->basis = json_incref(basis);
-        ready = fit(survey, log, console->config.path, error);
-        surface_release(ready ? console->survey : survey);
-        console->survey = ready ? survey : console->survey;
-    }
+    const bool ready = rows && (basis || error_failed(error, "no leg has been scored yet")) &&
+                       follow(console, log, basis, error);
     json_decref(rows);
     return ready;
 }

@@ -298,6 +298,37 @@ TEST(a_long_watch_does_not_push_out_what_tuning_learned)
     assert_int_equal(history_count(&history, NULL, 390), 10);
 }
 
+/* What a new engine expects of a higher gain, with the pond's state and only its last leg. */
+static double resumed_gain(struct pond *pond, struct evolution *earlier)
+{
+    struct evolution *resumed = pond_new_engine(pond);
+    json_t *saved = evolution_save(pond->evolution);
+    assert_true(evolution_restore(resumed, saved));
+    json_decref(saved);
+    evolution_recall(resumed, &(struct sailed_leg){1, &pond->leg, &params_default, NULL});
+    evolution_take_priors(resumed, earlier);
+    struct surrogate *surrogate = evolution_surrogate(resumed, &(size_t){0});
+    struct params higher = params_default;
+    higher.steering_proportional = 2.3 * POND_GAIN;
+    const struct genome from = genome_of(&pond->settings.space, &params_default);
+    const struct genome to = genome_of(&pond->settings.space, &higher);
+    const double gain = surrogate_gain(surrogate, &from, &to).mean;
+    surrogate_destroy(surrogate);
+    evolution_destroy(resumed);
+    return gain;
+}
+
+TEST(priors_that_are_handed_on_are_not_rehearsed_again)
+{
+    struct pond pond;
+    pond_start(&pond, 1);
+    pond_sail(&pond);
+    pond.model_gain = 0; /* which only a new rehearsal would find */
+    assert_true(resumed_gain(&pond, pond.evolution) > 1);
+    assert_true(resumed_gain(&pond, pond.evolution) < -1);
+    evolution_destroy(pond.evolution);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -315,6 +346,7 @@ int main(void)
         cmocka_unit_test(the_shore_is_told_once_when_nothing_copes),
         cmocka_unit_test(a_saved_state_is_restored_unless_the_bounds_now_exclude_its_set),
         cmocka_unit_test(a_value_approved_outside_the_default_bounds_is_left_alone),
+        cmocka_unit_test(priors_that_are_handed_on_are_not_rehearsed_again),
         cmocka_unit_test(an_idle_parameter_is_credited_with_nothing),
         cmocka_unit_test(traffic_that_comes_later_frees_the_parameters_that_it_exercises),
         cmocka_unit_test(a_long_watch_does_not_push_out_what_tuning_learned),

@@ -1,10 +1,12 @@
 """A copied log ashore, with no daemon and no set-up: the console's answers, and `cox report`."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from html.parser import HTMLParser
 
@@ -85,6 +87,34 @@ def test_a_set_prepared_ashore_is_a_file_that_cox_imports(reviewer, cox, log, tm
     (tmp_path / "set.json").write_text(file)
     copy = shutil.copy(log, tmp_path)
     assert "-> 55" in cox("params", "import", tmp_path / "set.json", "--db", copy).stdout
+
+
+def test_the_surface_follows_new_legs_and_keeps_no_other_request_waiting(cox, build, keys, source,
+                                                                         tmp_path):
+    def sail(trials):
+        cox("evolve", source / "config/scenarios/tuning-course.yaml", "--trials", trials,
+            "--config", vessel, "--db", db)
+
+    vessel, db = tmp_path / "vessel.yaml", tmp_path / "evolved.db"
+    settings = "evolution: {prior_trials: 8}\n"
+    vessel.write_text(settings)
+    sail(2)
+    with Console(build, keys, "--db", db, "--config", vessel) as console, \
+            ThreadPoolExecutor(4) as browsers:
+        # The first fit reads the vessel file, and waits for as long as this pipe stays empty.
+        vessel.unlink()
+        os.mkfifo(vessel)
+        surfaces = [browsers.submit(console.ask, "/api/parameters/surface") for _ in range(4)]
+        with open(vessel, "w") as pipe:
+            for _ in range(10):
+                assert len(console.ask("/api/runs")) == 2
+            pipe.write(settings)
+        assert [surface.result()["trials"] for surface in surfaces] == [2] * 4
+        vessel.unlink()
+        vessel.write_text(settings)
+        sail(3)
+        assert console.ask("/api/parameters/surface")["trials"] == len(
+            rows(db, "SELECT id FROM scores")) > 2
 
 
 def test_it_refuses_to_start_on_what_is_not_a_log(cox, keys, tmp_path):
