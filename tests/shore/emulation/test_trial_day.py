@@ -106,8 +106,11 @@ def work_ashore(cox, source, model):
     trained_for = cox.json("policy", "show", "new.policy")[0]["provenance"]["vessel"]
     radius = "vessel.turning_radius_m"
     assert trained_for[radius] == model["parameters"][radius]
-    # So little training would not pass, and the shipped policy takes its place.
-    cox("policy", "activate", source / "config/policies/ddpg.policy", *measured, "--scenes", 2)
+    # So little training would not pass, and the shipped policy takes its place. It is tried on the
+    # vessel file's hull: the measured one differs with each day, and would make a lottery of a
+    # verdict from two scenes.
+    cox("policy", "activate", source / "config/policies/ddpg.policy", "--config", "skua.yaml",
+        "--scenes", 2)
     voyage, = cox.json("sim", "--family", "imazu", *measured)
     assert voyage["arrived"] and voyage["contacts"] == 0
     with open("evolved.json", "w") as evolved:
