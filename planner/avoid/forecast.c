@@ -11,6 +11,8 @@
 #define NO_TURN_RAD (2 * DEGREE_RAD)
 #define AT_REST_SHARE 0.15     /* of the cruising speed */
 #define DRIFT_COMMITTED_S 25.0 /* to get under way again */
+#define WINDBLOWN_SHARE 0.05   /* of the cruising speed: the most way that wind alone gives her */
+#define DRIVEN_SHARE 0.5       /* at this speed, nothing of the wind's share can be told */
 
 /* What harm is worth. The clearance is narrow beside the forecast's own error, so its loss weighs
  * more than a vessel's. */
@@ -24,6 +26,18 @@ static double clearance_harm(const struct params *params, double clearance_m)
 {
     return LAND_WEIGHT * threats_intrusion_harm(clearance_m, params->safety_clearance_m,
                                                 params->vessel_length_m / 2);
+}
+
+/* A stopped boat goes with the current, and the little way that she keeps is the wind's. Any more
+ * is her own and will die: taken for drift, it would call for the thrust that keeps it up. */
+static struct vec2 drift_of(const struct params *params, const struct own_state *own)
+{
+    const double cruise_mps = params->vessel_cruise_speed_mps;
+    const double most_mps = WINDBLOWN_SHARE * cruise_mps;
+    const double belief = 1 - fabs(own->speed_mps) / (DRIVEN_SHARE * cruise_mps);
+    return belief > 0 ? vec2_along(own->current, vec2_polar(own->heading_rad, 1),
+                                   belief * clamp(own->speed_mps, -most_mps, most_mps))
+                      : own->current;
 }
 
 void forecast_open(struct forecast *forecast, const struct situation *situation,
@@ -40,10 +54,7 @@ void forecast_open(struct forecast *forecast, const struct situation *situation,
     forecast->open_m = clearance_m - params->safety_clearance_m;
     threats_gather(forecast);
 
-    /* Under way only the current is known. At rest the wind has its share, and all of it shows. */
-    forecast->drift = fabs(own->speed_mps) < AT_REST_SHARE * params->vessel_cruise_speed_mps
-                          ? own->velocity
-                          : own->current;
+    forecast->drift = drift_of(params, own);
     forecast->start = (struct prospect){
         .position = own->position,
         .heading_rad = own->heading_rad + own->turn_rate_radps * params->vessel_yaw_time_s,
@@ -138,26 +149,31 @@ static void run_through_water(struct sailing *sailing, struct vec2 ahead, double
         duration_s);
 }
 
+static struct vec2 over_ground(const struct forecast *forecast, const struct prospect *prospect)
+{
+    return vec2_add(forecast->situation->own.current,
+                    vec2_polar(prospect->heading_rad, prospect->speed_mps));
+}
+
 /* Holds her heading until a turn takes hold. That depends on how far the helm must come or, at the
  * start, on getting the drive from astern to ahead. Returns how long it is. */
 static double await_turn(struct sailing *sailing, double side, double speed_mps)
 {
-    const struct situation *situation = sailing->forecast->situation;
-    const struct params *params = situation->params;
+    const struct forecast *forecast = sailing->forecast;
+    const struct params *params = forecast->situation->params;
     const struct prospect *prospect = sailing->prospect;
     double delay_s = handling_shifting_s(params, 1 - side * prospect->helm);
-    if (prospect->time_s == 0 && situation->previous.speed_mps <= 0) {
+    if (prospect->time_s == 0 && forecast->situation->previous.speed_mps <= 0) {
         delay_s =
             handling_reaction_s(params) + params->throttle_dwell_s + params->throttle_slew_s / 4;
     }
-    if (prospect->speed_mps <= AT_REST_SHARE * params->vessel_cruise_speed_mps) {
-        run(sailing, sailing->forecast->drift, delay_s);
-        return delay_s;
-    }
     /* With less thrust she answers more slowly, and so in much the same distance. */
-    delay_s *= clamp(params->vessel_cruise_speed_mps / greater(prospect->speed_mps, speed_mps), 1,
-                     MOST_SLOWNESS);
-    run_through_water(sailing, vec2_polar(prospect->heading_rad, 1), prospect->speed_mps, delay_s);
+    if (prospect->speed_mps > AT_REST_SHARE * params->vessel_cruise_speed_mps) {
+        delay_s *= clamp(params->vessel_cruise_speed_mps / greater(prospect->speed_mps, speed_mps),
+                         1, MOST_SLOWNESS);
+    }
+    run(sailing, prospect->speed_mps > 0 ? over_ground(forecast, prospect) : forecast->drift,
+        delay_s);
     return delay_s;
 }
 
@@ -248,8 +264,10 @@ static double drifting_m(const struct forecast *forecast)
 /* Nothing can cut a stop short, nor the drift that follows until she is under way again. */
 static void stop(struct sailing *sailing)
 {
+    const struct vec2 ahead = vec2_polar(sailing->prospect->heading_rad, 1);
     sailing->committed_m = INFINITY;
-    settle(sailing, vec2_polar(sailing->prospect->heading_rad, 1), 0);
+    settle(sailing, ahead, 0);
+    weigh_land(sailing, ahead, handling_room_ahead_m(sailing->forecast->situation->params));
     sailing->committed_m = drifting_m(sailing->forecast);
     run(sailing, sailing->forecast->drift, INFINITY);
     sailing->prospect->helm = 0;
@@ -273,12 +291,6 @@ static void back(struct sailing *sailing, struct manoeuvre manoeuvre)
     prospect->speed_mps = prospect->helm = 0;
 }
 
-static struct vec2 over_ground(const struct forecast *forecast, const struct prospect *prospect)
-{
-    return vec2_add(forecast->situation->own.current,
-                    vec2_polar(prospect->heading_rad, prospect->speed_mps));
-}
-
 void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
                    struct manoeuvre manoeuvre, double until_s)
 {
@@ -293,7 +305,7 @@ void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
         .forecast = forecast,
         .prospect = prospect,
         .until_s = until_s,
-        .committed_m = stopping_m,
+        .committed_m = stopping_m + handling_room_ahead_m(params),
         .overrun_m = manoeuvre.speed_mps > 0 ? 2 * params->safety_clearance_m : 0,
         .sample_m = greater(params->safety_clearance_m / 3, stopping_m / 8),
         .last_harm = prospect->margin_harm,

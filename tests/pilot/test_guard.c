@@ -114,6 +114,39 @@ TEST(a_boat_drifting_bows_on_to_a_rock_is_backed_off)
     scene_release(&scene);
 }
 
+/* A burst of thrust here would only renew the way that carries her in. */
+TEST(a_boat_losing_her_way_with_room_to_spare_is_left_to_stop)
+{
+    struct scene scene;
+    scene_init(&scene);
+    scene_set_obstacles(&scene, &(struct vec2){0, 125}, 1, 100);
+    scene.situation.previous.speed_mps = 0;
+    for (int speed_cmps = 5; speed_cmps <= 100; speed_cmps += 5) {
+        const double speed_mps = speed_cmps / 100.0;
+        scene.situation.own =
+            (struct own_state){.velocity = {0, speed_mps}, .speed_mps = speed_mps};
+        assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);
+    }
+    scene_release(&scene);
+}
+
+TEST(without_a_reverse_gear_she_stops_only_where_she_could_turn_away)
+{
+    struct scene scene;
+    scene_init(&scene);
+    scene.params.throttle_astern = 0;
+    scene.situation.own = (struct own_state){.velocity = {0, 1}, .speed_mps = 1};
+    scene_set_obstacles(&scene, &(struct vec2){0, 150}, 1, 100);
+    assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);
+
+    scene_set_obstacles(&scene, &(struct vec2){0, 136}, 1, 100);
+    const struct verdict verdict = review(&scene, 0, 0);
+    assert_int_equal(verdict.cause, GUARD_LAND);
+    assert_between(verdict.manoeuvre.speed_mps, 1, SCENE_SPEED_MPS);
+    assert_between(fabs(verdict.manoeuvre.course_rad) / DEGREE_RAD, 40, 140);
+    scene_release(&scene);
+}
+
 TEST(a_boat_keeping_station_gets_out_of_the_way)
 {
     struct scene scene;
@@ -211,6 +244,8 @@ int main(void)
         cmocka_unit_test(land_and_fences_turn_the_boat_in_time),
         cmocka_unit_test(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can),
         cmocka_unit_test(a_boat_drifting_bows_on_to_a_rock_is_backed_off),
+        cmocka_unit_test(a_boat_losing_her_way_with_room_to_spare_is_left_to_stop),
+        cmocka_unit_test(without_a_reverse_gear_she_stops_only_where_she_could_turn_away),
         cmocka_unit_test(a_boat_keeping_station_gets_out_of_the_way),
         cmocka_unit_test(with_no_safe_option_it_takes_the_least_harmful_and_says_so),
         cmocka_unit_test(having_chosen_a_side_it_keeps_to_it),
