@@ -91,11 +91,16 @@ static inline bool handling_can_back(const struct params *params, double speed_m
     return params->throttle_astern > 0 && speed_mps < 0.3 * params->vessel_cruise_speed_mps;
 }
 
-/* The water that must be left ahead of her when she has stopped. With no reverse gear, the only way
- * out is to turn. */
+static inline bool handling_can_brake(const struct params *params)
+{
+    return params->throttle_astern >= 0.3;
+}
+
+/* The water that must be left ahead of her when she has stopped. With a weak reverse gear or none,
+ * the only sure way out is to turn. */
 static inline double handling_room_ahead_m(const struct params *params)
 {
-    return params->throttle_astern > 0 ? 0 : params->vessel_turning_radius_m;
+    return handling_can_brake(params) ? 0 : params->vessel_turning_radius_m;
 }
 
 /* The time constants with which speed follows an order to go faster, and to slow down or stop. */
@@ -106,6 +111,5 @@ static inline double handling_gathering_s(const struct params *params)
 
 static inline double handling_slowing_s(const struct params *params, bool stopping)
 {
-    const bool braking = stopping && params->throttle_astern >= 0.3;
-    return params->vessel_surge_time_s * (stopping && !braking ? 2.2 : 1.3);
+    return params->vessel_surge_time_s * (stopping && !handling_can_brake(params) ? 2.2 : 1.3);
 }
