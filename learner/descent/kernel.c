@@ -15,10 +15,15 @@
 #define TILE_ROWS 4
 #endif
 
+#include "learner/descent/sparse.h"
 #include "learner/network/tiles.h"
 
 /* The build defines the name. */
 void KERNEL(struct matrix a, struct matrix b, struct matrix_result result)
 {
-    tiles_multiply(a, b, result);
+    if (sparse_suits(a, b)) {
+        sparse_multiply(a, b, result);
+    } else {
+        tiles_multiply(a, b, result);
+    }
 }

@@ -28,6 +28,15 @@ TILE_INLINE size_t tile_lesser(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+/* The part of `m` from a corner, of at most the given size. */
+TILE_INLINE struct matrix tile_block(struct matrix m, size_t top, size_t left, size_t rows,
+                                     size_t columns)
+{
+    return (struct matrix){m.values + top * m.row_step + left * m.column_step,
+                           tile_lesser(m.rows - top, rows), tile_lesser(m.columns - left, columns),
+                           m.row_step, m.column_step};
+}
+
 /* `height` rows of the result from `top`, and `vectors` wide. */
 TILE_INLINE void tile_multiply(struct matrix a, struct matrix b, struct matrix_result result,
                                size_t top, size_t height, size_t vectors)
@@ -79,9 +88,7 @@ TILE_INLINE void tile_stack_narrow(struct matrix a, struct matrix b, struct matr
 {
     for (size_t top = 0; top < a.rows; top += TILE_DEPTH) {
         alignas(64) float padded[TILE_DEPTH][TILE_LANES];
-        struct matrix band = a;
-        band.values += top * a.row_step;
-        band.rows = tile_lesser(a.rows - top, TILE_DEPTH);
+        const struct matrix band = tile_block(a, top, 0, TILE_DEPTH, a.columns);
         tile_stack(band, b, (struct matrix_result){padded[0], TILE_LANES, false}, 1);
         for (size_t column = 0; column < b.columns; column++) {
             float *out = result.values + top * result.row_step + column;
@@ -169,15 +176,11 @@ TILE_INLINE void tiles_multiply(struct matrix a, struct matrix b, struct matrix_
         a = row;
     }
     for (size_t inner = 0; inner < b.rows; inner += TILE_DEPTH) {
-        const size_t depth = tile_lesser(b.rows - inner, TILE_DEPTH);
-        const struct matrix band = {a.values + inner * a.column_step, a.rows, depth, a.row_step,
-                                    a.column_step};
+        const struct matrix band = tile_block(a, 0, inner, a.rows, TILE_DEPTH);
         for (size_t left = 0, width; left < b.columns; left += width) {
             width = tile_lesser(b.columns - left, TILE_WIDTH);
             width -= width > TILE_LANES ? width % TILE_LANES : 0;
-            tile_panel(band,
-                       (struct matrix){b.values + inner * b.row_step + left * b.column_step, depth,
-                                       width, b.row_step, b.column_step},
+            tile_panel(band, tile_block(b, inner, left, TILE_DEPTH, width),
                        (struct matrix_result){result.values + left, result.row_step,
                                               result.accumulate || inner > 0});
         }

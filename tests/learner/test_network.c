@@ -157,6 +157,44 @@ TEST(every_product_is_right_at_every_shape)
     free(after);
 }
 
+/* A last column of zeros changes no sum, but makes a shape that only whole tiles can multiply. */
+TEST(passing_over_zeros_changes_no_bit)
+{
+    const size_t room = (size_t)200 * 200;
+    struct random random = random_stream(1, "zeros");
+    float *left = floats_new(room);
+    float *right = random_floats(&random, room);
+    float *sparse = random_floats(&random, room);
+    float *tiled = floats_new(room);
+    for (int trial = 0; trial < 120; trial++) {
+        matrix_product *product = product_of_kind((size_t)trial % PRODUCT_KIND_COUNT);
+        product = product ? product : product_fastest();
+        const size_t rows = 1 + random_index(&random, 40);
+        const size_t inner = 32 * (1 + random_index(&random, 5));
+        const size_t columns = 16 * (1 + random_index(&random, 12));
+        struct matrix a = either_layout(&random, left, rows, inner + 1);
+        struct matrix b = either_layout(&random, right, inner + 1, columns);
+        const double zero_share = random_uniform(&random, 0.4, 1);
+        for (size_t row = 0; row < rows; row++) {
+            for (size_t k = 0; k <= inner; k++) {
+                const bool zero = k == inner || random_uniform(&random, 0, 1) < zero_share;
+                left[row * a.row_step + k * a.column_step] =
+                    zero ? 0 : (float)random_normal(&random);
+            }
+        }
+        const bool accumulate = random_index(&random, 2);
+        memcpy(tiled, sparse, room * sizeof(float));
+        product(a, b, (struct matrix_result){tiled, columns, accumulate});
+        a.columns = b.rows = inner;
+        product(a, b, (struct matrix_result){sparse, columns, accumulate});
+        assert_memory_equal(sparse, tiled, room * sizeof(float));
+    }
+    free(left);
+    free(right);
+    free(sparse);
+    free(tiled);
+}
+
 TEST(softmax_is_accurate_and_survives_extremes)
 {
     for (int tenths = -200; tenths <= 200; tenths++) {
@@ -280,6 +318,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(every_product_is_right_at_every_shape),
+        cmocka_unit_test(passing_over_zeros_changes_no_bit),
         cmocka_unit_test(softmax_is_accurate_and_survives_extremes),
         cmocka_unit_test(the_gates_functions_are_accurate_and_survive_extremes),
         cmocka_unit_test(a_stored_network_infers_what_it_computed_in_training),
