@@ -13,8 +13,9 @@
 #define HURRY_BYTES (BATCH_BYTES / 16)
 #define LONGEST_WAIT_S 4
 
-/* A refit rehearses in the simulator, on a machine that may be busy. */
-#define FOLLOWER_PATIENCE_S 30
+/* A refit rehearses in the simulator: for seconds, or for minutes on a slow and busy machine. One
+ * that dies closes its connection, so this bounds only the wait for one that hangs. */
+#define FOLLOWER_PATIENCE_S 600
 
 struct keeper {
     struct log *log;
