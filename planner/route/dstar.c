@@ -1,6 +1,10 @@
 /* D* Lite (Koenig and Likhachev) on the marks. It searches from the goal, so what it has learned
- * outlasts a move of the start, and when fences are added it repairs only what they touch. The
- * chart's marks are placed only once a route by them could be as short as those being tried. */
+ * outlasts a move of the start, and when fences are added it repairs only what they touch.
+ *
+ * The graph is built as the search goes: a mark is placed, and a leg is checked, only once a route
+ * by it could be as short as those being tried. For legs, that is judged from the first start, the
+ * anchor. Each then has a bound that never changes, and one horizon tells which have been checked.
+ */
 #include <string.h>
 
 #include "planner/route/barrier.h"
@@ -9,6 +13,9 @@
 #include "planner/route/queue.h"
 
 #define ROUNDING_M 1e-6
+
+/* The horizon advances by this share of the detour that it allows. */
+#define HORIZON_STRIDE 0.5
 
 struct indices {
     uint32_t *items;
@@ -19,7 +26,7 @@ struct indices {
 struct vertex {
     double settled_m; /* the paper's g */
     double offered_m; /* its rhs: the least of each neighbour's g and the leg there */
-    bool linked;      /* all its legs are known; the others know only those to linked vertices */
+    double least_m;   /* its first g, which fences can only raise; NaN until it is linked */
     struct indices neighbours;
     const struct edge *screen; /* see passage_try_leg */
 };
@@ -35,7 +42,13 @@ struct dstar {
     struct vertex *vertices;
     size_t vertex_count;
     size_t vertex_capacity;
-    struct indices linked;
+    struct mark_group *groups;
+    size_t group_count;
+    size_t group_capacity;
+    struct indices linked; /* the vertices whose legs within the horizon have been checked */
+    struct vec2 anchor;
+    double horizon_m;
+    double beyond_m;    /* the least bound of any leg beyond it */
     struct queue queue; /* a vertex may be in it more than once */
     double moved_m;     /* the paper's km */
 };
@@ -47,6 +60,7 @@ void dstar_destroy(struct dstar *dstar)
             free(dstar->vertices[i].neighbours.items);
         }
         free(dstar->vertices);
+        free(dstar->groups);
         free(dstar->linked.items);
         free(dstar->placed);
         free(dstar->waiting.entries);
@@ -108,6 +122,14 @@ static void renew_offer(struct dstar *dstar, size_t index)
     set_offer(dstar, index, cost_m);
 }
 
+static void offer_through(struct dstar *dstar, size_t index, size_t next)
+{
+    const double through_m = cost_through(dstar, index, next);
+    if (through_m < dstar->vertices[index].offered_m) {
+        set_offer(dstar, index, through_m);
+    }
+}
+
 static void append(struct indices *indices, size_t index)
 {
     indices->items =
@@ -125,38 +147,102 @@ static inline bool is_taut(const struct dstar *dstar, size_t index, size_t other
            vec2_length(leg) > ROUNDING_M;
 }
 
+static bool contains(const struct indices *indices, size_t index)
+{
+    for (size_t i = 0; i < indices->count; i++) {
+        if (indices->items[i] == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A mark may have been buried by a later fence, and a leg is not stopped on its way out of one. */
+static bool clears_fences(const struct dstar *dstar, const struct fences *fences, size_t index,
+                          size_t other)
+{
+    const struct waters waters = {NULL, fences};
+    const struct vec2 here = position_of(dstar, index);
+    const struct vec2 there = position_of(dstar, other);
+    return waters_passable(&waters, here, there, dstar->margin_m) &&
+           waters_passable(&waters, there, here, dstar->margin_m);
+}
+
 static void join_if_clear(struct dstar *dstar, size_t index, size_t other)
 {
-    const struct edge **screens[] = {&dstar->vertices[index].screen,
-                                     &dstar->vertices[other].screen};
+    struct vertex *ends[] = {&dstar->vertices[index], &dstar->vertices[other]};
     const struct edge *obstruction = NULL;
-    if (passage_try_leg(dstar->passage, position_of(dstar, index), position_of(dstar, other),
-                        screens, &obstruction)) {
-        append(&dstar->vertices[index].neighbours, other);
-        append(&dstar->vertices[other].neighbours, index);
+    if (!contains(&ends[0]->neighbours, other) &&
+        passage_try_leg(dstar->passage, position_of(dstar, index), position_of(dstar, other),
+                        (const struct edge **[]){&ends[0]->screen, &ends[1]->screen},
+                        &obstruction) &&
+        clears_fences(dstar, &dstar->fences, index, other)) {
+        append(&ends[0]->neighbours, other);
+        append(&ends[1]->neighbours, index);
+        offer_through(dstar, index, other);
+        offer_through(dstar, other, index);
     }
 }
 
-/* Gives a vertex that is new, or has moved, its legs to the linked ones, and its offer. */
-static void introduce(struct dstar *dstar, size_t index)
+/* No route from the anchor, by a leg from the point to a linked vertex, is shorter. */
+static double bound_m(const struct dstar *dstar, struct vec2 point, size_t index)
 {
+    return vec2_distance(dstar->anchor, point) + vec2_distance(point, position_of(dstar, index)) +
+           dstar->vertices[index].least_m;
+}
+
+static bool is_put_off(struct dstar *dstar, double bound_m)
+{
+    if (bound_m > dstar->horizon_m) {
+        dstar->beyond_m = lesser(bound_m, dstar->beyond_m);
+    }
+    return bound_m > dstar->horizon_m;
+}
+
+/* Checks a linked vertex's legs to the groups from `first` on, if their bounds lie between done_m
+ * and the horizon. */
+static void link_groups(struct dstar *dstar, size_t index, size_t first, double done_m)
+{
+    const struct mark mark = dstar->marks.items[index];
+    for (size_t i = first; i < dstar->group_count; i++) {
+        const struct mark_group group = dstar->groups[i];
+        const double miss_m = mark_miss_m(&mark, vec2_sub(group.centre, mark.position));
+        if (miss_m > (1 + mark.spread) * group.radius_m + MARK_SPARE_M) {
+            continue;
+        }
+        const double central_m = bound_m(dstar, group.centre, index);
+        if (central_m + 2 * group.radius_m < done_m - ROUNDING_M ||
+            is_put_off(dstar, central_m - 2 * group.radius_m - ROUNDING_M)) {
+            continue;
+        }
+        for (size_t other = group.first; other < group.end; other++) {
+            if (is_taut(dstar, index, other)) {
+                const double leg_bound_m = bound_m(dstar, position_of(dstar, other), index);
+                if (leg_bound_m > done_m && !is_put_off(dstar, leg_bound_m)) {
+                    join_if_clear(dstar, index, other);
+                }
+            }
+        }
+    }
+}
+
+/* The start moves, so its legs are checked whatever the horizon. */
+static void link_start(struct dstar *dstar, size_t index)
+{
+    if (is_taut(dstar, index, MARK_START)) {
+        join_if_clear(dstar, index, MARK_START);
+    }
+}
+
+static void advance_horizon(struct dstar *dstar)
+{
+    const double done_m = dstar->horizon_m;
+    const double detour_m = dstar->beyond_m - bound_m(dstar, dstar->anchor, MARK_GOAL);
+    dstar->horizon_m = dstar->beyond_m + HORIZON_STRIDE * greater(detour_m, 0) + dstar->margin_m;
+    dstar->beyond_m = INFINITY;
     for (size_t i = 0; i < dstar->linked.count; i++) {
-        if (is_taut(dstar, index, dstar->linked.items[i])) {
-            join_if_clear(dstar, index, dstar->linked.items[i]);
-        }
+        link_groups(dstar, dstar->linked.items[i], 0, done_m);
     }
-    renew_offer(dstar, index);
-}
-
-static void link_up(struct dstar *dstar, size_t index)
-{
-    for (size_t other = 0; other < dstar->vertex_count; other++) {
-        if (is_taut(dstar, index, other) && !dstar->vertices[other].linked) {
-            join_if_clear(dstar, index, other);
-        }
-    }
-    dstar->vertices[index].linked = true;
-    append(&dstar->linked, index);
 }
 
 /* Makes vertices of the marks that have been placed since the last call. */
@@ -165,24 +251,38 @@ static void add_vertices(struct dstar *dstar)
     dstar->vertices = memory_grow(dstar->vertices, &dstar->vertex_capacity, dstar->marks.count,
                                   sizeof *dstar->vertices);
     while (dstar->vertex_count < dstar->marks.count) {
-        dstar->vertices[dstar->vertex_count] = (struct vertex){.settled_m = INFINITY};
-        introduce(dstar, dstar->vertex_count++);
+        dstar->vertices[dstar->vertex_count++] =
+            (struct vertex){.settled_m = INFINITY, .offered_m = INFINITY, .least_m = NAN};
+    }
+}
+
+static void place(struct dstar *dstar, const struct stretch *stretch)
+{
+    mark_list_place(&dstar->marks, dstar->passage, stretch);
+    if (dstar->vertex_count == dstar->marks.count) {
+        return;
+    }
+    dstar->groups = memory_grow(dstar->groups, &dstar->group_capacity, dstar->group_count + 1,
+                                sizeof *dstar->groups);
+    dstar->groups[dstar->group_count++] = mark_list_group(&dstar->marks, dstar->vertex_count);
+    add_vertices(dstar);
+    for (size_t i = 0; i < dstar->linked.count; i++) {
+        link_groups(dstar, dstar->linked.items[i], dstar->group_count - 1, 0);
     }
 }
 
 static void settle(struct dstar *dstar, size_t index)
 {
     struct vertex *vertex = &dstar->vertices[index];
-    if (!vertex->linked) {
-        link_up(dstar, index);
-    }
     vertex->settled_m = vertex->offered_m;
     for (size_t i = 0; i < vertex->neighbours.count; i++) {
-        const size_t neighbour = vertex->neighbours.items[i];
-        const double through_m = cost_through(dstar, neighbour, index);
-        if (through_m < dstar->vertices[neighbour].offered_m) {
-            set_offer(dstar, neighbour, through_m);
-        }
+        offer_through(dstar, vertex->neighbours.items[i], index);
+    }
+    if (isnan(vertex->least_m)) {
+        vertex->least_m = vertex->settled_m;
+        append(&dstar->linked, index);
+        link_start(dstar, index);
+        link_groups(dstar, index, 0, 0);
     }
 }
 
@@ -212,29 +312,33 @@ static void expand_next(struct dstar *dstar)
 static void place_next(struct dstar *dstar)
 {
     const size_t index = queue_pop(&dstar->waiting).to;
-    mark_list_place(&dstar->marks, dstar->passage,
-                    &dstar->passage->chart_corners->stretches[index]);
+    place(dstar, &dstar->passage->chart_corners->stretches[index]);
     dstar->placed[index] = true;
-    add_vertices(dstar);
 }
 
-static bool is_due(const struct queue *queue, double limit)
+static double least_key(const struct queue *queue)
 {
-    return queue->count > 0 && queue->entries[0].key <= limit;
+    return queue->count > 0 ? queue->entries[0].key : INFINITY;
 }
 
 /* Going on through ties does the work of the paper's second key. */
 static void search(struct dstar *dstar)
 {
+    /* A route from the start is at most this much shorter than one from the anchor. */
+    const double drift_m = vec2_distance(dstar->anchor, dstar->passage->from);
     for (;;) {
-        const double limit = key_of(dstar, MARK_START) + ROUNDING_M;
-        const bool can_expand = is_due(&dstar->queue, limit);
-        if (is_due(&dstar->waiting, can_expand ? dstar->queue.entries[0].key : limit)) {
-            place_next(dstar);
-        } else if (can_expand) {
-            expand_next(dstar);
-        } else {
+        const double mark_key = least_key(&dstar->waiting);
+        const double leg_key = dstar->beyond_m - drift_m + dstar->moved_m;
+        const double key = lesser(lesser(mark_key, leg_key), least_key(&dstar->queue));
+        if (key == INFINITY || key > key_of(dstar, MARK_START) + ROUNDING_M) {
             return;
+        }
+        if (key == mark_key) {
+            place_next(dstar);
+        } else if (key == leg_key) {
+            advance_horizon(dstar);
+        } else {
+            expand_next(dstar);
         }
     }
 }
@@ -242,18 +346,14 @@ static void search(struct dstar *dstar)
 /* Drops the legs of the start, and those that the added fences bar. */
 static void drop_legs(struct dstar *dstar, const struct fences *added)
 {
-    const struct waters waters = {NULL, added};
     for (size_t index = 0; index < dstar->vertex_count; index++) {
         struct vertex *vertex = &dstar->vertices[index];
-        const struct vec2 here = position_of(dstar, index);
         const size_t count = vertex->neighbours.count;
         vertex->neighbours.count = 0;
         for (size_t i = 0; i < count && index != MARK_START; i++) {
-            const struct vec2 there = position_of(dstar, vertex->neighbours.items[i]);
-            if (vertex->neighbours.items[i] != MARK_START &&
-                waters_passable(&waters, here, there, dstar->margin_m) &&
-                waters_passable(&waters, there, here, dstar->margin_m)) {
-                vertex->neighbours.items[vertex->neighbours.count++] = vertex->neighbours.items[i];
+            const uint32_t other = vertex->neighbours.items[i];
+            if (other != MARK_START && clears_fences(dstar, added, index, other)) {
+                vertex->neighbours.items[vertex->neighbours.count++] = other;
             }
         }
         if (vertex->neighbours.count < count) {
@@ -262,17 +362,12 @@ static void drop_legs(struct dstar *dstar, const struct fences *added)
     }
 }
 
-/* How far from its centre a stretch's marks may lie. */
-static double reach_m(const struct dstar *dstar, const struct stretch *stretch)
-{
-    return stretch->radius_m + (1 + 2 * MARK_BULGE) * dstar->margin_m + MARK_SPARE_M;
-}
-
 /* A stretch that an added fence crowds gets its marks again, drawn in to fit past it. */
 static bool is_crowded(const struct dstar *dstar, const struct stretch *stretch,
                        const struct fences *added)
 {
-    const double room_m = reach_m(dstar, stretch) + (1 + 2 * MARK_BULGE) * dstar->margin_m;
+    const double room_m =
+        stretch->radius_m + 2 * (1 + 2 * MARK_BULGE) * dstar->margin_m + MARK_SPARE_M;
     return waters_clearance_m(&(struct waters){NULL, added}, stretch->centre, room_m) < room_m;
 }
 
@@ -284,9 +379,7 @@ static void queue_chart_stretches(struct dstar *dstar, const struct fences *adde
         const struct stretch *stretch = &passage->chart_corners->stretches[i];
         dstar->placed[i] = dstar->placed[i] && !is_crowded(dstar, stretch, added);
         if (!dstar->placed[i]) {
-            const double least_m = vec2_distance(passage->from, stretch->centre) +
-                                   vec2_distance(stretch->centre, passage->to) -
-                                   2 * reach_m(dstar, stretch);
+            const double least_m = mark_least_length_m(passage, stretch);
             queue_push(&dstar->waiting,
                        (struct queue_entry){least_m + dstar->moved_m, 0, (uint32_t)i});
         }
@@ -298,7 +391,7 @@ static void place_fence_marks(struct dstar *dstar, const struct fences *added)
     const struct corners *corners = dstar->passage->fence_corners;
     for (size_t i = 0; i < corners->stretch_count; i++) {
         if (i >= dstar->fence_stretches || is_crowded(dstar, &corners->stretches[i], added)) {
-            mark_list_place(&dstar->marks, dstar->passage, &corners->stretches[i]);
+            place(dstar, &corners->stretches[i]);
         }
     }
     dstar->fence_stretches = corners->stretch_count;
@@ -318,8 +411,9 @@ static bool repair(struct dstar *dstar, const struct passage *passage, struct pa
     drop_legs(dstar, &added);
     queue_chart_stretches(dstar, &added);
     place_fence_marks(dstar, &added);
-    add_vertices(dstar);
-    introduce(dstar, MARK_START);
+    for (size_t i = 0; i < dstar->linked.count; i++) {
+        link_start(dstar, dstar->linked.items[i]);
+    }
     search(dstar);
     if (dstar->vertices[MARK_START].offered_m == INFINITY) {
         return false;
@@ -349,6 +443,19 @@ static bool extends(const struct fences *fences, const struct fences *earlier)
     return same;
 }
 
+static struct dstar *dstar_create(const struct passage *passage)
+{
+    struct dstar *dstar = memory_new(1, sizeof *dstar);
+    dstar->margin_m = passage->margin_m;
+    dstar->marks = mark_list_begin(passage);
+    dstar->placed = memory_new(passage->chart_corners->stretch_count, sizeof *dstar->placed);
+    dstar->anchor = passage->from;
+    dstar->beyond_m = INFINITY;
+    add_vertices(dstar);
+    set_offer(dstar, MARK_GOAL, 0);
+    return dstar;
+}
+
 bool dstar_plan(const struct passage *passage, struct planner_memory *memory, struct path *path)
 {
     struct dstar *dstar = memory->dstar;
@@ -359,10 +466,7 @@ bool dstar_plan(const struct passage *passage, struct planner_memory *memory, st
             return false;
         }
         dstar_destroy(dstar);
-        memory->dstar = dstar = memory_new(1, sizeof *dstar);
-        dstar->margin_m = passage->margin_m;
-        dstar->marks = mark_list_begin(passage);
-        dstar->placed = memory_new(passage->chart_corners->stretch_count, sizeof *dstar->placed);
+        memory->dstar = dstar = dstar_create(passage);
     }
     return repair(dstar, passage, path);
 }

@@ -109,3 +109,25 @@ void mark_list_place(struct mark_list *list, const struct passage *passage,
     }
     list->count = kept;
 }
+
+struct mark_group mark_list_group(const struct mark_list *list, size_t first)
+{
+    struct chart_box box = CHART_BOX_EMPTY;
+    for (const struct mark *mark = &list->items[first]; mark < &list->items[list->count]; mark++) {
+        box = chart_box_union(box, chart_box_around(mark->position, mark_doubt_m(mark)));
+    }
+    const struct vec2 centre = vec2_scale(vec2_add(box.low, box.high), 0.5);
+    return (struct mark_group){centre, vec2_distance(centre, box.high), (uint32_t)first,
+                               (uint32_t)list->count};
+}
+
+/* Length by way of a point is convex, so across the stretch it falls no faster than at its centre.
+ */
+double mark_least_length_m(const struct passage *passage, const struct stretch *stretch)
+{
+    const struct vec2 out = vec2_sub(stretch->centre, passage->from);
+    const struct vec2 back = vec2_sub(stretch->centre, passage->to);
+    const double slope = lesser(vec2_length(vec2_add(vec2_unit(out), vec2_unit(back))), 2);
+    return vec2_length(out) + vec2_length(back) -
+           slope * (stretch->radius_m + (1 + MARK_BULGE) * passage->margin_m + MARK_SPARE_M);
+}

@@ -23,6 +23,14 @@ struct mark_list {
     size_t capacity;
 };
 
+/* Marks in a row, and a circle that holds them, so that a search can pass over them together. */
+struct mark_group {
+    struct vec2 centre;
+    double radius_m;
+    uint32_t first;
+    uint32_t end;
+};
+
 /* A search's list begins with these two. */
 enum {
     MARK_START,
@@ -42,6 +50,12 @@ void mark_list_guess(struct mark_list *list, const struct passage *passage,
 
 /* Whether a guessed mark can stand. If not, it may append finer guesses in its place. */
 bool mark_list_confirm(struct mark_list *list, const struct passage *passage, size_t index);
+
+/* The marks from `first` on, of which there must be one. */
+struct mark_group mark_list_group(const struct mark_list *list, size_t first);
+
+/* No route that turns at one of the stretch's marks is shorter. */
+double mark_least_length_m(const struct passage *passage, const struct stretch *stretch);
 
 /* How far from a guessed mark its replacements could lie; 0 once it is confirmed. */
 static inline double mark_doubt_m(const struct mark *mark)

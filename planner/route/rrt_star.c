@@ -41,17 +41,6 @@ struct search {
     size_t tries;
 };
 
-/* Length by way of a point is convex, so across the stretch it falls no faster than at its centre.
- */
-static double least_length_m(const struct passage *passage, const struct stretch *stretch)
-{
-    const struct vec2 out = vec2_sub(stretch->centre, passage->from);
-    const struct vec2 back = vec2_sub(stretch->centre, passage->to);
-    const double slope = lesser(vec2_length(vec2_add(vec2_unit(out), vec2_unit(back))), 2);
-    return vec2_length(out) + vec2_length(back) -
-           slope * (stretch->radius_m + (1 + MARK_BULGE) * passage->margin_m + MARK_SPARE_M);
-}
-
 /* Moves the samples from `first` on that lie in the ellipse to the front. */
 static void inform(struct search *search, size_t first)
 {
@@ -71,7 +60,7 @@ static void add_samples(struct search *search, const struct corners *corners,
     for (size_t i = 0; i < outline.stretch_count; i++) {
         const struct stretch *stretch = &corners->stretches[outline.first_stretch + i];
         search->samples[search->sample_count++] =
-            (struct sample){least_length_m(search->passage, stretch), stretch};
+            (struct sample){mark_least_length_m(search->passage, stretch), stretch};
     }
     inform(search, first);
 }

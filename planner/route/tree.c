@@ -20,14 +20,6 @@ struct tree_node {
     const struct edge *screen; /* the last that barred a leg to or from it, or NULL */
 };
 
-/* Marks in a row, and a circle that holds them. Most groups lie wholly outside a wedge. */
-struct tree_group {
-    struct vec2 centre;
-    double radius_m;
-    uint32_t first;
-    uint32_t end;
-};
-
 static double depth_in_m(const struct wedge *wedge, struct vec2 offset)
 {
     return lesser(vec2_dot(offset, wedge->ahead),
@@ -90,7 +82,7 @@ static void offer_groups(struct tree *tree, size_t from, size_t first)
     const struct wedge wedge = tree->nodes[from].wedge;
     const double slack_m = mark_slack_m(tree->passage, from);
     for (size_t i = first; i < tree->group_count; i++) {
-        const struct tree_group group = tree->groups[i];
+        const struct mark_group group = tree->groups[i];
         if (depth_in_m(&wedge, vec2_sub(group.centre, origin.position)) <
             -group.radius_m - slack_m) {
             continue;
@@ -110,10 +102,8 @@ static void offer_groups(struct tree *tree, size_t from, size_t first)
     }
 }
 
-/* Returns the box around the new nodes. */
-static struct chart_box add_nodes(struct tree *tree)
+static void add_nodes(struct tree *tree)
 {
-    struct chart_box box = CHART_BOX_EMPTY;
     tree->nodes =
         memory_grow(tree->nodes, &tree->node_capacity, tree->marks.count, sizeof *tree->nodes);
     for (; tree->node_count < tree->marks.count; tree->node_count++) {
@@ -122,21 +112,16 @@ static struct chart_box add_nodes(struct tree *tree)
         node->cost_m = INFINITY;
         node->screen = NULL;
         node->remaining_m = tree->greed * vec2_distance(mark->position, tree->passage->to);
-        box = chart_box_union(box, chart_box_around(mark->position, mark_doubt_m(mark)));
     }
-    return box;
 }
 
 void tree_take_marks(struct tree *tree)
 {
-    struct tree_group group = {.first = (uint32_t)tree->node_count,
-                               .end = (uint32_t)tree->marks.count};
-    if (group.first == group.end) {
+    if (tree->node_count == tree->marks.count) {
         return;
     }
-    const struct chart_box box = add_nodes(tree);
-    group.centre = vec2_scale(vec2_add(box.low, box.high), 0.5);
-    group.radius_m = vec2_distance(group.centre, box.high);
+    const struct mark_group group = mark_list_group(&tree->marks, tree->node_count);
+    add_nodes(tree);
     tree->groups =
         memory_grow(tree->groups, &tree->group_capacity, tree->group_count + 1, sizeof group);
     tree->groups[tree->group_count++] = group;

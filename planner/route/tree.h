@@ -6,7 +6,6 @@
 #include "planner/route/queue.h"
 
 struct tree_node;
-struct tree_group;
 
 struct tree {
     const struct passage *passage;
@@ -15,7 +14,7 @@ struct tree {
     struct tree_node *nodes; /* one for each mark */
     size_t node_count;
     size_t node_capacity;
-    struct tree_group *groups;
+    struct mark_group *groups; /* most lie wholly outside a wedge */
     size_t group_count;
     size_t group_capacity;
     uint32_t *reached; /* the nodes that are in the tree, but for the goal */

@@ -387,6 +387,37 @@ TEST(dstar_repairs_to_what_a_fresh_search_finds)
     }
 }
 
+/* The fences bury marks that the search has used, and the start leaps to where it has not been. */
+TEST(dstar_repairs_among_many_islands_wherever_the_start_goes)
+{
+    for (uint64_t seed = 0; seed < chart_count(); seed++) {
+        struct random random = random_stream(seed, "archipelago");
+        struct chart_builder *builder = scenery_builder();
+        for (int i = 0; i < 60; i++) {
+            const struct vec2 centre = scenery_random_point(&random);
+            chart_add_obstacle(builder, centre, random_uniform(&random, 5, 30));
+        }
+        struct chart *chart = chart_build(builder, &params_default);
+        struct router *router = router_create(chart);
+        ask((struct vec2){-1500, 0}, (struct vec2){1500, 0});
+        request.params.vessel_turning_radius_m = 1;
+        for (int i = 0; i < QUERIES; i++) {
+            assert_int_equal(plan(chart, "astar"), ROUTE_FOUND);
+            const double shortest_m = route_length_m(&route);
+            request.params.planner_algorithm = "dstar";
+            router_plan(router, &request, &route);
+            assert_near(route_length_m(&route), shortest_m, 0.001 * shortest_m);
+            assert_between(least_clearance_m(chart, 0), 15, FAR_M);
+            if (route.point_count > 2) {
+                add_fence(false, &route.points[route.point_count / 2], 1, 120);
+            }
+            request.from.y = random_uniform(&random, -900, 900);
+        }
+        router_destroy(router);
+        chart_destroy(chart);
+    }
+}
+
 TEST(the_plain_rrt_follows_its_seed_and_step)
 {
     ask((struct vec2){0, 0}, (struct vec2){1500, 1600});
@@ -435,6 +466,7 @@ int main(void)
         cmocka_unit_test(fences_are_honoured_and_regained),
         cmocka_unit_test(a_replan_keeps_its_side),
         cmocka_unit_test(dstar_repairs_to_what_a_fresh_search_finds),
+        cmocka_unit_test(dstar_repairs_among_many_islands_wherever_the_start_goes),
         cmocka_unit_test(the_plain_rrt_follows_its_seed_and_step),
         cmocka_unit_test(a_route_to_where_the_boat_is_has_two_points),
     };
