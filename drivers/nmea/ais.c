@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "drivers/nmea/ais_message.h"
+#include "drivers/nmea/armour.h"
 
 /* Parts follow one another closely. Sequence numbers recur, so a first part that waited longer
  * could be joined to another ship's second. */
@@ -72,21 +73,13 @@ static struct ais_assembly *join(struct ais *ais, const struct sentence *sentenc
     return assembly;
 }
 
-/* Six bits a character: '0' to 'W', then '`' to 'w'. */
 static bool append_payload(struct ais_assembly *assembly, const char *payload)
 {
     const size_t length = strlen(payload);
     if (length > AIS_MAX_SYMBOLS - assembly->symbol_count) {
         return false;
     }
-    uint8_t *symbols = &assembly->symbols[assembly->symbol_count];
-    bool valid = true;
-    for (size_t index = 0; index < length; index++) {
-        const unsigned low = (unsigned)payload[index] - '0';
-        const unsigned high = (unsigned)payload[index] - '`';
-        valid &= (low < 40) | (high < 24);
-        symbols[index] = (uint8_t)(low < 40 ? low : high + 40);
-    }
+    const bool valid = armour_strip(payload, length, &assembly->symbols[assembly->symbol_count]);
     assembly->symbol_count += length;
     return valid;
 }
@@ -121,7 +114,7 @@ enum nmea_outcome ais_read(struct ais *ais, struct sentence *sentence,
     }
     const struct ais_message message = {
         .symbols = assembly->symbols,
-        .bit_count = 6 * assembly->symbol_count - (size_t)fill_bits,
+        .bit_count = SYMBOL_BITS * assembly->symbol_count - (size_t)fill_bits,
         .own = strcmp(sentence_text(sentence, ADDRESS) + 2, "VDO") == 0,
     };
     return ais_message_read(&message, observer);

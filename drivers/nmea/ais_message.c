@@ -2,7 +2,8 @@
 
 #include <assert.h>
 
-#define SYMBOL_BITS 6
+#include "drivers/nmea/armour.h"
+
 #define MMSI_AT 8
 #define MMSI_BITS 30
 #define PART_NUMBER_AT 38
@@ -53,14 +54,8 @@ static const struct precision coarse = {18, 600, 6, 9, 1};
 
 static uint32_t read_bits(const struct ais_message *message, unsigned start, unsigned width)
 {
-    const unsigned end = start + width;
-    assert(end <= message->bit_count);
-    uint64_t bits = 0;
-    unsigned symbol = start / SYMBOL_BITS;
-    for (; symbol * SYMBOL_BITS < end; symbol++) {
-        bits = bits << SYMBOL_BITS | message->symbols[symbol];
-    }
-    return (uint32_t)(bits >> (symbol * SYMBOL_BITS - end) & ((1ULL << width) - 1));
+    assert(start + width <= message->bit_count);
+    return armour_bits(message->symbols, start, width);
 }
 
 static double read_signed(const struct ais_message *message, unsigned start, unsigned width)

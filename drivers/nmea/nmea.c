@@ -42,7 +42,7 @@ static const struct format formats[] = {
     {"XDR", 4, 4, nmea_read_xdr}, {"TTM", 12, 0, nmea_read_ttm},    {"TLL", 8, 0, nmea_read_tll},
     {"OSD", 9, 0, nmea_read_osd}, {"RSD", 12, 0, nmea_read_rsd},    {"MWV", 4, 0, nmea_read_mwv},
     {"MWD", 6, 0, nmea_read_mwd}, {"VWR", 4, 0, nmea_read_vwr},     {"DPT", 2, 0, nmea_read_dpt},
-    {"DBT", 4, 1, nmea_read_dbt}, {"TTD", 4, 0, nmea_read_ttd},
+    {"DBT", 4, 1, nmea_read_dbt}, {"TTD", 5, 0, nmea_read_ttd},
 };
 static_assert(COUNT_OF(formats) <= NMEA_MAX_FORMATS, "every format has a habit");
 

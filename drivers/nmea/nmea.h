@@ -22,8 +22,7 @@ struct nmea {
     struct framer framer;
     struct ais ais;
     struct checksum_habit habits[NMEA_MAX_FORMATS];
-    bool has_told_targets; /* in a form that we read */
-    uint8_t grade;         /* of the sentence being read */
+    uint8_t grade; /* of the sentence being read */
     struct {
         int yyyymmdd; /* 0 until a sentence has given it */
         double midnight_utc_s;

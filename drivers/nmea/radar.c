@@ -56,7 +56,6 @@ enum nmea_outcome nmea_read_ttm(struct nmea *nmea, struct sentence *sentence)
         UNIT = 10,
         STATUS = 12
     };
-    nmea->has_told_targets = true;
     struct observation observation = read_target(sentence, STATUS);
     struct radar_report *target = &observation.report.radar;
     const double unit_m = read_unit_m(sentence, UNIT);
@@ -77,7 +76,6 @@ enum nmea_outcome nmea_read_tll(struct nmea *nmea, struct sentence *sentence)
         POSITION = 2,
         STATUS = 8
     };
-    nmea->has_told_targets = true;
     struct observation observation = read_target(sentence, STATUS);
     struct radar_report *target = &observation.report.radar;
     const struct geo_point position = sentence_position(sentence, POSITION);
@@ -85,21 +83,6 @@ enum nmea_outcome nmea_read_tll(struct nmea *nmea, struct sentence *sentence)
         target->position = position;
     }
     return nmea_emit(nmea, &observation, target->lost || geo_point_valid(position));
-}
-
-/* We do not decode these, but a radar that gives its targets no other way must not pass for one
- * that has none. */
-enum nmea_outcome nmea_read_ttd(struct nmea *nmea, struct sentence *sentence)
-{
-    enum {
-        PAYLOAD = 4
-    };
-    if (!nmea->has_told_targets && sentence_text(sentence, PAYLOAD)[0]) {
-        struct observation observation = observation_of(REPORT_RADAR_TARGET);
-        observation.kind = OBSERVATION_ILLEGIBLE;
-        nmea_emit(nmea, &observation, true);
-    }
-    return NMEA_UNSUPPORTED;
 }
 
 enum nmea_outcome nmea_read_osd(struct nmea *nmea, struct sentence *sentence)

@@ -12,6 +12,26 @@ def nmea(*bodies, mark="$"):
     return "".join(f"{mark}{body}*{checksum(body):02X}\r\n" for body in bodies).encode("latin-1")
 
 
+def armour(fields, length):
+    """The characters of `length` bits, which begin with these pairs of width and value."""
+    bits = "".join(f"{round(value) % (1 << width):0{width}b}" for width, value in fields)
+    symbols = [int(bits.ljust(length, "0")[start:start + 6], 2) for start in range(0, length, 6)]
+    return "".join(chr(symbol + (48 if symbol < 40 else 56)) for symbol in symbols)
+
+
+def tracked(number, miles=1, bearing=30, knots=10, course=45, status=4, test=0, relative=0,
+            through_water=0):
+    """A target's record in TTD."""
+    return armour([(2, 0), (10, number), (12, bearing * 10), (12, knots * 10), (12, course * 10),
+                   (12, 4095), (3, status), (1, test), (14, miles * 100), (1, relative),
+                   (1, through_water), (2, 0), (8, 255)], 90)
+
+
+def ttd(*records, parts=1, part=1):
+    return nmea(f"RATTD,{parts:02X},{part:02X},{3 if parts > 1 else ''},{''.join(records)},0",
+                mark="!")
+
+
 def ais_name(name):
     return [(6, ord(letter)) for letter in name.ljust(20, "@")]
 
@@ -19,11 +39,8 @@ def ais_name(name):
 def ais(kind, mmsi, fields, length=168, address="AIVDM", sequence=1, channel="A"):
     """The sentences of a message. `fields` are (width, value), from bit 38 on."""
     fields = [(6, kind), (2, 0), (30, mmsi), *fields]
-    bits = "".join(f"{round(value) % (1 << width):0{width}b}" for width, value in fields)
     fill = -length % 6
-    bits = bits.ljust(length + fill, "0")[:length + fill]
-    symbols = [int(bits[start:start + 6], 2) for start in range(0, len(bits), 6)]
-    payload = "".join(chr(symbol + (48 if symbol < 40 else 56)) for symbol in symbols)
+    payload = armour(fields, length + fill)
     parts = [payload[start:start + 60] for start in range(0, len(payload), 60)]
     return [nmea(f"{address},{len(parts)},{number},{sequence if len(parts) > 1 else ''},{channel},"
                  f"{part},{fill if number == len(parts) else 0}", mark="!")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from sentences import ais, ais_name, checksum, class_a, nmea, voyage
+from sentences import ais, ais_name, armour, checksum, class_a, nmea, tracked, ttd, voyage
 
 KNOT = 1852 / 3600
 PLACE = "2948.000,N,12236.000,E"
@@ -119,6 +119,41 @@ def test_what_a_target_lacks_is_null_and_never_guessed(decode):
             (3, None, None, None, None, None, "lost"),
             (4, None, None, None, None, 29.8167, "tracking"),
             (None, 1847.5, 0, None, None, 29.8167, "tracking")], tolerance=0.1)
+
+
+def test_packed_targets(decode):
+    approach = armour([(2, 1), (10, 7), (14, 50), (14, -300)], 42)
+    recording = b"".join([
+        nmea(f"GPRMC,120000,A,{PLACE},10,90,010624,,,A", "RATLB,1,FERRY"),
+        ttd(tracked(1023, 163.82, 359.9, 409.4, 0.1), approach, tracked(2, status=1),
+            tracked(3, status=7), parts=26, part=11),
+        ttd(tracked(4, knots=10, course=0, relative=1, through_water=1),
+            tracked(5, through_water=1), tracked(6, knots=409.5, course=409.5),
+            tracked(7, miles=163.83, bearing=409.5, status=2)),
+        ttd(tracked(0, status=0), tracked(8, test=1), tracked(9, miles=163.83),
+            tracked(10, bearing=409.5))])
+    assert_columns(
+        decode(recording, only="radar"), "id range_m bearing_deg speed_mps course_deg status",
+        [(1023, 163.82 * 1852, 359.9, 409.4 * KNOT, 0.1, "tracking"),
+         (2, 1852, 30, 10 * KNOT, 45, "acquiring"), (3, 1852, 30, 10 * KNOT, 45, "tracking"),
+         (4, 1852, 30, math.hypot(10, 10) * KNOT, 45, "tracking"),
+         (5, 1852, 30, None, None, "tracking"), (6, 1852, 30, None, None, "tracking"),
+         (7, None, None, 10 * KNOT, 45, "lost")])
+
+
+def test_a_packed_target_that_we_did_not_write(decode):
+    """Its bits are 00 0000100000 100000000001 000000010101 101111010000 111111111111 100 0
+    00000111000100 0 1 00 00000000."""
+    assert_columns(decode(nmea("INTTD,01,01,,0PP10Eg@wwP74@0,0", mark="!")),
+                   "id range_m bearing_deg speed_mps", [(32, 4.52 * 1852, 204.9, None)])
+
+
+def test_packed_targets_are_taken_only_from_whole_sentences(decode):
+    target = tracked(1)
+    damaged = [ttd(target, target[:-1]), ttd(target, "P" * 15), ttd(target[:-1] + "x")]
+    assert decode.counts(b"".join([*damaged, ttd(), ttd(tracked(1, test=1)), ttd(target)])) == {
+        "malformed": 3, "no_data": 1, "invalid": 1, "used": 1}
+    assert len(decode(b"".join([*damaged, ttd(target)]))) == 1
 
 
 def test_ais_positions_of_others_only(decode):

@@ -94,7 +94,7 @@ TEST(a_relative_target_uses_the_best_heading_that_is_fresh)
 
 TEST(a_radar_that_cannot_be_understood_is_not_an_empty_sea)
 {
-    static const char *const targets[] = {"!RATTD,01,01,,0P70N000P0000P0,0", RELATIVE_TARGET,
+    static const char *const targets[] = {"!RATTD,01,01,,PPPPPPPPPPPPPPP,0*1B", RELATIVE_TARGET,
                                           "$RATTM,1,1,30,T,,,,,,X,,T,*29"};
     for (int index = 0; index < 3; index++) {
         const double time_s = 10.0 * index;
@@ -103,6 +103,14 @@ TEST(a_radar_that_cannot_be_understood_is_not_an_empty_sea)
         assert_false(hear(0, time_s + 2, HEARTBEAT));
         assert_contains(switchboard_problem(&boat.board, 0, time_s + 2), "cannot be placed");
     }
+}
+
+TEST(a_radar_that_packs_its_targets_is_understood)
+{
+    assert_true(hear(0, 0, "!RATTD,01,01,,014d1T72wwP1T3w,0*0B"));
+    assert_near(boat.report.radar.range_m, 1852, 1e-9);
+    assert_near(boat.report.radar.bearing_rad, 30 * DEGREE_RAD, 1e-9);
+    assert_true(hear(0, 1, HEARTBEAT));
 }
 
 TEST(the_motion_of_a_target_being_acquired_is_withheld)
@@ -119,6 +127,7 @@ int main(void)
         cmocka_unit_test_setup(a_true_heading_is_preferred_and_a_magnetic_one_explained, start),
         cmocka_unit_test_setup(a_relative_target_uses_the_best_heading_that_is_fresh, start),
         cmocka_unit_test_setup(a_radar_that_cannot_be_understood_is_not_an_empty_sea, start),
+        cmocka_unit_test_setup(a_radar_that_packs_its_targets_is_understood, start),
         cmocka_unit_test_setup(the_motion_of_a_target_being_acquired_is_withheld, start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
