@@ -25,7 +25,7 @@ void output_end(struct output *output)
 {
     fputs("\n]", output->stream);
     double box[4];
-    if (!output->has_coverage && extent_was_cut(&output->extent, box)) {
+    if (!output->coverage_count && extent_was_cut(&output->extent, box)) {
         fprintf(output->stream, ",\"bbox\":[%.8f,%.8f,%.8f,%.8f]", box[0], box[1], box[2], box[3]);
     }
     fputs("}\n", output->stream);
@@ -214,7 +214,7 @@ bool output_feature(struct output *output, json_t *properties, OGRGeometryH geom
                     struct error *error)
 {
     const char *kind = json_string_value(json_property(properties, "kind"));
-    output->has_coverage |= kind && strcasecmp(kind, "coverage") == 0;
+    output->coverage_count += kind && strcasecmp(kind, "coverage") == 0;
     OGRGeometryH linear =
         OGR_G_HasCurveGeometry(geometry, FALSE) ? OGR_G_GetLinearGeometry(geometry, 1, NULL) : NULL;
     const bool printed =

@@ -13,8 +13,8 @@ struct output {
     FILE *stream;
     const struct import_options *options;
     size_t feature_count;
+    size_t coverage_count; /* of those features */
     size_t vertex_count;
-    bool has_coverage;
     struct extent extent;
 
     OGRCoordinateTransformationH transformation; /* NULL from WGS 84 itself */
