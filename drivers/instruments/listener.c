@@ -99,6 +99,15 @@ static bool read_once(struct listener *listener, struct source_news *news, struc
     return present;
 }
 
+/* One reading of the clock ends a round and begins the next, so that no pause falls between them.
+ */
+static bool stay_awake(struct listener *listener)
+{
+    const double before_s = listener->awake_s;
+    listener->awake_s = clock_monotonic_s();
+    return listener->awake_s - before_s <= STALL_S;
+}
+
 static bool listen_while_open(struct listener *listener, struct error *error)
 {
     struct listener_news *draft = &listener->draft;
@@ -107,14 +116,14 @@ static bool listen_while_open(struct listener *listener, struct error *error)
     draft->opened_s = listener->clock_s(listener->clock_context);
     draft->connections++;
     listener->dropped = 0;
+    listener->awake_s = clock_monotonic_s();
     do {
         publish(listener, news.problem);
-        listener->awake_s = clock_monotonic_s();
         if (!read_once(listener, &news, error)) {
             return false;
         }
         draft->damaged = damaged_before + news.damaged + listener->dropped;
-    } while (!listener->stopping && !has_stalled(listener));
+    } while (!listener->stopping && stay_awake(listener));
     return true;
 }
 
