@@ -16,9 +16,9 @@ PATIENCE_S = 30
 
 
 class Rig:
-    def __init__(self, program, vessel):
-        self.process = subprocess.Popen([program, vessel], stdin=subprocess.PIPE,
-                                        stdout=subprocess.PIPE, text=True)
+    def __init__(self, *command):
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                        text=True)
         self.events = []
         self.reports = []
         self.devices = {}
@@ -46,7 +46,11 @@ class Rig:
             time.sleep(0.005)
 
     def until_state(self, name, state, **options):
-        return self.until(lambda: self.devices[name]["state"] == state, **options)
+        def reached():
+            device = self.devices[name]
+            return device["state"] == state and device["problem"] != "not opened yet"
+
+        return self.until(reached, **options)
 
     def values(self, kind):
         return [report["values"] for report in self.reports if report["kind"] == kind]
@@ -64,6 +68,7 @@ class Serial:
         self.path = str(path)
         self.device = device
         self.thread = None
+        self.serving = threading.Lock()
 
     def plug(self):
         self.master, self.slave = os.openpty()
@@ -77,6 +82,12 @@ class Serial:
     def serve(self):
         while self.plugged and self.device:
             if select.select([self.master], [], [], 0.02)[0]:
+                self.catch_up()
+
+    def catch_up(self):
+        """Returns once the device has dealt with all that has been sent to it."""
+        with self.serving:
+            while select.select([self.master], [], [], 0)[0]:
                 self.device(os.read(self.master, 4096), self.write)
 
     def write(self, data):
@@ -107,12 +118,14 @@ def serial(tmp_path):
 
 @pytest.fixture
 def rig(build, tmp_path, serial):
+    """Time is real for instruments, and for a drive that is given a timeout_s."""
     rigs = []
 
     def start(**vessel):
         path = tmp_path / f"vessel{len(rigs)}.yaml"
         path.write_text(yaml.safe_dump(vessel))
-        rigs.append(Rig(build / "tests/bin/rig", path))
+        patient = "drive" in vessel and "timeout_s" not in vessel["drive"][0]
+        rigs.append(Rig(build / "tests/bin/rig", path, *["patient"] * patient))
         return rigs[-1]
 
     yield start
@@ -122,5 +135,19 @@ def rig(build, tmp_path, serial):
 
 @pytest.fixture
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Held, without listening, so that the kernel gives it to no other test. A server that reuses
+    addresses may take it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+@pytest.fixture
+def free_udp_port():
+    """The same. The holder is connected to itself, so it takes nobody's datagrams."""
+    with socket.socket(type=socket.SOCK_DGRAM) as holder:
+        holder.bind(("127.0.0.1", 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.connect(holder.getsockname())
+        yield holder.getsockname()[1]

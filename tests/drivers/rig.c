@@ -2,7 +2,10 @@
  * JSON object in answer:
  *     read                          what the instruments have reported, waiting a little for it
  *     send ENABLED THROTTLE STEER   one command to the drive
- * At the end of the input it closes everything. */
+ * At the end of the input it closes everything.
+ *
+ * With `patient` after the file, a stall of the machine is not taken for a fault of the drive: its
+ * answers are awaited for long, and its clock does not leap. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +17,26 @@
 #include "drivers/instruments/instruments.h"
 
 #define CAPACITY 256
+#define PATIENCE_S 30
+#define LONGEST_TICK_S 0.1
+
+static bool patient;
+
+double real_clock_s(void) __asm__("__real_clock_monotonic_s");
+double steady_clock_s(void) __asm__("__wrap_clock_monotonic_s");
+
+double steady_clock_s(void)
+{
+    static double last_s;
+    static double steady_s;
+    const double real_s = real_clock_s();
+    if (!patient) {
+        return real_s;
+    }
+    steady_s += lesser(real_s - last_s, LONGEST_TICK_S);
+    last_s = real_s;
+    return steady_s;
+}
 
 static double read_clock_s(void *context)
 {
@@ -58,7 +81,10 @@ static json_t *read_instruments(struct instruments *instruments, size_t count,
 {
     static struct report reports[CAPACITY];
     instruments_wait(instruments, 0.05);
-    instruments_settle(instruments);
+    /* Each gives up after half a second, and returns at once if there is nothing to wait for. */
+    for (int tries = 0; tries < 2 * PATIENCE_S; tries++) {
+        instruments_settle(instruments);
+    }
     json_t *list = json_array();
     const size_t taken = instruments_read(instruments, reports, CAPACITY, events);
     for (size_t index = 0; index < taken; index++) {
@@ -97,10 +123,14 @@ static json_t *send_command(struct drive *drive, size_t count, char *words, stru
 int main(int argc, char **argv)
 {
     static struct config config;
-    struct error error = {.message = "usage: rig VESSEL.yaml"};
-    if (argc != 2 || !config_load(&config, argv[1], NULL, 0, &error)) {
+    struct error error = {.message = "usage: rig VESSEL.yaml [patient]"};
+    if (argc < 2 || !config_load(&config, argv[1], NULL, 0, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return ERROR_INPUT;
+    }
+    patient = argc > 2;
+    for (size_t index = 0; patient && index < config.drive.count; index++) {
+        config.drive.devices[index].timeout_s = PATIENCE_S;
     }
     struct instruments *instruments = instruments_open(
         &(struct instruments_setup){.config = &config.instruments, .clock_s = read_clock_s});

@@ -91,9 +91,19 @@ class Wire:
         self.socket = socket.create_connection(slave.address)
         self.mute = False
         self.hold_function = None
-        self.held = b""
+        self.held = self.pending = b""
 
-    def __call__(self, request, write):
+    def __call__(self, data, write):
+        """A request that has timed out may come together with the next."""
+        self.pending += data
+        while len(self.pending) >= 8:
+            size = 9 + self.pending[6] if self.pending[1] == 16 else 8
+            if len(self.pending) < size:
+                break
+            request, self.pending = self.pending[:size], self.pending[size:]
+            self.carry(request, write)
+
+    def carry(self, request, write):
         self.socket.sendall(request)
         answer = self.socket.recv(256)
         if self.held:
@@ -125,7 +135,7 @@ def bus(slave, serial):
 
 
 def motor(port, protocol="modbus", **keys):
-    return {"name": "motor", "protocol": protocol, "serial": port.path, "timeout_s": 1, **keys}
+    return {"name": "motor", "protocol": protocol, "serial": port.path, **keys}
 
 
 def sail(drive, registers):
@@ -171,7 +181,7 @@ def test_modbus_wide_registers_coils_and_heartbeat(rig, bus):
 
 
 def test_a_wrong_map_is_named(rig, bus):
-    drive = rig(drive=[motor(bus, **{**MAP, "faults": {"address": 99}})])
+    drive = rig(drive=[motor(bus, **{**MAP, "faults": {"address": 99}}, timeout_s=1)])
     assert drive.send(0.5) is None
     assert "address 99: Illegal data address" in drive.devices["motor"]["problem"]
     assert set(bus.units[1].written(0)) == {0}
@@ -201,7 +211,7 @@ def test_the_frames_in_roboteqs_manual(rig, serial):
 
 @pytest.mark.parametrize("function", [3, 4, 6])
 def test_a_late_reply_is_never_taken_for_another(rig, bus, function):
-    drive = rig(drive=[motor(bus, **MAP, timeout_s=0.1)])
+    drive = rig(drive=[motor(bus, **MAP, timeout_s=1)])
     sail(drive, bus.units[1])
     bus.device.hold_function = function
     reports = []
@@ -222,6 +232,7 @@ def test_a_silent_drive_is_sent_zero(rig, bus):
     sail(drive, registers)
     bus.device.mute = True
     assert drive.until_state("motor", "silent", line=SAIL) is None
+    bus.catch_up()
     del registers.writes[:]
     drive.until(lambda: registers.writes, SAIL)
     assert set(registers.writes) == {(6, 0, 0)}
@@ -245,7 +256,7 @@ def test_missing_then_plugged_then_unplugged(rig, bus):
 
 
 def test_zero_comes_first_after_a_suspension(rig, bus):
-    drive, registers = rig(drive=[motor(bus, **MAP)]), bus.units[1]
+    drive, registers = rig(drive=[motor(bus, **MAP, timeout_s=1)]), bus.units[1]
     sail(drive, registers)
     drive.process.send_signal(signal.SIGSTOP)
     time.sleep(1.1)
@@ -264,7 +275,7 @@ def test_a_port_has_one_owner(rig, bus):
 
 def test_modbus_tcp_outlives_its_server(rig, slave, free_port):
     drive = rig(drive=[{"name": "motor", "protocol": "modbus", "tcp": f"127.0.0.1:{free_port}",
-                        "timeout_s": 1, **MAP}])
+                        **MAP}])
     for _ in range(2):
         drive.until_state("motor", "missing", line=SAIL)
         server = slave(ModbusSocketFramer, free_port)
@@ -344,14 +355,15 @@ class Vesc:
 
 def test_vesc(rig, serial):
     device = Vesc()
-    drive = rig(drive=[motor(serial(device).plug(), "vesc", throttle={"scale": 95000},
-                             steering={})])
+    port = serial(device).plug()
+    drive = rig(drive=[motor(port, "vesc", throttle={"scale": 95000}, steering={})])
     assert drive.send() == {"faults": 0, "watchdog_off": False, "voltage_v": 50.3,
                             "current_a": -12.5}
     device.fault, device.timeout_ms = 2, 0
     report = [drive.send(-1, 0.5) for _ in range(4)][-1]
     assert (report["faults"], report["watchdog_off"]) == (2, True)
     drive.close()
+    port.catch_up()  # a VESC does not answer commands
     assert (device.duties[0], device.duties[-2:]) == (0, [-95000, 0])
     assert (device.servos[0], device.servos[-2:]) == (500, [750, 500])
 

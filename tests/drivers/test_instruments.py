@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import signal
 import socket
 import subprocess
@@ -32,17 +33,17 @@ def test_a_serial_port_is_named_retried_and_reopened(rig, serial):
     assert [heading for heading, _ in boat.values("heading")] == approx([10, 20])
 
 
-def test_a_radar_on_udp_uses_a_compass_on_tcp(rig, free_port):
+def test_a_radar_on_udp_uses_a_compass_on_tcp(rig, free_udp_port):
     with socket.create_server(("127.0.0.1", 0)) as server, \
             socket.socket(type=socket.SOCK_DGRAM) as radar:
         boat = rig(instruments=[
             {"name": "gyro", "tcp": f"127.0.0.1:{server.getsockname()[1]}"},
-            {"name": "radar", "udp": f"127.0.0.1:{free_port}"}])
+            {"name": "radar", "udp": f"127.0.0.1:{free_udp_port}"}])
         for heading in (350, 100):
             with server.accept()[0] as gyro:
                 def speak():
                     gyro.sendall(nmea(f"HEHDT,{heading},T"))
-                    radar.sendto(nmea("RATTM,1,2,30,R,,,,,,K,,T,"), ("127.0.0.1", free_port))
+                    radar.sendto(nmea("RATTM,1,2,30,R,,,,,,K,,T,"), ("127.0.0.1", free_udp_port))
 
                 target = approx([2000, (heading + 30) % 360])
                 boat.until(lambda: target in boat.values("radar"), each=speak)
@@ -79,9 +80,9 @@ def test_what_came_during_a_suspension_is_not_passed_off_as_new(rig, serial):
     boat = rig(instruments=[{"name": "gyro", "serial": port.path}])
     opened(boat, "gyro")
     boat.process.send_signal(signal.SIGSTOP)
-    time.sleep(0.5)
+    os.waitid(os.P_PID, boat.process.pid, os.WSTOPPED)
     port.write(nmea("HEHDT,10,T"))
-    time.sleep(1.7)
+    time.sleep(2.1)
     boat.process.send_signal(signal.SIGCONT)
     boat.until(lambda: boat.values("heading"), each=lambda: port.write(nmea("HEHDT,20,T")))
     assert boat.values("heading")[0][0] == approx(20)
@@ -127,9 +128,10 @@ def test_gpsd_gives_measured_fixes_and_may_be_restarted(rig, gpsd):
             fix(50, status="V", mode="N", quality=0)
         boat.until(lambda: approx([latitude + 1.5, -122.6]) in boat.values("fix"),
                    each=lambda: fix(latitude + 1))
-        receiver.write(nmea(f"HCHDM,{latitude},M"))
-        boat.until(lambda: [approx(latitude - 12), None] in boat.values("heading"))
+        boat.until(lambda: [approx(latitude - 12), None] in boat.values("heading"),
+                   each=lambda: receiver.write(nmea(f"HCHDM,{latitude},M")))
         daemon.kill()
+        daemon.wait()
     assert max(latitude for latitude, _ in boat.values("fix")) < 50
 
 
