@@ -14,8 +14,15 @@
 
 #define BLANKS " \t\r\n"
 
+struct archive {
+    unzFile zip;
+    size_t room; /* for the documents that are yet to be unpacked */
+};
+
 struct kml {
     struct draft *draft;
+    struct archive *archive;      /* that its links may lead into, or NULL */
+    bool followed;                /* the current link */
     char name[MISSION_NAME_SIZE]; /* of the current placemark */
     size_t first_route;           /* of the current placemark, or SIZE_MAX */
     size_t polygons_left_out;
@@ -110,9 +117,20 @@ static bool on_open(void *context, const struct xml *xml, struct error *error)
     } else if (xml_is(xml, "Track") && !xml_under(xml, 1, "MultiTrack")) {
         begin_route(kml, DRAFT_TRACK);
     } else if (xml_is(xml, "NetworkLink")) {
-        draft_note(kml->draft, "left out a NetworkLink, since other files are not followed");
+        kml->followed = false;
     }
     return true;
+}
+
+static bool read_member(struct draft *draft, struct archive *archive, bool follows_links,
+                        struct error *error);
+
+/* GDAL, and so QGIS, gives each layer of a KMZ a file of its own. */
+static bool follow_link(struct kml *kml, const char *name, struct error *error)
+{
+    kml->followed = kml->archive && unzLocateFile(kml->archive->zip, name, 0) == UNZ_OK;
+    return !kml->followed || read_member(kml->draft, kml->archive, false, error) ||
+           error_context(error, "in %s", name);
 }
 
 static bool on_close(void *context, const struct xml *xml, const char *text, struct error *error)
@@ -124,10 +142,15 @@ static bool on_close(void *context, const struct xml *xml, const char *text, str
     if (xml_is(xml, "coord") && xml_under(xml, 1, "Track")) {
         return read_tuples(kml->draft, text, true, draft_add_waypoint, error);
     }
+    if (xml_is(xml, "href") && xml_under(xml, 2, "NetworkLink")) {
+        return follow_link(kml, text, error);
+    }
     if (xml_is(xml, "name") && xml_under(xml, 1, "Placemark")) {
         quote_plain(kml->name, sizeof kml->name, text);
     } else if (xml_is(xml, "Placemark")) {
         draft_name_routes(kml->draft, kml->first_route, kml->name);
+    } else if (xml_is(xml, "NetworkLink") && !kml->followed) {
+        draft_note(kml->draft, "left out a NetworkLink, since other files are not followed");
     } else if (xml_is(xml, "kml")) {
         draft_note_polygons(kml->draft, kml->polygons_left_out);
     }
@@ -135,10 +158,11 @@ static bool on_close(void *context, const struct xml *xml, const char *text, str
 }
 
 /* Frees the bytes, which are NULL after a failure to get them. */
-static bool read_bytes(struct draft *draft, char *bytes, size_t size, struct error *error)
+static bool read_bytes(struct draft *draft, struct archive *archive, char *bytes, size_t size,
+                       struct error *error)
 {
     static const struct xml_handlers handlers = {"kml", on_open, on_close};
-    struct kml kml = {.draft = draft, .first_route = SIZE_MAX};
+    struct kml kml = {.draft = draft, .archive = archive, .first_route = SIZE_MAX};
     const bool read = bytes && xml_walk(draft->path, bytes, size, &handlers, &kml, error);
     free(bytes);
     return read;
@@ -148,48 +172,52 @@ bool mission_read_kml(struct draft *draft, struct error *error)
 {
     size_t size = 0;
     char *bytes = file_read(draft->path, TEXT_FILE_LIMIT, &size, error);
-    return read_bytes(draft, bytes, size, error);
+    return read_bytes(draft, NULL, bytes, size, error);
+}
+
+/* Reads the archive's current file. */
+static bool read_member(struct draft *draft, struct archive *archive, bool follows_links,
+                        struct error *error)
+{
+    unz_file_info64 entry;
+    if (unzGetCurrentFileInfo64(archive->zip, &entry, NULL, 0, NULL, 0, NULL, 0) == UNZ_OK &&
+        entry.uncompressed_size <= archive->room && unzOpenCurrentFile(archive->zip) == UNZ_OK) {
+        const size_t size = entry.uncompressed_size;
+        archive->room -= size;
+        char *bytes = memory_new(size, 1);
+        if (unzReadCurrentFile(archive->zip, bytes, (unsigned)size) == (int)size &&
+            unzCloseCurrentFile(archive->zip) == UNZ_OK) {
+            return read_bytes(draft, follows_links ? archive : NULL, bytes, size, error);
+        }
+        free(bytes);
+    }
+    return error_input(error, "%s: its KML is damaged, or is over %zu MiB", draft->path,
+                       TEXT_FILE_LIMIT / MEBIBYTE);
 }
 
 /* A KMZ's document is its first .kml file. */
-static char *unzip_document(unzFile archive, size_t *size)
+static bool find_document(unzFile zip)
 {
-    for (int found = unzGoToFirstFile(archive); found == UNZ_OK; found = unzGoToNextFile(archive)) {
-        unz_file_info64 entry;
+    for (int found = unzGoToFirstFile(zip); found == UNZ_OK; found = unzGoToNextFile(zip)) {
         char name[PATH_MAX] = "";
-        const int listed =
-            unzGetCurrentFileInfo64(archive, &entry, name, sizeof name - 1, NULL, 0, NULL, 0);
+        unzGetCurrentFileInfo64(zip, NULL, name, sizeof name - 1, NULL, 0, NULL, 0);
         const char *extension = strrchr(name, '.');
-        if (listed != UNZ_OK || !extension || strcasecmp(extension, ".kml") != 0) {
-            continue;
+        if (extension && strcasecmp(extension, ".kml") == 0) {
+            return true;
         }
-        if (entry.uncompressed_size > TEXT_FILE_LIMIT || unzOpenCurrentFile(archive) != UNZ_OK) {
-            return NULL;
-        }
-        *size = entry.uncompressed_size;
-        char *bytes = memory_new(*size, 1);
-        if (unzReadCurrentFile(archive, bytes, (unsigned)*size) == (int)*size &&
-            unzCloseCurrentFile(archive) == UNZ_OK) {
-            return bytes;
-        }
-        free(bytes);
-        return NULL;
     }
-    return NULL;
+    return false;
 }
 
 bool mission_read_kmz(struct draft *draft, struct error *error)
 {
-    unzFile archive = unzOpen64(draft->path);
-    if (!archive) {
+    struct archive archive = {unzOpen64(draft->path), TEXT_FILE_LIMIT};
+    if (!archive.zip) {
         return error_input(error, "%s: cannot be opened as a zip archive", draft->path);
     }
-    size_t size = 0;
-    char *bytes = unzip_document(archive, &size);
-    unzClose(archive);
-    if (!bytes) {
-        return error_input(error, "%s: holds no undamaged .kml file of up to %zu MiB", draft->path,
-                           TEXT_FILE_LIMIT / MEBIBYTE);
-    }
-    return read_bytes(draft, bytes, size, error);
+    const bool read = find_document(archive.zip)
+                          ? read_member(draft, &archive, true, error)
+                          : error_input(error, "%s: holds no .kml file", draft->path);
+    unzClose(archive.zip);
+    return read;
 }

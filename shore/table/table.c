@@ -244,8 +244,8 @@ bool table_open(struct table *table, const char *path, const char *const *names,
     }
     if (!header.matches) {
         error_set(error, ERROR_INPUT,
-                  "%s: no header row; add one that names the columns, such as %s%s%s", path,
-                  names[0], names[1] ? "," : "", names[1] ? names[1] : "");
+                  "%s: no header row with names such as %s%s%s; add one, or rename the columns",
+                  path, names[0], names[1] ? "," : "", names[1] ? names[1] : "");
     } else if (header.under_data) {
         error_set(error, ERROR_INPUT,
                   "%s:%zu: there are rows of numbers above this header; move it to the top", path,

@@ -105,6 +105,7 @@ def test_formats_agree(save, show, name, text, note):
     ("a.waypoints", wpl((5001, 3, 1, 1), (5001, 3, 1, 2)), "has 2 of its 3 corners"),
     ("a.waypoints", "QGC WPL 110\n\n0\t1\t16\n", ":3: 3 values"),
     ("a.csv", "47.25,-122.5\n", "no header row"),
+    ("a.csv", "X,Y\n-122.5,47.25\n", "such as lat,lon; add one, or rename the columns"),
     ("a.csv", "lat,lon\n47,25,-122,5\n", ":2: 4 cells"),
     ("a.csv", "lat,lon\n47.25,\n", ":2: '' is not a longitude"),
     ("a.csv", "lat,lon,speed\n47,8,5\n", "speed_mps or speed_kn"),
@@ -126,6 +127,19 @@ def test_containers(save, show, tmp_path):
     table = "lat\tlon\r\n47°15'N\t122°30'W\r\n47°30'N\t122°15'W\r\n"
     for encoding in ("utf-16", "utf-8-sig", "cp1252"):
         assert positions(show(save("a.csv", table, encoding))) == POINTS
+
+
+def test_a_kmz_is_followed_into_its_own_layers(cox, show, tmp_path):
+    def kml(*names, body=""):
+        links = (f"<NetworkLink><Link><href>{name}</href></Link></NetworkLink>" for name in names)
+        return f"<kml><Document>{''.join(links)}{body}</Document></kml>"
+
+    with zipfile.ZipFile(tmp_path / "a.kmz", "w") as archive:
+        archive.writestr("doc.kml", kml("layers/a.kml", "elsewhere.kml"))
+        archive.writestr("layers/a.kml", kml("doc.kml", body=LINE))
+        archive.writestr("layers/unlinked.kml", kml(body=LINE))
+    assert positions(show(tmp_path / "a.kmz")) == POINTS
+    assert "left out a NetworkLink" in cox("mission", "show", tmp_path / "a.kmz").stderr
 
 
 def test_route_is_chosen_by_name_or_number(cox, save, show):
