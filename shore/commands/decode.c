@@ -23,6 +23,11 @@ static const struct field options[] = {
     {0},
 };
 
+static bool is_packed(const char *bytes, ssize_t count)
+{
+    return count >= 4 && (memcmp(bytes, "\x1f\x8b\x08", 3) == 0 || memcmp(bytes, "PK\3\4", 4) == 0);
+}
+
 /* Not through stdio, which would hold a live stream back until its buffer was full. */
 static bool read_recording(struct transcript *transcript, const char *path, struct error *error)
 {
@@ -33,8 +38,12 @@ static bool read_recording(struct transcript *transcript, const char *path, stru
     char bytes[LINES_BUFFER_SIZE];
     ssize_t count = 0;
     do {
+        const bool first = count == 0;
         count = read(descriptor, bytes, sizeof bytes);
-        if (count > 0) {
+        if (first && is_packed(bytes, count)) {
+            error_set(error, ERROR_INPUT, "%s: it is compressed; pipe it through zcat", path);
+            count = -1;
+        } else if (count > 0) {
             nmea_feed(&transcript->nmea, bytes, (size_t)count);
         } else if (count == 0) {
             nmea_end(&transcript->nmea);

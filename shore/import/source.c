@@ -22,6 +22,8 @@ static const char *const drivers[] = {
     "S57", "ESRI Shapefile", "GPKG", "GTiff", "PNG", "JPEG", "JP2OpenJPEG", "MEM", "Memory", NULL,
 };
 static const char *const gathered_extensions[] = {"000", "shp", "gpkg", "geojson", NULL};
+/* Files that may hold hazards too, and so are not passed over in silence. */
+static const char *const doubtful_extensions[] = {"json", "kml", "kmz", "gml", "gpx", "zip", NULL};
 
 /* The first of each that GDAL reported. */
 static char fault[MESSAGE_SIZE];
@@ -192,6 +194,12 @@ static bool check_swelling(const char *name, const char *folder, char **members,
                        name, MAX_SWELLING);
 }
 
+static bool has_extension(const char *member, const char *const *extensions)
+{
+    const bool hidden = CPLGetFilename(member)[0] == '.';
+    return !hidden && CSLFindString((CSLConstList)extensions, CPLGetExtension(member)) >= 0;
+}
+
 /* `packed_size` is that of an archive, and 0 for a folder. */
 static bool open_members(struct sources *sources, const char *name, const char *folder,
                          off_t packed_size, struct error *error)
@@ -202,12 +210,23 @@ static bool open_members(struct sources *sources, const char *name, const char *
         qsort(members, count, sizeof *members, compare_names);
     }
     bool opened = !packed_size || check_swelling(name, folder, members, packed_size, error);
+    const char *left_out = NULL;
+    size_t left_out_count = 0;
     for (size_t index = 0; opened && index < count; index++) {
-        const bool hidden = CPLGetFilename(members[index])[0] == '.';
-        if (!hidden && CSLFindString((CSLConstList)gathered_extensions,
-                                     CPLGetExtension(members[index])) >= 0) {
-            opened = open_one(sources, name, folder, members[index], members, error);
+        const char *member = members[index];
+        if (has_extension(member, gathered_extensions)) {
+            opened = open_one(sources, name, folder, member, members, error);
+        } else if (has_extension(member, doubtful_extensions) && left_out_count++ == 0) {
+            left_out = member;
         }
+    }
+    if (opened && left_out) {
+        struct source whole = {0};
+        text_format(whole.name, sizeof whole.name, "%s", name);
+        source_note(&whole,
+                    "left out %s (%zu such in all), as only .000, .shp, .gpkg and .geojson files "
+                    "are gathered",
+                    left_out, left_out_count);
     }
     CSLDestroy(members);
     return opened && (sources->count ||
@@ -220,6 +239,10 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
     struct stat status;
     if (stat(name, &status) != 0) {
         return error_input(error, "%s: %s", name, strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
+        return error_input(error, "%s: a pipe or device cannot be imported; save it as a file",
+                           name);
     }
     if (S_ISREG(status.st_mode) && update_number(name)) {
         return error_input(

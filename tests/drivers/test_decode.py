@@ -1,5 +1,6 @@
 """cox decode: each sentence as its standard defines it, and recordings as they really are."""
 
+import gzip
 import json
 import math
 import random
@@ -231,3 +232,8 @@ def test_what_is_no_recording_is_refused(cox, tmp_path):
     assert "directory" in cox("decode", tmp_path, code=2).stderr
     assert "no NMEA sentence" in cox("decode", "-", input="a,b\n1,2\n", code=2).stderr
     assert "wrong checksum" in cox("decode", "-", input="$HEHDT,1,T*00\n").stderr
+
+
+def test_a_compressed_recording_is_refused_as_that(cox, tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(HARBOUR))
+    assert "zcat" in cox("decode", tmp_path / "a.gz", code=2).stderr

@@ -260,6 +260,13 @@ def test_each_geojson_file_in_a_folder_brings_its_own_coverage(convert, tmp_path
     assert covered == [(10, 11, 55, 56), (11, 12, 55, 56)]
 
 
+def test_what_a_folder_leaves_out_is_named(cox, tmp_path):
+    for name in ("coast.geojson", "rocks.json", "wrecks.kml", "README.txt", "._rocks.json"):
+        (tmp_path / name).write_text(json.dumps({"type": "Point", "coordinates": SPOT[0]}))
+    assert "left out rocks.json (2 such in all)" in cox("chart", "import", tmp_path).stderr
+    assert "a pipe" in cox("chart", "import", "/dev/stdin", input="{}", code=2).stderr
+
+
 @pytest.mark.parametrize("text, cause", [
     ('// The bay\n{}', "line 1: not valid JSON at '// The bay'"),
     ('{"type": "Point",\n"coordinates": [NaN, 1]}', "line 2: not valid JSON at 'NaN, 1]}'"),
@@ -271,7 +278,7 @@ def test_each_geojson_file_in_a_folder_brings_its_own_coverage(convert, tmp_path
      'line 2: "coordinates" is repeated'),
     ('{"type": "FeatureCollection", "features": [\n{"type": "Feature"}]}',
      'line 2: "geometry" is missing'),
-    ('{"type": "GeometryCollection", "geometries": [\n{"type": "Circle"}]}', 'line 2: "type" must'),
+    ('{"type": "GeometryCollection", "geometries": [\n{"type": "Arc"}]}', 'line 2: "type" must'),
     ('{"type": "Point", "coordinates": [1, 1], "bbox": [0, 0, 2]}', 'line 1: "bbox" is not'),
     ('{"type": "Point", "coordinates": [500000, 6000000]}', "line 1: the shape at 500000, 6000000"),
 ])
@@ -289,7 +296,8 @@ def test_a_bare_geometry_takes_a_few_times_its_size_in_memory(build, tmp_path):
 
     # A child's peak includes its parent's, so it is given a small one.
     meter = ("from resource import *; from subprocess import *; import sys;"
-             "check_call(sys.argv[1:], stdout=DEVNULL); print(getrusage(RUSAGE_CHILDREN).ru_maxrss)")
+             "check_call(sys.argv[1:], stdout=DEVNULL);"
+             "print(getrusage(RUSAGE_CHILDREN).ru_maxrss)")
     path = tmp_path / "a.geojson"
     ring = [[10 + index % 7 / 1024, 55 + index % 11 / 1024] for index in range(78)]
     least = peak_bytes(1)
