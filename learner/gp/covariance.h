@@ -2,12 +2,14 @@
 #pragma once
 
 #include "learner/gp/gp.h"
+#include "learner/gp/lanes.h"
 
 /* The observations, laid out input by input so that loops over them vectorise. */
 struct covariance {
     size_t count;
+    size_t stride; /* of each padded run */
     size_t inputs;
-    double *columns; /* `inputs` runs of `count` */
+    double *columns; /* a run for each input */
     double *values;
     double *noisiness;
     int *groups; /* or NULL */
@@ -23,11 +25,16 @@ struct covariance {
 void covariance_init(struct covariance *covariance, const struct gp_data *data);
 void covariance_release(struct covariance *covariance);
 
-/* Sets the hyperparameters, the factor and the weights. If `slopes` is not NULL, its lower triangle
+/* Sets the hyperparameters and the factor. If `slopes` is not NULL, its lower triangle
  * receives -2 dk/d(r^2) of each pair. False if rounding has made the matrix singular. */
 bool covariance_factorise(struct covariance *covariance, const struct gp_hyper *hyper,
                           double *slopes);
 
-/* The function's covariance between a point and every observation, and between two points. */
-void covariance_row(const struct covariance *covariance, const double *point, double *row);
+/* Sets the weights, from the factor. */
+void covariance_weigh(struct covariance *covariance);
+
+/* The function's covariances between each of `count` points and every observation, as padded runs;
+ * and between two points. */
+void covariance_rows(const struct covariance *covariance, const double *points, size_t count,
+                     double *rows);
 double covariance_between(const struct covariance *covariance, const double *a, const double *b);

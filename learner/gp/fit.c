@@ -1,5 +1,5 @@
 /* Fits the hyperparameters: the marginal likelihood times weak priors, maximised by L-BFGS. */
-#include "learner/gp/gp.h"
+#include "learner/gp/fit.h"
 
 #include <nlopt.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static void add_length_gradients(const struct covariance *covariance, size_t col
 {
     const size_t count = covariance->count - column;
     for (size_t input = 0; input < covariance->inputs; input++) {
-        const double *places = covariance->columns + input * covariance->count + column;
+        const double *places = covariance->columns + input * covariance->stride + column;
         const double origin = places[0];
         const double ceiling = covariance->ceilings[input];
         double sum = 0;
@@ -91,8 +91,8 @@ static void likelihood_gradient(struct fit *fit, double misfit, double *gradient
     double on_diagonal = 0;
     double within_groups = 0;
     for (size_t column = 0; column < count; column++) {
-        const double *inverse = covariance->factor + column * count;
-        double *slopes = fit->slopes + column * count;
+        const double *inverse = covariance->factor + column * covariance->stride;
+        double *slopes = fit->slopes + column * covariance->stride;
         for (size_t row = column; row < count; row++) {
             const double surprise = weights[row] * weights[column] - inverse[row];
             slopes[row] *= surprise;
@@ -120,13 +120,12 @@ static double scaled_density(unsigned size, const double *unknowns, double *grad
     if (!covariance_factorise(covariance, &hyper, fit->slopes)) {
         return -HUGE_VAL;
     }
+    covariance_weigh(covariance);
     double misfit = 0;
-    double density = 0;
     for (size_t index = 0; index < covariance->count; index++) {
         misfit += (covariance->values[index] - hyper.mean) * covariance->weights[index];
-        density -= log(covariance->factor[index * (covariance->count + 1)]);
     }
-    density -= misfit / 2;
+    double density = -cholesky_log_root(covariance->factor, covariance->count) - misfit / 2;
     likelihood_gradient(fit, misfit, gradient);
     for (size_t index = 0; index < size; index++) {
         const double deviation = unknowns[index] / fit->spreads[index];
@@ -153,7 +152,7 @@ static void climb(struct fit *fit, const struct gp_data *data)
         lower[index] = -upper[index];
     }
     covariance_init(&fit->covariance, data);
-    fit->slopes = memory_new(data->count * data->count, sizeof *fit->slopes);
+    fit->slopes = memory_new(data->count * fit->covariance.stride, sizeof *fit->slopes);
     fit->scale = 1 + (double)data->count / 4;
     fit->best_density = -HUGE_VAL;
 
@@ -198,7 +197,7 @@ static void climb_coarse_to_fine(struct fit *fit, const struct gp_data *data)
     climb(fit, data);
 }
 
-static struct gaussian summarise(const double *values, size_t count)
+struct gaussian fit_summarise(const double *values, size_t count)
 {
     struct gaussian summary = {0};
     for (size_t index = 0; index < count; index++) {
@@ -214,6 +213,11 @@ static struct gaussian summarise(const double *values, size_t count)
     return summary;
 }
 
+double fit_guess_length(size_t inputs)
+{
+    return GUESSED_LENGTH * sqrt((double)inputs);
+}
+
 static double stated_or(double stated, double guess, double *spread)
 {
     *spread = stated > 0 ? STATED_SPREAD : GUESSED_SPREAD;
@@ -223,7 +227,7 @@ static double stated_or(double stated, double guess, double *spread)
 double gp_fit(const struct gp_data *data, enum gp_kernel kernel, const struct gp_belief *belief,
               struct gp_hyper *hyper)
 {
-    const struct gaussian summary = summarise(data->values, data->count);
+    const struct gaussian summary = fit_summarise(data->values, data->count);
     struct fit fit = {.median = {.kernel = kernel, .mean = summary.mean}};
     struct gp_hyper *median = &fit.median;
     fit.spreads[MEAN] = MEAN_SPREAD;
@@ -233,7 +237,7 @@ double gp_fit(const struct gp_data *data, enum gp_kernel kernel, const struct gp
     median->group_sd = stated_or(belief->group_sd, median->signal_sd, &fit.spreads[GROUP]);
     for (size_t input = 0; input < data->inputs; input++) {
         const double stated = belief->lengths[input];
-        median->lengths[input] = stated > 0 ? stated : GUESSED_LENGTH * sqrt((double)data->inputs);
+        median->lengths[input] = stated > 0 ? stated : fit_guess_length(data->inputs);
         fit.spreads[FIRST_LENGTH + input] = LENGTH_SPREAD;
     }
     climb_coarse_to_fine(&fit, data);

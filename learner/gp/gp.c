@@ -23,6 +23,7 @@ struct gp *gp_create(const struct gp_data *data, const struct gp_hyper *hyper)
         usable.noise_sd = greater(2 * usable.noise_sd, LEAST_JITTER * usable.signal_sd);
         assert(usable.noise_sd > 0 && isfinite(usable.noise_sd));
     }
+    covariance_weigh(&gp->covariance);
     return gp;
 }
 
@@ -39,28 +40,19 @@ const struct gp_hyper *gp_hyper(const struct gp *gp)
     return &gp->covariance.hyper;
 }
 
-static double dot(const double *a, const double *b, size_t count)
-{
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t index = 0; index < count; index++) {
-        sum += a[index] * b[index];
-    }
-    return sum;
-}
-
 /* Conditions `count` priors on the data. Each has its covariances with the observations in `rows`,
  * which are overwritten. */
 static void condition(const struct covariance *covariance, double *rows, size_t count,
                       struct gaussian *results)
 {
     const size_t size = covariance->count;
+    const size_t stride = covariance->stride;
     for (size_t index = 0; index < count; index++) {
-        results[index].mean += dot(rows + index * size, covariance->weights, size);
+        results[index].mean += dot(rows + index * stride, covariance->weights, size);
     }
     cholesky_whiten(covariance->factor, size, rows, count);
     for (size_t index = 0; index < count; index++) {
-        const double *row = rows + index * size;
+        const double *row = rows + index * stride;
         results[index].sd = sqrt(greater(square(results[index].sd) - dot(row, row, size), 0));
     }
 }
@@ -68,10 +60,9 @@ static void condition(const struct covariance *covariance, double *rows, size_t 
 void gp_predict(const struct gp *gp, const double *points, size_t count, struct gaussian *results)
 {
     const struct covariance *covariance = &gp->covariance;
-    double *rows = memory_new(count * covariance->count, sizeof *rows);
+    double *rows = memory_new(count * covariance->stride, sizeof *rows);
+    covariance_rows(covariance, points, count, rows);
     for (size_t index = 0; index < count; index++) {
-        covariance_row(covariance, points + index * covariance->inputs,
-                       rows + index * covariance->count);
         results[index] = (struct gaussian){covariance->hyper.mean, covariance->hyper.signal_sd};
     }
     condition(covariance, rows, count, results);
@@ -81,8 +72,8 @@ void gp_predict(const struct gp *gp, const double *points, size_t count, struct 
 double gp_mean(const struct gp *gp, const double *point)
 {
     const struct covariance *covariance = &gp->covariance;
-    double *row = memory_new(covariance->count, sizeof *row);
-    covariance_row(covariance, point, row);
+    double *row = memory_new(covariance->stride, sizeof *row);
+    covariance_rows(covariance, point, 1, row);
     const double mean = covariance->hyper.mean + dot(row, covariance->weights, covariance->count);
     free(row);
     return mean;
@@ -92,14 +83,14 @@ void gp_compare(const struct gp *gp, const double *reference, const double *poin
                 struct gaussian *results)
 {
     const struct covariance *covariance = &gp->covariance;
-    const size_t size = covariance->count;
+    const size_t size = covariance->stride;
     double *rows = memory_new((count + 1) * size, sizeof *rows);
     double *reference_row = rows + count * size;
-    covariance_row(covariance, reference, reference_row);
+    covariance_rows(covariance, reference, 1, reference_row);
+    covariance_rows(covariance, points, count, rows);
     for (size_t index = 0; index < count; index++) {
         const double *point = points + index * covariance->inputs;
         double *row = rows + index * size;
-        covariance_row(covariance, point, row);
         for (size_t other = 0; other < size; other++) {
             row[other] -= reference_row[other];
         }
@@ -116,8 +107,8 @@ struct gaussian gp_forecast(const struct gp *gp, const double *point, int group)
     const struct covariance *covariance = &gp->covariance;
     const struct gp_hyper *hyper = &covariance->hyper;
     double variance = square(hyper->signal_sd) + square(hyper->noise_sd);
-    double *row = memory_new(covariance->count, sizeof *row);
-    covariance_row(covariance, point, row);
+    double *row = memory_new(covariance->stride, sizeof *row);
+    covariance_rows(covariance, point, 1, row);
     if (covariance->groups) {
         variance += square(hyper->group_sd);
         for (size_t index = 0; index < covariance->count; index++) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define GP_MAX_INPUTS 48
 
@@ -77,5 +78,17 @@ void gp_compare(const struct gp *gp, const double *reference, const double *poin
 
 /* What one more observation would read, with noise_sd and its group's offset. */
 struct gaussian gp_forecast(const struct gp *gp, const double *point, int group);
+
+/* As gp_predict, but averaged over the hyperparameters that the data allow. With few observations
+ * the most probable ones explain too much, and a prediction by them alone is too sure. Returns the
+ * noise, averaged likewise. */
+struct gp_doubt {
+    const struct gp_data *data;    /* without groups */
+    const struct gp_hyper *fitted; /* to those */
+    bool either_kernel;
+    uint64_t seed;
+};
+double gp_average(const struct gp_doubt *doubt, const double *points, size_t count,
+                  struct gaussian *results);
 
 double gaussian_chance_above(struct gaussian value, double threshold);

@@ -13,9 +13,17 @@
 #define DESIGN_BASE 3
 #define DESIGN_PER_AXIS 1.5
 #define MAX_DESIGN 12
+#define MAX_PASSED_OVER 100
+#define SAME_TRIAL 1e-18 /* as a squared distance */
 
 /* A recommendation gives up this many standard deviations, to stay near the evidence. */
 #define CAUTION 0.25
+
+/* No real score is quite a Gaussian process: at a crease or a narrow peak it errs by more than any
+ * hyperparameters allow, and that is more of the error as trials remove the rest. A prediction's
+ * standard deviation grows by up to this share, and by half as much at so many trials. */
+#define WIDENING 0.6
+#define HALF_WIDENED_AT 15.0
 
 /* For shun_failures: a trial may look for the edge, but a recommendation stays well inside it. */
 #define TRIAL_NEARNESS 0.7
@@ -218,6 +226,17 @@ static struct gp *believe_unscored(const struct gp *model, struct sample *sample
     return gp_create(&data, gp_hyper(model));
 }
 
+/* Among choices and whole numbers the design comes back to a setting, which is then passed over. */
+static void design_next(const struct advice_request *request, const struct sample *sample,
+                        double *next)
+{
+    const size_t tried = sample->data.count + sample->unscored;
+    size_t passed = 0;
+    do {
+        box_design_point(request->box, request->seed, request->count + passed, next);
+    } while (nearest_trial(sample, 0, tried, next) < SAME_TRIAL && ++passed < MAX_PASSED_OVER);
+}
+
 bool advice_next(const struct advice_request *request, const struct gp *model, double *next)
 {
     struct sample *sample = sample_take(request);
@@ -225,7 +244,7 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
     const bool designed = (double)sample->data.count <
                           lesser(DESIGN_BASE + DESIGN_PER_AXIS * (double)axes, MAX_DESIGN);
     if (designed) {
-        box_design_point(request->box, request->seed, request->count, next);
+        design_next(request, sample, next);
     } else {
         struct gp *believer = believe_unscored(model, sample);
         struct rating rating = {believer, sample, -INFINITY};
@@ -248,4 +267,19 @@ void advice_best(const struct advice_request *request, const struct gp *model, d
         (struct objective){rate_cautiously, &(struct rating){.model = model, .sample = sample}},
         true, best);
     free(sample);
+}
+
+double advice_predict(const struct advice_request *request, const struct gp *model,
+                      const double *points, size_t count, struct gaussian *scores)
+{
+    struct sample *sample = sample_take(request);
+    const struct gp_doubt doubt = {&sample->data, gp_hyper(model), !request->kernel_given,
+                                   request->seed + request->count};
+    const double trials = (double)sample->data.count;
+    const double noise_sd = gp_average(&doubt, points, count, scores);
+    for (size_t index = 0; index < count; index++) {
+        scores[index].sd *= 1 + WIDENING * trials / (trials + HALF_WIDENED_AT);
+    }
+    free(sample);
+    return noise_sd;
 }

@@ -30,6 +30,12 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
 /* The setting to use if there were no more trials. */
 void advice_best(const struct advice_request *request, const struct gp *model, double *best);
 
+/* What each of `count` settings will score on average. The truth is within two standard deviations
+ * some 14 times in 15, which the model's own prediction does not achieve. Returns the scatter of
+ * single trials. */
+double advice_predict(const struct advice_request *request, const struct gp *model,
+                      const double *points, size_t count, struct gaussian *scores);
+
 /* The logarithm of the expected improvement, given the `gain` over the best known. It is discounted
  * where noise would hide what a trial could teach, which stops a search from repeating itself. */
 double advice_log_improvement(struct gaussian gain, double noise_sd);

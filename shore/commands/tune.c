@@ -1,8 +1,10 @@
 /* cox tune: the manual stage of evolution, on a table of trials that a person keeps. */
 #include "shore/commands/commands.h"
 
+#include <float.h>
 #include <stdio.h>
 
+#include "common/units.h"
 #include "learner/search/advice.h"
 #include "shore/cli/output.h"
 #include "shore/tune/plot.h"
@@ -17,11 +19,13 @@ struct options {
 };
 
 struct answer {
+    const struct advice_request *request;
     bool designed;
     double next[SEARCH_MAX_AXES];
     const struct gp *model; /* NULL without a score, and then so is the rest */
     double best[SEARCH_MAX_AXES];
     struct gaussian predicted;
+    double noise_sd;
 };
 
 static bool read_space(struct space *space, const char *path, struct error *error)
@@ -68,7 +72,7 @@ static void print_json(const struct space *space, const struct trials *trials,
                                json_pack("{s:o, s:{s:f, s:f}, s:f}", "best",
                                          point_to_json(space, answer->best), "predicted", "mean",
                                          answer->predicted.mean, "sd", answer->predicted.sd,
-                                         "noise_sd", gp_hyper(answer->model)->noise_sd));
+                                         "noise_sd", answer->noise_sd));
     }
     output_json(result);
 }
@@ -86,6 +90,19 @@ static void print_point(const struct space *space, const double *point)
     }
 }
 
+/* To the second digit of the doubt, however large the score. */
+static void print_prediction(const struct trials *trials, const struct answer *answer)
+{
+    if (trials->scored == 1) {
+        puts("One score cannot show how much trials scatter.");
+        return;
+    }
+    const int decimals = (int)clamp(1 - floor(log10(answer->predicted.sd)), 0, DBL_DIG);
+    printf("Its score should average %.*f, give or take %.*f; single trials scatter by %.*f.\n",
+           decimals, answer->predicted.mean, decimals, answer->predicted.sd, decimals,
+           answer->noise_sd);
+}
+
 static void print_text(const struct space *space, const struct trials *trials,
                        const struct answer *answer)
 {
@@ -95,8 +112,7 @@ static void print_text(const struct space *space, const struct trials *trials,
         printf("Best setting after %zu scored trial%s:\n", trials->scored,
                trials->scored == 1 ? "" : "s");
         print_point(space, answer->best);
-        printf("Its score should average %.4g, give or take %.2g; single trials scatter by %.2g.\n",
-               answer->predicted.mean, answer->predicted.sd, gp_hyper(answer->model)->noise_sd);
+        print_prediction(trials, answer);
     }
 }
 
@@ -107,7 +123,8 @@ static bool draw(const struct space *space, const struct trials *trials,
         fprintf(stderr, "there is nothing to draw until a trial has a score\n");
         return true;
     }
-    return tune_plot(&(struct tune_plot){space, trials, answer->model, answer->best, answer->next},
+    return tune_plot(&(struct tune_plot){space, trials, answer->request, answer->model,
+                                         answer->best, answer->next},
                      path, error);
 }
 
@@ -136,12 +153,12 @@ static bool run(const struct invocation *call, struct error *error)
         .seed = call->seed,
     };
     struct gp *model = advice_model(&request);
-    struct answer answer = {.model = model};
+    struct answer answer = {&request, .model = model};
     answer.designed = advice_next(&request, model, answer.next);
     if (model) {
         advice_best(&request, model, answer.best);
         round_point(&space, answer.best);
-        gp_predict(model, answer.best, 1, &answer.predicted);
+        answer.noise_sd = advice_predict(&request, model, answer.best, 1, &answer.predicted);
     }
     (call->json ? print_json : print_text)(&space, &trials, &answer);
     const bool done = !options->svg[0] || draw(&space, &trials, &answer, options->svg, error);

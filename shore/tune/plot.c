@@ -146,11 +146,14 @@ static void draw_section(struct svg *svg, const struct tune_plot *plot, size_t a
 {
     struct gaussian scores[CELLS + 1];
     struct range range = {NAN, NAN};
-    double point[SEARCH_MAX_AXES];
-    memcpy(point, plot->best, plot->space->count * sizeof *point);
-    for (int cell = 0; cell <= CELLS; cell++) {
+    double points[(CELLS + 1) * SEARCH_MAX_AXES];
+    for (size_t cell = 0; cell <= CELLS; cell++) {
+        double *point = points + cell * plot->space->count;
+        memcpy(point, plot->best, plot->space->count * sizeof *point);
         point[axis] = (double)cell / CELLS;
-        gp_predict(plot->model, point, 1, &scores[cell]);
+    }
+    advice_predict(plot->request, plot->model, points, CELLS + 1, scores);
+    for (int cell = 0; cell <= CELLS; cell++) {
         range = widened(range, scores[cell].mean - 2 * scores[cell].sd);
         range = widened(range, scores[cell].mean + 2 * scores[cell].sd);
     }

@@ -1,11 +1,13 @@
 /* A picture of the modelled score around the best setting. */
 #pragma once
 
+#include "learner/search/advice.h"
 #include "shore/tune/trials.h"
 
 struct tune_plot {
     const struct space *space;
     const struct trials *trials;
+    const struct advice_request *request;
     const struct gp *model;
     const double *best;
     const double *next;

@@ -57,13 +57,30 @@ static bool find_columns(const struct table *table, const struct space *space, s
     return true;
 }
 
+/* A spreadsheet may save the choice 0.50 as 0.5, or as 0,5. */
+static int find_choice(const struct table *table, size_t row, size_t column,
+                       const struct dimension *dimension)
+{
+    int choice = dimension_choice(dimension, table_text(table, row, column));
+    double value = 0;
+    struct error ignored;
+    const bool numeric = choice < 0 && table_number(table, row, column, &value, &ignored);
+    for (size_t index = 0; numeric && index < dimension->choice_count; index++) {
+        double listed = 0;
+        if (text_to_number(dimension->choices[index], &listed) && listed == value) {
+            choice = (int)index;
+        }
+    }
+    return choice;
+}
+
 static bool read_coordinate(const struct table *table, size_t row, size_t column,
                             const struct dimension *dimension, double *coordinate,
                             struct error *error)
 {
     const char *text = table_text(table, row, column);
     if (dimension->choice_count > 0) {
-        *coordinate = dimension_choice(dimension, text);
+        *coordinate = find_choice(table, row, column, dimension);
         return *coordinate >= 0 ||
                table_refuse(table, row, error, "%s: '%.40s' is not among the space's choices",
                             dimension->name, text);

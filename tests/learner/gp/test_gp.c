@@ -96,6 +96,53 @@ TEST(a_fit_is_the_same_in_any_unit)
     gp_destroy(scaled);
 }
 
+/* Sizes on both sides of a whole block, and of the change from plain loops to LAPACK. */
+TEST(without_noise_the_data_are_reproduced_at_every_size)
+{
+    for (size_t count = 1; count <= 74; count++) {
+        struct scene scene;
+        const struct gp_data data = draw(&scene, count, 1, count);
+        struct gp *gp = gp_create(&data, &(struct gp_hyper){GP_MATERN, {.1, .1}, .signal_sd = 1});
+        struct gaussian results[MOST_POINTS];
+        gp_predict(gp, scene.points, count, results);
+        for (size_t index = 0; index < count; index++) {
+            assert_near(results[index].mean, scene.values[index], 1e-9);
+            assert_near(results[index].sd, 0, 1e-6);
+        }
+        gp_destroy(gp);
+    }
+}
+
+/* The averaged standard deviation at the first observation, over the fitted one. */
+static double doubt_added(size_t count, uint64_t seed, double *noise_sd)
+{
+    struct scene scene;
+    const struct gp_data data = draw(&scene, count, 0.3, seed);
+    struct gp *gp = fitted(&data);
+    struct gaussian plain;
+    struct gaussian averaged[2];
+    gp_predict(gp, scene.points, 1, &plain);
+    *noise_sd =
+        gp_average(&(struct gp_doubt){&data, gp_hyper(gp), true, 1}, scene.points, 2, averaged);
+    gp_destroy(gp);
+    for (size_t index = 0; index < COUNT_OF(averaged); index++) {
+        assert_near(averaged[index].mean, scene.values[index], 3 * *noise_sd);
+    }
+    return averaged[0].sd / plain.sd;
+}
+
+TEST(averaging_adds_doubt_to_few_observations_and_little_to_many)
+{
+    double noise_sd = 0;
+    double added = 0;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        added += doubt_added(5, seed, &noise_sd) / 10;
+    }
+    assert_between(added, 2, 10);
+    assert_near(doubt_added(MOST_POINTS, 1, &noise_sd), 1, 0.25);
+    assert_near(noise_sd, 0.3, 0.05);
+}
+
 TEST(group_offsets_are_not_taken_for_noise)
 {
     struct scene scene;
@@ -151,6 +198,10 @@ TEST(repeated_points_with_equal_values_are_fitted)
         const struct gp_data data = {count, 1, points, values, NULL, NULL, NULL};
         struct gp *gp = fitted(&data);
         assert_near(gp_mean(gp, points), 7, 1e-6);
+        struct gaussian averaged;
+        gp_average(&(struct gp_doubt){&data, gp_hyper(gp), true, 1}, points, 1, &averaged);
+        assert_near(averaged.mean, 7, 1e-6);
+        assert_between(averaged.sd, 0, 1);
         gp_destroy(gp);
         gp = gp_create(&data, &(struct gp_hyper){GP_MATERN, {1}, .signal_sd = 1, .noise_sd = 0});
         assert_near(gp_mean(gp, points), 7, 1e-3);
@@ -164,6 +215,8 @@ int main(void)
         cmocka_unit_test(predictions_match_an_independent_implementation),
         cmocka_unit_test(a_fit_finds_the_noise_and_the_input_that_matters),
         cmocka_unit_test(a_fit_is_the_same_in_any_unit),
+        cmocka_unit_test(without_noise_the_data_are_reproduced_at_every_size),
+        cmocka_unit_test(averaging_adds_doubt_to_few_observations_and_little_to_many),
         cmocka_unit_test(group_offsets_are_not_taken_for_noise),
         cmocka_unit_test(noisy_observations_count_for_less),
         cmocka_unit_test(choices_have_no_order),

@@ -1,1 +1,1 @@
-cox_test(search USES search)
+cox_test(search SOURCES terrain.c USES search)

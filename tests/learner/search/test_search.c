@@ -4,6 +4,7 @@
 #include "common/units.h"
 #include "learner/search/advice.h"
 #include "learner/search/space.h"
+#include "tests/learner/search/terrain.h"
 
 /* A real number in part of its range, one of eleven whole numbers, and one of three choices. */
 static const struct box mixed = {3, {{0.2, 0.9, 0, false}, {0, 1, 0.1, false}, {0, 2, 1, true}}};
@@ -87,11 +88,37 @@ TEST(advice_climbs_a_noisy_hill_and_knows_its_height)
         double best[2];
         advice_best(&request, model, best);
         struct gaussian predicted;
-        gp_predict(model, best, 1, &predicted);
+        advice_predict(&request, model, best, 1, &predicted);
         const double truth = -square(best[0] - 0.7) - square(best[1] - 0.2);
         assert_between(truth, -0.01, 0);
-        assert_near(predicted.mean, truth, 4 * predicted.sd);
+        assert_near(predicted.mean, truth, 3 * predicted.sd);
         gp_destroy(model);
+    }
+}
+
+TEST(the_prediction_at_the_best_is_neither_too_sure_nor_too_wary)
+{
+    static const struct {
+        size_t inputs;
+        size_t trials;
+    } sizes[] = {{1, 4}, {2, 12}, {6, 20}, {10, 30}};
+    enum {
+        TABLES = 6 * TERRAIN_SHAPES
+    };
+    static struct terrain terrain;
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        double close = 0;
+        double within = 0;
+        for (unsigned table = 0; table < TABLES; table++) {
+            terrain_draw(&terrain, table % TERRAIN_SHAPES, sizes[size].inputs, 0.2 * (table % 3),
+                         table);
+            terrain_try(&terrain, sizes[size].trials, false);
+            const double hope = terrain_hope(&terrain).averaged;
+            close += fabs(hope) < 0.5;
+            within += fabs(hope) < 2;
+        }
+        assert_between(close / TABLES, 0.2, 0.75);
+        assert_between(within / TABLES, 0.8, 1);
     }
 }
 
@@ -113,6 +140,7 @@ int main(void)
         cmocka_unit_test(both_searches_find_the_highest_admissible_summit),
         cmocka_unit_test(improvement_grows_with_the_gain_however_hopeless),
         cmocka_unit_test(advice_climbs_a_noisy_hill_and_knows_its_height),
+        cmocka_unit_test(the_prediction_at_the_best_is_neither_too_sure_nor_too_wary),
         cmocka_unit_test(values_are_short_and_never_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,6 +88,26 @@ def test_choices_integers_and_log_scales_are_tuned(cox, files):
     assert (answer["best"]["helm"], answer["best"]["n"]) == ("adrc", 6)
 
 
+def test_the_first_trials_among_few_settings_are_all_different(cox, files):
+    tried = []
+    for _ in range(6):
+        answer, = cox.json(*files("a,b,score\n" + rows(tried), "a: [x, y, z]\nb: [on, off]\n"))
+        tried.append((*answer["next"].values(), 1))
+    assert len(set(tried)) == 6
+
+
+def test_a_choice_that_is_a_number_may_be_written_another_way(cox, files):
+    answer, = cox.json(*files("pitch;score\n0,5;3\n1,0;1\n", "pitch: [0.50, 1, 2]\n"))
+    assert answer["best"] == {"pitch": "0.50"}
+
+
+def test_a_large_score_is_printed_as_finely_as_it_is_known(cox, files):
+    arguments = files(HEADER + rows((step, bias, 1e6 + score) for step, bias, score in NINE))
+    predicted = cox.json(*arguments)[0]["predicted"]
+    printed = float(cox(*arguments).stdout.split("should average ")[1].split(",")[0])
+    assert printed == pytest.approx(predicted["mean"], abs=predicted["sd"] / 10)
+
+
 def test_the_plot_marks_each_trial_and_keeps_names_as_text(cox, files, tmp_path):
     space = SPACE.replace("planner.goal_bias", "bias <&>")
     cox(*files("step_m,bias,score\n" + rows(NINE), space), "--svg", tmp_path / "plot.svg")
