@@ -2,9 +2,11 @@
 
 #include "common/text.h"
 #include "common/units.h"
+#include "evaluator/world/sea.h"
 
-/* Roll and pitch follow the slope of the waves, which grows about evenly from sea state 1. */
-#define MOTION_PER_SEA_STATE_RAD 0.027
+/* Roll and pitch together, over the slope of the waves: the mean over all headings. */
+#define MOTION_PER_SLOPE 1.2
+#define SEAS_AVERAGED 8
 
 /* Conditions one kind apart are this far apart as inputs, where a parameter's range is 1. */
 #define KIND_AS_INPUT 0.4
@@ -24,11 +26,38 @@ static const struct {
     [CONDITION_TRAFFIC] = {"traffic", 1, false, 0},
 };
 
+/* Root mean square. A short hull follows waves that a long one lies across. */
+static double motion_in(int state, double length_m)
+{
+    double sum = 0;
+    for (uint64_t seed = 0; seed < SEAS_AVERAGED; seed++) {
+        struct sea sea;
+        sea_start(&sea, &(struct weather){.state = state}, length_m, seed);
+        for (const struct wave *wave = sea.waves; wave < sea.waves + SEA_WAVES; wave++) {
+            sum += square(wave->amplitude_m) * vec2_dot(wave->number, wave->number) / 2;
+        }
+    }
+    return MOTION_PER_SLOPE * sqrt(sum / SEAS_AVERAGED);
+}
+
+/* The state in which the simulator's boat would move as much. A calm counts as state 1. */
+static double sea_state_of(double motion_rad, double length_m)
+{
+    int state = 1;
+    double below_rad = motion_in(state, length_m);
+    double above_rad = motion_in(state + 1, length_m);
+    while (motion_rad > above_rad && state + 1 < SEA_STATE_MAX) {
+        below_rad = above_rad;
+        above_rad = motion_in(++state + 1, length_m);
+    }
+    return state + greater(0, (motion_rad - below_rad) / (above_rad - below_rad));
+}
+
 struct conditions conditions_of(const struct leg *leg, const struct params *params)
 {
     const double expected_m = leg->mean_throttle * params->vessel_max_speed_mps * leg->duration_s;
     return (struct conditions){{
-        [CONDITION_SEA] = 1 + leg->wave_motion_rad / MOTION_PER_SEA_STATE_RAD,
+        [CONDITION_SEA] = sea_state_of(leg->wave_motion_rad, params->vessel_length_m),
         [CONDITION_WIND] = leg->wind_mps,
         [CONDITION_CURRENT] = leg->current_mps,
         [CONDITION_SPEED] = leg->ordered_speed_mps,

@@ -56,12 +56,12 @@ void engine_answer(const struct turn *turn, const struct genome *next,
                    enum evolution_purpose purpose);
 
 /* Answers a leg of a round of tuning, and ends the round when it is time. */
-void round_continue(const struct turn *turn);
+void round_continue(struct turn *turn);
 
 /* The surrogate of the trials up to a leg, for the caller to destroy; NULL if there is none. */
 struct surrogate *refit_surrogate(struct evolution *evolution, int64_t last_leg);
 
-/* Acts only as a round begins, so that the round's candidates are all judged by one prior. */
+/* Acts only in the first legs of a round. */
 void refit_drop_outdated_prior(struct evolution *evolution);
 
 /* Each may add an event to the answer, and the first two may begin another phase. */

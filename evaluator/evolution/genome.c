@@ -1,5 +1,7 @@
 #include "evaluator/evolution/genome.h"
 
+#include <string.h>
+
 #include "common/units.h"
 
 #define SAME_GENE 1e-9
@@ -78,12 +80,17 @@ double genome_distance(const struct space *space, const double *a, const double 
     return sqrt(sum);
 }
 
+/* A leg that counts had no failsafe. */
+static bool shapes_legs(const struct field *field)
+{
+    return strncmp(field->name, "failsafe.", strlen("failsafe.")) != 0 &&
+           strcmp(field->name, "vessel.mmsi") != 0;
+}
+
 bool genome_kindred(const struct space *space, const struct params *a, const struct params *b)
 {
     for (const struct field *field = params_fields; field->name; field++) {
-        const enum param_role role = params_role(field);
-        if ((role == PARAM_TUNABLE || role == PARAM_MODEL) && params_differ(field, a, b) &&
-            !space_find(space, field->name)) {
+        if (params_differ(field, a, b) && shapes_legs(field) && !space_find(space, field->name)) {
             return false;
         }
     }

@@ -24,77 +24,108 @@
 /* As the logarithm of a ratio. */
 #define NOTABLE_RESPONSE 0.15
 
-struct trials {
-    const struct prior_request *request;
+/* A closer look at a set has a lap for each so many trials. The oldest looks are forgotten. */
+#define TRIALS_PER_LOOK_LAP 28
+#define MAX_LOOKS 48
+#define LOOKS_BLOCK (-2)
+#define SAME_SET 1e-3 /* a distance that is only the rounding of values */
+
+/* The generations, and after them the closer looks. */
+struct prior_trials {
+    struct prior_request request;
     struct box box;
     size_t generation; /* its size */
     size_t count;
+    size_t looks; /* ever taken */
     double *points;
-    double *scores; /* NaN for a failure */
+    double *scores; /* NaN for a failure, until it is softened */
+    double *noisiness;
     int *blocks;
+
+    size_t softened; /* how many of the scores */
+    double worst;    /* of the first generation that had any score */
+    double median;
 };
 
-static void rehearse(struct trials *trials, const struct genome *genome)
+static double sail(const struct prior_request *request, const struct genome *genome,
+                   const char *purpose, size_t lap)
 {
-    const struct prior_request *request = trials->request;
-    const size_t index = trials->count++;
-    const size_t axes = trials->box.count;
-    memcpy(trials->points + index * axes, genome->genes, axes * sizeof *trials->points);
     const struct params params =
         genome_express(&request->settings->space, genome, request->baseline);
-    struct random random = random_stream(request->seed, "rehearsal");
-    random.state += index / BLOCK;
-    trials->blocks[index] = (int)(index / BLOCK);
-    trials->scores[index] =
-        request->rehearsal->score(request->rehearsal->context, &params, &request->conditions,
-                                  request->response, random_bits(&random));
+    struct random random = random_stream(request->seed, purpose);
+    random.state += lap;
+    return request->rehearsal->score(request->rehearsal->context, &params, &request->conditions,
+                                     request->response, random_bits(&random));
+}
+
+static void record(struct prior_trials *trials, size_t index, const struct genome *genome,
+                   double score, int block, size_t laps)
+{
+    const size_t axes = trials->box.count;
+    memcpy(trials->points + index * axes, genome->genes, axes * sizeof *trials->points);
+    trials->scores[index] = score;
+    trials->blocks[index] = block;
+    trials->noisiness[index] = 1 / sqrt((double)laps);
+    trials->count += index == trials->count;
 }
 
 /* A few dreadful scores would blur the fit near the top, where it matters, so those below the
- * median of the first generation are drawn in. A failure counts as the worst. Returns false if
- * every trial failed. */
-static bool soften(const struct trials *trials, double *values)
+ * median are drawn in. A failure counts as the worst. */
+static double soften(const struct prior_trials *trials, double score)
 {
-    size_t scored = 0;
-    for (size_t index = 0; index < trials->count; index++) {
-        if (!isnan(trials->scores[index]) && (index < trials->generation || scored == 0)) {
-            values[scored++] = trials->scores[index];
-        }
-    }
-    if (scored == 0) {
-        return false;
-    }
-    sort_ascending(values, scored);
-    const double worst = values[0];
-    const double median = values[scored / 2];
-    for (size_t index = 0; index < trials->count; index++) {
-        const double score = isnan(trials->scores[index]) ? worst : trials->scores[index];
-        values[index] = score < median ? median - CLIFF * log1p((median - score) / CLIFF) : score;
-    }
-    return true;
+    const double shortfall = trials->median - (isnan(score) ? trials->worst : score);
+    return trials->median - (shortfall > 0 ? CLIFF * log1p(shortfall / CLIFF) : shortfall);
 }
 
-static struct gp *fit(const struct trials *trials)
+/* Returns false if every trial has failed. */
+static bool find_usual_scores(struct prior_trials *trials)
 {
+    double *sorted = memory_new(trials->count, sizeof *sorted);
+    size_t scored = 0;
+    for (size_t index = 0; index < trials->count; index++) {
+        if (!isnan(trials->scores[index])) {
+            sorted[scored++] = trials->scores[index];
+        }
+    }
+    sort_ascending(sorted, scored);
+    trials->worst = sorted[0];
+    trials->median = sorted[scored / 2];
+    free(sorted);
+    return scored > 0;
+}
+
+/* `hyper` is NULL to fit that too. */
+static void remodel(struct prior *prior, const struct gp_hyper *hyper)
+{
+    const struct prior_trials *trials = prior->trials;
     const struct box *box = &trials->box;
     bool categorical[SEARCH_MAX_AXES];
     for (size_t axis = 0; axis < box->count; axis++) {
         categorical[axis] = box->axes[axis].categorical;
     }
-    double *values = memory_new(trials->count, sizeof *values);
-    struct gp *model = NULL;
-    if (soften(trials, values)) {
-        const struct gp_data data = {
-            trials->count, box->count, trials->points, values, categorical, trials->blocks, NULL};
-        struct gp_hyper hyper;
-        gp_fit(&data, GP_MATERN, &(struct gp_belief){0}, &hyper);
-        model = gp_create(&data, &hyper);
+    const struct gp_data data = {trials->count, box->count,     trials->points,   trials->scores,
+                                 categorical,   trials->blocks, trials->noisiness};
+    struct gp_hyper fitted;
+    if (!hyper) {
+        gp_fit(&data, GP_MATERN, &(struct gp_belief){0}, &fitted);
     }
-    free(values);
-    return model;
+    struct gp *model = gp_create(&data, hyper ? hyper : &fitted);
+    gp_destroy(prior->model);
+    prior->model = model;
 }
 
-static struct genome breed(const struct prior *prior, const struct trials *trials,
+static void end_generation(struct prior *prior)
+{
+    struct prior_trials *trials = prior->trials;
+    if (prior->model || find_usual_scores(trials)) {
+        for (; trials->softened < trials->count; trials->softened++) {
+            trials->scores[trials->softened] = soften(trials, trials->scores[trials->softened]);
+        }
+        remodel(prior, NULL);
+    }
+}
+
+static struct genome breed(const struct prior *prior, const struct prior_trials *trials,
                            struct random *random)
 {
     const struct box *box = &trials->box;
@@ -120,10 +151,10 @@ static struct genome breed(const struct prior *prior, const struct trials *trial
     return best;
 }
 
-static struct genome design(const struct prior *prior, const struct trials *trials)
+static struct genome design(const struct prior *prior, const struct prior_trials *trials)
 {
     double genes[SEARCH_MAX_AXES];
-    box_design_point(&trials->box, trials->request->seed, trials->count, genes);
+    box_design_point(&trials->box, trials->request.seed, trials->count, genes);
     return scope_effective(&prior->scope, genes);
 }
 
@@ -134,34 +165,68 @@ struct prior *prior_create(const struct prior_request *request)
     *prior = (struct prior){request->conditions, request->response,
                             .scope = scope_of(space, request->baseline, &request->conditions)};
     const size_t total = (size_t)request->settings->prior_trials;
-    struct trials trials = {
-        .request = request,
+    const size_t room = total + MAX_LOOKS;
+    struct prior_trials *trials = prior->trials = memory_new(1, sizeof *trials);
+    *trials = (struct prior_trials){
+        .request = *request,
         .box = scope_box(&prior->scope, &prior->scope.baseline),
         .generation = BLOCK * (size_t)ceil((double)total / (GENERATIONS * BLOCK)),
-        .points = memory_new(total * space->count, sizeof *trials.points),
-        .scores = memory_new(total, sizeof *trials.scores),
-        .blocks = memory_new(total, sizeof *trials.blocks),
+        .points = memory_new(room * space->count, sizeof *trials->points),
+        .scores = memory_new(room, sizeof *trials->scores),
+        .noisiness = memory_new(room, sizeof *trials->noisiness),
+        .blocks = memory_new(room, sizeof *trials->blocks),
     };
     struct random random = random_stream(request->seed, "prior");
-    while (trials.count < total) {
+    while (trials->count < total) {
         const struct genome genome =
-            prior->model ? breed(prior, &trials, &random) : design(prior, &trials);
-        rehearse(&trials, &genome);
-        if (trials.count % trials.generation == 0 || trials.count == total) {
-            gp_destroy(prior->model);
-            prior->model = fit(&trials);
+            prior->model ? breed(prior, trials, &random) : design(prior, trials);
+        const size_t block = trials->count / BLOCK;
+        record(trials, trials->count, &genome, sail(request, &genome, "rehearsal", block),
+               (int)block, 1);
+        if (trials->count % trials->generation == 0 || trials->count == total) {
+            end_generation(prior);
         }
     }
-    free(trials.points);
-    free(trials.scores);
-    free(trials.blocks);
     return prior;
+}
+
+bool prior_look_closer(struct prior *prior, const struct genome *genome)
+{
+    if (!prior || !prior->model) {
+        return false;
+    }
+    struct prior_trials *trials = prior->trials;
+    const struct space *space = prior->scope.space;
+    const size_t first = (size_t)trials->request.settings->prior_trials;
+    const size_t laps = first / TRIALS_PER_LOOK_LAP;
+    const struct genome effective = scope_effective(&prior->scope, genome->genes);
+    bool wanted = laps > 0;
+    for (size_t index = first; wanted && index < trials->count; index++) {
+        wanted = genome_distance(space, trials->points + index * space->count, effective.genes) >
+                 SAME_SET;
+    }
+    if (!wanted) {
+        return false;
+    }
+    double sum = 0;
+    for (size_t lap = 0; lap < laps; lap++) {
+        sum += soften(trials, sail(&trials->request, &effective, "look", lap));
+    }
+    record(trials, first + trials->looks++ % MAX_LOOKS, &effective, sum / (double)laps, LOOKS_BLOCK,
+           laps);
+    remodel(prior, gp_hyper(prior->model));
+    return true;
 }
 
 void prior_destroy(struct prior *prior)
 {
     if (prior) {
         gp_destroy(prior->model);
+        free(prior->trials->points);
+        free(prior->trials->scores);
+        free(prior->trials->noisiness);
+        free(prior->trials->blocks);
+        free(prior->trials);
         free(prior);
     }
 }

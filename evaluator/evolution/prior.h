@@ -19,12 +19,18 @@ struct prior {
     struct response response;
     struct scope scope;
     struct gp *model; /* over effective genes; NULL if no trial had a score */
+    struct prior_trials *trials;
 };
 
 /* Spends the settings' prior_trials in the simulator, first across the space and then ever closer
- * to what looks best. */
+ * to what looks best. The request's pointers are borrowed for the prior's life. */
 struct prior *prior_create(const struct prior_request *request);
 void prior_destroy(struct prior *prior);
+
+/* Between its trials a prior guesses, and a search seeks out the guesses that are too hopeful. This
+ * sails a few more laps with one set, the same laps for every set, and takes them in. Returns
+ * whether the prior has changed: it looks at each set once. */
+bool prior_look_closer(struct prior *prior, const struct genome *genome);
 
 /* Points of score, above an arbitrary zero. 0 without a model. */
 double prior_score(const struct prior *prior, const double *genes);

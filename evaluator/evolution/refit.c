@@ -1,6 +1,10 @@
 /* Keeps each kind's prior rehearsed, and fits the surrogate over them. */
 #include "evaluator/evolution/engine.h"
 
+/* A first leg may have no turn to show the feel by. Later in a round, a new prior would unsettle
+ * the choice of what to prove. */
+#define LEGS_TO_SETTLE_A_PRIOR 4
+
 void evolution_forget_priors(struct evolution *evolution)
 {
     surrogate_destroy(evolution->expectation);
@@ -42,16 +46,33 @@ void refit_drop_outdated_prior(struct evolution *evolution)
 {
     struct kind *kind = engine_kind(evolution);
     if (!evolution->watching &&
-        history_count(&evolution->history, NULL, evolution->phase_start) <= 1 && kind->prior &&
-        prior_outdated(kind->prior, &kind->centre, evolution->feel.response)) {
+        history_count(&evolution->history, NULL, evolution->phase_start) <=
+            LEGS_TO_SETTLE_A_PRIOR &&
+        kind->prior && prior_outdated(kind->prior, &kind->centre, evolution->feel.response)) {
         prior_destroy(kind->prior);
         kind->prior = NULL;
+    }
+}
+
+/* At the sets that the round must choose among. */
+static void look_closer(struct evolution *evolution)
+{
+    struct kind *kind = engine_kind(evolution);
+    prior_look_closer(kind->prior, &kind->best);
+    for (size_t index = 0; index < evolution->history.count; index++) {
+        const struct trial *trial = &evolution->history.trials[index];
+        if (trial->id > evolution->phase_start) {
+            prior_look_closer(kind->prior, &trial->genome);
+        }
     }
 }
 
 struct surrogate *refit_surrogate(struct evolution *evolution, int64_t last_leg)
 {
     rehearse_kinds(evolution);
+    if (!evolution->watching) {
+        look_closer(evolution);
+    }
     return surrogate_fit(&(struct surrogate_request){
         &evolution->setup.settings->space, &evolution->setup.baseline, &evolution->history,
         &evolution->kinds, last_leg, evolution->upheaval});

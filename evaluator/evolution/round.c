@@ -14,7 +14,6 @@
 /* Shares of the tolerance: a smaller gain is not worth a change, nor a smaller hope a leg. */
 #define LEAST_GAIN 0.1
 #define LEAST_HOPE 0.005
-#define GAIN_TO_GO_ON 0.25 /* to another round */
 
 /* The leader is chosen this many standard deviations below its mean, to favour what is known. */
 #define CAUTION 0.5
@@ -50,14 +49,14 @@ static struct genome find_leader(const struct turn *turn, int legs_left)
     return *leader;
 }
 
-/* Returns whether it found a candidate that is worth a leg and passes the encounter suite. */
-static bool try_candidate(const struct turn *turn, const struct genome *leader)
+/* Returns whether the best step from the leader is worth a leg. */
+static bool find_step(const struct turn *turn, const struct genome *leader,
+                      struct genome *candidate)
 {
     struct evolution *evolution = turn->evolution;
     const struct evolution_setup *setup = &evolution->setup;
-    const struct space *space = &setup->settings->space;
-    const struct conditions *conditions = &engine_kind(evolution)->centre;
-    const struct scope scope = scope_of(space, &setup->baseline, conditions);
+    const struct scope scope =
+        scope_of(&setup->settings->space, &setup->baseline, &engine_kind(evolution)->centre);
     const struct box box = scope_box(&scope, leader);
     const struct candidate_request request = {
         .settings = setup->settings,
@@ -67,9 +66,34 @@ static bool try_candidate(const struct turn *turn, const struct genome *leader)
         .leader = leader,
         .seed = setup->seed + (uint64_t)turn->leg,
     };
+    return candidate_choose(&request, candidate) >= LEAST_HOPE * setup->settings->tolerance;
+}
+
+/* A false hope is cheaper to dispel in the simulator than at sea. */
+static bool find_step_twice(struct turn *turn, const struct genome *leader,
+                            struct genome *candidate)
+{
+    if (!find_step(turn, leader, candidate)) {
+        return false;
+    }
+    if (!prior_look_closer(engine_kind(turn->evolution)->prior, candidate)) {
+        return true;
+    }
+    surrogate_destroy(turn->surrogate);
+    turn->surrogate = refit_surrogate(turn->evolution, turn->leg);
+    return find_step(turn, leader, candidate);
+}
+
+/* Returns whether it found a candidate that is worth a leg and passes the encounter suite. */
+static bool try_candidate(struct turn *turn, const struct genome *leader)
+{
+    struct evolution *evolution = turn->evolution;
+    const struct evolution_setup *setup = &evolution->setup;
+    const struct space *space = &setup->settings->space;
+    const struct conditions *conditions = &engine_kind(evolution)->centre;
     for (int attempt = 0; attempt < ENCOUNTER_ATTEMPTS; attempt++) {
         struct genome candidate;
-        if (candidate_choose(&request, &candidate) < LEAST_HOPE * setup->settings->tolerance) {
+        if (!find_step_twice(turn, leader, &candidate)) {
             return false;
         }
         const struct params params = genome_express(space, &candidate, &setup->baseline);
@@ -86,27 +110,27 @@ static bool try_candidate(const struct turn *turn, const struct genome *leader)
     return false;
 }
 
-/* Adopts the leader, which has had its legs, if they prove it. Returns the points gained. */
-static double judge(const struct turn *turn, const struct genome *leader)
+/* Adopts the leader, which has had its legs, if they prove it. Returns whether they do. */
+static bool judge(const struct turn *turn, const struct genome *leader)
 {
     struct kind *kind = engine_kind(turn->evolution);
     const struct gaussian gain = surrogate_gain(turn->surrogate, &kind->best, leader);
     if (gain.mean < LEAST_GAIN * settings_of(turn)->tolerance ||
         gaussian_chance_above(gain, 0) < settings_of(turn)->confidence) {
-        return 0;
+        return false;
     }
     kind->best = *leader;
     events_add(&turn->answer->events, EVENT_INFO, "adopt",
                "adopted a set that scores %.1f more, give or take %.1f, after %zu legs of its own",
                gain.mean, gain.sd, legs_of(turn, leader));
-    return gain.mean;
+    return true;
 }
 
 static void end_round(const struct turn *turn, const struct genome *leader)
 {
     struct kind *kind = engine_kind(turn->evolution);
     /* A round that paid has probably not reached the top. */
-    kind->tuned = judge(turn, leader) < GAIN_TO_GO_ON * settings_of(turn)->tolerance;
+    kind->tuned = !judge(turn, leader);
     const bool watching = turn->course_legs == 0 || (kind->tuned && turn->course_legs < 0);
     engine_begin_phase(turn->evolution, watching, turn->leg);
     if (watching) {
@@ -137,7 +161,7 @@ static bool comparison_due(const struct turn *turn, const struct genome *incumbe
     return true;
 }
 
-void round_continue(const struct turn *turn)
+void round_continue(struct turn *turn)
 {
     const struct genome *incumbent = &engine_kind(turn->evolution)->best;
     const int left = legs_left(turn);

@@ -13,7 +13,13 @@ enum {
     INPUT_PRIOR,
     EXTRA_INPUTS
 };
-static_assert(SEARCH_MAX_AXES + CONDITION_COUNT + EXTRA_INPUTS <= GP_MAX_INPUTS, "too many inputs");
+
+/* After those, an input for each stretch of a repeated course, which is 1 there and 0 elsewhere. A
+ * set may gain on a straight and lose at a corner, so what is known of it on one stretch is not
+ * known of the course. Among more stretches than this, such differences pass for noise. */
+#define MAX_WATERS 8
+static_assert(SEARCH_MAX_AXES + CONDITION_COUNT + EXTRA_INPUTS + MAX_WATERS <= GP_MAX_INPUTS,
+              "too many inputs");
 
 /* Beliefs before the data, in points of score. */
 #define SIGNAL_SD 6.0
@@ -21,6 +27,7 @@ static_assert(SEARCH_MAX_AXES + CONDITION_COUNT + EXTRA_INPUTS <= GP_MAX_INPUTS,
 #define NOISE_SD 1.0
 #define LEAST_NOISE_SD 0.3
 #define WATER_SD 5.0
+#define WATER_LENGTH 2.0    /* two stretches then share 70% of the gap */
 #define PRIOR_AS_INPUT 30.0 /* the difference in the prior's score that counts as 1 */
 
 struct surrogate {
@@ -32,6 +39,8 @@ struct surrogate {
     struct trial trials[HISTORY_MAX_TRIALS];
     struct conditions present;
     struct scope scope; /* in those */
+    size_t water_count;
+    const struct trial *waters[MAX_WATERS]; /* a trial of each */
     struct gp *gap;
 };
 
@@ -57,10 +66,37 @@ static double noisiness_in(const struct surrogate *surrogate, const struct condi
     return theirs > 0 && present > 0 ? theirs / present : 1;
 }
 
-/* Fills the gap's inputs, and returns the prior's score. */
-static double describe(const struct surrogate *surrogate, const double *genes,
-                       const struct conditions *conditions, bool recent, double *inputs)
+static size_t water_of(const struct surrogate *surrogate, const struct trial *trial)
 {
+    size_t water = 0;
+    while (water < surrogate->water_count && !trial_same_water(surrogate->waters[water], trial)) {
+        water++;
+    }
+    return water;
+}
+
+/* The latest stretches, if they are few enough to come round again. */
+static void find_waters(struct surrogate *surrogate)
+{
+    for (size_t back = 1; back <= surrogate->count && back <= 2 * (size_t)MAX_WATERS; back++) {
+        const struct trial *trial = &surrogate->trials[surrogate->count - back];
+        const size_t water = water_of(surrogate, trial);
+        if (water == MAX_WATERS) {
+            surrogate->water_count = 0;
+            return;
+        }
+        surrogate->waters[water] = trial;
+        surrogate->water_count += water == surrogate->water_count;
+    }
+    surrogate->water_count = surrogate->water_count > 1 ? surrogate->water_count : 0;
+}
+
+/* Fills the gap's inputs, and returns the prior's score. Without a trial they are for the course as
+ * a whole, in the present conditions. */
+static double describe(const struct surrogate *surrogate, const double *genes,
+                       const struct trial *trial, double *inputs)
+{
+    const struct conditions *conditions = trial ? &trial->conditions : &surrogate->present;
     const double expected = prior_score(prior_for(surrogate, conditions), genes);
     const struct genome effective = scope_effective(&surrogate->scope, genes);
     memcpy(inputs, effective.genes, surrogate->space->count * sizeof *genes);
@@ -68,8 +104,13 @@ static double describe(const struct surrogate *surrogate, const double *genes,
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++) {
         *inputs++ = conditions_input(conditions, condition);
     }
-    inputs[INPUT_ERA] = recent;
+    inputs[INPUT_ERA] = !trial || trial->id > surrogate->upheaval;
     inputs[INPUT_PRIOR] = expected / PRIOR_AS_INPUT;
+    const size_t own = trial ? water_of(surrogate, trial) : surrogate->water_count;
+    for (size_t water = 0; water < surrogate->water_count; water++) {
+        inputs[EXTRA_INPUTS + water] =
+            own < surrogate->water_count ? water == own : 1 / (double)surrogate->water_count;
+    }
     return expected;
 }
 
@@ -94,7 +135,8 @@ static struct gp_belief believe(const struct surrogate *surrogate)
 {
     struct gp_belief belief = {.signal_sd = SIGNAL_SD, .noise_sd = NOISE_SD, .group_sd = WATER_SD};
     for (size_t input = 0; input < surrogate->inputs; input++) {
-        belief.lengths[input] = 1;
+        belief.lengths[input] =
+            input < surrogate->inputs - surrogate->water_count ? 1 : WATER_LENGTH;
     }
     const struct prior *prior = prior_for(surrogate, &surrogate->present);
     if (prior && prior->model) {
@@ -117,8 +159,7 @@ static struct gp *fit_gap(const struct surrogate *surrogate)
     bool categorical[GP_MAX_INPUTS] = {0};
     for (size_t index = 0; index < surrogate->count; index++) {
         const struct trial *trial = &surrogate->trials[index];
-        gaps[index] = trial->score - describe(surrogate, trial->genome.genes, &trial->conditions,
-                                              trial->id > surrogate->upheaval,
+        gaps[index] = trial->score - describe(surrogate, trial->genome.genes, trial,
                                               points + index * surrogate->inputs);
         noisiness[index] = noisiness_in(surrogate, &trial->conditions);
         groups[index] = group_of(surrogate, trial);
@@ -146,7 +187,6 @@ struct surrogate *surrogate_fit(const struct surrogate_request *request)
     surrogate->space = request->space;
     surrogate->kinds = request->kinds;
     surrogate->upheaval = request->upheaval;
-    surrogate->inputs = request->space->count + CONDITION_COUNT + EXTRA_INPUTS;
     surrogate->present = request->kinds->items[request->kinds->present].centre;
     surrogate->scope = scope_of(request->space, request->baseline, &surrogate->present);
     for (size_t index = 0; index < history->count; index++) {
@@ -154,6 +194,9 @@ struct surrogate *surrogate_fit(const struct surrogate_request *request)
             surrogate->trials[surrogate->count++] = history->trials[index];
         }
     }
+    find_waters(surrogate);
+    surrogate->inputs =
+        request->space->count + CONDITION_COUNT + EXTRA_INPUTS + surrogate->water_count;
     surrogate->gap = fit_gap(surrogate);
     return surrogate;
 }
@@ -170,12 +213,12 @@ void surrogate_gains(const struct surrogate *surrogate, const struct genome *ref
                      const double *points, size_t count, struct gaussian *gains)
 {
     double origin[GP_MAX_INPUTS];
-    const double base = describe(surrogate, reference->genes, &surrogate->present, true, origin);
+    const double base = describe(surrogate, reference->genes, NULL, origin);
     double *inputs = memory_new(count * surrogate->inputs, sizeof *inputs);
     double *expected = memory_new(count, sizeof *expected);
     for (size_t index = 0; index < count; index++) {
-        expected[index] = describe(surrogate, points + index * surrogate->space->count,
-                                   &surrogate->present, true, inputs + index * surrogate->inputs);
+        expected[index] = describe(surrogate, points + index * surrogate->space->count, NULL,
+                                   inputs + index * surrogate->inputs);
     }
     gp_compare(surrogate->gap, origin, inputs, count, gains);
     for (size_t index = 0; index < count; index++) {
@@ -196,8 +239,7 @@ struct gaussian surrogate_gain(const struct surrogate *surrogate, const struct g
 struct gaussian surrogate_forecast(const struct surrogate *surrogate, const struct trial *trial)
 {
     double inputs[GP_MAX_INPUTS];
-    const double expected = describe(surrogate, trial->genome.genes, &trial->conditions,
-                                     trial->id > surrogate->upheaval, inputs);
+    const double expected = describe(surrogate, trial->genome.genes, trial, inputs);
     struct gaussian forecast = gp_forecast(surrogate->gap, inputs, group_of(surrogate, trial));
     forecast.mean += expected;
     return forecast;

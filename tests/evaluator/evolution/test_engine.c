@@ -287,6 +287,72 @@ TEST(traffic_that_comes_later_frees_the_parameters_that_it_exercises)
     }
 }
 
+/* A pit that is too narrow for the prior's own trials to find. */
+static double rehearse_pit(void *context, const struct params *params,
+                           const struct conditions *conditions, struct response response,
+                           uint64_t seed)
+{
+    const struct pond *pond = context;
+    const bool in_pit = fabs(params->steering_proportional - 1.5) < 1e-3;
+    return pond->rehearsal.score(context, params, conditions, response, seed) - 2 * in_pit;
+}
+
+TEST(a_closer_look_corrects_what_the_prior_had_guessed)
+{
+    struct pond pond;
+    pond_start(&pond, 15);
+    pond.settings.prior_trials = 168;
+    const struct rehearsal pitted = {rehearse_pit, NULL, &pond};
+    struct prior *prior = prior_create(
+        &(struct prior_request){&pond.settings, &params_default, .rehearsal = &pitted, .seed = 1});
+    const struct genome top = {{0.65, 0.5}};
+    const struct genome pit = {{0.25, 0.5}};
+    const double guessed = prior_score(prior, top.genes) - prior_score(prior, pit.genes);
+    assert_true(prior_look_closer(prior, &top) && prior_look_closer(prior, &pit));
+    assert_false(prior_look_closer(prior, &pit));
+    assert_true(prior_score(prior, top.genes) - prior_score(prior, pit.genes) > guessed + 0.3);
+    for (int look = 0; look < 50; look++) {
+        assert_true(prior_look_closer(prior, &(struct genome){{look / 50.0, 0.9}}));
+    }
+    assert_true(prior_look_closer(prior, &pit));
+    prior_destroy(prior);
+    evolution_destroy(pond.evolution);
+}
+
+/* The baseline is sailed on one stretch only, and a candidate gains 6 points there. */
+static struct gaussian gain_on_course(int stretches)
+{
+    static struct history history;
+    const struct space space = {1, {{"steering.proportional", .min = 1, .max = 3}}};
+    const struct conditions conditions = {{[CONDITION_SEA] = 2, [CONDITION_SPEED] = 4}};
+    const struct genome sets[] = {{{0}}, {{0.5}}};
+    history.count = 0;
+    for (int leg = 0; leg < 18; leg++) {
+        const int stretch = leg % stretches;
+        const bool candidate = leg % 6 > 0;
+        history_add(&history, &(struct trial){leg + 1,
+                                              sets[candidate],
+                                              conditions,
+                                              {30, 122},
+                                              {30.01, 122 + 0.01 * stretch},
+                                              70 + 6 * candidate - 5 * stretch});
+    }
+    struct kinds kinds = {0};
+    kinds_observe(&kinds, &conditions, &sets[0]);
+    struct surrogate *surrogate = surrogate_fit(
+        &(struct surrogate_request){&space, &params_default, &history, &kinds, INT64_MAX, 0});
+    const struct gaussian gain = surrogate_gain(surrogate, &sets[0], &sets[1]);
+    surrogate_destroy(surrogate);
+    return gain;
+}
+
+TEST(a_gain_on_one_stretch_is_not_known_of_the_whole_course)
+{
+    const struct gaussian alone = gain_on_course(1);
+    assert_near(alone.mean, 6, 0.2);
+    assert_true(gain_on_course(3).sd > 3 * alone.sd);
+}
+
 TEST(a_long_watch_does_not_push_out_what_tuning_learned)
 {
     static struct history history;
@@ -349,6 +415,8 @@ int main(void)
         cmocka_unit_test(priors_that_are_handed_on_are_not_rehearsed_again),
         cmocka_unit_test(an_idle_parameter_is_credited_with_nothing),
         cmocka_unit_test(traffic_that_comes_later_frees_the_parameters_that_it_exercises),
+        cmocka_unit_test(a_closer_look_corrects_what_the_prior_had_guessed),
+        cmocka_unit_test(a_gain_on_one_stretch_is_not_known_of_the_whole_course),
         cmocka_unit_test(a_long_watch_does_not_push_out_what_tuning_learned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
