@@ -140,8 +140,10 @@ static bool diff(const struct invocation *call, const struct registry *registry,
     struct params from;
     struct params to;
     const bool both = call->operand_count == 2;
-    if (!read_named(call, registry, both ? 0 : SIZE_MAX, "baseline", &versions[0], &from, error) ||
-        !read_named(call, registry, both ? 1 : 0, "current", &versions[1], &to, error)) {
+    if (!read_named(call, registry, both ? 1 : 0, "current", &versions[1], &to, error) ||
+        !(both ? sets_resolve(registry, call->operands[0], &versions[0], error)
+               : sets_find_start(registry, &versions[0], error)) ||
+        !ledger_read(registry->log, versions[0], &from, error)) {
         return false;
     }
     if (call->json) {

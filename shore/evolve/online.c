@@ -164,7 +164,7 @@ static bool find_place(struct online *online, struct error *error)
     online->last_leg = json_integer_at(row, "last_leg");
     const bool found = rows && replay_read_outfit(online->registry.log, json_integer_at(row, "run"),
                                                   &online->venue.outfit, error);
-    online->simulator.policy = online->venue.outfit.policy;
+    online->steward.policy = online->simulator.policy = online->venue.outfit.policy;
     if (online->simulator.policy) {
         fprintf(stderr, "rehearsing with policy %s\n", policy_checksum(online->simulator.policy));
     }

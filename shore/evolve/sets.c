@@ -56,17 +56,36 @@ static bool query_version(const struct registry *registry, const char *sql, json
     return rows != NULL;
 }
 
+bool sets_find_start(const struct registry *registry, uint32_t *version, struct error *error)
+{
+    return query_version(registry,
+                         "SELECT coalesce((SELECT version FROM baseline), (SELECT max(version) "
+                         "FROM parameter_sets WHERE origin = 'simulation')) AS version",
+                         NULL, version, error);
+}
+
 bool sets_read_base(const struct registry *registry, struct params *params, struct error *error)
 {
     uint32_t version = 0;
-    return query_version(
-               registry,
-               "SELECT coalesce((SELECT version FROM parameter_sets WHERE version = ?1 AND "
-               "origin != ?2), (SELECT version FROM baseline), (SELECT max(version) FROM "
-               "parameter_sets WHERE origin = 'simulation')) AS version",
-               json_pack("[I, s]", (json_int_t)registry->current, REGISTRY_EVOLUTION), &version,
-               error) &&
+    return query_version(registry,
+                         "SELECT version FROM parameter_sets WHERE version = ?1 AND origin != ?2",
+                         json_pack("[I, s]", (json_int_t)registry->current, REGISTRY_EVOLUTION),
+                         &version, error) &&
+           (version || sets_find_start(registry, &version, error)) &&
            ledger_read(registry->log, version, params, error);
+}
+
+/* On a boat, a proof lapses with the baseline or the policy that it was made under. The set would
+ * otherwise be offered for approval, and take an earlier vessel model or limit back with it. */
+static bool find_incumbent(const struct registry *registry, uint32_t *version, struct error *error)
+{
+    return query_version(
+        registry,
+        "SELECT iif(host = 'coxd' AND (?1 NOT IN (details ->> 'baseline', details ->> 'incumbent') "
+        "OR policy IS NOT (SELECT policy FROM runs WHERE host = 'coxd' ORDER BY run DESC)), "
+        "0, details ->> 'incumbent') AS version "
+        "FROM refits LEFT JOIN runs USING (run) ORDER BY id DESC LIMIT 1",
+        json_pack("[I]", (json_int_t)registry->baseline), version, error);
 }
 
 json_t *sets_list(const struct registry *registry, uint32_t version, struct error *error)
@@ -80,10 +99,7 @@ json_t *sets_list(const struct registry *registry, uint32_t version, struct erro
         "WHERE ?1 IN (0, version) ORDER BY version",
         json_pack("[I]", (json_int_t)version), error);
     uint32_t incumbent = 0;
-    if (!sets || !query_version(registry,
-                                "SELECT details ->> 'incumbent' AS version FROM refits "
-                                "ORDER BY id DESC LIMIT 1",
-                                NULL, &incumbent, error)) {
+    if (!sets || !find_incumbent(registry, &incumbent, error)) {
         json_decref(sets);
         return NULL;
     }

@@ -26,6 +26,9 @@ bool sets_open(struct registry *registry, const struct sets_options *options,
 bool sets_resolve(const struct registry *registry, const char *word, uint32_t *version,
                   struct error *error);
 
+/* The baseline; or, where none has been approved, the set that the latest simulation began with. */
+bool sets_find_start(const struct registry *registry, uint32_t *version, struct error *error);
+
 /* What a person's change builds on: the current set, unless that is evolution's and not approved,
  * since it may be an unproved candidate. In a log that has no baseline, what was last simulated.
  */

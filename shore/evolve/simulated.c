@@ -1,5 +1,7 @@
 #include "shore/evolve/evolve.h"
 
+#include <stdlib.h>
+
 #include "common/text.h"
 #include "evaluator/evolution/genome.h"
 #include "evaluator/evolution/simulated/course.h"
@@ -98,14 +100,20 @@ static void name_campaign(struct session *session)
 /* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
 static bool find_place(struct session *session, struct error *error)
 {
+    char *runs = steward_runs(&session->steward, error);
+    if (!runs) {
+        return false;
+    }
     json_t *rows = log_query(
         session->registry.log,
-        "WITH own AS (SELECT run FROM runs WHERE host = ?1 AND name IN (?2, ?3)) "
+        "WITH own AS (SELECT run FROM runs WHERE name IN (?2, ?3) AND "
+        "run IN (SELECT value FROM json_each(?1))) "
         "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
         "sum(run IN own) AS sailed, (SELECT details -> 'state' FROM refits WHERE run IN own "
         "ORDER BY id DESC LIMIT 1) AS state FROM legs",
-        json_pack("[s, o, o]", HOST, json_plain(session->name), json_plain(session->short_name)),
+        json_pack("[s, o, o]", runs, json_plain(session->name), json_plain(session->short_name)),
         error);
+    free(runs);
     const json_t *row = json_array_get(rows, 0);
     const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");
     session->sailed = (int)json_integer_at(row, "sailed");
@@ -126,8 +134,9 @@ static bool resume(struct session *session, struct error *error)
     struct steward *steward = &session->steward;
     struct pilot_setup *pilot = &session->course.voyage.pilot;
     const struct set_source source = {.origin = "simulation", .author = registry->author};
-    *steward = (struct steward){registry, &session->job->settings, session->course.evolution,
-                                .host = HOST, .simulated = true};
+    *steward =
+        (struct steward){registry,     &session->job->settings, session->course.evolution,
+                         .host = HOST, .simulated = true,       .policy = session->job->policy};
     if (!registry_open_log(registry, session->job->options->db, LOG_WRITE, error) ||
         !ledger_find_or_add(registry->log, &pilot->params, &source, &steward->baseline, error)) {
         return false;
@@ -148,10 +157,32 @@ static bool resume(struct session *session, struct error *error)
     return steward_stage(steward, &pilot->params, NULL, error);
 }
 
+static void print_bounds_reached(const struct space *space, const struct params *baseline,
+                                 const struct params *best)
+{
+    const struct genome from = genome_of(space, baseline);
+    const struct genome to = genome_of(space, best);
+    char names[SEARCH_MAX_AXES * DIMENSION_NAME_SIZE] = "";
+    for (size_t index = 0; index < space->count; index++) {
+        const struct dimension *dimension = &space->dimensions[index];
+        if (dimension->choice_count == 0 && to.genes[index] != from.genes[index] &&
+            (to.genes[index] <= 0 || to.genes[index] >= 1)) {
+            text_append(names, sizeof names, "%s%s", names[0] ? ", " : "", dimension->name);
+        }
+    }
+    if (names[0]) {
+        printf("At a bound, which `evolution.parameters` could widen: %s.\n", names);
+    }
+}
+
 static void print_text(const struct session *session, const struct params *best, double initial,
                        double final)
 {
     const struct params *baseline = &session->job->call->config.params;
+    if (session->sailed == 0) {
+        printf("The score is %.1f.\n", initial);
+        return;
+    }
     if (params_equal(baseline, best)) {
         printf("No set proved better in %d trials. The score stays at %.1f.\n", session->sailed,
                initial);
@@ -160,6 +191,7 @@ static void print_text(const struct session *session, const struct params *best,
     printf("In %d trials the score went from %.1f to %.1f, with:\n", session->sailed, initial,
            final);
     changes_print(baseline, best);
+    print_bounds_reached(&session->job->settings.space, baseline, best);
     puts(final > initial
              ? "To take it aboard, save the result with --json, and `cox params import` that."
              : "Fresh laps do not bear out the gain, so keep the present set.");

@@ -1,8 +1,11 @@
 #include "shore/evolve/steward.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "common/memory.h"
 #include "evaluator/log/reader.h"
+#include "planner/policy/list.h"
 
 /* Older legs would not be kept by the engine anyway. */
 #define LEGS_RECALLED 2000
@@ -20,15 +23,79 @@ bool steward_owns(const struct steward *steward, uint32_t version, bool *owned, 
     return rows != NULL;
 }
 
-static bool restore_state(const struct steward *steward, struct error *error)
+/* Empty if the list has no policy for the method. */
+static const char *checksum_for(const struct policy *list, const char *method)
+{
+    while (list && strcmp(list->method, method) != 0) {
+        list = list->next;
+    }
+    return list ? policy_checksum(list) : "";
+}
+
+static bool policies_agree(const struct steward *steward, const struct params *baseline,
+                           const struct policy *theirs)
+{
+    const struct dimension *listed = space_find(&steward->settings->space, "avoid.method");
+    for (enum method method = 0; method < METHOD_COUNT; method++) {
+        const char *name = method_name(method);
+        const bool sails = strcmp(baseline->avoid_method, name) == 0 ||
+                           (listed && dimension_choice(listed, name) >= 0);
+        if (sails && strcmp(checksum_for(theirs, name), checksum_for(steward->policy, name)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* `group` is of runs that had the same policies. Those that no longer load are not the present. */
+static bool add_if_alike(const struct steward *steward, const struct params *baseline,
+                         const json_t *group, json_t *runs, struct error *error)
+{
+    struct logged_start start;
+    const bool read =
+        log_read_start(steward->registry->log, json_integer_at(group, "latest"), &start, error);
+    struct error ignored;
+    struct policy *theirs =
+        read && start.policy.size > 0
+            ? policy_list_unpack(start.policy.bytes, start.policy.size, "a policy", &ignored)
+            : NULL;
+    if (read && policies_agree(steward, baseline, theirs)) {
+        json_t *alike = json_loads(json_text(group, "runs"), 0, NULL);
+        json_array_extend(runs, alike);
+        json_decref(alike);
+    }
+    policy_free(theirs);
+    log_release_start(&start);
+    return read;
+}
+
+char *steward_runs(const struct steward *steward, struct error *error)
+{
+    struct log *log = steward->registry->log;
+    json_t *groups = log_query(log,
+                               "SELECT max(run) AS latest, json_group_array(run) AS runs FROM runs "
+                               "WHERE host = ?1 AND simulated = ?2 GROUP BY policy",
+                               json_pack("[s, i]", steward->host, steward->simulated), error);
+    json_t *runs = json_array();
+    struct params baseline;
+    bool read = groups && ledger_read(log, steward->baseline, &baseline, error);
+    for (size_t index = 0; read && index < json_array_size(groups); index++) {
+        read = add_if_alike(steward, &baseline, json_array_get(groups, index), runs, error);
+    }
+    char *text = read ? memory_require(json_dumps(runs, JSON_COMPACT)) : NULL;
+    json_decref(runs);
+    json_decref(groups);
+    return text;
+}
+
+static bool restore_state(const struct steward *steward, const char *runs, struct error *error)
 {
     json_t *rows = log_query(
         steward->registry->log,
-        "SELECT details -> 'state' AS state FROM refits JOIN runs USING (run) "
-        "WHERE host = ?1 AND simulated = ?2 AND json_valid(details) AND "
-        "?3 IN (details ->> 'baseline', details ->> 'incumbent') ORDER BY id DESC LIMIT 1",
-        json_pack("[s, i, I]", steward->host, steward->simulated, (json_int_t)steward->baseline),
-        error);
+        "SELECT details -> 'state' AS state FROM refits "
+        "WHERE run IN (SELECT value FROM json_each(?1)) AND json_valid(details) AND "
+        "?2 IN (details ->> 'baseline', details ->> 'incumbent') ORDER BY id DESC LIMIT 1",
+        json_pack("[s, I]", runs, (json_int_t)steward->baseline), error);
     json_t *state = json_loads(json_text(json_array_get(rows, 0), "state"), 0, NULL);
     evolution_restore(steward->evolution, state);
     json_decref(state);
@@ -39,7 +106,7 @@ static bool restore_state(const struct steward *steward, struct error *error)
 static bool run_is_among(const json_t *runs, int64_t run)
 {
     for (size_t index = json_array_size(runs); index-- > 0;) {
-        if (json_integer_at(json_array_get(runs, index), "run") == run) {
+        if (json_integer_value(json_array_get(runs, index)) == run) {
             return true;
         }
     }
@@ -90,13 +157,13 @@ bool steward_heed_rejections(const struct steward *steward, struct error *error)
 
 bool steward_resume(const struct steward *steward, int64_t last_leg, struct error *error)
 {
-    json_t *runs =
-        log_query(steward->registry->log, "SELECT run FROM runs WHERE host = ?1 AND simulated = ?2",
-                  json_pack("[s, i]", steward->host, steward->simulated), error);
-    const bool resumed = runs && restore_state(steward, error) &&
+    char *text = steward_runs(steward, error);
+    json_t *runs = text ? json_loads(text, 0, NULL) : NULL;
+    const bool resumed = runs && restore_state(steward, text, error) &&
                          recall_legs(steward, runs, last_leg, error) &&
                          steward_heed_rejections(steward, error);
     json_decref(runs);
+    free(text);
     return resumed;
 }
 

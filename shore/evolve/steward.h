@@ -2,6 +2,7 @@
 #pragma once
 
 #include "evaluator/evolution/evolution.h"
+#include "planner/avoid/policy.h"
 #include "shore/evolve/registry.h"
 
 struct steward {
@@ -13,7 +14,12 @@ struct steward {
      * learned in a simulation or on a bench is no evidence afloat. */
     const char *host;
     bool simulated;
+    const struct policy *policy; /* the list that the boat has now; or NULL */
 };
+
+/* The runs whose legs are evidence, as the text of a JSON array for the caller to free. Besides the
+ * host, they had the present policy for each avoider that evolution may sail. */
+char *steward_runs(const struct steward *steward, struct error *error);
 
 /* Gives a new engine the legs up to `last_leg`, the rejected sets, and its last state. That state
  * holds if it had this baseline, or if its incumbent has been approved since. */

@@ -67,7 +67,8 @@ static bool fit(struct survey *survey, struct log *log, json_t *basis, struct er
                                     evolution,
                                     baseline_of(basis),
                                     json_text(basis, "host"),
-                                    json_integer_at(basis, "simulated") != 0};
+                                    json_integer_at(basis, "simulated") != 0,
+                                    survey->outfit.policy};
     if (!steward_resume(&steward, json_integer_at(basis, "leg"), error)) {
         evolution_destroy(evolution);
         return false;

@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
+from contextlib import closing
 
 import pytest
 
 
-def rows(log, sql):
-    return sqlite3.connect(log).execute(sql).fetchall()
+def rows(log, sql, *values):
+    with closing(sqlite3.connect(log)) as connection, connection:
+        return connection.execute(sql, values).fetchall()
 
 
 def square(hull):
@@ -34,6 +36,13 @@ def test_a_campaign_improves_the_score_within_bounds(campaign):
         assert 0.2 <= values["steering.integral"] <= 3
 
 
+def test_a_parameter_that_ends_at_its_bound_is_named(cox, write_setup):
+    """From 3.5, the less the better all the way."""
+    arguments = write_setup(parameters={"steering.proportional": {"min": 2.5, "max": 3.5}},
+                            max_step=1, tolerance=0.5)
+    assert "could widen: steering.proportional." in cox(*arguments, "--trials", 6).stdout
+
+
 def test_it_repeats_without_a_log_and_the_log_replays(cox, campaign):
     arguments, result, log = campaign
     assert cox.json(*arguments, "--trials", 8) == [result]
@@ -48,6 +57,14 @@ def test_on_a_course_of_corners_the_feel_is_learned_and_a_log_changes_nothing(
     (feel,), = rows(tmp_path / "log.db",
                     "SELECT details -> '$.state.feel' FROM refits WHERE leg = 12")
     assert json.loads(feel)["turning_radius_m"] == pytest.approx(24, rel=0.15)
+
+
+@pytest.mark.parametrize("length_m", [2, 20])
+def test_the_sea_state_is_read_alike_by_short_and_long_hulls(cox, write_setup, length_m):
+    course = json.dumps({**square({}), "sea": {"state": 2}})
+    result, = cox.json(*write_setup(course, prior_trials=0), "--trials", 2, "--laps", 1,
+                       "--set", f"vessel.length_m={length_m}", "--set", "vessel.beam_m=1")
+    assert result["kinds"][0]["conditions"]["sea_state"] == pytest.approx(2, abs=0.3)
 
 
 def test_it_resumes_where_it_was(cox, campaign, log):
@@ -74,10 +91,60 @@ def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, writ
 
 
 def test_a_campaign_that_was_named_without_wind_and_current_resumes(cox, campaign, log):
-    with sqlite3.connect(log) as connection:
-        connection.execute("UPDATE runs SET name = 'dogleg in sea state 2 from set 1'")
+    rows(log, "UPDATE runs SET name = 'dogleg in sea state 2 from set 1'")
     assert cox.json(*campaign[0], "--trials", 8, "--db", log) == [campaign[1]]
     assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
+
+
+def last_refit(log):
+    """How many legs it was fitted to."""
+    return rows(log, "SELECT trials FROM refits ORDER BY id DESC")[0][0]
+
+
+def test_legs_count_only_under_the_policy_that_sailed_them(cox, write_setup, source, tmp_path):
+    arguments, log = write_setup(prior_trials=0), tmp_path / "log.db"
+    vessel = json.loads(arguments[3].read_text())
+    shipped, retrained = source / "config/policies", tmp_path / "retrained.policy"
+    cox("train", "ddpg", "--steps", 1, "--threads", 1, "--out", retrained)
+
+    def sail(method, policy, trials):
+        arguments[3].write_text(json.dumps({**vessel, "avoid": {"method": method},
+                                            "policy": str(policy)}))
+        cox(*arguments, "--laps", 1, "--trials", trials, "--db", log)
+        return last_refit(log)
+
+    assert sail("ddpg", shipped / "ddpg.policy", 2) == 2
+    assert sail("ddpg", retrained, 1) == 1
+    # The shipped one again, behind another method's. And that of an avoider which does not sail.
+    assert sail("ddpg", shipped / "ppo.policy", 3) == 3
+    assert sail("rollout", shipped / "ddpg.policy", 1) == 1
+    assert sail("rollout", retrained, 2) == 2
+    assert rows(log, "SELECT count(*) FROM legs") == [(6,)]
+
+
+@pytest.mark.parametrize("setting, evidence", [
+    ("vessel.turning_radius_m=24", 1), ("safety.clearance_m=30", 1), ("failsafe.link_s=77", 9)])
+def test_legs_count_only_under_the_model_and_limits_that_shaped_them(cox, campaign, log, setting,
+                                                                     evidence):
+    cox(*campaign[0], "--set", setting, "--trials", 1, "--db", log)
+    assert last_refit(log) == evidence
+
+
+@pytest.mark.parametrize("change", ["model", "policy"])
+def test_a_boats_incumbent_lapses_with_its_model_or_policy(cox, log, change):
+    def incumbents():
+        return sum(row["incumbent"] for row in cox.json("params", "list", "--db", log))
+
+    rows(log, "UPDATE runs SET host = 'coxd'")
+    cox("params", "approve", 1, "--db", log)
+    assert incumbents() == 1
+    if change == "model":
+        made, = cox.json("params", "set", "vessel.turning_radius_m=24", "--db", log)
+        cox("params", "approve", made["version"], "--db", log)
+    else:
+        rows(log, "INSERT INTO runs SELECT 99, host, name, simulated, software, seed, "
+             "params_version, parameters, chart, NULL, started_utc_s, ending FROM runs LIMIT 1")
+    assert incumbents() == 0
 
 
 def test_a_set_that_was_barred_stays_so_after_a_restart(cox, campaign, write_setup, tmp_path, log):
@@ -90,9 +157,8 @@ def test_a_set_that_was_barred_stays_so_after_a_restart(cox, campaign, write_set
                           "SELECT state, note FROM parameter_history WHERE state = 'reverted'")
 
     best, = (row for row in cox.json("params", "list", "--db", log) if row["incumbent"])
-    with sqlite3.connect(log) as connection:
-        connection.execute("INSERT INTO parameter_history (version, utc_s, state, author, note) "
-                           "VALUES (?, 0, ?, 'cox evolve', ?)", (best["version"], state, note))
+    rows(log, "INSERT INTO parameter_history (version, utc_s, state, author, note) "
+         "VALUES (?, 0, ?, 'cox evolve', ?)", best["version"], state, note)
     result, = cox.json(*campaign[0], "--trials", 8, "--db", log)
     assert result["parameters"] == {"steering.proportional": 3.5, "steering.integral": 2}
 
@@ -165,6 +231,7 @@ def test_sets_are_approved_rolled_back_and_kept(cox, campaign, log):
     shown, = params("show", best)
     assert shown["origin"] == "evolution" and shown["evidence"]["encounter_suite"]
     assert shown["legs"] >= 2 and shown["parameters"].items() >= campaign[1]["parameters"].items()
+    assert params("diff", best)[0]["from"] == 1
     params("rollback", code=1)
     params("approve", 1)
     params("approve", best, "--note", "steadier")
