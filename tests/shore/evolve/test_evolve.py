@@ -37,9 +37,9 @@ def test_a_campaign_improves_the_score_within_bounds(campaign):
 
 
 def test_a_parameter_that_ends_at_its_bound_is_named(cox, write_setup):
-    """From 3.5, the less the better all the way."""
-    arguments = write_setup(parameters={"steering.proportional": {"min": 2.5, "max": 3.5}},
-                            max_step=1, tolerance=0.5)
+    """Both of the values allowed are bounds, and far better than 3.5."""
+    arguments = write_setup(parameters={
+        "steering.proportional": {"min": 1, "max": 2, "integer": True}})
     assert "could widen: steering.proportional." in cox(*arguments, "--trials", 6).stdout
 
 
