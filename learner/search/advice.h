@@ -31,7 +31,7 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
 void advice_best(const struct advice_request *request, const struct gp *model, double *best);
 
 /* What each of `count` settings will score on average. The truth is within two standard deviations
- * some 14 times in 15, which the model's own prediction does not achieve. Returns the scatter of
+ * about 19 times in 20, which the model's own prediction does not achieve. Returns the scatter of
  * single trials. */
 double advice_predict(const struct advice_request *request, const struct gp *model,
                       const double *points, size_t count, struct gaussian *scores);

@@ -37,10 +37,10 @@ def test_a_campaign_improves_the_score_within_bounds(campaign):
 
 
 def test_a_parameter_that_ends_at_its_bound_is_named(cox, write_setup):
-    """Both of the values allowed are bounds, and far better than 3.5."""
-    arguments = write_setup(parameters={
+    """Both of the values allowed are bounds, and are easier on the helm than 3.5."""
+    arguments = write_setup(weights={"helm": 10}, parameters={
         "steering.proportional": {"min": 1, "max": 2, "integer": True}})
-    assert "could widen: steering.proportional." in cox(*arguments, "--trials", 6).stdout
+    assert "could widen: steering.proportional." in cox(*arguments, "--trials", 8).stdout
 
 
 def test_it_repeats_without_a_log_and_the_log_replays(cox, campaign):
