@@ -49,12 +49,6 @@ def position(east_m, north_m):
     return {"lat": ORIGIN[0] + north_m / 110849, "lon": ORIGIN[1] + east_m / 96689}
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 class Port:
     """A serial device behind a link, as udev would make it."""
 
@@ -220,6 +214,7 @@ class Rig:
         self.vessel["drive"][0].update(serial=str(self.drive.port.link), timeout_s=0.5)
         self.vessel["log"]["path"], self.vessel["control"]["socket"] = "trial.db", "socket"
         self.coxd = self.gpsd = self.pacer = None
+        self.port_holder = socket.socket()
         self.running = True
 
     def write_vessel(self):
@@ -274,15 +269,17 @@ class Rig:
                     break
                 time.sleep(0.003)
 
-    def start_gpsd(self, port=None):
-        """Puts a gpsd of our own between the receiver and coxd."""
-        port = port or free_port()
+    def start_gpsd(self):
+        """Puts a gpsd of our own between the receiver and coxd. Its port stays reserved."""
+        if not self.port_holder.getsockname()[1]:
+            self.port_holder.bind(("127.0.0.1", 0))
+            self.port_holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        port = self.port_holder.getsockname()[1]
         self.vessel["instruments"][0] = {"name": "gps", "gpsd": f"127.0.0.1:{port}"}
         private = ["unshare", "-i"] if may("unshare", "-i", "true") else []
         self.gpsd = subprocess.Popen(
             [*private, "/usr/sbin/gpsd", "-N", "-n", "-b", "-S", str(port),
              os.readlink(self.ports["gps"].link)], stderr=subprocess.DEVNULL)
-        return port
 
     def is_answering(self):
         assert not self.coxd or self.coxd.poll() is None, self.journal()
@@ -344,6 +341,7 @@ class Rig:
             if self.pacer:
                 self.pacer.join()
             self.drive.close()
+            self.port_holder.close()
             for port in self.ports.values():
                 port.unplug()
 

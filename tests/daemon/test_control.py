@@ -102,6 +102,8 @@ def test_the_fast_clock_waits_for_whoever_follows_the_legs(rig):
     rig.start(fast=True).await_ready()
     rig.order("mission", mission={"waypoints": [position(0, 40), position(0, 2000)]})
     with rig.connect() as follower:
+        follower.send("wait", legs=-1)  # it returns at once, and by then we are following
+        follower.receive()
         follower.send("wait", legs=0)
         rig.order("arm")
         while (status := follower.receive())["legs"] == 0:

@@ -14,7 +14,7 @@ def start_evolution(rig, build, source):
     rig.vessel["policy"] = str(shutil.copy(source / "config/policies/ddpg.policy", rig.folder))
     rig.vessel["avoid"] = {"method": "rollout"}
     rig.vessel["evolution"] = {"parameters": {"steering.proportional": {"min": 0.6, "max": 1.5}},
-                               "prior_trials": 2, "least_score": 0, "tolerance": 20}
+                               "prior_trials": 2, "least_score": 0}
     rig.start(fast=True).await_ready()
     started = []
 

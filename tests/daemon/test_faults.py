@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rig import ENABLE, THROTTLE, may, position, until
+from rig import ENABLE, STEP_S, THROTTLE, may, position, until
 
 KILLS = int(os.environ.get("COX_KILLS", 10))
 
@@ -89,12 +89,12 @@ def test_garbage_on_every_port_and_a_step_of_the_clock_change_nothing(rig, cox):
 
 
 def test_gpsd_is_killed_and_comes_back(rig, cox):
-    port = rig.start_gpsd()
+    rig.start_gpsd()
     rig.start().set_out()
     rig.gpsd.kill()
     rig.gpsd.wait()
     until(lambda: "position" in rig.status()["failsafes"])
-    rig.start_gpsd(port)
+    rig.start_gpsd()
     until(lambda: not rig.status()["failsafes"])
     assert rig.device("gps")["connections"] == 2
     assert_replays(rig, cox)
@@ -103,6 +103,7 @@ def test_gpsd_is_killed_and_comes_back(rig, cox):
 def test_a_frozen_daemon_wakes_disarmed_and_drops_abandoned_orders(rig, cox):
     rig.start().set_out()
     rig.coxd.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, rig.coxd.pid, os.WSTOPPED)
     with rig.connect() as impatient:
         impatient.send("order", order="arm-manual")
     time.sleep(1.5)
@@ -123,7 +124,7 @@ def test_a_stalled_disk_delays_no_control_and_its_gap_is_marked(rig, cox):
     bulky = {"waypoints": [position(index / 9, 3000 + index) for index in range(2000)]}
     until(lambda: rig.order("mission", mission=bulky) or "steps are being lost" in rig.journal())
     assert_control_goes_on(rig)
-    assert not rig.status()["log"]["healthy"]
+    until(lambda: not rig.status()["log"]["healthy"])
     (rig.folder / "disk-stalled").unlink()
     until(lambda: rig.status()["log"]["healthy"])
     rig.stop()
@@ -232,8 +233,8 @@ def test_kills_at_random_moments_leave_the_log_intact(rig, cox, capsys):
             check = ["sqlite3", rig.db, "PRAGMA integrity_check"]
             assert subprocess.check_output(check, text=True) == "ok\n"
         if status:
-            [(logged_s,)] = rig.rows("SELECT max(time_s) FROM frames WHERE run = ?", status["run"])
-            lost_s = status["time_s"] - logged_s
+            [(logged,)] = rig.rows("SELECT count(*) FROM frames WHERE run = ?", status["run"])
+            lost_s = (status["steps"] - logged) * STEP_S  # by steps, which load only makes fewer
             assert lost_s < status["log"]["behind_s"] + 0.3, "what it called durable was"
             losses_s.append(lost_s)
     with capsys.disabled():

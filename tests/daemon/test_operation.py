@@ -49,6 +49,7 @@ def test_a_mission_is_sailed_logged_exported_and_replayed(rig, cox, tmp_path):
     until(lambda: rig.status()["mission"]["complete"], 120)
     assert "2 of 2 waypoints reached" in cox("status").stdout
     assert math.dist((rig.hull.east_m, rig.hull.north_m), (70, 290)) < 30
+    until(lambda: rig.rows("SELECT 1 FROM track WHERE mode = 'station'"))
     rig.stop()
     assert rig.registers[THROTTLE] == rig.registers[ENABLE] == 0
 
@@ -127,9 +128,8 @@ def test_pymodbus_receives_the_right_registers(rig, cox, build):
         def holds_the_levers():
             helm.stdin.write(b"-0.25 0.5\n")
             helm.stdin.flush()
-            return rig.registers[THROTTLE] == -250
+            return [rig.registers[at] for at in (THROTTLE, STEERING, ENABLE)] == [-250, 500, 1]
         until(holds_the_levers)
-        assert (rig.registers[STEERING], rig.registers[ENABLE]) == (500, 1)
         until(lambda: rig.registers[THROTTLE] == 0)  # the joystick has fallen silent
     assert helm.returncode == 0
     drive = rig.status()["drive"]
