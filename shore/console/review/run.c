@@ -9,6 +9,9 @@
 #define STEPS_PER_ESTIMATE 5
 #define MAX_STEP 1e12
 
+/* The noise in her speed would add up to kilometres over a day at the quay. */
+#define LEAST_WAY_MPS "0.25"
+
 #define DEGREES " * 57.29577951308232"
 
 static json_int_t step_at(double time_s)
@@ -80,7 +83,8 @@ json_t *run_describe(struct log *log, int64_t run, struct error *error)
         "SELECT *, (SELECT min(distance_m) FROM targets WHERE run = ?1) AS nearest_m,"
         " (SELECT parameters ->> '$.\"safety.passing_distance_m\"' FROM runs WHERE run = ?1)"
         " AS passing_m FROM"
-        " (SELECT sum(speed_mps) / 2 AS distance_m, max(speed_mps) AS top_speed_mps,"
+        " (SELECT sum(iif(speed_mps > " LEAST_WAY_MPS ", speed_mps, 0)) / 2 AS distance_m,"
+        " max(speed_mps) AS top_speed_mps,"
         "  sqrt(avg(cross_track_m * cross_track_m)) AS cross_track_rms_m"
         "  FROM estimates WHERE run = ?1),"
         " (SELECT count(*) AS decisions, total(overridden) AS overrides"

@@ -106,12 +106,18 @@ static bool read_stamp(const struct exchange *exchange, const struct verb *verb,
 static bool check_baseline(struct exchange *exchange, const json_t *message, struct error *error)
 {
     const json_t *seen = json_object_get(message, "baseline");
-    json_t *status = seen ? feed_fresh(exchange->console->feed) : NULL;
+    if (!seen) {
+        return true;
+    }
+    json_t *status = feed_fresh(exchange->console->feed);
+    const json_t *baseline = json_object_get(json_object_get(status, "params"), "baseline");
     const bool same =
-        !seen || json_equal(seen, json_object_get(json_object_get(status, "params"), "baseline"));
+        (baseline ||
+         exchange_refuse(exchange, "lost", error, "%s", json_text(status, "problem"))) &&
+        (json_equal(seen, baseline) ||
+         exchange_refuse(exchange, "outdated", error, "the baseline has changed since you looked"));
     json_decref(status);
-    return same || exchange_refuse(exchange, "outdated", error,
-                                   "the baseline has changed since you looked");
+    return same;
 }
 
 static bool carry_out(struct exchange *exchange, const struct verb *verb, json_t *message,

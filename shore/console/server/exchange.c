@@ -180,7 +180,8 @@ bool exchange_send_json(struct exchange *exchange, json_t *value)
     if (!value) {
         return false;
     }
-    char *text = memory_require(json_dumps(value, EXCHANGE_JSON_FLAGS));
+    char *text =
+        memory_require(json_dumps(value, exchange->exact ? JSON_COMPACT : EXCHANGE_JSON_FLAGS));
     exchange_send(exchange, EXCHANGE_JSON_TYPE, text, strlen(text));
     free(text);
     json_decref(value);

@@ -21,6 +21,7 @@ struct exchange {
     size_t body_capacity;
 
     const char *code; /* of a refusal, where the error's kind does not say enough */
+    bool exact;       /* the reply's numbers will come back, so they keep every digit */
     unsigned status;
     struct MHD_Response *response;
 

@@ -32,12 +32,16 @@ static json_t *fetch(const struct feed *feed, struct client **client, struct pic
     }
     json_t *status =
         *client ? client_request(*client, "status", picture_question(picture), &error) : NULL;
+    if (status && picture_is_outlived(picture, status)) {
+        json_decref(status);
+        picture_forget(picture);
+        status = client_request(*client, "status", picture_question(picture), &error);
+    }
     if (status) {
         return picture_of_boat(picture, status, feed_clock_s(feed));
     }
     client_close(*client);
     *client = NULL;
-    picture_forget(picture);
     return picture_of_absence(error.message);
 }
 

@@ -79,21 +79,44 @@ static bool open_site(struct exchange *exchange, const struct mission *mission, 
            site_open_on(site, chart, mission, error);
 }
 
+static struct geo_point point_at(const json_t *message, const char *key)
+{
+    const json_t *point = json_object_get(message, key);
+    return (struct geo_point){json_measure_at(point, "lat"), json_measure_at(point, "lon")};
+}
+
+/* The check brings her back to where she starts, but her home may already be elsewhere. */
+static bool end_at_home(struct mission *mission, struct geo_point home)
+{
+    if (!mission->return_home || !geo_point_valid(home) ||
+        mission->waypoint_count == MISSION_MAX_WAYPOINTS) {
+        return false;
+    }
+    mission->return_home = false;
+    mission->waypoints[mission->waypoint_count++] = (struct waypoint){home, .speed_mps = NAN};
+    return true;
+}
+
 bool missions_check(struct exchange *exchange, struct error *error)
 {
     struct mission mission;
     struct site site;
     struct params params;
-    if (!take_mission(exchange, &mission, error) ||
-        !open_site(exchange, &mission, &site, &params, error)) {
+    if (!take_mission(exchange, &mission, error)) {
         return false;
     }
-    const json_t *from = json_object_get(exchange->message, "from");
-    const struct geo_point start = {json_measure_at(from, "lat"), json_measure_at(from, "lon")};
-    const struct geo_point *home = geo_point_valid(start) ? &start : NULL;
+    const bool homeward = end_at_home(&mission, point_at(exchange->message, "home"));
+    if (!open_site(exchange, &mission, &site, &params, error)) {
+        return false;
+    }
+    const struct geo_point start = point_at(exchange->message, "from");
+    const struct geo_point *from = geo_point_valid(start) ? &start : NULL;
     json_t *reply = NULL;
-    if (!home || site_reaches(&site, start, error)) {
-        struct mission_check check = check_mission(&mission, &site, home, &params, PREVIEW_SEED);
+    if (!from || site_reaches(&site, start, error)) {
+        struct mission_check check = check_mission(&mission, &site, from, &params, PREVIEW_SEED);
+        if (homeward) {
+            check.legs[check.leg_count - 1].waypoint = 0;
+        }
         json_t *legs = json_array();
         for (size_t index = 0; index < check.leg_count; index++) {
             json_array_append_new(legs, check_leg_to_json(&check.legs[index], &site.plane));

@@ -11,6 +11,7 @@
 /* A registry that only reads, and lasts as long as the exchange's log. */
 static bool open_registry(struct exchange *exchange, struct registry *registry, struct error *error)
 {
+    exchange->exact = true;
     *registry = (struct registry){.log = exchange_log(exchange, error)};
     if (!registry->log || !ledger_baseline(registry->log, &registry->baseline, error)) {
         return false;
@@ -136,6 +137,7 @@ bool parameters_write(struct exchange *exchange, struct error *error)
 {
     const json_t *values = exchange_message(exchange, error);
     struct params params = params_default;
+    exchange->exact = true;
     return values && params_from_json(&params, values, error) && params_check(&params, error) &&
            exchange_send_json(exchange, set_file_to_json(&params, 0));
 }

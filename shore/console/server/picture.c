@@ -1,7 +1,5 @@
 #include "shore/console/server/picture.h"
 
-#include <stdbool.h>
-
 #include "common/units.h"
 
 #define KEPT_EVENTS 20
@@ -12,6 +10,12 @@ void picture_forget(struct picture *picture)
     json_decref(picture->events);
     json_decref(picture->alarms);
     *picture = (struct picture){0};
+}
+
+bool picture_is_outlived(const struct picture *picture, const json_t *status)
+{
+    return picture->events && (json_integer_at(status, "run") != picture->run ||
+                               json_integer_at(status, "steps") < picture->steps);
 }
 
 json_t *picture_question(const struct picture *picture)
@@ -64,6 +68,7 @@ json_t *picture_of_boat(struct picture *picture, json_t *status, double clock_s)
     const json_int_t steps = json_integer_at(status, "steps");
     picture->seen_s = steps != picture->steps ? clock_s : picture->seen_s;
     picture->steps = steps;
+    picture->run = json_integer_at(status, "run");
     json_object_update_new(status, json_pack("{s:b, s:s, s:f, s:o, s:o}", "connected", true,
                                              "problem", "", "seen_s", picture->seen_s, "events",
                                              json_copy(picture->events), "alarms",

@@ -1,6 +1,8 @@
 /* What the console adds to coxd's status, and the form in which it goes over a slow link. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "common/json.h"
 
 /* An alarm is acknowledged by an event of coxd's, so that the log and every console learn of it. */
@@ -12,11 +14,15 @@ struct picture {
     json_int_t last_event;
     json_t *events;
     json_t *alarms;
+    json_int_t run;
     json_int_t steps;
     double seen_s;
 };
 
 void picture_forget(struct picture *picture);
+
+/* Whether coxd has been restarted since, and so numbers its events afresh. */
+bool picture_is_outlived(const struct picture *picture, const json_t *status);
 
 /* The fields of the next status request. */
 json_t *picture_question(const struct picture *picture);

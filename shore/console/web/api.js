@@ -2,6 +2,8 @@
 
 const TOKEN_KEY = "coxswain.token";
 const COMMAND_TIMEOUT_MS = 25000;
+/** For a command of which only one is under way at a time, and the next will do as well. */
+export const BRIEF_TIMEOUT_MS = 5000;
 
 /** @type {Session} */
 export const session = { name: "", role: "none", live: false, clock_s: 0 };
@@ -35,7 +37,9 @@ export async function request(path, query = {}, options = {}) {
     throw new Refusal("lost", "the console does not answer");
   });
   if (!response.ok) {
-    const { code, error } = await response.json();
+    // Whatever stands between us and the console may answer in its place.
+    const { code = "lost", error = `the console does not answer (HTTP ${response.status})` } =
+      await response.json().catch(() => ({}));
     throw new Refusal(code, error);
   }
   return response;
@@ -44,28 +48,36 @@ export async function request(path, query = {}, options = {}) {
 // A browser makes six connections to a host, for all its tabs together. Streams and transfers share
 // five, so that an order never waits behind them.
 const LANES = { stream: 3, transfer: 2 };
-let turn = 0;
 
 /**
+ * Runs the job in the first lane to be free.
  * @template T
  * @param {keyof typeof LANES} kind
  * @param {() => Promise<T>} job
- * @param {() => void} [onWait] Called if every lane is taken.
  * @returns {Promise<T>}
  */
-export async function inLane(kind, job, onWait) {
-  for (let lane = 0; lane < LANES[kind]; lane++) {
-    const done = await navigator.locks.request(
-      `${kind} ${lane}`,
-      { ifAvailable: true },
-      async (lock) => lock && { result: await job() },
-    );
-    if (done) {
-      return done.result;
-    }
-  }
-  onWait?.();
-  return navigator.locks.request(`${kind} ${turn++ % LANES[kind]}`, job);
+export function inLane(kind, job) {
+  const queues = Array.from({ length: LANES[kind] }, () => new AbortController());
+  let begun = false;
+  return new Promise((resolve, reject) =>
+    queues.forEach(({ signal }, lane) =>
+      navigator.locks
+        .request(`${kind} ${lane}`, { signal }, async () => {
+          if (!begun) {
+            begun = true;
+            queues.forEach((queue, other) => other !== lane && queue.abort());
+            await job().then(resolve, reject);
+          }
+        })
+        .catch((error) => signal.aborted || reject(error)),
+    ),
+  );
+}
+
+/** @param {keyof typeof LANES} kind */
+export async function isCrowded(kind) {
+  const { held = [] } = await navigator.locks.query();
+  return held.filter(({ name }) => name?.startsWith(kind)).length === LANES[kind];
 }
 
 /** @param {string} path @param {Query} [query] @param {object} [body] To post: a file, or JSON. */
@@ -102,9 +114,10 @@ let number = 0;
 /**
  * @param {string} name
  * @param {object} fields
+ * @param {number} timeout_ms
  * @returns {Promise<{text: string, version: number}>}
  */
-export async function command(name, fields = {}) {
+export async function command(name, fields = {}, timeout_ms = COMMAND_TIMEOUT_MS) {
   const body = JSON.stringify({
     ...fields,
     request: name,
@@ -112,9 +125,16 @@ export async function command(name, fields = {}) {
     number: ++number,
     sent_s: consoleClock(),
   });
-  const signal = AbortSignal.timeout(COMMAND_TIMEOUT_MS);
-  return (await request("command", {}, { method: "POST", body, signal })).json();
+  const signal = AbortSignal.timeout(timeout_ms);
+  try {
+    return await (await request("command", {}, { method: "POST", body, signal })).json();
+  } catch (error) {
+    const refusal = error instanceof Refusal ? error : new Refusal("lost", "the answer broke off");
+    refusal.message += refusal.code === "lost" ? "; it may or may not have been obeyed" : "";
+    throw refusal;
+  }
 }
 
-/** @param {string} name @param {object} [fields] */
-export const order = (name, fields) => command("order", { ...fields, order: name });
+/** @param {string} name @param {object} [fields] @param {number} [timeout_ms] */
+export const order = (name, fields, timeout_ms) =>
+  command("order", { ...fields, order: name }, timeout_ms);

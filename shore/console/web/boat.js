@@ -1,6 +1,17 @@
 // The boat's status, kept up to date from the console's stream of changes.
 
-import { command, consoleClock, hearClock, inLane, isOperator, Refusal, request } from "./api.js";
+import {
+  BRIEF_TIMEOUT_MS,
+  command,
+  consoleClock,
+  hearClock,
+  inLane,
+  isCrowded,
+  isOperator,
+  Refusal,
+  request,
+} from "./api.js";
+import { pause } from "./dom.js";
 
 const STALE_S = 1.5;
 const TICK_MS = 200;
@@ -15,6 +26,10 @@ export const isKnown = () => status.mode !== undefined;
 
 export const age = () => consoleClock() - status.seen_s;
 export const isFresh = () => status.connected && age() < STALE_S;
+
+/** Where she is now, if that is known. */
+export const position = () =>
+  isFresh() && status.own.lat !== null ? { lat: status.own.lat, lon: status.own.lon } : null;
 
 /** @type {(() => void)[]} */
 const watchers = [];
@@ -53,7 +68,7 @@ async function answerStatus() {
   ) {
     Object.assign(heartbeat, { sent_ms: now_ms, waiting: true });
     // One at a time leaves the browser's few connections free for orders.
-    await command("heartbeat").catch(() => {});
+    await command("heartbeat", {}, BRIEF_TIMEOUT_MS).catch(() => {});
     heartbeat.waiting = false;
   }
 }
@@ -84,14 +99,15 @@ async function readStream() {
   }
 }
 
-const explainWait = () => (status.problem = "other tabs are following her; close them");
-
 export async function follow() {
   setInterval(() => isFresh() || notify(), TICK_MS);
   for (;;) {
-    const fault = await inLane("stream", readStream, explainWait).catch((error) => error);
+    if (await isCrowded("stream")) {
+      status.problem = "other tabs are following her; close them";
+    }
+    const fault = await inLane("stream", readStream).catch((error) => error);
     status.connected = false;
     status.problem = fault instanceof Refusal ? fault.message : "the console does not answer";
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
   }
 }

@@ -43,6 +43,9 @@ export function toast(text, fault = false) {
   setTimeout(() => note.remove(), fault ? FAULT_TOAST_MS : TOAST_MS);
 }
 
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -111,8 +114,19 @@ export function ask(text, verb, field) {
   });
 }
 
-/** @param {string} text @param {string} verb */
-export const confirmed = async (text, verb) => (await ask(text, verb)) !== null;
+/**
+ * @param {string | (() => string)} question A function's text must still hold when the user agrees.
+ * @param {string} verb
+ */
+export async function confirmed(question, verb) {
+  const word = () => (typeof question === "string" ? question : question());
+  const asked = word();
+  const agreed = (await ask(asked, verb)) !== null;
+  if (agreed && word() !== asked) {
+    throw new Error("things have changed since the question was asked, so nothing was sent");
+  }
+  return agreed;
+}
 
 /** @param {string} name @param {Blob} blob */
 export function save(name, blob) {

@@ -1,7 +1,18 @@
 // The form of every parameter, made from the console's table of them.
 
 import { call, command, isOperator, Refusal } from "./api.js";
-import { ask, byId, control, fill, make, onFile, reporting, save, toast } from "./dom.js";
+import {
+  ask,
+  byId,
+  confirmed,
+  control,
+  fill,
+  make,
+  onFile,
+  reporting,
+  save,
+  toast,
+} from "./dom.js";
 import { count } from "./format.js";
 
 /** The newest ledger, and the one that the edits began from. @type {Ledger} */
@@ -120,9 +131,12 @@ function rebase(values) {
 }
 
 /** @param {Values} values */
-export function loadForm(values) {
-  rebase(values);
-  byId("editor").scrollIntoView();
+export async function loadForm(values) {
+  const question = `Give up the ${count(editCount(), "change")} in the form?`;
+  if (editCount() === 0 || (await confirmed(question, "Give up"))) {
+    rebase(values);
+    byId("editor").scrollIntoView();
+  }
 }
 
 const isValid = () =>
@@ -149,8 +163,9 @@ async function send() {
       evidence: note ? { note } : undefined,
     });
     toast(`set ${version} is staged`);
-    edits = {};
     await reload(version);
+    // What was typed after the question was asked is not in that set, and stays an edit.
+    rebase(edits);
     byId("set").scrollIntoView();
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "outdated")) {
@@ -165,22 +180,21 @@ async function send() {
 }
 
 /**
- * While there are edits the form keeps its base, so that the boat can refuse an outdated one.
+ * While there are edits the form keeps its values, so that the boat can refuse an outdated set. A
+ * candidate of evolution's outdates nothing, since the form is never built on one.
  * @param {Ledger} ledger @param {typeof reload} onSent
  */
 export function showForm(ledger, onSent) {
   newest = ledger;
   reload = onSent;
-  if (editCount() > 0) {
-    return;
-  }
   if (JSON.stringify(base?.values) === JSON.stringify(ledger.values)) {
     base = ledger;
-  } else {
+  } else if (editCount() === 0) {
     rebase({});
   }
 }
 
+addEventListener("beforeunload", (event) => editCount() > 0 && event.preventDefault());
 byId("set-send").onclick = reporting(() => isValid() && send());
 byId("set-reset").onclick = () => rebase({});
 byId("set-save").onclick = reporting(

@@ -1,9 +1,10 @@
 // The manual helm, by keyboard, gamepad or touch. It sends only while a control is held, and each
 // order lasts a second aboard, so the motor stops when the hand, the page or the link does.
 
-import { order, Refusal } from "./api.js";
+import { BRIEF_TIMEOUT_MS, order, Refusal } from "./api.js";
 import { isFresh, status } from "./boat.js";
-import { byId, control, fill, messageOf, reporting, toast } from "./dom.js";
+import { byId, control, fill, messageOf, toast } from "./dom.js";
+import { emergencyStop } from "./stop.js";
 
 const INTERVAL_MS = 100;
 const DEAD_ZONE = 0.15;
@@ -43,7 +44,7 @@ function readGamepad() {
 async function send(throttle, steering) {
   Object.assign(state, { sending: true, moving: throttle !== 0 || steering !== 0 });
   try {
-    await order("manual", { throttle, steering });
+    await order("manual", { throttle, steering }, BRIEF_TIMEOUT_MS);
   } catch (error) {
     // The next order makes up for one that a slow link spoiled.
     if (!(error instanceof Refusal && ["late", "repeated"].includes(error.code))) {
@@ -61,7 +62,7 @@ function steer() {
   }
   if (gamepad()?.buttons[GAMEPAD_STOP_BUTTON]?.pressed) {
     leaveHelm();
-    return reporting(order)("stop");
+    return emergencyStop();
   }
   const inputs = [...held.values(), readGamepad()];
   const [steering, push] = [0, 1].map((axis) =>

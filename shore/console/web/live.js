@@ -1,6 +1,6 @@
 // The Live page: the boat on her chart, and what she says of herself.
 
-import { isFresh, isKnown, status, watch } from "./boat.js";
+import { isFresh, isKnown, position, status, watch } from "./boat.js";
 import { byId, figures, fill, make, press, reporting, table } from "./dom.js";
 import { bearing, distance, duration, fixed, knots, nameOf, timeOfDay } from "./format.js";
 import { concernOf, drawBoat, drawFences, drawLine, drawSpot, drawTargets } from "./marks.js";
@@ -30,8 +30,8 @@ let sea;
 /** @type {(Point | null)[]} */
 let wake = [];
 let following = true;
-/** The mission that the view was last fitted to. @type {unknown} */
-let framed;
+/** What the view was last fitted to: the waypoints, as JSON. */
+let framed = "";
 
 function paint() {
   if (!isKnown()) {
@@ -76,7 +76,9 @@ function showState() {
   fill(
     byId("reason"),
     failsafes.length > 0 && make("span", "alarm", `Failsafe: ${failsafes.join(", ")}. `),
-    reason !== mode ? reason : status.ready && "every pre-arm check passes",
+    reason !== title.toLowerCase()
+      ? reason
+      : mode === "disarmed" && status.ready && "every pre-arm check passes",
   );
   fill(byId("progress"), describeProgress());
   const side = drive.steering < 0 ? " P" : drive.steering > 0 ? " S" : "";
@@ -161,9 +163,10 @@ function showEvents() {
 
 const showWhole = () => sea.fit([status.own, ...(status.mission?.plan.waypoints ?? [])]);
 
+/** Only a new mission, or the first fix, takes the view from where the user has put it. */
 function frame() {
-  const subject = status.mission?.plan.waypoints ?? isPlace(status.own);
-  if (subject !== framed) {
+  const subject = JSON.stringify(status.mission?.plan.waypoints ?? []);
+  if (subject !== framed && (status.mission || isPlace(status.own))) {
     framed = subject;
     showWhole();
   } else if (following && isPlace(status.own)) {
@@ -193,8 +196,7 @@ function show() {
 }
 
 function extendWake() {
-  const here =
-    isFresh() && isPlace(status.own) ? { lat: status.own.lat, lon: status.own.lon } : null;
+  const here = position();
   if (here || wake.at(-1)) {
     wake = [...wake.slice(-WAKE_POINTS), here];
   }

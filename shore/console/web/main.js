@@ -1,22 +1,13 @@
 // Signs in, chooses the page, and keeps what is on every page: the stop, the alarms and the link.
 
-import { call, command, isOperator, keepToken, order, Refusal, session } from "./api.js";
+import { call, command, isOperator, keepToken, Refusal, session } from "./api.js";
 import { age, follow, isFresh, isKnown, status, watch } from "./boat.js";
-import {
-  ask,
-  button,
-  byId,
-  cancelQuestion,
-  confirmed,
-  fill,
-  make,
-  reporting,
-  toast,
-} from "./dom.js";
+import { ask, button, byId, cancelQuestion, confirmed, fill, make, reporting } from "./dom.js";
 import { duration, timeOfDay } from "./format.js";
 import { openLive } from "./live.js";
 import { openMission } from "./mission.js";
 import { openParameters } from "./parameters.js";
+import { emergencyStop } from "./stop.js";
 import { openTrials } from "./trials.js";
 
 const THEME_KEY = "coxswain.night";
@@ -137,10 +128,7 @@ async function start() {
   document.body.classList.toggle("aboard", session.live);
   if (session.live) {
     Object.assign(byId("stop"), { hidden: false, disabled: !isOperator() });
-    byId("stop").onclick = reporting(async () => {
-      cancelQuestion();
-      toast((await order("stop")).text);
-    });
+    byId("stop").onclick = emergencyStop;
     watch(showLink);
     watch(showAlarms);
     follow();

@@ -1,29 +1,27 @@
 // The Mission page: open, draw or edit a mission, see its legs as they would be planned, send it.
 
-import { call, isOperator, order, session, transfer } from "./api.js";
-import { isFresh, status } from "./boat.js";
+import { call, isOperator, session } from "./api.js";
+import { isFresh, position, status, watch } from "./boat.js";
 import {
   button,
   byId,
   confirmed,
   control,
   fill,
-  latest,
   make,
-  messageOf,
-  onFile,
   press,
   reporting,
-  save,
   table,
   toast,
 } from "./dom.js";
-import { blank, canUndo, draft, edit, isWhole, undo } from "./draft.js";
+import { blank, canUndo, draft, edit, undo } from "./draft.js";
 import { count, distance, duration, KNOT_MPS, knots } from "./format.js";
 import { drawBoat, drawFences, drawLine } from "./marks.js";
+import { give } from "./orders.js";
+import { planAgain, preview } from "./preview.js";
+import { setUpFiles } from "./routes.js";
 import { fromLeaflet, fromPair, Sea } from "./sea.js";
 
-const PREVIEW_DELAY_MS = 250;
 const WAYPOINT_PIXELS = 26;
 const VERTEX_PIXELS = 14;
 
@@ -31,26 +29,22 @@ const VERTEX_PIXELS = 14;
 let sea;
 /** @type {L.LayerGroup} */
 let handles;
-/** @type {CheckedLeg[]} */
-let legs = [];
-/** Why the mission may not be sailable, or "" once every leg has a route. */
-let doubt = "";
 let tool = "waypoint";
 let chosen = -1;
-/** The fence that a touch adds a corner to. @type {Fence | undefined} */
-let growing;
-/** @type {File | undefined} */
-let lastFile;
+/** The index of the fence that a touch adds a corner to. */
+let growing = -1;
 
 function paint() {
   drawFences(sea, draft.fences);
   drawLine(sea, draft.waypoints, "faint", 1.2, [2, 6]);
-  for (const { points, problem, waypoint } of legs) {
+  for (const { points, problem, waypoint } of preview.legs) {
     const straight =
       waypoint === "home" ? [] : draft.waypoints.slice(Math.max(0, waypoint - 2), waypoint);
     drawLine(sea, problem ? straight : points.map(fromPair), problem ? "danger" : "route", 3);
   }
-  drawBoat(sea, status.own);
+  if (isFresh()) {
+    drawBoat(sea, status.own);
+  }
 }
 
 /** @param {() => void} job */
@@ -90,8 +84,14 @@ function showHandles() {
   }
 }
 
+/** @param {number} index */
+function removeFence(index) {
+  growing = -1;
+  change(() => draft.fences.splice(index, 1));
+}
+
 function showLegs() {
-  const planned = new Map(legs.map((leg) => [leg.waypoint, leg]));
+  const planned = new Map(preview.legs.map((leg) => [leg.waypoint, leg]));
   const cells = (/** @type {CheckedLeg | undefined} */ leg) => [
     leg?.problem ?? leg?.caution,
     distance(leg?.length_m),
@@ -121,7 +121,7 @@ function showLegs() {
           (fence.radius_m
             ? `a circle of ${distance(fence.radius_m)}`
             : count(fence.vertices.length, "corner")),
-        button("Remove", () => change(() => draft.fences.splice(index, 1)), "needs-operator"),
+        button("Remove", () => removeFence(index), "needs-operator"),
       ),
     ),
   );
@@ -145,6 +145,11 @@ function showWaypoint() {
   }
 }
 
+function showPlan() {
+  showLegs();
+  sea.redraw();
+}
+
 function show() {
   control("mission-name").value = draft.name;
   control("return-home").checked = draft.return_home;
@@ -154,56 +159,13 @@ function show() {
     press(/** @type {HTMLElement} */ (element), element.getAttribute("data-tool") === tool);
   }
   showHandles();
-  showLegs();
   showWaypoint();
-  sea.redraw();
+  showPlan();
 }
-
-/** @param {string} text @param {string} mood */
-const showVerdict = (text, mood) => fill(byId("verdict"), make("span", mood, text));
-
-/** @param {{legs: CheckedLeg[], charted: boolean}} check */
-function takeCheck(check) {
-  legs = check.legs;
-  const faults = legs.filter((leg) => leg.problem).length;
-  const total = (/** @type {"length_m" | "time_s"} */ key) =>
-    legs.reduce((sum, leg) => sum + (leg[key] ?? 0), 0);
-  doubt = faults ? `${faults} of ${count(legs.length, "leg")} cannot be sailed.` : "";
-  showVerdict(
-    doubt ||
-      `Every leg has a route: ${distance(total("length_m"))} in ` +
-        `${duration(total("time_s"))}.${check.charted ? "" : " There is no chart to check it against."}`,
-    faults ? "alarm" : check.charted ? "good" : "warning",
-  );
-  showLegs();
-  sea.redraw();
-}
-
-const preview = latest(async (superseded) => {
-  doubt = "Its legs have not been checked.";
-  const wanted = draft.waypoints.length > 0 && isOperator();
-  if (!draft.fences.every(isWhole) || !wanted) {
-    return showVerdict(wanted ? "A fence needs three corners." : "", "warning");
-  }
-  showVerdict("Planning…", "faint");
-  await new Promise((resolve) => setTimeout(resolve, PREVIEW_DELAY_MS));
-  try {
-    const check =
-      !superseded() && (await call("mission/check", {}, { mission: draft, from: status.own }));
-    if (!superseded()) {
-      takeCheck(check);
-    }
-  } catch (error) {
-    if (!superseded()) {
-      showVerdict(messageOf(error), "alarm");
-    }
-  }
-});
 
 function showChanged() {
-  legs = [];
+  planAgain(showPlan);
   show();
-  preview();
 }
 
 /** @param {Point} point */
@@ -213,64 +175,40 @@ function addPoint(point) {
     draft.waypoints.splice(chosen, 0, { ...point, speed_mps: null, hold_s: 0 });
     return;
   }
-  if (!growing || !draft.fences.includes(growing)) {
-    growing = { inclusion: tool === "inside", radius_m: 0, vertices: [] };
-    draft.fences.push(growing);
+  if (!draft.fences[growing]) {
+    growing = draft.fences.push({ inclusion: tool === "inside", radius_m: 0, vertices: [] }) - 1;
   }
-  growing.vertices.push(point);
+  draft.fences[growing].vertices.push(point);
 }
 
-/** @param {Mission} mission One that has only fences adds them to the draft. */
+/** @param {Mission} mission */
 function take(mission) {
-  chosen = -1;
-  change(() =>
-    Object.assign(
-      draft,
-      mission.waypoints.length > 0
-        ? structuredClone(mission)
-        : { fences: [...draft.fences, ...mission.fences] },
-    ),
-  );
+  if (draft.fences.length > 0 && mission.fences.length === 0) {
+    toast("that mission has no fences; Undo brings back those that were here", true);
+  }
+  chosen = growing = -1;
+  change(() => Object.assign(draft, structuredClone(mission)));
   frame();
 }
 
 const frame = () =>
   sea.fit([status.own, ...draft.waypoints, ...draft.fences.flatMap((fence) => fence.vertices)]);
 
-/** @param {File} file */
-async function open(file) {
-  lastFile = file;
-  const options = ["route", "simplify", "polygons"].map((name) => [
-    name,
-    control(`file-${name}`).value,
-  ]);
-  try {
-    /** @type {{mission: Mission, notes: string[]}} */
-    const { mission, notes } = await call(
-      "mission/read",
-      { name: file.name, ...Object.fromEntries(options) },
-      file,
-    );
-    fill(byId("file-notes"), ...notes.map((note) => make("li", "", note)));
-    take(mission);
-  } catch (error) {
-    fill(byId("file-notes"), make("li", "alarm", messageOf(error)));
-    /** @type {HTMLDetailsElement} */ (byId("file-options")).open = true;
-  }
-}
+/** A boat on station sets out unless a person or a failsafe put her there. */
+const describeSettingOut = () =>
+  status.mode === "mission"
+    ? "The boat will set out at once."
+    : status.mode === "station" && !status.mission?.paused
+      ? "The boat may set out at once."
+      : "";
 
 async function send() {
   const mission = structuredClone(draft);
-  const setsOut =
-    status.mode === "mission" || (status.mode === "station" && !status.mission?.paused);
   const question =
     `Send “${mission.name}”, with ${count(mission.waypoints.length, "waypoint")} and ` +
-    `${count(mission.fences.length, "fence")}? ${doubt} ${setsOut ? "The boat will set out at once." : ""}`;
-  if (await confirmed(question, "Send")) {
-    if (!isFresh()) {
-      throw new Error("there is no link to the boat, so the mission was not sent");
-    }
-    toast((await order("mission", { mission })).text);
+    `${count(mission.fences.length, "fence")}? ${preview.doubt}`;
+  if (await confirmed(() => `${question} ${describeSettingOut()}`, "Send")) {
+    await give("mission", { mission });
     location.hash = "live";
   }
 }
@@ -293,38 +231,38 @@ function setUpWaypointEditor() {
 }
 
 function setUpButtons() {
-  onFile("mission-file", open);
-  byId("file-options").onchange = () => lastFile && open(lastFile);
   byId("from-boat").hidden = byId("send").hidden = !session.live;
   byId("from-boat").onclick = () =>
     status.mission ? take(status.mission.plan) : toast("the boat has no mission", true);
   byId("clear").onclick = () => change(() => Object.assign(draft, blank()));
   byId("undo").onclick = () => {
     undo();
+    growing = draft.fences[growing] ? growing : -1;
     showChanged();
   };
   byId("send").onclick = reporting(send);
-  byId("mission-name").onchange = () => edit(() => (draft.name = control("mission-name").value));
+  byId("mission-name").onchange = () => {
+    edit(() => (draft.name = control("mission-name").value));
+    // The name may be what the check refused.
+    return preview.doubt && planAgain(showPlan);
+  };
   byId("return-home").onchange = () =>
     change(() => (draft.return_home = control("return-home").checked));
   for (const element of document.querySelectorAll("button[data-tool]")) {
     element.addEventListener("click", () => {
       tool = String(element.getAttribute("data-tool"));
-      growing = undefined;
+      growing = -1;
       show();
     });
   }
-  for (const element of document.querySelectorAll("button[data-save]")) {
-    element.addEventListener(
-      "click",
-      reporting(async () => {
-        const name = `mission.${element.getAttribute("data-save")}`;
-        save(name, await transfer("mission/write", { name }, { mission: draft }));
-        if (name.endsWith(".gpx")) {
-          toast("GPX holds only the positions; YAML also keeps fences, speeds and holds");
-        }
-      }),
-    );
+}
+
+function followBoat() {
+  if (!byId("mission").hidden) {
+    sea.redraw();
+    if (preview.lacksStart && position()) {
+      planAgain(showPlan);
+    }
   }
 }
 
@@ -339,7 +277,9 @@ export async function openMission() {
         isOperator() && change(() => addPoint(fromLeaflet(event.latlng))),
     );
     setUpButtons();
+    setUpFiles(take);
     setUpWaypointEditor();
+    watch(followBoat);
     frame();
   }
   showChanged();

@@ -3,7 +3,7 @@
 import { isOperator, order } from "./api.js";
 import { isFresh, status } from "./boat.js";
 import { button, byId, confirmed, fill, make, press, reporting, toast } from "./dom.js";
-import { distance } from "./format.js";
+import { count, distance } from "./format.js";
 import { hasHelm, leaveHelm, takeHelm } from "./helm.js";
 import { fromLeaflet, isPlace } from "./sea.js";
 
@@ -11,7 +11,7 @@ const isArmed = () => !["disarmed", "stopped"].includes(status.mode);
 const hasWork = () => status.mission?.complete === false;
 
 /** @param {string} name @param {object} [fields] */
-async function give(name, fields) {
+export async function give(name, fields) {
   if (!isFresh()) {
     throw new Error("the picture is stale, so the order was not sent");
   }
@@ -19,18 +19,18 @@ async function give(name, fields) {
   toast((await order(name, fields)).text);
 }
 
-/** @param {string} name @param {string} question @param {string} verb */
+/** @param {string} name @param {string | (() => string)} question @param {string} verb */
 const giveIfConfirmed = async (name, question, verb) =>
   (await confirmed(question, verb)) && give(name);
 
-const arm = () =>
-  giveIfConfirmed(
-    "arm",
-    hasWork() && !status.mission?.paused
-      ? `Arm, and set out on “${status.mission?.name}”?`
-      : "Arm, and keep station here?",
-    "Arm",
-  );
+function describeArming() {
+  const { mission } = status;
+  return mission && hasWork() && !mission.paused
+    ? `Arm, and set out on “${mission.name}”, of ${count(mission.waypoints, "waypoint")}?`
+    : "Arm, and keep station here?";
+}
+
+const arm = () => giveIfConfirmed("arm", describeArming, "Arm");
 
 async function toggleHelm() {
   if (hasHelm()) {
@@ -71,7 +71,8 @@ const ACTIONS = [
   {
     label: "Disarm",
     act: () => giveIfConfirmed("disarm", "Disarm? The boat will drift.", "Disarm"),
-    allowed: isArmed,
+    // A bench test drives the motor while she is disarmed.
+    allowed: () => isArmed() || status.drive.enabled,
   },
 ];
 
@@ -83,6 +84,7 @@ const release = button(
 );
 
 export function showOrders() {
+  aim(isAiming() && isFresh() && isArmed());
   ACTIONS.forEach(({ allowed, on }, index) => {
     buttons[index].disabled = !(isOperator() && isFresh() && allowed());
     if (on) {

@@ -1,7 +1,7 @@
 // The Parameters page: what evolution has tried, what it proposes, and a person's verdict.
 
 import { call, command, session } from "./api.js";
-import { isFresh, status, watch } from "./boat.js";
+import { isFresh } from "./boat.js";
 import {
   ask,
   button,
@@ -12,6 +12,7 @@ import {
   fill,
   latest,
   make,
+  pause,
   reporting,
   save,
   table,
@@ -21,6 +22,8 @@ import { jsonFile, loadForm, showForm } from "./form.js";
 import { count, date, fixed } from "./format.js";
 import { axis, makeGraph } from "./plots.js";
 import { showSurface } from "./surface.js";
+
+const REFRESH_MS = 2000;
 
 /** @type {Record<string, (value: number) => string>} */
 const CONDITIONS = {
@@ -36,8 +39,9 @@ let ledger;
 /** @type {import("./plots.js").Graph} */
 let graph;
 let chosen = 0;
-/** What the boat last said that bears on this page. */
-let news = "";
+/** These count requests for the ledger, whose replies may overtake each other. */
+let asked = 0;
+let answered = 0;
 
 /** @param {SetRow} set */
 const tagsOf = (set) => [
@@ -155,8 +159,8 @@ function showSet(set) {
         ],
         ["Legs sailed", `${set.legs}`],
         ["Mean score", fixed(set.mean_score, 1)],
-        [other ? `Set ${other.version} scored` : "Compared with", fixed(other?.mean_score, 1)],
       ]),
+      ...figures(other ? [[`${against} scored`, fixed(other.mean_score, 1)]] : []),
     ),
     table(
       ["Parameter", "", `#${against}`, `#Set ${set.version}`, ""],
@@ -168,9 +172,9 @@ function showSet(set) {
 
 /** @param {() => boolean} superseded @param {number} version */
 async function loadSet(superseded, version) {
+  chosen = version;
   const set = await call("parameters/set", { version });
   if (!superseded()) {
-    chosen = version;
     showSet(set);
     showSets();
     showScores();
@@ -245,8 +249,22 @@ function showHistory() {
   fill(byId("history"), table(["When", "Who", "What", "Note"], rows, "Nothing has been changed."));
 }
 
+/** Returns whether it has changed. */
+async function fetchLedger() {
+  const number = ++asked;
+  const fetched = await call("parameters");
+  const changed = number > answered && JSON.stringify(fetched) !== JSON.stringify(ledger);
+  answered = Math.max(answered, number);
+  ledger = changed ? fetched : ledger;
+  return changed;
+}
+
 async function load() {
-  ledger = await call("parameters");
+  await fetchLedger();
+  await show();
+}
+
+async function show() {
   control("roll-back").disabled = !ledger.previous;
   showHistory();
   showForm(ledger, (version) => {
@@ -262,16 +280,19 @@ async function load() {
   await (version ? choose(version) : showScores());
 }
 
-const readNews = () => `${status.legs} ${status.params?.current} ${status.params?.baseline}`;
+/** Scores and other people's verdicts show in no status. An unchanged ledger is not sent again. */
+async function keepUpToDate() {
+  for (;;) {
+    await pause(REFRESH_MS);
+    if (isFresh() && !byId("parameters").hidden && !document.hidden) {
+      await reporting(async () => (await fetchLedger()) && show())();
+    }
+  }
+}
 
 export function openParameters() {
-  if (!news) {
-    watch(() => {
-      if (isFresh() && !byId("parameters").hidden && news !== readNews()) {
-        news = readNews();
-        reporting(load)();
-      }
-    });
+  if (asked === 0) {
+    keepUpToDate();
     byId("roll-back").onclick = reporting(() =>
       decide(
         `Go back to set ${ledger.previous}, and reject set ${ledger.baseline}?`,
@@ -281,6 +302,5 @@ export function openParameters() {
       ),
     );
   }
-  news = readNews();
   return load();
 }

@@ -20,9 +20,6 @@ const LOOKS = {
   coverage: ["faint", "", "10 6"],
 };
 
-/** @type {Map<number, Shape[]>} */
-const charts = new Map();
-
 /** @param {Point | null | undefined} point @returns {point is Point} */
 export const isPlace = (point) => point?.lat != null && point.lon != null;
 
@@ -116,14 +113,12 @@ export class Sea {
   async loadChart(run) {
     if (run && run !== this.run) {
       this.run = run;
-      try {
-        charts.set(run, charts.get(run) ?? (await call("run/chart", { run })));
-      } catch (error) {
+      const shapes = await call("run/chart", { run }).catch((error) => {
         this.run = 0;
         throw error;
-      }
+      });
       // The boat may have begun another run meanwhile.
-      this.shapes = charts.get(this.run) ?? this.shapes;
+      this.shapes = run === this.run ? shapes : this.shapes;
       this.drawChart();
     }
   }

@@ -117,11 +117,10 @@ function draw() {
 }
 
 async function fetchSurface() {
+  const axes = { x: control("surface-x").value, y: control("surface-y").value };
+  // One tab at a time, so that fits cannot fill the lanes of every other request.
   /** @type {Surface} */
-  const fetched = await call("parameters/surface", {
-    x: control("surface-x").value,
-    y: control("surface-y").value,
-  });
+  const fetched = await navigator.locks.request("fit", () => call("parameters/surface", axes));
   surface = fetched;
   for (const side of /** @type {const} */ (["x", "y"])) {
     if (!control(`surface-${side}`).value) {

@@ -1,7 +1,7 @@
 // The Trials page: the log's runs, and playback of one or two on a common time axis.
 
 import { call } from "./api.js";
-import { button, byId, control, fill, latest, make, press, reporting } from "./dom.js";
+import { button, byId, control, fill, latest, make, pause, press, reporting } from "./dom.js";
 import { count, date, duration } from "./format.js";
 import { INKS, makeTimePlots } from "./plots.js";
 import { download, View } from "./view.js";
@@ -37,10 +37,7 @@ const loadMoments = reporting(async () => {
   try {
     for (let loaded_s = NaN, loaded = views; loaded_s !== time_s || loaded !== views;) {
       [loaded_s, loaded] = [time_s, views];
-      await Promise.all([
-        ...views.map((view) => view.loadMoment(time_s)),
-        new Promise((resolve) => setTimeout(resolve, FRAME_MS)),
-      ]);
+      await Promise.all([...views.map((view) => view.loadMoment(time_s)), pause(FRAME_MS)]);
     }
   } finally {
     fetching = false;

@@ -103,7 +103,13 @@ interface Status {
     plan: Mission;
   } | null;
   route: { remaining_m: number; cross_track_m: number; points: Point[] } | null;
-  drive: { throttle: number; steering: number; voltage_v: number | null; devices: Device[] };
+  drive: {
+    enabled: boolean;
+    throttle: number;
+    steering: number;
+    voltage_v: number | null;
+    devices: Device[];
+  };
   sensors: Device[];
   log: { healthy: boolean; problem: string };
   params: { version: number; staged: number; current: number; baseline: number };

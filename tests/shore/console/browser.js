@@ -8,6 +8,9 @@ import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 90000;
 
+/** The console's refusals when a busy machine has held up the picture, or the order. */
+const HELD_UP = /picture is stale|to arrive, and was not obeyed|have changed since the question/i;
+
 /** The condition's first true value. */
 export async function until(condition) {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(100)) {
@@ -28,13 +31,31 @@ class Tab {
     return this.page.getByRole("button", { name, exact: true }).first().click();
   }
 
-  /** Presses a button that asks first. */
-  async confirm(name, note) {
-    await this.press(name);
-    if (note) {
-      await this.page.fill("#question-input", note);
+  /** What the page says to the action, which is repeated if it was held up. */
+  async outcome(act) {
+    for (;;) {
+      const before = await this.page.evaluate(() => window.said.length);
+      await act();
+      const said = await this.page.waitForFunction((index) => window.said[index], before);
+      if (!HELD_UP.test(await said.jsonValue())) {
+        return said.jsonValue();
+      }
     }
-    await this.page.click("#question-yes");
+  }
+
+  order(name) {
+    return this.outcome(() => this.press(name));
+  }
+
+  /** The same, for a button that asks first. */
+  confirm(name, note) {
+    return this.outcome(async () => {
+      await this.press(name);
+      if (note) {
+        await this.page.fill("#question-input", note);
+      }
+      await this.page.click("#question-yes");
+    });
   }
 
   open(name) {
@@ -62,6 +83,16 @@ export function launch() {
   });
 }
 
+/** A toast is gone in seconds, so a test that looked for it might come too late. */
+function recordToasts() {
+  window.said = [];
+  new MutationObserver((changes) => {
+    if (changes.some(({ target, addedNodes }) => target.id === "toasts" && addedNodes.length > 0)) {
+      window.said.push(document.querySelector("#toasts :last-child").textContent);
+    }
+  }).observe(document, { childList: true, subtree: true });
+}
+
 /** Runs the steps in order on one tab, as subtests, and stops at the first that fails. */
 export async function browse(context, address, steps) {
   const browser = await launch();
@@ -76,6 +107,7 @@ export async function browse(context, address, steps) {
     "console",
     (message) => /Security Policy/.test(message.text()) && faults.push(message.text()),
   );
+  await page.addInitScript(recordToasts);
   await page.goto(address);
   for (const [name, step] of Object.entries(steps)) {
     let passed = false;

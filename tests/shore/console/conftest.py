@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from shore_rig import HERE, Boat, Console
@@ -13,6 +15,15 @@ def folder(tmp_path_factory):
 def boat(build, folder):
     with Boat(build, folder, speed=None) as started:
         yield started
+
+
+@pytest.fixture
+def port():
+    """A listener with SO_REUSEADDR can take it, and no other test will by chance."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        yield holder.getsockname()[1]
 
 
 @pytest.fixture(scope="module")

@@ -53,14 +53,45 @@ const steps = {
     for (const [x, y] of [
       [100, 500],
       [200, 500],
-      [150, 600],
+      [300, 600],
     ]) {
       await touch(x, y);
     }
+    await tab.press("Undo");
+    await touch(150, 600);
     await tab.see("#verdict", "Every leg has a route");
     const yaml = await tab.download("Save YAML");
     assert.match(yaml, /keep: outside/);
     assert.equal(yaml.match(/lat:/g).length, 5);
+  },
+
+  async "a file of fences that is read another way adds them once"(tab, page) {
+    const ring = [
+      [122.5, 29.7],
+      [122.7, 29.7],
+      [122.7, 29.9],
+      [122.5, 29.9],
+      [122.5, 29.7],
+    ];
+    await page.setInputFiles("#mission-file", {
+      name: "area.geojson",
+      mimeType: "application/json",
+      buffer: Buffer.from(JSON.stringify({ type: "Polygon", coordinates: [ring] })),
+    });
+    await page.selectOption("#file-polygons", "outside");
+    await tab.see("#fences", "Keep outside 4 corners");
+    await page.selectOption("#file-polygons", "inside");
+    await tab.see("#fences", "Keep inside 4 corners");
+    assert.equal(await page.locator("#fences li").count(), 2);
+  },
+
+  async "a name that is refused is checked again once it is mended"(tab, page) {
+    await page.fill("#mission-name", "舟山".repeat(20));
+    await page.check("#return-home");
+    await tab.see("#verdict", "63 bytes");
+    await page.fill("#mission-name", "舟山");
+    await page.keyboard.press("Tab");
+    await tab.see("#verdict", "Every leg has a route");
   },
 
   async "a set is prepared as a file, and opened again"(tab, page) {
@@ -71,6 +102,8 @@ const steps = {
     await page.setInputFiles("#set-file", await file.path());
     await tab.see("#edits", "1 change");
     assert.equal(await page.inputValue("[name='guidance.lookahead_m']"), "55");
+    await tab.press("Edit a copy");
+    await tab.see("#question-text", "Give up the 1 change");
   },
 };
 

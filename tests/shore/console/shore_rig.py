@@ -1,15 +1,17 @@
 """The real console, in front of the real coxd on the emulated boat, and a link that can fail."""
 
+import functools
 import http.client
 import itertools
 import json
 import os
 import select
+import signal
 import socket
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,6 +27,16 @@ def until(condition, patience_s=60):
     return value
 
 
+@contextmanager
+def frozen(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 class Processes(ExitStack):
     def start(self, *command, **options):
         process = self.enter_context(subprocess.Popen(list(map(str, command)), **options))
@@ -35,7 +47,8 @@ class Processes(ExitStack):
 class Boat(Processes):
     """At `speed` times real time, or with None on the real clock."""
 
-    def __init__(self, build, folder, scenario=HERE / "harbour.yaml", speed=20, evolving=False):
+    def __init__(self, build, folder, scenario=HERE / "harbour.yaml", speed=20, evolving=False,
+                 settings=()):
         super().__init__()
         rig, self.cox = folder / "rig", build / "bin/cox"
         self.vessel, self.socket = rig / "vessel.yaml", rig / "control.sock"
@@ -51,15 +64,20 @@ class Boat(Processes):
             assert self.vessel.exists(), (folder / "boat.log").read_text()
             with open(self.vessel, "a") as vessel:
                 vessel.write("evolution: {prior_trials: 16}\n")
-            self.coxd = self.start(build / "bin/coxd", "--config", self.vessel, "--db", self.db,
-                                   *(["--clock", rig / "clock"] if speed else []),
-                                   env=os.environ | shim, **quiet)
-            until(lambda: self.run("check").returncode == 0)
+            self.launch = functools.partial(
+                self.start, build / "bin/coxd", "--config", self.vessel, "--db", self.db,
+                *(["--clock", rig / "clock"] if speed else []),
+                *(f"--set={setting}" for setting in settings), env=os.environ | shim, **quiet)
+            self.start_coxd()
             if evolving:
                 self.start(self.cox, "evolve", "--online", "--config", self.vessel, **quiet)
         except BaseException:
             self.close()
             raise
+
+    def start_coxd(self):
+        self.coxd = self.launch()
+        until(lambda: self.run("check").returncode == 0)
 
     def run(self, *arguments):
         return subprocess.run([self.cox, *arguments, "--socket", self.socket], capture_output=True)
@@ -98,6 +116,10 @@ class Console(Processes):
             reply = json.load(response)
         assert response.status == status, reply
         return reply
+
+    def status(self):
+        """On a busy machine, coxd may seem absent for a moment."""
+        return until(lambda: (status := self.ask("/api/status"))["connected"] and status)
 
     def stamp(self, request, **fields):
         return {"request": request, "sender": "test", "number": next(self.numbers),

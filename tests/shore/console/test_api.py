@@ -3,16 +3,16 @@
 import functools
 import json
 import math
-import signal
 import socket
 import stat
 import subprocess
 import zlib
+from contextlib import ExitStack
 from http.client import IncompleteRead
 
 import pytest
 
-from shore_rig import HERE, Console, until
+from shore_rig import HERE, Console, frozen, until
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +25,7 @@ def console(build, keys, tokens, boat):
 def disarmed(boat):
     boat.run("release")
     boat.run("disarm")
+    until(lambda: boat.status()["ready"])
 
 
 def test_no_order_is_taken_without_an_operators_token(console, boat, tokens):
@@ -32,9 +33,9 @@ def test_no_order_is_taken_without_an_operators_token(console, boat, tokens):
         order = console.stamp("order", order=name)
         for token, status in ((None, 401), (console.token[:-1], 401), (tokens["vic"], 403)):
             console.ask("/api/command", order, status, token=token)
-    assert boat.status()["mode"] == console.ask("/api/status")["mode"] == "disarmed"
+    assert boat.status()["mode"] == console.status()["mode"] == "disarmed"
     console.ask("/api/command", console.stamp("order", order="arm"), token=tokens["ana"])
-    assert boat.status()["mode"] == console.ask("/api/status")["mode"] == "station"
+    assert boat.status()["mode"] == console.status()["mode"] == "station"
 
 
 def test_another_site_is_refused_even_with_a_token(console, boat):
@@ -105,23 +106,54 @@ def test_an_alarm_outlasts_other_events_until_it_is_acknowledged(console, build,
     console.command("event", level="alarm", text="man overboard")
     for number in range(22):
         console.command("event", text=f"note {number}")
-    *others, alarm = console.ask("/api/status")["alarms"]
+    *others, alarm = console.status()["alarms"]
     assert alarm["text"] == "man overboard"
     with Console(build, keys, "--config", boat.vessel) as another:
-        assert another.ask("/api/status")["alarms"] == [*others, alarm]
+        assert another.status()["alarms"] == [*others, alarm]
         console.command("acknowledge", alarm=alarm["number"])
-        assert another.ask("/api/status")["alarms"] == others
+        assert another.status()["alarms"] == others
+
+
+def test_an_alarm_outlasts_a_break_in_the_consoles_own_connection(console, boat):
+    def connect():
+        link = links.enter_context(socket.socket(socket.AF_UNIX))
+        link.connect(str(boat.socket))
+        return links.enter_context(link.makefile("rwb", 0))
+
+    def tell(link, **event):
+        link.write(json.dumps({"protocol": 1, "request": "event", **event}).encode() + b"\n")
+        assert json.loads(link.readline())["ok"]
+
+    console.command("event", level="alarm", text="water in the bilge")
+    alarm = console.status()["alarms"][-1]
+    # More events than coxd keeps, and more clients, so that it drops the console's connection.
+    with frozen(console.process), ExitStack() as links:
+        for _ in range(40):
+            link = connect()
+            for _ in range(7):
+                tell(link, text="pumping")
+    assert alarm in console.status()["alarms"]
+
+
+def test_parameters_keep_every_digit_on_their_way_to_the_form_and_back(console):
+    knots_8 = 8 * 1852 / 3600
+    console.command("params.add", base=console.status()["params"]["current"],
+                    values={"vessel.cruise_speed_mps": knots_8})
+    values = console.ask("/api/parameters")["values"]
+    file = console.ask("/api/parameters/write", values, token=console.token)
+    assert values["vessel.cruise_speed_mps"] == knots_8
+    assert console.ask("/api/parameters/read?name=s.json", file, token=console.token) == values
 
 
 def test_the_stream_sends_changes_and_ends_with_its_token(console, cox, keys):
     token = cox("token", "add", "guest", "--keys", keys).stdout.strip()
     stream = console.open("/api/stream", token=token, **{"Accept-Encoding": "gzip"})
     inflater, text = zlib.decompressobj(31), b""
-    while text.count(b"\n\n") < 3:
+    while text.count(b"seen_s") < 3 or not text.endswith(b"\n\n"):
         text += inflater.decompress(stream.read1())
-    first, _, third = (json.loads(line[6:]) for line in text.split(b"\n\n")[:3])
-    assert first["mode"] == "disarmed" and "mode" not in third
-    assert third["seen_s"] > first["seen_s"]
+    events = [json.loads(line[6:]) for line in text.split(b"\n\n") if b"seen_s" in line]
+    assert events[0]["mode"] == "disarmed" and "mode" not in events[-1]
+    assert events[-1]["seen_s"] > events[0]["seen_s"]
 
     cox("token", "remove", "guest", "--keys", keys)
     with pytest.raises(IncompleteRead):
@@ -148,21 +180,31 @@ def test_tokens_only_admits_no_guest(build, keys, boat, tokens):
 
 
 def test_a_daemon_that_hangs_is_not_passed_off_as_live(console, boat):
-    boat.coxd.send_signal(signal.SIGSTOP)
-    try:
+    with frozen(boat.coxd):
         status = console.ask("/api/status")
-    finally:
-        boat.coxd.send_signal(signal.SIGCONT)
+        verdict = console.command("params.rollback", 503, baseline=1)
     assert not status["connected"] and "own" not in status
+    assert "coxd" in verdict["error"], "nobody knows that the baseline has changed"
     until(lambda: console.ask("/api/status").get("ready"))
 
 
-def test_nmea_tells_position_targets_and_route(build, keys, boat, cox, tmp_path):
+def test_events_are_followed_afresh_when_coxd_restarts(console, boat):
+    for number in range(40):  # so that the next run's events have numbers that were seen before
+        console.command("event", text=f"note {number}")
+    console.status()
+    boat.coxd.kill()
+    boat.coxd.wait()
+    boat.start_coxd()
+    console.command("event", level="alarm", text="after the restart")
+    status = console.status()
+    assert status["run"] == 2 and status["alarms"][-1]["text"] == "after the restart"
+    assert not any(event["text"].startswith("note") for event in status["events"])
+
+
+def test_nmea_tells_position_targets_and_route(build, keys, boat, cox, tmp_path, port):
     boat.set_out()
     until(lambda: len([target for target in boat.status()["targets"] if target["mmsi"]]) == 2
           and len(boat.status()["targets"]) > 2)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
     with socket.socket(type=socket.SOCK_DGRAM) as plotter:
         plotter.bind(("127.0.0.1", 0))
         plotter.settimeout(30)

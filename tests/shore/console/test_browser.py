@@ -12,7 +12,8 @@ def browse(script, **settings):
 
 
 def test_a_voyage(build, folder, keys, tokens):
-    with Boat(build, folder, evolving=True) as boat, \
+    """At twenty times real time, a browser that is held up for seconds would be a lost link."""
+    with Boat(build, folder, evolving=True, settings=["failsafe.link_action=continue"]) as boat, \
             Console(build, keys, "--config", boat.vessel, "--tokens-only") as console, \
             Link(console.port, cut=folder / "cut") as link:
         browse("voyage.js", CONSOLE=link.url, CUT=link.cut, TOKEN=tokens["ana"], COX=boat.cox,

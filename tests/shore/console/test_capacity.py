@@ -89,9 +89,7 @@ def test_connections(console, stack):
     until(lambda: is_served(2))
 
 
-def test_plotters(build, keys, boat, stack):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def test_plotters(build, keys, boat, stack, port):
     with Console(build, keys, "--config", boat.vessel, "--nmea-tcp", f"127.0.0.1:{port}"):
         plotters = [connect(stack, port) for _ in range(17)]
         assert [plotter.recv(1) for plotter in plotters] == [b"$"] * 16 + [b""]

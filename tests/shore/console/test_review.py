@@ -79,6 +79,27 @@ def test_a_mission_is_read_checked_and_written(reviewer, cox, tmp_path):
     assert read("m.yaml", written.read())["mission"] == mission
 
 
+def test_the_last_leg_is_checked_to_her_home_if_she_has_one(reviewer):
+    def last_leg(**places):
+        return reviewer.ask("/api/mission/check", {"mission": mission, **places},
+                            token=reviewer.token)["legs"][-1]
+
+    here, home = {"lat": 29.8, "lon": 122.6}, {"lat": 29.8, "lon": 122.61}
+    mission = {"waypoints": [{"lat": 29.81, "lon": 122.6}], "return_home": True}
+    for leg, end in ((last_leg(**{"from": here}), here), (last_leg(home=home), home),
+                     (last_leg(**{"from": here}, home=home), home)):
+        assert leg["waypoint"] == "home"
+        assert leg["points"][-1] == pytest.approx([end["lat"], end["lon"]], abs=1e-5)
+
+
+def test_a_boat_at_the_quay_sails_no_distance(build, keys, log, tmp_path):
+    copy = shutil.copy(log, tmp_path)
+    rows(copy, "UPDATE estimates SET speed_mps = iif(step < 1000, 4, 0.08)")
+    [(under_way,)] = rows(copy, "SELECT count(*) FROM estimates WHERE run = 1 AND step < 1000")
+    with Console(build, keys, "--db", copy) as console:
+        assert console.ask("/api/run?run=1")["distance_m"] == 4 * under_way / 2
+
+
 def test_a_set_prepared_ashore_is_a_file_that_cox_imports(reviewer, cox, log, tmp_path):
     values = reviewer.ask("/api/parameters")["values"] | {"guidance.lookahead_m": 55}
     file = json.dumps(reviewer.ask("/api/parameters/write", values, token=reviewer.token))
