@@ -24,11 +24,16 @@ static bool convert_utf16(char **text, size_t *size)
     return done;
 }
 
-char *text_file_decode(char *text, size_t size, struct error *error)
+char *text_file_read(const char *path, struct error *error)
 {
+    size_t size = 0;
+    char *text = file_read(path, TEXT_FILE_LIMIT, &size, error);
+    if (!text) {
+        return NULL;
+    }
     const bool utf16 = strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
     if ((utf16 && !convert_utf16(&text, &size)) || strlen(text) != size) {
-        error_set(error, ERROR_INPUT, "not a text file; save it as plain text in UTF-8");
+        error_set(error, ERROR_INPUT, "%s: not a text file; save it as plain text in UTF-8", path);
         free(text);
         return NULL;
     }
@@ -41,16 +46,6 @@ char *text_file_decode(char *text, size_t size, struct error *error)
         }
     }
     *out = '\0';
-    return text;
-}
-
-char *text_file_read(const char *path, struct error *error)
-{
-    size_t size = 0;
-    char *text = file_read(path, TEXT_FILE_LIMIT, &size, error);
-    if (text && !(text = text_file_decode(text, size, error))) {
-        error_context(error, "%s", path);
-    }
     return text;
 }
 
@@ -79,14 +74,4 @@ json_t *text_file_read_json(const char *path, struct error *error)
         error_set(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, fault.line, fault.text);
     }
     return root;
-}
-
-bool text_file_starts_object(const char *bytes, size_t size)
-{
-    static const char preamble[] = "\xEF\xBB\xBF\xFF\xFE \t\r\n"; /* and its NUL */
-    size_t index = 0;
-    while (index < size && memchr(preamble, bytes[index], sizeof preamble)) {
-        index++;
-    }
-    return index < size && bytes[index] == '{';
 }

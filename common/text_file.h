@@ -10,11 +10,5 @@
  * becomes UTF-8, and every line ends with one '\n'. A file with NUL bytes is refused. */
 char *text_file_read(const char *path, struct error *error);
 
-/* The same of a file's bytes and a NUL after them, which it takes over. */
-char *text_file_decode(char *text, size_t size, struct error *error);
-
 /* The same text as JSON, for the caller to release. A repeated key is refused. */
 json_t *text_file_read_json(const char *path, struct error *error);
-
-/* Whether a file that begins with these bytes begins with a brace, in UTF-8 or UTF-16. */
-bool text_file_starts_object(const char *bytes, size_t size);

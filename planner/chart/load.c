@@ -9,10 +9,11 @@
 #include "planner/chart/importer.h"
 #include "planner/chart/parts.h"
 
-/* Whether the file begins with something other than a brace, or is a folder.
+/* Whether the file begins with something other than a brace, in UTF-8 or UTF-16, or is a folder.
  * A pipe cannot be looked into, and the importer could not read it either. */
 static bool needs_importer(const char *path)
 {
+    static const char preamble[] = "\xEF\xBB\xBF\xFF\xFE \t\r\n"; /* and its NUL */
     struct stat status;
     const bool seekable =
         stat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
@@ -20,10 +21,12 @@ static bool needs_importer(const char *path)
     if (!stream) {
         return false;
     }
-    char start[BUFSIZ];
-    const size_t size = fread(start, 1, sizeof start, stream);
+    int next;
+    do {
+        next = getc(stream);
+    } while (next != EOF && memchr(preamble, next, sizeof preamble));
     fclose(stream);
-    return !text_file_starts_object(start, size);
+    return next != '{';
 }
 
 static json_t *read_as_geojson(const char *path, struct error *error)

@@ -243,10 +243,8 @@ bool enc_import_layer(struct enc *enc, struct output *output, const struct sourc
 /* A field of the cell's own description, or NaN. */
 static double described(const struct source *source, const char *field)
 {
-    OGRLayerH layer = source_has_format(source, "S57")
-                          ? GDALDatasetGetLayerByName(source->dataset, "DSID")
-                          : NULL;
-    if (!layer) {
+    OGRLayerH layer = GDALDatasetGetLayerByName(source->dataset, "DSID");
+    if (!layer || !source_has_format(source, "S57")) {
         return NAN;
     }
     OGR_L_ResetReading(layer);

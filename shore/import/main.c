@@ -9,24 +9,20 @@
 #include "common/memory.h"
 #include "common/quote.h"
 #include "shore/import/enc.h"
-#include "shore/import/geojson.h"
 #include "shore/import/image.h"
 #include "shore/import/vector.h"
 
 static bool import_source(struct output *output, struct enc *enc, const struct source *source,
                           struct error *error)
 {
-    const int layer_count = source->dataset ? GDALDatasetGetLayerCount(source->dataset) : 0;
-    const bool has_image = source->dataset && GDALGetRasterCount(source->dataset) > 0;
+    const int layer_count = GDALDatasetGetLayerCount(source->dataset);
+    const bool has_image = GDALGetRasterCount(source->dataset) > 0;
     if (has_image && layer_count == 0) {
         return image_import(output, source, error);
     }
     if (output->options->preview[0]) {
         return error_input(error,
                            "--preview is for images; draw this chart with `cox chart preview`");
-    }
-    if (!source->dataset) {
-        return geojson_import(output, source, error);
     }
     if (has_image) {
         source_note(source, "took its layers, and left out its image");

@@ -15,11 +15,13 @@
 #define MAX_SOURCES 256
 #define MESSAGE_SIZE 512
 
-/* GeoJSON is held in memory as it is read, so a small archive could take it all. */
+/* GDAL takes up to eighty times a GeoJSON file's size in memory, so a small archive could take it
+ * all. */
 #define MAX_SWELLING 50
 
 static const char *const drivers[] = {
-    "S57", "ESRI Shapefile", "GPKG", "GTiff", "PNG", "JPEG", "JP2OpenJPEG", "MEM", "Memory", NULL,
+    "S57",  "ESRI Shapefile", "GPKG", "GeoJSON", "GTiff", "PNG",
+    "JPEG", "JP2OpenJPEG",    "MEM",  "Memory",  NULL,
 };
 static const char *const gathered_extensions[] = {"000", "shp", "gpkg", "geojson", NULL};
 /* Files that may hold hazards too, and so are not passed over in silence. */
@@ -127,19 +129,23 @@ static long latest_update(const char *cell, char **files)
 
 bool source_has_format(const struct source *source, const char *driver)
 {
-    return source->dataset &&
-           EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(source->dataset)), driver);
+    return EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(source->dataset)), driver);
 }
 
-static bool is_geojson(const char *path)
+/* GDAL does not say why a file is not GeoJSON, so our own reader is asked. */
+static bool refuse_unknown(const char *name, bool is_member, struct error *error)
 {
-    char start[BUFSIZ];
-    VSILFILE *file = VSIFOpenL(path, "rb");
-    const size_t size = file ? VSIFReadL(start, 1, sizeof start, file) : 0;
-    if (file) {
-        VSIFCloseL(file);
+    if (!is_member && EQUAL(CPLGetExtension(name), "geojson")) {
+        json_t *document = text_file_read_json(name, error);
+        if (!document) {
+            return false;
+        }
+        json_decref(document);
     }
-    return EQUAL(CPLGetExtension(path), "geojson") || text_file_starts_object(start, size);
+    return error_input(error,
+                       "%s: not a chart; use GeoJSON, a Shapefile, a GeoPackage, an S-57 cell, "
+                       "or a GeoTIFF, PNG, JPEG or JPEG 2000 image",
+                       name);
 }
 
 /* `member` is a path inside a folder or archive, or NULL. `files` are those that came with it. */
@@ -148,17 +154,13 @@ static bool open_one(struct sources *sources, const char *name, const char *path
 {
     /* The @ keeps a driver quiet about an option that is meant for another. */
     static const char *const options[] = {"@UPDATES=APPLY", "@SPLIT_MULTIPOINT=ON",
-                                          "@LNAM_REFS=OFF", NULL};
+                                          "@LNAM_REFS=OFF", "@NATIVE_DATA=YES", NULL};
     if (sources->count == MAX_SOURCES) {
         return error_input(error, "%s: holds more than %d charts", name, MAX_SOURCES);
     }
     struct source *source = &sources->items[sources->count];
     text_format(source->name, PATH_MAX, "%s%s%s", name, member ? "/" : "", member ? member : "");
     text_format(source->path, PATH_MAX, "%s%s%s", path, member ? "/" : "", member ? member : "");
-    if (is_geojson(source->path)) {
-        sources->count++;
-        return true;
-    }
     source->dataset =
         GDALOpenEx(source->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, NULL, options, NULL);
     source->latest_update = latest_update(source->path, files);
@@ -166,11 +168,7 @@ static bool open_one(struct sources *sources, const char *name, const char *path
     if (!source_check(error)) {
         return error_context(error, "%s", source->name);
     }
-    return source->dataset ||
-           error_input(error,
-                       "%s: not a chart; use GeoJSON, a Shapefile, a GeoPackage, an S-57 cell, "
-                       "or a GeoTIFF, PNG, JPEG or JPEG 2000 image",
-                       source->name);
+    return source->dataset || refuse_unknown(source->name, member != NULL, error);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -267,9 +265,7 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
 void sources_close(struct sources *sources)
 {
     for (size_t index = 0; index < sources->count; index++) {
-        if (sources->items[index].dataset) {
-            GDALClose(sources->items[index].dataset);
-        }
+        GDALClose(sources->items[index].dataset);
     }
     free(sources->items);
 }

@@ -6,10 +6,10 @@
 #include "common/error.h"
 
 struct source {
-    char name[PATH_MAX];  /* as the user knows it */
-    char path[PATH_MAX];  /* as GDAL knows it */
-    GDALDatasetH dataset; /* NULL for GeoJSON, which we read ourselves */
-    long latest_update;   /* the highest number among the S-57 updates that came with it, or 0 */
+    char name[PATH_MAX]; /* as the user knows it */
+    char path[PATH_MAX]; /* as GDAL knows it */
+    GDALDatasetH dataset;
+    long latest_update; /* the highest number among the S-57 updates that came with it, or 0 */
 };
 
 struct sources {

@@ -48,9 +48,29 @@ static void copy_text(OGRFeatureH feature, const char *name, json_t *properties)
     }
 }
 
+/* GDAL drops what it does not understand of a GeoJSON feature, so its own text is used. */
+static bool import_geojson_feature(struct output *output, const char *text, OGRGeometryH geometry,
+                                   struct error *error)
+{
+    json_t *feature = json_loads(text, 0, NULL);
+    json_t *properties = json_object();
+    json_object_update(properties, json_object_get(feature, "properties"));
+    const bool shapeless = json_is_null(json_object_get(feature, "geometry"));
+    const bool parsed = feature != NULL;
+    json_decref(feature);
+    if (parsed && geometry) {
+        return output_feature(output, properties, geometry, error);
+    }
+    json_decref(properties);
+    return shapeless || error_input(error, "it is not a valid GeoJSON feature");
+}
+
 static bool import_feature(void *context, OGRFeatureH feature, struct error *error)
 {
     OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
+    if (OGR_F_GetNativeData(feature)) {
+        return import_geojson_feature(context, OGR_F_GetNativeData(feature), geometry, error);
+    }
     if (!geometry) {
         return true;
     }
@@ -74,9 +94,36 @@ static bool import_feature(void *context, OGRFeatureH feature, struct error *err
     return output_feature(context, properties, geometry, error);
 }
 
+/* A GeoJSON file's bbox is its coverage, unless one of its own features is. */
+static bool import_bbox(struct output *output, OGRLayerH layer, struct error *error)
+{
+    const char *members = GDALGetMetadataItem(layer, "NATIVE_DATA", "NATIVE_DATA");
+    json_t *root = members ? json_loads(members, 0, NULL) : NULL;
+    if (members && !root) {
+        return error_input(error, "not valid JSON outside its features; is there a NaN?");
+    }
+    const json_t *bbox = json_object_get(root, "bbox");
+    const size_t half = json_array_size(bbox) / 2;
+    const double west = json_measure_value(json_array_get(bbox, 0));
+    const double south = json_measure_value(json_array_get(bbox, 1));
+    const double east = json_measure_value(json_array_get(bbox, half));
+    const double north = json_measure_value(json_array_get(bbox, half + 1));
+    const bool given = bbox != NULL;
+    json_decref(root);
+    if (given && (half < 2 || isnan(west + south + east + north))) {
+        return error_input(error, "'bbox' is not [west, south, east, north]");
+    }
+    return !given ||
+           output_coverage(
+               output, (double[4][2]){{west, south}, {east, south}, {east, north}, {west, north}},
+               error);
+}
+
 bool vector_import_layer(struct output *output, const struct source *source, OGRLayerH layer,
                          struct error *error)
 {
+    const size_t coverage_count = output->coverage_count;
     return output_use_system(output, source, OGR_L_GetSpatialRef(layer), error) &&
-           vector_each_feature(layer, import_feature, output, error);
+           vector_each_feature(layer, import_feature, output, error) &&
+           (output->coverage_count > coverage_count || import_bbox(output, layer, error));
 }

@@ -2,11 +2,9 @@
 
 import collections
 import json
-import os
 import shutil
 import socket
 import subprocess
-import sys
 import zipfile
 
 import numpy
@@ -57,9 +55,8 @@ def polygon(*bounds):
     return f"POLYGON(({wkt_points(box(*bounds))}))"
 
 
-def test_cox_does_not_load_gdal_or_fortran(build):
-    libraries = subprocess.check_output(["ldd", build / "bin/cox"], text=True)
-    assert "gdal" not in libraries and "fortran" not in libraries
+def test_cox_does_not_load_gdal(build):
+    assert "gdal" not in subprocess.check_output(["ldd", build / "bin/cox"], text=True)
 
 
 def test_s57_objects(convert, tmp_path):
@@ -238,24 +235,11 @@ def test_projected_geojson_keeps_its_bbox(convert, tmp_path):
     assert not kinds_at(features, *to_wgs84(32632, 501010, 6000990))
 
 
-@pytest.mark.parametrize("crs", [
-    {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32632"}},
-    {"type": "name", "properties": {"name": "http://www.opengis.net/def/crs/EPSG/0/32632"}},
-    {"type": "EPSG", "properties": {"code": 32632}}])
-def test_geojson_in_any_order_and_encoding(convert, tmp_path, crs):
-    rocks = {"coordinates": [[5e5, 6e6, -3], []], "type": "MultiPoint"}
-    chart = {"geometry": {"geometries": [rocks], "type": "GeometryCollection"}, "crs": crs,
-             "extra": {"type": ['"]}', True]}, "properties": {"name": "Skär"}, "type": "Feature"}
-    (tmp_path / "a.json").write_text(json.dumps(chart, indent=1, ensure_ascii=False), "utf-16")
-    [rock] = convert(tmp_path / "a.json")
-    assert rock["properties"] == {"name": "Skär"}
-    assert rock["geometry"]["coordinates"] == pytest.approx(to_wgs84(32632, 5e5, 6e6), abs=1e-7)
-
-
 def test_each_geojson_file_in_a_folder_brings_its_own_coverage(convert, tmp_path):
     for west in (10, 11):
         (tmp_path / f"{west}.geojson").write_text(json.dumps(
-            {"type": "Point", "coordinates": [west + 0.5, 55.5], "bbox": [west, 55, west + 1, 56]}))
+            {"type": "FeatureCollection", "bbox": [west, 55, west + 1, 56], "features": [
+                {"type": "Feature", "geometry": {"type": "Point", "coordinates": [west, 55]}}]}))
     covered = [shape(each).GetEnvelope() for each in convert(tmp_path) if each["properties"]]
     assert covered == [(10, 11, 55, 56), (11, 12, 55, 56)]
 
@@ -267,41 +251,14 @@ def test_what_a_folder_leaves_out_is_named(cox, tmp_path):
     assert "a pipe" in cox("chart", "import", "/dev/stdin", input="{}", code=2).stderr
 
 
-@pytest.mark.parametrize("text, cause", [
-    ('// The bay\n{}', "line 1: not valid JSON at '// The bay'"),
-    ('{"type": "Point",\n"coordinates": [NaN, 1]}', "line 2: not valid JSON at 'NaN, 1]}'"),
-    ('{"type": "Point", "coordinates": [1, 1]', "line 1: not valid JSON: it ends too soon"),
-    ("[" * 1000, "line 1: not valid JSON"),
-    ('{"type": "LineString", "coordinates": [[1, 1],\n[1, "2"]]}', "line 2: a position must"),
-    ('{"type": "Polygon", "coordinates": [[1, 1], [1, 2], [2, 2]]}', "line 1: a position must"),
-    ('{"type": "Point", "coordinates": [1, 1],\n"coordinates": [2, 2]}',
-     'line 2: "coordinates" is repeated'),
-    ('{"type": "FeatureCollection", "features": [\n{"type": "Feature"}]}',
-     'line 2: "geometry" is missing'),
-    ('{"type": "GeometryCollection", "geometries": [\n{"type": "Arc"}]}', 'line 2: "type" must'),
-    ('{"type": "Point", "coordinates": [1, 1], "bbox": [0, 0, 2]}', 'line 1: "bbox" is not'),
-    ('{"type": "Point", "coordinates": [500000, 6000000]}', "line 1: the shape at 500000, 6000000"),
-])
-def test_a_damaged_geojson_file_is_refused_with_the_cause(refusal, tmp_path, text, cause):
-    (tmp_path / "a.geojson").write_text(text)
-    assert f"a.geojson: {cause}" in refusal(tmp_path / "a.geojson")
-
-
-def test_a_bare_geometry_takes_a_few_times_its_size_in_memory(build, tmp_path):
-    def peak_bytes(islands):
-        path.write_text(json.dumps({"type": "MultiPolygon", "coordinates": [[ring]] * islands}))
-        return 1024 * int(subprocess.check_output(
-            [sys.executable, "-c", meter, build / "bin/cox", "chart", "import", path],
-            env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}))  # or it keeps what is freed
-
-    # A child's peak includes its parent's, so it is given a small one.
-    meter = ("from resource import *; from subprocess import *; import sys;"
-             "check_call(sys.argv[1:], stdout=DEVNULL);"
-             "print(getrusage(RUSAGE_CHILDREN).ru_maxrss)")
+def test_a_damaged_geojson_file_is_refused_with_the_cause(refusal, tmp_path):
     path = tmp_path / "a.geojson"
-    ring = [[10 + index % 7 / 1024, 55 + index % 11 / 1024] for index in range(78)]
-    least = peak_bytes(1)
-    assert peak_bytes(4000) - least < 6 * path.stat().st_size
+    rock = {"type": "Feature", "geometry": {"type": "Point", "coordinates": SPOT[0]}}
+    chart = {"type": "FeatureCollection", "bbox": [numpy.nan, 55, 11, 56], "features": [rock]}
+    path.write_text(json.dumps(chart))
+    assert "NaN" in refusal(path)
+    path.write_text("// The bay\n" + json.dumps(rock))
+    assert "a.geojson:1: not valid JSON" in refusal(path)
 
 
 def test_only_local_files_are_read(refusal, tmp_path):
@@ -310,14 +267,10 @@ def test_only_local_files_are_read(refusal, tmp_path):
         (tmp_path / "link.geojson").write_text(json.dumps({
             "type": "FeatureCollection", "features": [],
             "crs": {"type": "link", "properties": {"href": url}}}))
-        (tmp_path / "name.geojson").write_text(json.dumps({
-            "type": "FeatureCollection", "features": [],
-            "crs": {"type": "name", "properties": {"name": url}}}))
         (tmp_path / "a.vrt").write_text(
             f"<OGRVRTDataSource><OGRVRTLayer name='a'><SrcDataSource>{url}</SrcDataSource>"
             "</OGRVRTLayer></OGRVRTDataSource>")
-        assert "does not name a coordinate system" in refusal(tmp_path / "link.geojson")
-        assert "does not name a coordinate system" in refusal(tmp_path / "name.geojson")
+        assert "only local files" in refusal(tmp_path / "link.geojson")
         assert "not a chart" in refusal(tmp_path / "a.vrt")
         assert "No such file" in refusal(f"/vsicurl/{url}")
         server.setblocking(False)
