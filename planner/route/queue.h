@@ -1,6 +1,7 @@
 /* The searches' priority queue: a binary heap, least key first. */
 #pragma once
 
+#include <assert.h>
 #include <stdint.h>
 
 #include "common/memory.h"
@@ -36,6 +37,7 @@ static inline void queue_push(struct queue *queue, struct queue_entry entry)
  */
 static inline struct queue_entry queue_pop(struct queue *queue)
 {
+    assert(queue->count > 0 && queue->entries);
     struct queue_entry *entries = queue->entries;
     const struct queue_entry least = entries[0];
     const size_t count = --queue->count;
