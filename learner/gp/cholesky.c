@@ -5,12 +5,13 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "common/memory.h"
 #include "common/vectorised.h"
 #include "learner/gp/kernels.h"
 
 /* LAPACK makes many calls of BLIS, each of which costs microseconds to set up. On a small matrix
  * that is most of the time, and the textbook's loops are quicker. */
-#define LARGEST_SMALL 64
+#define LARGEST_SMALL 200
 
 #define LOWER LAPACK_COL_MAJOR, 'L'
 
@@ -72,8 +73,7 @@ VECTORISED static void whiten_small(const double *restrict factor, size_t order,
 static void invert_small(double *factor, size_t order)
 {
     const size_t stride = padded(order);
-    double inverse[LARGEST_SMALL * LARGEST_SMALL]; /* of the factor */
-    memset(inverse, 0, order * stride * sizeof *inverse);
+    double *inverse = memory_new(order * stride, sizeof *inverse); /* of the factor */
     for (size_t index = 0; index < order; index++) {
         inverse[index * (stride + 1)] = 1;
     }
@@ -84,6 +84,7 @@ static void invert_small(double *factor, size_t order)
                 dot(inverse + row * stride + row, inverse + column * stride + row, order - row);
         }
     }
+    free(inverse);
 }
 
 bool cholesky_factorise(double *matrix, size_t order)

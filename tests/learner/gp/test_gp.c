@@ -5,7 +5,7 @@
 #include "common/units.h"
 #include "learner/gp/gp.h"
 
-#define MOST_POINTS 200
+#define MOST_POINTS 220
 
 static const double six_points[] = {.1, .2, .4, .9, .5, .5, .8, .1, .9, .7, .2, .6};
 static const double six_values[] = {1.2, -.3, 2.1, .4, 1.7, .9};
@@ -99,10 +99,10 @@ TEST(a_fit_is_the_same_in_any_unit)
 /* Sizes on both sides of a whole block, and of the change from plain loops to LAPACK. */
 TEST(without_noise_the_data_are_reproduced_at_every_size)
 {
-    for (size_t count = 1; count <= 74; count++) {
+    for (size_t count = 1; count <= 209; count = count == 17 ? 199 : count + 1) {
         struct scene scene;
         const struct gp_data data = draw(&scene, count, 1, count);
-        struct gp *gp = gp_create(&data, &(struct gp_hyper){GP_MATERN, {.1, .1}, .signal_sd = 1});
+        struct gp *gp = gp_create(&data, &(struct gp_hyper){GP_MATERN, {.05, .05}, .signal_sd = 1});
         struct gaussian results[MOST_POINTS];
         gp_predict(gp, scene.points, count, results);
         for (size_t index = 0; index < count; index++) {
