@@ -33,6 +33,7 @@
 /* The generations, and after them the closer looks. */
 struct prior_trials {
     struct prior_request request;
+    struct params baseline; /* the request's, since a prior may outlive the engine that asked */
     struct box box;
     size_t generation; /* its size */
     size_t count;
@@ -169,6 +170,7 @@ struct prior *prior_create(const struct prior_request *request)
     struct prior_trials *trials = prior->trials = memory_new(1, sizeof *trials);
     *trials = (struct prior_trials){
         .request = *request,
+        .baseline = *request->baseline,
         .box = scope_box(&prior->scope, &prior->scope.baseline),
         .generation = BLOCK * (size_t)ceil((double)total / (GENERATIONS * BLOCK)),
         .points = memory_new(room * space->count, sizeof *trials->points),
@@ -176,6 +178,7 @@ struct prior *prior_create(const struct prior_request *request)
         .noisiness = memory_new(room, sizeof *trials->noisiness),
         .blocks = memory_new(room, sizeof *trials->blocks),
     };
+    trials->request.baseline = &trials->baseline;
     struct random random = random_stream(request->seed, "prior");
     while (trials->count < total) {
         const struct genome genome =

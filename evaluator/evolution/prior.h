@@ -23,7 +23,7 @@ struct prior {
 };
 
 /* Spends the settings' prior_trials in the simulator, first across the space and then ever closer
- * to what looks best. The request's pointers are borrowed for the prior's life. */
+ * to what looks best. The settings and the rehearsal are borrowed for the prior's life. */
 struct prior *prior_create(const struct prior_request *request);
 void prior_destroy(struct prior *prior);
 

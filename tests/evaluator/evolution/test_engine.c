@@ -395,6 +395,26 @@ TEST(priors_that_are_handed_on_are_not_rehearsed_again)
     evolution_destroy(pond.evolution);
 }
 
+TEST(a_prior_that_is_handed_on_outlives_the_engine_that_made_it)
+{
+    struct pond pond;
+    pond_start(&pond, 1);
+    pond.settings.prior_trials = 56; /* enough for closer looks, which rehearse anew */
+    pond_sail(&pond);
+    struct evolution *heir = pond_new_engine(&pond);
+    json_t *saved = evolution_save(pond.evolution);
+    assert_true(evolution_restore(heir, saved));
+    json_decref(saved);
+    evolution_recall(heir, &(struct sailed_leg){1, &pond.leg, &params_default, NULL});
+    evolution_take_priors(heir, pond.evolution);
+    evolution_destroy(pond.evolution);
+
+    pond.evolution = heir;
+    assert_true(pond_sail_until(&pond, "tuned", PATIENCE) > 0);
+    assert_between(pond_truth(&pond, &pond.sailing), pond.top - 1, pond.top);
+    evolution_destroy(heir);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -413,6 +433,7 @@ int main(void)
         cmocka_unit_test(a_saved_state_is_restored_unless_the_bounds_now_exclude_its_set),
         cmocka_unit_test(a_value_approved_outside_the_default_bounds_is_left_alone),
         cmocka_unit_test(priors_that_are_handed_on_are_not_rehearsed_again),
+        cmocka_unit_test(a_prior_that_is_handed_on_outlives_the_engine_that_made_it),
         cmocka_unit_test(an_idle_parameter_is_credited_with_nothing),
         cmocka_unit_test(traffic_that_comes_later_frees_the_parameters_that_it_exercises),
         cmocka_unit_test(a_closer_look_corrects_what_the_prior_had_guessed),
