@@ -1,7 +1,5 @@
 #include "pilot/conn.h"
 
-#include <string.h>
-
 #include "planner/avoid/avoider.h"
 
 /* An avoider is relieved for a while when the guard has refused most of its proposals for some
@@ -34,22 +32,13 @@ static void relieve(struct conn *conn, const struct situation *situation, const 
                situation->params->avoid_method, why, RELIEF_S);
 }
 
-static const struct policy *policy_for(const struct conn *conn, const char *method)
-{
-    const struct policy *policy = conn->policy;
-    while (policy && strcmp(policy->method, method) != 0) {
-        policy = policy->next;
-    }
-    return policy;
-}
-
 /* False if the chosen avoider has nothing usable to propose. */
 static bool consult(struct conn *conn, const struct situation *situation,
                     struct manoeuvre *proposal, struct events *events)
 {
     const char *method = situation->params->avoid_method;
     avoider_function *propose = avoider_find(method);
-    const struct policy *policy = policy_for(conn, method);
+    const struct policy *policy = policy_for_method(conn->policy, method);
     if (propose) {
         *proposal = propose(situation);
     } else if (policy) {

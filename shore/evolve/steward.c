@@ -26,10 +26,8 @@ bool steward_owns(const struct steward *steward, uint32_t version, bool *owned, 
 /* Empty if the list has no policy for the method. */
 static const char *checksum_for(const struct policy *list, const char *method)
 {
-    while (list && strcmp(list->method, method) != 0) {
-        list = list->next;
-    }
-    return list ? policy_checksum(list) : "";
+    const struct policy *policy = policy_for_method(list, method);
+    return policy ? policy_checksum(policy) : "";
 }
 
 static bool policies_agree(const struct steward *steward, const struct params *baseline,
