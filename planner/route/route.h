@@ -15,6 +15,7 @@ struct route_request {
     struct vec2 from;
     struct vec2 to;
     double heading_rad; /* the way the boat is going, which a replan prefers to keep; NaN at rest */
+    bool nearest;       /* if `to` cannot be reached, end at the nearest open water that can */
     struct params params;
     struct fences fences;
 };
@@ -24,12 +25,14 @@ enum route_result {
     ROUTE_FOUND,
     ROUTE_GOAL_BLOCKED, /* the goal is on a hazard, beyond a fence or off the chart */
     ROUTE_NO_PASSAGE,
-    ROUTE_START_BLOCKED, /* the start is far inside a hazard, or off the chart */
-    ROUTE_TOO_INTRICATE, /* it would need more than ROUTE_MAX_POINTS */
+    ROUTE_START_BLOCKED,  /* the start is far inside a hazard, or off the chart */
+    ROUTE_TOO_INTRICATE,  /* it would need more than ROUTE_MAX_POINTS */
+    ROUTE_PLANNER_FAILED, /* it crashed, or ran out of time or memory; the next request may work */
     ROUTE_RESULT_COUNT,
 };
 
-/* A found route runs from `from` to `to`, with its corners rounded to the turning circle. */
+/* A found route runs from `from` to `to`, with its corners rounded to the turning circle. With
+ * `nearest`, its last point is exactly `to` only if that can be reached. */
 struct route {
     uint32_t id; /* of the request */
     enum route_result result;

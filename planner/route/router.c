@@ -208,6 +208,7 @@ const char *route_result_text(enum route_result result)
         [ROUTE_NO_PASSAGE] = "no passage is wide enough for safety.clearance_m",
         [ROUTE_START_BLOCKED] = "the start is on a hazard or off the chart",
         [ROUTE_TOO_INTRICATE] = "the route has too many turns for one leg; add a waypoint",
+        [ROUTE_PLANNER_FAILED] = "the route planner failed",
     };
     return texts[result];
 }
