@@ -28,7 +28,8 @@ struct mission_fence {
 
 struct mission {
     char name[MISSION_NAME_SIZE];
-    bool return_home; /* after the last waypoint */
+    bool return_home;        /* after the last waypoint */
+    double return_speed_mps; /* on that way home; the vessel's cruising speed unless it is > 0 */
     size_t waypoint_count;
     size_t fence_count;
     size_t vertex_count;

@@ -277,6 +277,49 @@ static bool bench(struct errand *errand)
            take_by_hand(errand, MODE_DISARMED, errand->pilot->params.throttle_bench);
 }
 
+static bool restore(struct errand *errand)
+{
+    struct passage *passage = &errand->pilot->passage;
+    const struct mission_progress *progress = &errand->order->progress;
+    if (mode_is_armed(passage->mode)) {
+        return answer(errand, false, "the boat is armed");
+    }
+    if (progress->reached > passage->mission.waypoint_count) {
+        return answer(errand, false, "the mission has no waypoint %u", progress->reached);
+    }
+    passage->reached = progress->reached;
+    passage->complete = passage->has_mission && progress->complete;
+    passage->paused = passage->has_mission && progress->begun && !progress->complete;
+    if (geo_point_valid(errand->order->position)) {
+        passage->home = errand->order->position;
+    }
+    return answer(errand, true, "%zu of %zu waypoints are reached, and home is %s",
+                  passage->reached, passage->mission.waypoint_count,
+                  geo_point_valid(passage->home) ? "known" : "not set");
+}
+
+static bool recover(struct errand *errand)
+{
+    const enum mode mode = errand->pilot->passage.mode;
+    if (mode == MODE_HALTED) {
+        return answer(errand, false, "a failsafe has halted the boat");
+    }
+    if (!mode_is_autonomous(mode) && !passes_checks(errand, CHECK_TO_SHELTER)) {
+        return false;
+    }
+    events_add(&errand->output->events, EVENT_ALARM, "failsafe",
+               "control was interrupted: keeping station");
+    return pause_here(errand);
+}
+
+static bool activate(struct errand *errand)
+{
+    struct pilot *pilot = errand->pilot;
+    pilot->staged_is_urgent = pilot->has_staged;
+    return answer(errand, true, "set %u is in effect",
+                  pilot->has_staged ? pilot->staged_version : pilot->params_version);
+}
+
 /* Each need includes those before it. */
 enum need {
     NEEDS_NOTHING,
@@ -304,6 +347,9 @@ static const struct {
     [ORDER_HOME] = {set_home, NEEDS_NOTHING},
     [ORDER_MANUAL] = {manual, NEEDS_ARMING},
     [ORDER_BENCH] = {bench, NEEDS_RELEASE},
+    [ORDER_RESTORE] = {restore, NEEDS_NOTHING},
+    [ORDER_RECOVER] = {recover, NEEDS_RELEASE},
+    [ORDER_ACTIVATE] = {activate, NEEDS_NOTHING},
 };
 
 static bool is_allowed(struct errand *errand)

@@ -101,16 +101,18 @@ static void activate_staged(struct pilot *pilot, struct events *events)
     const bool on_leg = pilot->meter.running;
     const bool late =
         on_leg && pilot->situation.time_s - pilot->meter.leg.start_s > PILOT_HANDOVER_S;
-    if (!pilot->has_staged || late ||
-        (mode_is_autonomous(pilot->passage.mode) && any_target(&pilot->situation, is_encounter))) {
+    const bool busy = late || (mode_is_autonomous(pilot->passage.mode) &&
+                               any_target(&pilot->situation, is_encounter));
+    if (!pilot->has_staged || (busy && !pilot->staged_is_urgent)) {
         return;
     }
     pilot->params = widened(pilot->staged);
     pilot->params_version = pilot->staged_version;
-    pilot->has_staged = false;
+    pilot->has_staged = pilot->staged_is_urgent = false;
     events_add(events, EVENT_INFO, "parameters", "set %u is in effect", pilot->params_version);
     if (on_leg) {
         passage_restart_leg(pilot);
+        pilot->meter.leg.clean &= !busy;
     }
 }
 
@@ -317,6 +319,9 @@ void pilot_status(const struct pilot *pilot, struct pilot_status *status)
         .mission = passage->has_mission ? &passage->mission : NULL,
         .waypoints_reached = passage->reached,
         .paused = passage->paused,
+        .progress = {.reached = (uint32_t)passage->reached,
+                     .begun = passage->paused || passage->complete || passage->mode == MODE_MISSION,
+                     .complete = passage->complete},
         .home = passage->home,
         .route = pilot->navigator.state == NAVIGATOR_FOLLOWING ? &pilot->navigator.route : NULL,
         .staged_version = pilot->has_staged ? pilot->staged_version : 0,

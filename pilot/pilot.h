@@ -121,9 +121,10 @@ struct pilot_status {
     const struct mission *mission; /* NULL if none is loaded */
     size_t waypoints_reached;
     bool paused;
-    struct geo_point home;     /* NaN until it is known */
-    const struct route *route; /* the one being followed, or NULL */
-    uint32_t staged_version;   /* of a set that waits to take effect, or 0 */
+    struct mission_progress progress; /* with `mission` and `home`, what ORDER_RESTORE needs */
+    struct geo_point home;            /* NaN until it is known */
+    const struct route *route;        /* the one being followed, or NULL */
+    uint32_t staged_version;          /* of a set that waits to take effect, or 0 */
     size_t failed_check_count;
     struct failed_check failed_checks[PILOT_MAX_CHECKS];
 };

@@ -44,6 +44,7 @@ struct pilot {
     struct params staged;
     uint32_t staged_version;
     bool has_staged;
+    bool staged_is_urgent; /* by ORDER_ACTIVATE */
 
     bool started;
     unsigned steps_to_decision;

@@ -55,7 +55,7 @@ static const struct member *const report_members[] = {
     [REPORT_DEPTH] = MEMBERS(STAMP, REAL(depth_m)),
     [REPORT_DRIVE] = MEMBERS(STAMP, MEMBER(WHOLE, report, drive.faults),
                              MEMBER(FLAG, report, drive.watchdog_off), REAL(drive.voltage_v),
-                             REAL(drive.current_a)),
+                             REAL(drive.current_a), MEMBER(FLAG, report, drive.power_cycled)),
     [REPORT_LINK] = MEMBERS(STAMP),
     [REPORT_LOG] = MEMBERS(STAMP),
 };
@@ -71,15 +71,17 @@ STORED(ais_position_report, 48);
 STORED(ais_static_report, 56);
 STORED(wind_report, 24);
 STORED(drive_report, 24);
-STORED(order, 40);
+STORED(order, 48);
 STORED(waypoint, 32);
 STORED(mission_fence, 32);
 
 static const struct member *const order_members =
     MEMBERS(MEMBER(WHOLE, order, kind), POINT(order, position), MEMBER(REAL, order, throttle),
-            MEMBER(REAL, order, steering));
+            MEMBER(REAL, order, steering), MEMBER(WHOLE, order, progress.reached),
+            MEMBER(FLAG, order, progress.begun), MEMBER(FLAG, order, progress.complete));
 static const struct member *const mission_members =
-    MEMBERS(MEMBER(TEXT, mission, name), MEMBER(FLAG, mission, return_home));
+    MEMBERS(MEMBER(TEXT, mission, name), MEMBER(FLAG, mission, return_home),
+            MEMBER(REAL, mission, return_speed_mps));
 static const struct member *const waypoint_members = MEMBERS(
     POINT(waypoint, position), MEMBER(REAL, waypoint, speed_mps), MEMBER(REAL, waypoint, hold_s));
 static const struct member *const fence_members =

@@ -57,7 +57,8 @@ TEST(the_emergency_stop_is_instant_and_latched)
     give(rig, ORDER_STOP);
     for (enum order_kind kind = 0; kind < ORDER_KIND_COUNT; kind++) {
         if (kind != ORDER_RELEASE) {
-            rig_order(rig, (struct order){kind, rig_place(rig, 0, 500), 1, 0});
+            rig_order(rig, (struct order){
+                               .kind = kind, .position = rig_place(rig, 0, 500), .throttle = 1});
         }
         assert_int_equal(rig->output->mode, MODE_STOPPED);
         assert_false(rig->output->command.enabled);
