@@ -354,9 +354,10 @@ TEST(random_orders_among_faults_never_abuse_the_drive_or_resume_the_mission)
             bool may_set_out = false;
             while (random_uniform(&random, 0, 1) < 0.1) {
                 const struct order order = {
-                    (enum order_kind)(random_bits(&random) % ORDER_KIND_COUNT),
-                    rig_place(rig, random_uniform(&random, -200, 200), 0),
-                    random_uniform(&random, -1, 1), random_uniform(&random, -1, 1)};
+                    .kind = (enum order_kind)(random_bits(&random) % ORDER_KIND_COUNT),
+                    .position = rig_place(rig, random_uniform(&random, -200, 200), 0),
+                    .throttle = random_uniform(&random, -1, 1),
+                    .steering = random_uniform(&random, -1, 1)};
                 voyage_order(rig->voyage, &order, rig_status(rig).mission);
                 may_set_out |= order.kind == ORDER_ARM || order.kind == ORDER_RESUME ||
                                order.kind == ORDER_MISSION;
