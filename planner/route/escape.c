@@ -17,9 +17,6 @@
 /* A way out joins the route over this many turning radii, or as many as it can. */
 #define EASING_RADII 2
 #define EASING_TRIES 3
-#define REENTRY_STEPS 8
-#define REENTRY_RINGS 64
-#define REENTRY_BEARINGS 32
 #define ROUNDING_M 1e-3
 
 struct lattice {
@@ -190,45 +187,4 @@ void escape_ease(const struct passage *passage, struct path *path)
     path_append(&eased, &(struct path){.points = &path->points[next], .count = path->count - next});
     free(path->points);
     *path = eased;
-}
-
-/* Climbs the slope of the distance from the fences, which leads straight back inside them. */
-static struct vec2 step_inside_fences(const struct passage *passage, struct vec2 point,
-                                      double wanted_m)
-{
-    const struct waters fences = {NULL, passage->waters.fences};
-    for (int i = 0; i < REENTRY_STEPS; i++) {
-        const double here_m = waters_clearance_m(&fences, point, INFINITY);
-        const struct vec2 slope = {
-            waters_clearance_m(&fences, (struct vec2){point.x + ROUNDING_M, point.y}, INFINITY) -
-                here_m,
-            waters_clearance_m(&fences, (struct vec2){point.x, point.y + ROUNDING_M}, INFINITY) -
-                here_m,
-        };
-        if (here_m < wanted_m && vec2_length(slope) > 0) {
-            point = vec2_along(point, vec2_unit(slope), wanted_m - here_m);
-        }
-    }
-    return point;
-}
-
-bool escape_find_reentry(const struct passage *passage, struct vec2 *point)
-{
-    const double wanted_m = wanted_clearance_m(passage);
-    const struct vec2 centre = step_inside_fences(passage, passage->from, 2 * wanted_m);
-    double nearest_m = INFINITY;
-    for (int ring = 0; ring < REENTRY_RINGS && nearest_m == INFINITY; ring++) {
-        /* The rings spread out with distance, as their points do. */
-        const double radius_m = wanted_m * ring * (1 + (double)ring / REENTRY_BEARINGS);
-        for (int i = 0; i < REENTRY_BEARINGS; i++) {
-            const struct vec2 candidate =
-                vec2_add(centre, vec2_polar(2 * M_PI * i / REENTRY_BEARINGS, radius_m));
-            const double distance_m = vec2_distance(candidate, passage->from);
-            if (distance_m < nearest_m && clearance_m(passage, candidate) >= wanted_m) {
-                nearest_m = distance_m;
-                *point = candidate;
-            }
-        }
-    }
-    return nearest_m < INFINITY;
 }

@@ -22,6 +22,3 @@ void escapes_free(struct escapes *escapes);
 
 /* Cuts the corners of a way out at the head of a path, going no nearer to anything than it was. */
 void escape_ease(const struct passage *passage, struct path *path);
-
-/* For a start on the wrong side of a fence: near water that has the clearance from everything. */
-bool escape_find_reentry(const struct passage *passage, struct vec2 *point);

@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "planner/chart/grid.h"
 #include "planner/route/escape.h"
+#include "planner/route/nearest.h"
 #include "planner/route/planners.h"
 #include "planner/route/smooth.h"
 
@@ -76,6 +77,17 @@ static bool search(struct router *router, struct passage passage, struct path *p
     return !certain && rrt_star_plan(&passage, &router->memory, path);
 }
 
+/* The quickest planner answers, and the one that was chosen keeps its memory. */
+static bool is_possible(struct router *router, struct passage passage)
+{
+    struct path path = {0};
+    passage.heading_rad = NAN;
+    const bool possible = passage_is_clear(&passage, passage.from, passage.to) ||
+                          rrt_star_plan(&passage, &router->memory, &path);
+    free(path.points);
+    return possible;
+}
+
 /* Appends the route by one way out of the start and one way in to the goal. */
 static bool plan_by(struct router *router, const struct passage *passage,
                     const struct path *way_out, const struct path *way_in, struct path *route)
@@ -83,6 +95,9 @@ static bool plan_by(struct router *router, const struct passage *passage,
     struct passage between = *passage;
     between.from = way_out->points[way_out->count - 1];
     between.to = way_in->points[way_in->count - 1];
+    if (!route) {
+        return is_possible(router, between);
+    }
     struct path middle = {0};
     if (!search(router, between, &middle)) {
         return false;
@@ -108,58 +123,101 @@ static bool plan_by(struct router *router, const struct passage *passage,
     return true;
 }
 
-/* Appends the route between two points on the right side of the passage's fences. */
-static bool plan_within_fences(struct router *router, struct passage passage, struct path *route)
+/* A passage, with the index of its fences that it points to. */
+struct fenced_passage {
+    struct router *router;
+    struct passage passage;
+    struct grid edges;
+    struct corners corners;
+};
+
+static void fenced_open(struct fenced_passage *fenced, struct router *router,
+                        const struct passage *passage, const struct fences *fences)
 {
-    struct grid fence_edges = grid_build(fences_edges(passage.waters.fences), 1);
-    struct corners fence_corners = corners_find(&fence_edges);
-    passage.fence_edges = &fence_edges;
-    passage.fence_corners = &fence_corners;
-    struct escapes out = escapes_find(&passage, passage.from);
-    struct escapes in = escapes_find(&passage, passage.to);
+    fenced->router = router;
+    fenced->edges = grid_build(fences_edges(fences), 1);
+    fenced->corners = corners_find(&fenced->edges);
+    fenced->passage = *passage;
+    fenced->passage.waters.fences = fences;
+    fenced->passage.fence_edges = &fenced->edges;
+    fenced->passage.fence_corners = &fenced->corners;
+}
+
+static void fenced_close(struct fenced_passage *fenced)
+{
+    corners_free(&fenced->corners);
+    grid_free(&fenced->edges);
+}
+
+/* Appends the route between two points on the right side of the passage's fences. With a NULL
+ * route it only finds out if there is one. */
+static bool plan_within_fences(struct router *router, const struct passage *passage,
+                               struct path *route)
+{
+    struct escapes out = escapes_find(passage, passage->from);
+    struct escapes in = escapes_find(passage, passage->to);
     bool found = false;
     for (size_t i = 0; i < out.count * in.count && !found; i++) {
-        found = plan_by(router, &passage, &out.ways[i / in.count], &in.ways[i % in.count], route);
+        found = plan_by(router, passage, &out.ways[i / in.count], &in.ways[i % in.count], route);
     }
     escapes_free(&out);
     escapes_free(&in);
-    corners_free(&fence_corners);
-    grid_free(&fence_edges);
     return found;
 }
 
-/* Appends the way back to the right side of the fences, which heeds all those not yet crossed. */
-static bool plan_reentry(struct router *router, struct passage passage, struct path *route)
+static bool can_reach(const void *context, struct vec2 point)
 {
-    struct fences uncrossed;
-    fences_uncrossed(passage.waters.fences, passage.from, &uncrossed);
-    if (!escape_find_reentry(&passage, &passage.to)) {
-        return false;
-    }
-    passage.waters.fences = &uncrossed;
-    return plan_within_fences(router, passage, route);
+    const struct fenced_passage *fenced = context;
+    struct passage passage = fenced->passage;
+    passage.to = point;
+    return plan_within_fences(fenced->router, &passage, NULL);
 }
 
-static enum route_result plan(struct router *router, struct passage passage, struct path *route)
+/* Appends the way back to the right side of the fences, which heeds all those not yet crossed. */
+static bool plan_reentry(struct router *router, const struct passage *passage, struct path *route)
 {
-    const struct waters chart = {passage.waters.chart, NULL};
-    const struct waters fences = {NULL, passage.waters.fences};
-    if (!isfinite(vec2_length(passage.to)) ||
-        waters_clearance_m(&passage.waters, passage.to, passage.margin_m) <= 0) {
+    struct fences uncrossed;
+    fences_uncrossed(passage->waters.fences, passage->from, &uncrossed);
+    struct fenced_passage back;
+    fenced_open(&back, router, passage, &uncrossed);
+    const bool found =
+        nearest_find(passage, &(struct nearest_query){passage->from, can_reach, &back},
+                     &back.passage.to) &&
+        plan_within_fences(router, &back.passage, route);
+    fenced_close(&back);
+    return found;
+}
+
+/* Leaves in the passage the goal that it came to. */
+static enum route_result plan(struct fenced_passage *fenced, bool nearest, struct path *route)
+{
+    struct passage *passage = &fenced->passage;
+    const struct waters chart = {passage->waters.chart, NULL};
+    const struct waters fences = {NULL, passage->waters.fences};
+    const bool goal_known = isfinite(vec2_length(passage->to));
+    const bool goal_open =
+        goal_known && waters_clearance_m(&passage->waters, passage->to, passage->margin_m) > 0;
+    if (!goal_known || (!goal_open && !nearest)) {
         return ROUTE_GOAL_BLOCKED;
     }
-    if (!isfinite(vec2_length(passage.from)) ||
-        waters_clearance_m(&chart, passage.from, ESCAPE_MAX_DEPTH_M) <= -ESCAPE_MAX_DEPTH_M) {
+    if (!isfinite(vec2_length(passage->from)) ||
+        waters_clearance_m(&chart, passage->from, ESCAPE_MAX_DEPTH_M) <= -ESCAPE_MAX_DEPTH_M) {
         return ROUTE_START_BLOCKED;
     }
-    if (waters_clearance_m(&fences, passage.from, passage.margin_m) <= 0) {
-        if (!plan_reentry(router, passage, route)) {
+    if (waters_clearance_m(&fences, passage->from, passage->margin_m) <= 0) {
+        if (!plan_reentry(fenced->router, passage, route)) {
             return ROUTE_NO_PASSAGE;
         }
-        passage.from = route->points[route->count - 1];
-        passage.heading_rad = NAN;
+        passage->from = route->points[route->count - 1];
+        passage->heading_rad = NAN;
     }
-    if (!plan_within_fences(router, passage, route)) {
+    bool found = goal_open && plan_within_fences(fenced->router, passage, route);
+    if (!found && nearest) {
+        found = nearest_find(passage, &(struct nearest_query){passage->to, can_reach, fenced},
+                             &passage->to) &&
+                plan_within_fences(fenced->router, passage, route);
+    }
+    if (!found) {
         return ROUTE_NO_PASSAGE;
     }
     return route->count <= ROUTE_MAX_POINTS ? ROUTE_FOUND : ROUTE_TOO_INTRICATE;
@@ -179,15 +237,18 @@ void router_plan(struct router *router, const struct route_request *request, str
     };
     struct path path = {0};
     route->id = request->id;
-    route->result = plan(router, passage, &path);
+    struct fenced_passage fenced;
+    fenced_open(&fenced, router, &passage, &request->fences);
+    route->result = plan(&fenced, request->nearest, &path);
     route->point_count = 0;
     if (route->result == ROUTE_FOUND) {
         /* Two ends in one place are a path of one point, and still a route of two. */
         memcpy(route->points, path.points, path.count * sizeof *path.points);
         route->point_count = path.count > 1 ? path.count : 2;
         route->points[0] = request->from;
-        route->points[route->point_count - 1] = request->to;
+        route->points[route->point_count - 1] = fenced.passage.to;
     }
+    fenced_close(&fenced);
     free(path.points);
 }
 

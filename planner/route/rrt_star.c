@@ -41,9 +41,10 @@ struct search {
     size_t tries;
 };
 
-/* Moves the samples from `first` on that lie in the ellipse to the front. */
+/* Moves the samples that lie in the ellipse to the front. None before `first` is left to move. */
 static void inform(struct search *search, size_t first)
 {
+    assert(search->informed_count <= first);
     for (size_t i = first; i < search->sample_count; i++) {
         const struct sample sample = search->samples[i];
         if (sample.least_m <= search->ellipse_m) {
@@ -124,7 +125,7 @@ static void grow(struct search *search)
 static void exhaust_ellipse(struct search *search, double ellipse_m)
 {
     search->ellipse_m = ellipse_m;
-    inform(search, 0);
+    inform(search, search->informed_count);
     do {
         draw_batch(search);
         grow(search);
