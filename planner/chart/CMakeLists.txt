@@ -1,4 +1,4 @@
 cox_library(chart
-    SOURCES boundary.c chart.c edge.c geojson.c grid.c importer.c load.c meaning.c region.c
-        serialise.c soundings.c waters.c
+    SOURCES boundary.c chart.c edge.c fence.c geojson.c grid.c importer.c load.c meaning.c
+        region.c serialise.c soundings.c waters.c
     USES common)

@@ -156,6 +156,24 @@ static void add_as_each_kind(struct reader *reader, struct chart_shape shape)
     reader->has_coverage |= meaning->is[CHART_COVERAGE];
 }
 
+/* An area has no radius of its own, so its rings are added again as lines that have. */
+static void add_margin(struct reader *reader, const struct chart_shape *area)
+{
+    const struct vec2 *ring = area->vertices;
+    for (size_t index = 0; index < area->ring_count; ring += area->ring_sizes[index++]) {
+        uint32_t size = area->ring_sizes[index];
+        struct vec2 *closed = memory_new(size + 1, sizeof *closed);
+        memcpy(closed, ring, size * sizeof *closed);
+        closed[size++] = ring[0];
+        add_as_each_kind(reader, (struct chart_shape){.form = CHART_LINE,
+                                                      .radius_m = area->radius_m,
+                                                      .ring_count = 1,
+                                                      .ring_sizes = &size,
+                                                      .vertices = closed});
+        free(closed);
+    }
+}
+
 static bool read_shape(struct reader *reader, enum chart_form form, const json_t *coordinates,
                        struct error *error)
 {
@@ -173,6 +191,12 @@ static bool read_shape(struct reader *reader, enum chart_form form, const json_t
     if (reader->meaning.is[CHART_COVERAGE] && form != CHART_AREA) {
         return error_input(error, "coverage must be a polygon");
     }
+    if (reader->meaning.unread_size && form != CHART_AREA) {
+        return error_input(error,
+                           "'%.40s' may give this shape a size, and is not read; put "
+                           "radius_m among its properties, in metres from the point or line",
+                           reader->meaning.unread_size);
+    }
     uint32_t *ring_sizes = memory_new(shape.ring_count, sizeof *ring_sizes);
     bool read = true;
     reader->vertex_count = 0;
@@ -185,6 +209,9 @@ static bool read_shape(struct reader *reader, enum chart_form form, const json_t
         shape.ring_sizes = ring_sizes;
         shape.vertices = reader->vertices;
         add_as_each_kind(reader, shape);
+        if (form == CHART_AREA && shape.radius_m > 0 && !reader->meaning.is[CHART_COVERAGE]) {
+            add_margin(reader, &shape);
+        }
     }
     free(ring_sizes);
     return read;
@@ -223,14 +250,26 @@ static bool read_members(struct reader *reader, const json_t *collection, const 
     return true;
 }
 
+/* Some programs put a circle's radius beside its coordinates, or beside its properties. */
+static void find_stray_size(struct meaning *meaning, const json_t *object)
+{
+    if (!meaning->unread_size && meaning->radius_m == 0) {
+        meaning->unread_size =
+            json_property(object, "radius_m") ? "radius_m" : meaning_find_size(object);
+    }
+}
+
 static bool read_feature(struct reader *reader, const json_t *feature, struct error *error)
 {
     const json_t *geometry = json_object_get(feature, "geometry");
     if (!geometry) {
         return error_input(error, "\"geometry\" is missing");
     }
-    return meaning_read(&reader->meaning, json_object_get(feature, "properties"), error) &&
-           (json_is_null(geometry) || read_object(reader, geometry, error));
+    if (!meaning_read(&reader->meaning, json_object_get(feature, "properties"), error)) {
+        return false;
+    }
+    find_stray_size(&reader->meaning, feature);
+    return json_is_null(geometry) || read_object(reader, geometry, error);
 }
 
 /* Jansson bounds the depth of the recursion. */
@@ -247,6 +286,7 @@ static bool read_object(struct reader *reader, const json_t *object, struct erro
     }
     for (size_t i = 0; i < COUNT_OF(geometry_types); i++) {
         if (has_type(object, geometry_types[i].name)) {
+            find_stray_size(&reader->meaning, object);
             return read_coordinates(reader, &geometry_types[i],
                                     json_object_get(object, "coordinates"), error);
         }

@@ -40,6 +40,9 @@ static void print_mission(const struct mission *mission, double length_m)
             printf("%10.2f %7g\n", waypoint->speed_mps, waypoint->hold_s);
         }
     }
+    if (mission->return_home && mission->return_speed_mps > 0) {
+        printf("%5s %47.2f\n", "home", mission->return_speed_mps);
+    }
     for (size_t index = 0; index < mission->fence_count; index++) {
         const struct mission_fence *fence = &mission->fences[index];
         const struct geo_point first = mission->vertices[fence->first_vertex];

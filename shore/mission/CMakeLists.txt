@@ -1,7 +1,7 @@
 cox_library(mission
     SOURCES coordinate.c csv.c draft.c geojson.c gpx.c kml.c mavlink.c plan.c read.c simplify.c
         wpl.c write.c xml.c yaml.c
-    USES table track
+    USES chart table track
     PACKAGES expat minizip)
 
 add_subdirectory(planning)

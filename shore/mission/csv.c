@@ -10,6 +10,9 @@
 
 #define KILOMETRE_PER_HOUR_MPS (1 / 3.6)
 #define CELL_SIZE 128
+/* About the reach of a day's mission. Nearer than this to 0 or 180, rows may truly differ in sign.
+ */
+#define MIRROR_DEG 0.5
 
 #define LATITUDE_NAMES \
     "latitude", "lat_deg", "latitude_deg", "lat_dd", "lat\u00b0", "breite", "\u7eac\u5ea6"
@@ -49,6 +52,8 @@ struct angle {
     const struct coordinate_axis *axis;
     size_t column;
     size_t hemisphere;
+    const char *lettered; /* a cell that names the negative hemisphere, or NULL */
+    double negative_deg;  /* the value of a cell with a minus sign, or NaN */
 };
 
 struct columns {
@@ -190,6 +195,43 @@ static bool names_hemisphere(const char *text, const struct coordinate_axis *axi
                        strchr(axis->letters, toupper((unsigned char)text[strlen(text) - 1])));
 }
 
+static void find_negatives(const struct table *table, struct angle *angle)
+{
+    angle->negative_deg = NAN;
+    for (size_t row = 0; row < table->row_count && !angle->lettered; row++) {
+        const char *text = table_text(table, row, angle->column);
+        double degrees = 0;
+        struct error later;
+        if (coordinate_parse(text, angle->axis, &degrees, &later) && degrees < 0) {
+            angle->lettered = names_hemisphere(text, angle->axis) ? text : NULL;
+            angle->negative_deg = degrees;
+        }
+    }
+}
+
+/* People write S, W or a minus sign once, and mean it for the rows that follow. */
+static bool check_bare(const struct angle *angle, const char *text, double degrees,
+                       struct error *error)
+{
+    const char *letters = angle->axis->letters;
+    if (degrees <= 0 || text[0] == '+' || names_hemisphere(text, angle->axis)) {
+        return true;
+    }
+    if (angle->lettered) {
+        return error_input(error,
+                           "%s '%.40s' has no %c or %c, and another row has '%.40s'; give every "
+                           "row its letter",
+                           angle->axis->name, text, letters[0], letters[1], angle->lettered);
+    }
+    const bool mirrored = fabs(degrees + angle->negative_deg) < MIRROR_DEG &&
+                          fabs(remainder(degrees - angle->negative_deg, 360)) > 2 * MIRROR_DEG;
+    return !mirrored ||
+           error_input(error,
+                       "%s '%.40s' may have lost its minus sign, since another row has %.7g; "
+                       "write - or + before it",
+                       angle->axis->name, text, angle->negative_deg);
+}
+
 /* The hemisphere may be in the cell, in a cell beside it, or in the heading. */
 static bool read_coordinate(const struct table *table, struct columns *columns, size_t row,
                             const struct angle *angle, double *degrees, struct error *error)
@@ -198,13 +240,14 @@ static bool read_coordinate(const struct table *table, struct columns *columns, 
     char text[CELL_SIZE];
     text_format(text, sizeof text, "%s", use_cell(table, columns, row, angle->column));
     const char beside = hemisphere_of(use_cell(table, columns, row, angle->hemisphere), axis);
+    const char headed = heading_hemisphere(table_heading(table, angle->column), axis);
     if (beside) {
         text_append(text, sizeof text, " %c", beside);
-    } else if (heading_hemisphere(table_heading(table, angle->column), axis) == axis->letters[1] &&
-               !names_hemisphere(text, axis)) {
-        text_append(text, sizeof text, " %c", axis->letters[1]);
+    } else if (headed == axis->letters[1] && !names_hemisphere(text, axis)) {
+        text_append(text, sizeof text, " %c", headed);
     }
-    return coordinate_parse(text, axis, degrees, error);
+    return coordinate_parse(text, axis, degrees, error) &&
+           (headed || check_bare(angle, text, *degrees, error));
 }
 
 /* An empty cell leaves the value as it is. */
@@ -237,6 +280,8 @@ static bool read_rows(struct draft *draft, const struct table *table, struct col
 {
     const char *route = NULL;
     double last_order = NAN;
+    find_negatives(table, &columns->lat);
+    find_negatives(table, &columns->lon);
     for (size_t row = 0; row < table->row_count; row++) {
         if (!check_is_place(table, row, error)) {
             return false;

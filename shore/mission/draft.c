@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "common/quote.h"
 #include "common/text.h"
+#include "planner/chart/fence.h"
 
 #define NOTE_SIZE 1024
 
@@ -25,11 +26,18 @@ static bool check_position(struct geo_point point, struct error *error)
            error_input(error, "latitude 0, longitude 0 marks a position that was never set");
 }
 
+static bool check_speed(double speed_mps, struct error *error)
+{
+    return isnan(speed_mps) ||
+           (speed_mps >= DRAFT_MIN_SPEED_MPS && speed_mps <= DRAFT_MAX_SPEED_MPS) ||
+           error_input(error, "a speed of %g m/s is out of range; use %g to %d", speed_mps,
+                       DRAFT_MIN_SPEED_MPS, DRAFT_MAX_SPEED_MPS);
+}
+
 static bool append(struct draft_points *points, struct waypoint waypoint, struct error *error)
 {
-    if (waypoint.speed_mps < DRAFT_MIN_SPEED_MPS || waypoint.speed_mps > DRAFT_MAX_SPEED_MPS) {
-        return error_input(error, "a speed of %g m/s is out of range; use %g to %d",
-                           waypoint.speed_mps, DRAFT_MIN_SPEED_MPS, DRAFT_MAX_SPEED_MPS);
+    if (!check_speed(waypoint.speed_mps, error)) {
+        return false;
     }
     if (!(waypoint.hold_s >= 0 && waypoint.hold_s <= DRAFT_MAX_HOLD_S)) {
         return error_input(error, "a hold of %g s is out of range; use 0 to %d", waypoint.hold_s,
@@ -69,6 +77,15 @@ bool draft_add_waypoint(struct draft *draft, struct waypoint waypoint, struct er
     }
     draft->routes[draft->route_count - 1].count++;
     return true;
+}
+
+bool draft_return_home(struct draft *draft, double speed_mps, struct error *error)
+{
+    assert(draft->route_count);
+    struct draft_route *route = &draft->routes[draft->route_count - 1];
+    route->return_home = true;
+    route->return_speed_mps = isnan(speed_mps) ? 0 : speed_mps;
+    return check_speed(speed_mps, error);
 }
 
 struct waypoint draft_take_back(struct draft *draft)
@@ -121,34 +138,6 @@ static bool end_fence(struct mission *mission, bool inclusion, double radius_m, 
     return true;
 }
 
-static bool straddles(struct vec2 a, struct vec2 b, struct vec2 c, struct vec2 d)
-{
-    const struct vec2 edge = vec2_sub(b, a);
-    return vec2_cross(edge, vec2_sub(c, a)) * vec2_cross(edge, vec2_sub(d, a)) < 0;
-}
-
-/* Corners given out of order make a bow tie, whose inside is not what its author had in mind. */
-static bool check_simple(const struct geo_point *vertices, size_t count, struct error *error)
-{
-    const struct geo_plane plane = geo_plane_at(vertices[0]);
-    struct vec2 ring[MISSION_MAX_FENCE_VERTICES + 1];
-    for (size_t index = 0; index <= count; index++) {
-        ring[index] = geo_project(&plane, vertices[index % count]);
-    }
-    for (size_t one = 0; one < count; one++) {
-        for (size_t other = one + 2; other < count; other++) {
-            if (straddles(ring[one], ring[one + 1], ring[other], ring[other + 1]) &&
-                straddles(ring[other], ring[other + 1], ring[one], ring[one + 1])) {
-                return error_input(error,
-                                   "the polygon crosses itself after corners %zu and %zu; list "
-                                   "its corners in order round its edge",
-                                   one + 1, other + 1);
-            }
-        }
-    }
-    return true;
-}
-
 bool draft_end_polygon(struct draft *draft, bool inclusion, struct error *error)
 {
     struct mission *mission = draft->mission;
@@ -162,7 +151,7 @@ bool draft_end_polygon(struct draft *draft, bool inclusion, struct error *error)
     if (count < 3) {
         return error_input(error, "a polygon needs 3 corners, and this has %zu", count);
     }
-    return check_simple(vertices, count, error) && end_fence(mission, inclusion, 0, error);
+    return fence_check_polygon(vertices, count, error) && end_fence(mission, inclusion, 0, error);
 }
 
 bool draft_end_map_ring(struct draft *draft, enum mission_polygons side, bool hole,

@@ -20,6 +20,8 @@ struct draft_route {
     char name[MISSION_NAME_SIZE];
     size_t first;
     size_t count;
+    bool return_home;
+    double return_speed_mps; /* 0 for the cruising speed */
 };
 
 struct draft_points {
@@ -57,6 +59,9 @@ void draft_name_routes(struct draft *draft, size_t first, const char *name);
 
 /* Adds to the latest route. */
 bool draft_add_waypoint(struct draft *draft, struct waypoint waypoint, struct error *error);
+
+/* Ends the latest route with the way home, at this speed, or with NaN at the cruising speed. */
+bool draft_return_home(struct draft *draft, double speed_mps, struct error *error);
 
 /* Removes the latest route's last waypoint, and returns it. */
 struct waypoint draft_take_back(struct draft *draft);

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "common/text_file.h"
+#include "planner/chart/meaning.h"
 
 struct feature {
     struct draft *draft;
@@ -47,6 +48,13 @@ static bool read_point(struct feature *feature, const json_t *position, struct e
         !read_number(feature, "radius_m", &radius_m, error)) {
         return false;
     }
+    const char *size = meaning_find_size(feature->properties);
+    if (isnan(radius_m) && size) {
+        return error_input(error,
+                           "'%.40s' may make this point a circle; for a fence give radius_m in "
+                           "metres, and for a waypoint remove it",
+                           size);
+    }
     if (isnan(radius_m) && !text_of(feature, "keep")[0]) {
         return draft_add_loose(feature->draft, waypoint, error);
     }
@@ -67,6 +75,18 @@ static bool continues_cut(const struct draft *draft, const json_t *line)
            draft_same_position(draft->routed.items[draft->routed.count - 1].position, start);
 }
 
+static bool read_way_home(const struct feature *feature, struct error *error)
+{
+    const json_t *wanted = json_property(feature->properties, "return_home");
+    if (wanted && !json_is_boolean(wanted)) {
+        return error_input(error, "'return_home' is not true or false");
+    }
+    double speed_mps = NAN;
+    return !json_is_true(wanted) || (read_number(feature, "speed_mps", &speed_mps, error) &&
+                                     read_number(feature, "return_speed_mps", &speed_mps, error) &&
+                                     draft_return_home(feature->draft, speed_mps, error));
+}
+
 static bool read_line(struct feature *feature, const json_t *line, struct error *error)
 {
     struct draft *draft = feature->draft;
@@ -77,7 +97,9 @@ static bool read_line(struct feature *feature, const json_t *line, struct error 
         draft_begin_route(draft, DRAFT_ROUTE);
         draft_name_routes(draft, draft->route_count - 1, text_of(feature, "name"));
     }
-    draft->mission->return_home |= json_is_true(json_property(feature->properties, "return_home"));
+    if (!read_way_home(feature, error)) {
+        return false;
+    }
     /* A line needs two positions, so a single waypoint is written twice. */
     const bool single =
         json_array_size(line) == 2 && json_equal(json_array_get(line, 0), json_array_get(line, 1));

@@ -10,6 +10,7 @@ enum action {
     RETURN,    /* home */
     DELAY,     /* at the last waypoint */
     SET_SPEED, /* for the legs that follow */
+    CONDITION, /* holds back the commands that follow it, until somewhere along the leg */
     CORNER_IN, /* of a polygon with as many corners as the first parameter */
     CORNER_OUT,
     CIRCLE_IN, /* with the first parameter as its radius */
@@ -40,10 +41,10 @@ static const struct command commands[] = {
     {85, LAND, "NAV_VTOL_LAND"},
     {92, UNSUPPORTED, "NAV_GUIDED_ENABLE"},
     {93, DELAY, "NAV_DELAY"},
-    {112, LEAVE_OUT, "CONDITION_DELAY"},
-    {113, LEAVE_OUT, "CONDITION_CHANGE_ALT"},
-    {114, LEAVE_OUT, "CONDITION_DISTANCE"},
-    {115, LEAVE_OUT, "CONDITION_YAW"},
+    {112, CONDITION, "CONDITION_DELAY"},
+    {113, CONDITION, "CONDITION_CHANGE_ALT"},
+    {114, CONDITION, "CONDITION_DISTANCE"},
+    {115, CONDITION, "CONDITION_YAW"},
     {176, UNSUPPORTED, "DO_SET_MODE"},
     {177, UNSUPPORTED, "DO_JUMP"},
     {178, SET_SPEED, "DO_CHANGE_SPEED"},
@@ -137,6 +138,7 @@ static bool go(struct mavlink_reader *reader, const struct mavlink_item *item, d
                            reader->ended_by);
     }
     reader->waiting_count += item->waits;
+    reader->held_by = NULL;
     if (!has_position(item) && item->command != MAVLINK_NAV_WAYPOINT) {
         return hold_at_last(reader->draft, hold_s, error);
     }
@@ -170,15 +172,22 @@ static void leave_out(struct mavlink_reader *reader, const struct mavlink_item *
     }
 }
 
-static void set_speed(struct mavlink_reader *reader, const struct mavlink_item *item,
-                      const struct command *command)
+static bool set_speed(struct mavlink_reader *reader, const struct mavlink_item *item,
+                      const struct command *command, struct error *error)
 {
     const double speed_mps = item->parameters[1];
-    if (item->parameters[0] < SPEED_TYPE_CLIMB && (speed_mps > 0 || speed_mps == SPEED_DEFAULT)) {
-        reader->speed_mps = speed_mps > 0 ? speed_mps : NAN;
-    } else {
-        leave_out(reader, item, command); /* a throttle, or a rate of climb */
+    const bool given =
+        item->parameters[0] < SPEED_TYPE_CLIMB && (speed_mps > 0 || speed_mps == SPEED_DEFAULT);
+    if (!given || reader->ended_by) {
+        leave_out(reader, item, command); /* a throttle, a rate of climb, or no leg follows */
+        return true;
     }
+    reader->speed_mps = speed_mps > 0 ? speed_mps : NAN;
+    return !reader->held_by ||
+           error_input(error,
+                       "it waits for %s, and the boat changes speed only at a waypoint; put a "
+                       "waypoint in the condition's place",
+                       reader->held_by);
 }
 
 static bool visit(struct mavlink_reader *reader, const struct mavlink_item *item,
@@ -213,14 +222,17 @@ static bool obey(struct mavlink_reader *reader, const struct mavlink_item *item,
     case RETURN:
         draft_note(reader->draft, "took item %zu, %s, as a return to where the boat was armed",
                    item->number, command->name);
-        reader->draft->mission->return_home = true;
         reader->ended_by = command->name;
-        return true;
+        return draft_return_home(reader->draft, reader->speed_mps, error);
     case DELAY:
+        reader->held_by = NULL;
         return first >= 0 ? hold_at_last(reader->draft, first, error)
                           : error_input(error, "the boat cannot wait for a time of day");
     case SET_SPEED:
-        set_speed(reader, item, command);
+        return set_speed(reader, item, command, error);
+    case CONDITION:
+        reader->held_by = command->name;
+        leave_out(reader, item, command);
         return true;
     case CORNER_IN:
     case CORNER_OUT:

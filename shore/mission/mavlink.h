@@ -20,6 +20,7 @@ struct mavlink_reader {
     struct draft *draft;
     double speed_mps;
     const char *ended_by;        /* the name of an item that nothing can follow */
+    const char *held_by;         /* the name of a condition since the last waypoint */
     struct mavlink_item polygon; /* the first corner of an unfinished fence */
     size_t corner_count;
     size_t waiting_count;

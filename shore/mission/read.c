@@ -167,6 +167,8 @@ static bool take_route(struct draft *draft, struct error *error)
     }
     memcpy(mission->waypoints, waypoints, count * sizeof *waypoints);
     mission->waypoint_count = count;
+    mission->return_home = route->return_home;
+    mission->return_speed_mps = route->return_speed_mps;
     return true;
 }
 
@@ -191,11 +193,9 @@ static bool add_fences(struct draft *draft, struct error *error)
 {
     struct mission *mission = draft->mission;
     const size_t fences_before = mission->fence_count;
-    const bool return_home = mission->return_home;
     if (!read_format(draft, error)) {
         return false;
     }
-    mission->return_home = return_home;
     if (mission->fence_count == fences_before) {
         return error_input(error, "%s: holds no fence", draft->path);
     }

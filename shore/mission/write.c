@@ -21,6 +21,11 @@ static const char *side_of(const struct mission_fence *fence)
     return fence->inclusion ? "inside" : "outside";
 }
 
+static bool has_return_speed(const struct mission *mission)
+{
+    return mission->return_home && mission->return_speed_mps > 0;
+}
+
 static void print_position(FILE *stream, const char *before, struct geo_point point,
                            const char *after)
 {
@@ -33,8 +38,11 @@ static void write_yaml(FILE *stream, const struct mission *mission)
     json_t *name = memory_require(json_string(mission->name)); /* JSON's quoting is YAML's too */
     json_dumpf(name, stream, JSON_ENCODE_ANY);
     json_decref(name);
-    fprintf(stream, "\nreturn_home: %s\n%s", mission->return_home ? "true" : "false",
-            mission->waypoint_count ? "waypoints:\n" : "");
+    fprintf(stream, "\nreturn_home: %s\n", mission->return_home ? "true" : "false");
+    if (has_return_speed(mission)) {
+        fprintf(stream, "return_speed_mps: %g\n", mission->return_speed_mps);
+    }
+    fputs(mission->waypoint_count ? "waypoints:\n" : "", stream);
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         const struct waypoint *waypoint = &mission->waypoints[index];
         print_position(stream, "- ", waypoint->position, "");
@@ -120,7 +128,9 @@ static void write_geojson(FILE *stream, const struct mission *mission)
     if (mission->waypoint_count) {
         append_feature(
             features,
-            json_pack("{sssb}", "name", mission->name, "return_home", mission->return_home),
+            json_pack("{sssbso*}", "name", mission->name, "return_home", mission->return_home,
+                      "return_speed_mps",
+                      has_return_speed(mission) ? json_real(mission->return_speed_mps) : NULL),
             track_geometry(positions, mission->waypoint_count));
     }
     for (size_t index = 0; index < mission->waypoint_count; index++) {

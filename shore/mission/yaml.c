@@ -10,6 +10,7 @@ struct heading {
     char name[4 * MISSION_NAME_SIZE];
     bool return_home;
     double speed_mps;
+    double return_speed_mps;
     const yaml_node_t *waypoints;
     const yaml_node_t *fences;
 };
@@ -26,16 +27,15 @@ struct fence_entry {
     double radius_m;
 };
 
-#define SPEED_FIELD(owner)                                                             \
-    "speed_mps", FIELD_OF(owner, speed_mps, FIELD_NUMBER), .min = DRAFT_MIN_SPEED_MPS, \
-                                                           .max = DRAFT_MAX_SPEED_MPS
+#define SPEED_RANGE .min = DRAFT_MIN_SPEED_MPS, .max = DRAFT_MAX_SPEED_MPS
 
 static const struct field heading_fields[] = {
     {"version", FIELD_OF(struct heading, version, FIELD_INTEGER), .min = 1,
      .max = MISSION_YAML_VERSION},
     {"name", FIELD_OF(struct heading, name, FIELD_TEXT)},
     {"return_home", FIELD_OF(struct heading, return_home, FIELD_BOOLEAN)},
-    {SPEED_FIELD(struct heading)},
+    {"speed_mps", FIELD_OF(struct heading, speed_mps, FIELD_NUMBER), SPEED_RANGE},
+    {"return_speed_mps", FIELD_OF(struct heading, return_speed_mps, FIELD_NUMBER), SPEED_RANGE},
     {"waypoints", FIELD_OF(struct heading, waypoints, FIELD_NODE)},
     {"fences", FIELD_OF(struct heading, fences, FIELD_NODE)},
     {0},
@@ -50,7 +50,7 @@ static const struct field position_fields[] = {
 };
 
 static const struct field waypoint_fields[] = {
-    {SPEED_FIELD(struct waypoint)},
+    {"speed_mps", FIELD_OF(struct waypoint, speed_mps, FIELD_NUMBER), SPEED_RANGE},
     {"hold_s", FIELD_OF(struct waypoint, hold_s, FIELD_NUMBER), .min = 0, .max = DRAFT_MAX_HOLD_S},
     {0},
 };
@@ -142,14 +142,21 @@ static bool read_fence(struct draft *draft, const struct document *document,
 
 static bool read_document(struct draft *draft, const struct document *document, struct error *error)
 {
-    struct heading heading = {.speed_mps = NAN};
+    struct heading heading = {.speed_mps = NAN, .return_speed_mps = NAN};
     size_t count = 0;
     if (!document_read(document, document_root(document), heading_fields, &heading, error) ||
         !read_waypoints(draft, document, &heading, error) ||
         !document_list(document, heading.fences, "fences", MISSION_MAX_FENCES, &count, error)) {
         return false;
     }
-    draft->mission->return_home = heading.return_home;
+    const double homeward_mps =
+        isnan(heading.return_speed_mps) ? heading.speed_mps : heading.return_speed_mps;
+    if (heading.return_home && !draft_return_home(draft, homeward_mps, error)) {
+        return fault_at(document, document_root(document), error);
+    }
+    if (!heading.return_home && !isnan(heading.return_speed_mps)) {
+        draft_note(draft, "left out return_speed_mps, since return_home is not true");
+    }
     for (size_t index = 0; index < count; index++) {
         if (!read_fence(draft, document, document_item(document, heading.fences, index), error)) {
             return false;

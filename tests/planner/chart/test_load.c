@@ -5,6 +5,9 @@
 
 #define SQUARE "[[[10,50],[10.01,50],[10.01,50.01],[10,50.01],[10,50]]]"
 #define POLYGON "{'type':'Polygon','coordinates':" SQUARE "}"
+#define POINT "{'type':'Point','coordinates':[10,50]}"
+#define FEATURE(properties, geometry) \
+    "{'type':'Feature','properties':{" properties "},'geometry':" geometry "}"
 
 /* The text has ' for ". */
 static struct chart *try_load(const char *text, struct error *error)
@@ -61,11 +64,14 @@ TEST(properties_decide_what_bars_the_way)
         {"'KIND':'Shoal','DEPTH_M':'2.5'", false},
         {"'depth_m':1", true},
         {"'depth_m':5", false},
-        {"'depth_m':5,'clearance_m':2", true},
+        {"'kind':'bridge','depth_m':5,'clearance_m':2", true},
         {"'kind':'slow','speed_mps':2,'depth_m':0.5", true},
         {"'kind':'bridge','clearance_m':9,'depth_m':0.5", true},
-        {"'clearance_m':9", false},
-        {"'speed_mps':2", false},
+        {"'kind':'bridge','clearance_m':9", false},
+        {"'kind':'slow','speed_mps':2", false},
+        {"'kind':'land','speed_mps':2", true},
+        {"'kind':7,'depth_m':90", true},
+        {"'radius':150", true},
         {"'kind':'restricted'", true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -85,6 +91,14 @@ TEST(points_and_lines_are_hazards)
                             "{'type':'LineString','coordinates':[[0,-1],[0,1]]}}",
                             0.3, 0.001),
                 100.32, 0.03);
+}
+
+TEST(a_radius_widens_an_area_on_every_side)
+{
+    const char *text = "{'type':'Feature','properties':{'radius_m':50},'geometry':" POLYGON "}";
+    assert_near(clearance_m(text, 49.999, 10.005), 61.23, 0.03);
+    assert_near(clearance_m(text, 50.005, 9.999), 21.69, 0.03);
+    assert_true(clearance_m(text, 50.005, 10.005) < 0);
 }
 
 TEST(coverage_follows_its_parallels)
@@ -124,6 +138,13 @@ TEST(faults_are_named)
         {"{'type':'Feature','properties':{'kind':'slow'},'geometry':" POLYGON "}", "speed_mps"},
         {"{'type':'Feature','properties':{'depth_m':'2,5'},'geometry':" POLYGON "}", "depth_m"},
         {"{'type':'Feature','properties':{'radius_m':-1},'geometry':" POLYGON "}", "radius_m"},
+        {FEATURE("'name':'Island','clearance_m':50", POLYGON), "clearance_m is the height"},
+        {FEATURE("'kind':'land','clearance_m':50", POLYGON), "rename it radius_m"},
+        {FEATURE("'name':'Island','speed_mps':2", POLYGON), "whether this is water"},
+        {FEATURE("'subType':'Circle','radius':150", POINT), "'radius' may give"},
+        {FEATURE("'Diameter':'0.3 km'", POINT), "'Diameter' may give"},
+        {FEATURE("'width_ft':300", POINT), "'width_ft' may give"},
+        {"{'type':'Point','radius':150,'coordinates':[10,50]}", "'radius' may give"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct error error;
@@ -140,6 +161,7 @@ int main(void)
         cmocka_unit_test(every_form_of_one_island_reads_alike),
         cmocka_unit_test(properties_decide_what_bars_the_way),
         cmocka_unit_test(points_and_lines_are_hazards),
+        cmocka_unit_test(a_radius_widens_an_area_on_every_side),
         cmocka_unit_test(coverage_follows_its_parallels),
         cmocka_unit_test(the_antimeridian_is_no_edge),
         cmocka_unit_test(faults_are_named),

@@ -238,3 +238,60 @@ def test_a_row_of_averages_is_not_a_waypoint(cox, tmp_path):
 def test_a_small_file_cannot_ask_for_minutes_or_gigabytes(cox, tmp_path, name, make, problem):
     (tmp_path / name).write_text(make())
     assert problem in cox("mission", "show", tmp_path / name, code=2).stderr
+
+
+@pytest.fixture
+def exported(cox):
+    return lambda path, *options: cox("mission", "export", path, *options).stdout
+
+
+def test_the_way_home_has_the_speed_that_the_file_gives(exported, save):
+    def lines(*properties):
+        return json.dumps({"type": "FeatureCollection", "features": [
+            {"type": "Feature", "properties": each, "geometry": {
+                "type": "LineString", "coordinates": [point[::-1] for point in POINTS]}}
+            for each in properties]})
+
+    yaml = "return_home: true\nwaypoints: [{lat: 1, lon: 2, speed_mps: 3}]\n"
+    for name, text in [
+        ("a.plan", plan(item(178, 1, 1), *GO, item(178, 1, 0.8), item(20), item(178, 1, 5))),
+        ("a.yaml", yaml + "speed_mps: 0.8"),
+        ("b.yaml", yaml + "speed_mps: 2\nreturn_speed_mps: 0.8"),
+        ("a.geojson", lines({"return_home": True, "speed_mps": 0.8})),
+    ]:
+        assert "return_home: true\nreturn_speed_mps: 0.8\n" in exported(save(name, text)), name
+    assert "return_speed" not in exported(save("c.yaml", yaml))
+    two = save("b.geojson", lines({"return_home": True}, {}))
+    assert "return_home: false" in exported(two, "--route", 2)
+
+
+@pytest.mark.parametrize("condition", [112, 113, 114, 115])
+def test_a_speed_that_waits_for_a_condition_is_refused(cox, show, save, condition):
+    held = save("a.plan", plan(GO[0], item(condition, 50), item(181), item(178, 1, 6), GO[1]))
+    assert "DO_CHANGE_SPEED: it waits for CONDITION_" in cox("mission", "show", held, code=2).stderr
+    free = save("b.plan", plan(item(condition, 50), item(181), GO[0], item(178, 1, 6), GO[1]))
+    assert [each["speed_mps"] for each in show(free)["waypoints"]] == [None, 6]
+
+
+@pytest.mark.parametrize("rows, expected", [
+    ("50 18.5N,004 10.2W\n50 19.5,004 11.2", ":3: longitude '004 11.2' has no E or W"),
+    ("33.8,151.2\nS33.9,151.3", ":2: latitude '33.8' has no N or S"),
+    ("50.3,-4.17\n50.4,4.18", ":3: longitude '4.18' may have lost its minus sign"),
+    ("50.3,-4.17\n50.4,+4.18", [-4.17, 4.18]),
+    ("50.3N,4.17E\n50.4,4.18", [4.17, 4.18]),
+    ("51.4,-0.01\n51.4,0.01", [-0.01, 0.01]),
+    ("-17,179.9\n-17,-179.9", [179.9, -179.9]),
+])
+def test_a_row_without_its_hemisphere(cox, show, save, rows, expected):
+    path = save("a.csv", f"Lat,Long\n{rows}\n")
+    if isinstance(expected, str):
+        assert expected in cox("mission", "show", path, code=2).stderr
+    else:
+        assert [lon for _, lon in positions(show(path))] == expected
+
+
+def test_a_map_program_s_circle_is_not_taken_for_a_waypoint(cox, save):
+    circle = save("a.geojson", json.dumps({
+        "type": "Feature", "properties": {"subType": "Circle", "radius": 150},
+        "geometry": {"type": "Point", "coordinates": [-4, 50]}}))
+    assert "'radius' may make this point a circle" in cox("mission", "show", circle, code=2).stderr

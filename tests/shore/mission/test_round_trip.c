@@ -17,6 +17,7 @@ static void invent(struct random *random, struct mission *mission, bool bare)
         random_uniform(random, -85, 85), antimeridian ? 180 : random_uniform(random, -180, 180)});
     *mission = (struct mission){.name = "<\u00c5's \"run\": #1>",
                                 .return_home = !bare,
+                                .return_speed_mps = bare || antimeridian ? 0 : 1.25,
                                 .waypoint_count = (size_t)random_uniform(random, 1, 9)};
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         const struct vec2 point = vec2_polar(random_uniform(random, -M_PI, M_PI), 900);
@@ -38,6 +39,7 @@ static void assert_same(const struct mission *a, const struct mission *b)
 {
     assert_string_equal(a->name, b->name);
     assert_int_equal(a->return_home, b->return_home);
+    assert_near(a->return_speed_mps, b->return_speed_mps, 0);
     assert_int_equal(a->waypoint_count, b->waypoint_count);
     for (size_t index = 0; index < a->waypoint_count; index++) {
         const struct waypoint *one = &a->waypoints[index];
