@@ -81,7 +81,7 @@ struct wind_report {
 
 struct drive_report {
     uint32_t faults;   /* the drive's own fault bits; 0 when healthy */
-    bool watchdog_off; /* it says that it would keep running without commands */
+    bool watchdog_off; /* it says that it would run on for over 2 s without commands */
     bool power_cycled; /* in the first reports after a silence: a sign that its power was cut */
     double voltage_v;
     double current_a;

@@ -55,19 +55,19 @@ static const struct {
      {"drive", "the drive reports a fault", "clear the fault at the drive"}},
     {fault_no_watchdog,
      AUTONOMY | CHECK_BY_HAND,
-     {"drive", "the drive's own time-out is off",
-      "turn it on: nothing else stops the motor if this computer dies"}},
+     {"drive", "the drive's own time-out is off or too long",
+      "set it to 1 s at the drive: nothing else stops the motor if this computer dies"}},
     {fault_low_battery,
      CHECK_TO_SET_OUT,
      {"battery", "the battery is low", "charge it, or correct failsafe.battery_low_v"}},
     {fault_no_log,
-     CHECK_TO_SET_OUT | CHECK_BY_HAND,
+     CHECK_TO_SET_OUT,
      {"log", "the trial log is not being written",
       "free space on its disk, or check its permissions"}},
     {is_off_chart,
      AUTONOMY,
      {"chart", "the boat is on land, in closed water or off the chart",
-      "take her clear by hand, or name a chart of these waters in the vessel file"}},
+      "take the boat clear by hand, or name a chart of these waters in the vessel file"}},
 };
 static_assert(COUNT_OF(checks) <= PILOT_MAX_CHECKS, "every check may fail at once");
 

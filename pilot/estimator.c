@@ -1,9 +1,5 @@
 #include "pilot/estimator.h"
 
-/* No current that the boat could work in sets her this far off her heading while she makes way. */
-#define CRAB_RAD (60 * DEGREE_RAD)
-#define CRAB_PATIENCE_S 8.0
-#define MAKING_WAY_SHARE 0.6 /* of the cruising speed */
 #define AT_REST_MPS 0.2
 #define DISTANT_M 200e3
 
@@ -56,20 +52,6 @@ static void take_fix(struct estimator *estimator, const struct report *report,
     position_take(&estimator->position, &projected, events);
 }
 
-static void check_course(struct estimator *estimator, const struct params *params, double throttle,
-                         double step_s)
-{
-    const struct vec2 velocity = position_velocity(&estimator->position);
-    const double speed_mps = vec2_length(velocity);
-    const double driven_mps = throttle * params->vessel_max_speed_mps;
-    const bool making_way =
-        lesser(speed_mps, driven_mps) > MAKING_WAY_SHARE * params->vessel_cruise_speed_mps;
-    const bool crabbing =
-        making_way && vec2_dot(velocity, estimator->position.ahead) < speed_mps * cos(CRAB_RAD);
-    estimator->crabbing_s =
-        clamp(estimator->crabbing_s + (crabbing ? step_s : -step_s), 0, 2 * CRAB_PATIENCE_S);
-}
-
 void estimator_step(struct estimator *estimator, const struct params *params,
                     struct drive_command command, double step_s, const struct report *reports,
                     size_t report_count, struct events *events)
@@ -88,7 +70,8 @@ void estimator_step(struct estimator *estimator, const struct params *params,
             take_fix(estimator, &reports[index], events);
         }
     }
-    check_course(estimator, params, command.throttle, step_s);
+    crab_step(&estimator->crab, params, estimator->position.ahead,
+              position_velocity(&estimator->position), command.throttle, step_s);
 }
 
 struct own_state estimator_state(const struct estimator *estimator)
@@ -104,9 +87,4 @@ struct own_state estimator_state(const struct estimator *estimator)
         .speed_mps = position->state[POSITION_SPEED],
         .position_error_m = position_error_m(position),
     };
-}
-
-bool estimator_is_crabbing(const struct estimator *estimator)
-{
-    return estimator->crabbing_s > CRAB_PATIENCE_S;
 }

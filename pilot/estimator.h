@@ -1,6 +1,7 @@
 /* The boat's own state, from whichever instruments are alive, in the pilot's plane. */
 #pragma once
 
+#include "pilot/crab.h"
 #include "pilot/heading.h"
 #include "pilot/position.h"
 #include "planner/avoid/situation.h"
@@ -12,7 +13,7 @@ struct estimator {
     struct source receiver;
     struct heading_filter heading;
     struct position_filter position;
-    double crabbing_s; /* how long the course over the ground has belied the compass */
+    struct crab crab;
 };
 
 /* Without a plane, it lays one at the first fix. */
@@ -28,6 +29,3 @@ void estimator_step(struct estimator *estimator, const struct params *params,
                     size_t report_count, struct events *events);
 
 struct own_state estimator_state(const struct estimator *estimator);
-
-/* Whether the course over the ground has belied the compass for some time. */
-bool estimator_is_crabbing(const struct estimator *estimator);

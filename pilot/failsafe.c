@@ -12,6 +12,9 @@
 #define LOG_S 5.0
 #define DEPTH_S 5.0
 
+/* A loose wire or a busy bus is over by then. Longer, and somebody may have cut the power. */
+#define DRIVE_GLITCH_S (10.0 + PILOT_STEP_S / 2)
+
 #define BROACH_RAD (45 * DEGREE_RAD) /* more than a following sea swings her against the helm */
 #define RECEDING_S 100.0             /* of sailing, lost again */
 #define NO_PROGRESS_S 300.0
@@ -38,7 +41,7 @@ bool fault_no_heading(const struct evidence *evidence)
 
 static bool fault_false_heading(const struct evidence *evidence)
 {
-    return estimator_is_crabbing(evidence->estimator);
+    return crab_belies_compass(&evidence->estimator->crab);
 }
 
 static double radar_patience_s(const struct evidence *evidence)
@@ -78,6 +81,21 @@ bool fault_in_drive(const struct evidence *evidence)
     return evidence->health->drive.faults != 0;
 }
 
+static bool fault_drive_gone(const struct evidence *evidence)
+{
+    return silence_s(evidence, REPORT_DRIVE) > DRIVE_GLITCH_S;
+}
+
+static bool fault_seen_in_drive(const struct evidence *evidence)
+{
+    return fault_in_drive(evidence) || evidence->health->drive_faulted;
+}
+
+static bool fault_power_cycled(const struct evidence *evidence)
+{
+    return evidence->health->drive_power_cycled;
+}
+
 bool fault_no_watchdog(const struct evidence *evidence)
 {
     return evidence->health->drive.watchdog_off;
@@ -95,7 +113,7 @@ static bool fault_dead_steering(const struct evidence *evidence)
 }
 
 /* A boat that was sent off without a link has not lost one. */
-static bool fault_no_link(const struct evidence *evidence)
+bool fault_no_link(const struct evidence *evidence)
 {
     return evidence->health->heard_s[REPORT_LINK] > evidence->armed_s - LINK_S &&
            silence_s(evidence, REPORT_LINK) > LINK_S;
@@ -158,6 +176,7 @@ enum {
     LATCHED = 2,
     RETRIED = 4,     /* stopping cannot cure the fault, so an order starts its stages again */
     ENDS_RETURN = 8, /* a return that it interrupts would only fail again */
+    BY_HAND_ONLY = 16,
 };
 
 static const struct rule {
@@ -181,11 +200,15 @@ static const struct rule {
      {{0, RESPONSE_SLOW}, {20, RESPONSE_STATION}}},
     {FAILSAFE_RADAR, 0, fault_one_radar_lost, "one of the radars is silent",
      {NEVER, NEVER}},
-    {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_no_drive, "the drive does not answer",
+    {FAILSAFE_DRIVE, BY_HAND_TOO, fault_no_drive, "the drive does not answer",
      {{1, RESPONSE_HALT}, NEVER}},
-    {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_in_drive, "the drive reports a fault",
+    {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_drive_gone, "the drive was silent for over 10 s",
      {{0, RESPONSE_HALT}, NEVER}},
-    {FAILSAFE_DRIVE, 0, fault_no_watchdog, "the drive's own time-out is off",
+    {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_power_cycled, "the drive's power was cut",
+     {{0, RESPONSE_HALT}, NEVER}},
+    {FAILSAFE_DRIVE, BY_HAND_TOO | LATCHED, fault_seen_in_drive, "the drive reports a fault",
+     {{0, RESPONSE_HALT}, NEVER}},
+    {FAILSAFE_DRIVE, 0, fault_no_watchdog, "the drive's own time-out is off or too long",
      {{0, RESPONSE_STATION}, NEVER}},
     {FAILSAFE_STEERING, LATCHED, fault_reversed_steering, "the boat turns against the helm; is the steering reversed?",
      {{0, RESPONSE_HALT}, NEVER}},
@@ -193,6 +216,8 @@ static const struct rule {
      {{0, RESPONSE_HALT}, NEVER}},
     {FAILSAFE_LINK, 0, fault_no_link, "the shore link is lost",
      {{LINK_PATIENCE_ENDS, RESPONSE_RETURN}, NEVER}},
+    {FAILSAFE_LINK, BY_HAND_ONLY, fault_no_link, "the shore link is lost at the manual helm",
+     {NEVER, NEVER}},
     {FAILSAFE_BATTERY, 0, fault_low_battery, "the battery is low",
      {{10, RESPONSE_RETURN}, NEVER}},
     {FAILSAFE_BATTERY, LATCHED, fault_empty_battery, "the battery is empty",
@@ -253,8 +278,11 @@ static void announce(const struct rule *rule, enum response response, enum respo
                waits ? "a graver failsafe comes first" : actions[response]);
 }
 
-static bool is_watched(const struct rule *rule, bool by_hand)
+static bool is_watched(const struct failsafes *failsafes, const struct rule *rule, bool by_hand)
 {
+    if (rule->failsafe == FAILSAFE_LINK) {
+        return (by_hand || failsafes->helm_relieved) == ((rule->flags & BY_HAND_ONLY) != 0);
+    }
     return !by_hand || rule->flags & BY_HAND_TOO;
 }
 
@@ -275,7 +303,7 @@ static void assess(struct failsafes *failsafes, const struct evidence *evidence,
             failsafes->rules[index].since_s = time_s;
         }
         responses[index] = RESPONSE_NONE;
-        if (is_watched(rule, by_hand) && (latched || rule->is_at_fault(evidence))) {
+        if (is_watched(failsafes, rule, by_hand) && (latched || rule->is_at_fault(evidence))) {
             const enum response response = response_after(rule, evidence->situation->params,
                                                           time_s - failsafes->rules[index].since_s);
             responses[index] = response;
@@ -297,15 +325,22 @@ enum response failsafes_step(struct failsafes *failsafes, const struct evidence 
     bool owed = failsafes->return_owed;
     for (size_t index = 0; index < FAILSAFE_RULES; index++) {
         if (responses[index] != failsafes->rules[index].response &&
-            is_watched(&rules[index], by_hand)) {
+            is_watched(failsafes, &rules[index], by_hand)) {
             announce(&rules[index], responses[index], failsafes->gravest, events);
-            takes_command |= responses[index] >= RESPONSE_RETURN;
-            owed |= responses[index] >= RESPONSE_RETURN && !(rules[index].flags & ENDS_RETURN);
+            if (responses[index] >= RESPONSE_RETURN) {
+                const bool ends_return = rules[index].flags & ENDS_RETURN;
+                takes_command = true;
+                owed |= !ends_return;
+                failsafes->returning &= !ends_return;
+            }
         }
         failsafes->rules[index].response = responses[index];
     }
     failsafes->return_owed = owed && failsafes->gravest > RESPONSE_RETURN;
-    if (owed && failsafes->gravest == RESPONSE_RETURN) {
+    failsafes->helm_relieved &= fault_no_link(evidence);
+    if (owed && !failsafes->return_owed &&
+        (failsafes->gravest == RESPONSE_RETURN || failsafes->returning)) {
+        failsafes->returning = true;
         return RESPONSE_RETURN;
     }
     return takes_command && failsafes->gravest == RESPONSE_STATION ? RESPONSE_STATION
@@ -314,7 +349,7 @@ enum response failsafes_step(struct failsafes *failsafes, const struct evidence 
 
 void failsafes_overrule(struct failsafes *failsafes)
 {
-    failsafes->return_owed = false;
+    failsafes->return_owed = failsafes->returning = failsafes->helm_relieved = false;
     for (size_t index = 0; index < FAILSAFE_RULES; index++) {
         if (rules[index].flags & (LATCHED | RETRIED) &&
             failsafes->rules[index].response == RESPONSE_HALT) {

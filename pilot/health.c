@@ -37,6 +37,8 @@ void health_take(struct health *health, const struct report *report, struct even
         report->time_s;
     if (report->kind == REPORT_DRIVE) {
         health->drive = report->drive;
+        health->drive_faulted |= report->drive.faults != 0;
+        health->drive_power_cycled |= report->drive.power_cycled;
     } else if (report->kind == REPORT_DEPTH) {
         health->depth_m = report->depth_m;
     } else if (report->kind == REPORT_RADAR_HEARTBEAT && report->source < HEALTH_MAX_RADARS) {

@@ -12,6 +12,8 @@ struct health {
     double heard_s[REPORT_KIND_COUNT];
     double heartbeats_s[HEALTH_MAX_RADARS];
     struct drive_report drive;
+    bool drive_faulted; /* these two: in any report since an order last changed the mode */
+    bool drive_power_cycled;
     struct source sounder;
     double depth_m;
 

@@ -86,7 +86,8 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
                      double speed_mps)
 {
     navigator->state = NAVIGATOR_WAITING;
-    navigator->narrow = false;
+    navigator->narrow = navigator->may_fall_short = navigator->request.nearest = false;
+    navigator->short_m = 0;
     navigator->origin = from;
     navigator->goal = goal;
     navigator->speed_mps = lesser(speed_mps, situation->params->vessel_max_speed_mps);
@@ -142,6 +143,11 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
         adopt(navigator, route);
         navigator->narrow = !roomy;
     }
+    if (adopted && request->nearest) { /* replans are to the end of this route */
+        navigator->goal = route->points[route->point_count - 1];
+        navigator->short_m = vec2_distance(navigator->goal, request->to);
+        request->nearest = false;
+    }
     navigator->asked_s = time_s;
     navigator->request_open =
         roomy && is_detour(navigator, length_m, vec2_distance(request->from, request->to));
@@ -150,6 +156,9 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
         navigator->request_unsent = true;
         request->id++;
         request->params.safety_clearance_m = navigator->clearance_m;
+    } else if (waiting && !adopted && navigator->may_fall_short && !request->nearest) {
+        navigator->request_unsent = navigator->request_open = request->nearest = true;
+        request->id++;
     } else if (waiting && !adopted) { /* whereas a failed replan leaves the old route standing */
         navigator->state = NAVIGATOR_NO_ROUTE;
         navigator->failure = route_result_text(route->result);

@@ -18,6 +18,8 @@ struct navigator {
     const char *failure; /* why there is no route */
     struct vec2 origin;
     struct vec2 goal;
+    bool may_fall_short; /* set after navigator_start: with no route, the nearest water will do */
+    double short_m;      /* how far `goal` has then been moved */
     double speed_mps;
     struct random random;
 

@@ -47,6 +47,7 @@ static bool passes_checks(struct errand *errand, enum check_purpose purpose)
     struct failed_check failed[PILOT_MAX_CHECKS];
     const size_t count = checks_run(&evidence, purpose, failed);
     if (count == 0) {
+        errand->pilot->passage.may_set_out |= purpose == CHECK_TO_SET_OUT;
         return true;
     }
     if (count == 1) {
@@ -56,6 +57,22 @@ static bool passes_checks(struct errand *errand, enum check_purpose purpose)
     for (size_t index = 0; index < count; index++) {
         text_append(errand->reply.text, sizeof errand->reply.text, "%s %s", index ? "," : ":",
                     failed[index].name);
+    }
+    return false;
+}
+
+/* What forbids only setting out must not look as if it forbade everything. */
+static bool may_set_out(struct errand *errand)
+{
+    if (passes_checks(errand, CHECK_TO_SET_OUT)) {
+        return true;
+    }
+    const struct evidence evidence = pilot_evidence(errand->pilot);
+    struct failed_check failed[PILOT_MAX_CHECKS];
+    if (checks_run(&evidence, CHECK_TO_SHELTER, failed) == 0) {
+        text_append(errand->reply.text, sizeof errand->reply.text,
+                    ". %s`cox station` and `cox return` still work",
+                    mode_is_armed(errand->pilot->passage.mode) ? "" : "After `cox arm --manual`, ");
     }
     return false;
 }
@@ -106,11 +123,21 @@ static bool arm(struct errand *errand)
         return answer(errand, true, "already armed%s",
                       passage->paused ? "; `cox resume` goes on with the mission" : "");
     }
-    if (!passes_checks(errand, CHECK_TO_SET_OUT)) {
-        return false;
+    if (passage->has_mission && !passage->paused && !passage->complete) {
+        return may_set_out(errand) && sail_mission(errand);
     }
-    return passage->has_mission && !passage->paused && !passage->complete ? sail_mission(errand)
-                                                                          : keep_station(errand);
+    if (passes_checks(errand, CHECK_TO_SET_OUT)) {
+        return keep_station(errand);
+    }
+    const struct order_reply refusal = errand->reply;
+    return passes_checks(errand, CHECK_TO_SHELTER) && pause_here(errand) &&
+           answer(errand, true, "keeping station, but unfit to set out: %s", refusal.text);
+}
+
+static void hear_helm(struct pilot *pilot)
+{
+    pilot->passage.helm_heard_s = pilot->situation.time_s;
+    pilot->passage.said_adrift = false;
 }
 
 static bool arm_manual(struct errand *errand)
@@ -119,6 +146,7 @@ static bool arm_manual(struct errand *errand)
         return false;
     }
     passage_idle(errand->pilot, MODE_MANUAL, errand->output);
+    hear_helm(errand->pilot);
     return answer(errand, true, "armed for the manual helm");
 }
 
@@ -156,18 +184,19 @@ static bool load_mission(struct errand *errand)
         return answer(errand, false, "the mission has no waypoints");
     }
     const bool waiting = passage->mode == MODE_STATION && !passage->paused && !passage->held &&
-                         errand->pilot->failsafes.gravest < RESPONSE_RETURN;
+                         passage->may_set_out && errand->pilot->failsafes.gravest < RESPONSE_RETURN;
     const bool sets_out = passage->mode == MODE_MISSION || waiting;
     passage_load(errand->pilot, errand->mission, errand->output);
     if (sets_out) {
         return sail_mission(errand);
     }
     passage->paused = mode_is_armed(passage->mode) && passage->mode != MODE_MANUAL;
-    if (passage->mode == MODE_RETURN || passage->mode == MODE_GOTO) { /* its fences apply at once */
-        passage_sail_to(
-            errand->pilot, passage->mode,
-            geo_unproject(&errand->pilot->estimator.plane, errand->pilot->navigator.goal),
-            errand->output);
+    if (passage->mode == MODE_RETURN) { /* its fences apply at once */
+        passage_return(errand->pilot, errand->output);
+    } else if (passage->mode == MODE_GOTO) {
+        passage_go_to(errand->pilot,
+                      geo_unproject(&errand->pilot->estimator.plane, errand->pilot->navigator.goal),
+                      errand->output);
     }
     const size_t count = passage->mission.waypoint_count;
     answer(errand, true, "%zu waypoint%s loaded; `cox %s` sets out", count, count == 1 ? "" : "s",
@@ -206,7 +235,7 @@ static bool go_to(struct errand *errand)
     if (!has_valid_position(errand)) {
         return false;
     }
-    passage_sail_to(errand->pilot, MODE_GOTO, errand->order->position, errand->output);
+    passage_go_to(errand->pilot, errand->order->position, errand->output);
     answer(errand, true, "going there");
     return add_distance(errand, "it", errand->order->position);
 }
@@ -216,9 +245,14 @@ static bool return_home(struct errand *errand)
     if (!geo_point_valid(errand->pilot->passage.home)) {
         return answer(errand, false, "there is no home yet; set one with `cox home`");
     }
-    passage_sail_to(errand->pilot, MODE_RETURN, errand->pilot->passage.home, errand->output);
-    answer(errand, true, "returning home");
-    return add_distance(errand, "it", errand->pilot->passage.home);
+    struct pilot *pilot = errand->pilot;
+    passage_return(pilot, errand->output);
+    const struct waters waters = {pilot->situation.waters.chart, &pilot->passage.fences};
+    const bool barred = waters_clearance_m(&waters, pilot->navigator.goal, 1) < 0;
+    answer(errand, true, "%s",
+           barred ? "home is not in open water, or is beyond a fence: going as near as the boat can"
+                  : "returning home");
+    return add_distance(errand, barred ? "home" : "it", pilot->passage.home);
 }
 
 static bool set_home(struct errand *errand)
@@ -244,6 +278,7 @@ static bool take_by_hand(struct errand *errand, enum mode mode, double most_thro
     if (pilot->passage.mode != mode) {
         passage_idle(pilot, mode, errand->output);
     }
+    hear_helm(pilot);
     const double throttle = clamp(order->throttle, -most_throttle, most_throttle);
     pilot->passage.by_hand = (struct drive_command){true, throttle, order->steering};
     pilot->passage.by_hand_until_s = pilot->situation.time_s + BY_HAND_S - PILOT_STEP_S / 2;
@@ -258,6 +293,11 @@ static bool manual(struct errand *errand)
     if (pilot->passage.mode == MODE_HALTED &&
         (fault_no_drive(&evidence) || fault_in_drive(&evidence))) {
         return answer(errand, false, "the drive is silent or at fault");
+    }
+    /* Steering is a stream of these, and a lever left open must not undo a kill switch. */
+    if (pilot->failsafes.in_force & 1U << FAILSAFE_DRIVE && pilot->passage.mode == MODE_HALTED &&
+        errand->order->throttle != 0) {
+        return answer(errand, false, "the drive has halted the boat; set the throttle to 0 first");
     }
     return take_by_hand(errand, MODE_MANUAL, 1);
 }
@@ -304,11 +344,15 @@ static bool recover(struct errand *errand)
     if (mode == MODE_HALTED) {
         return answer(errand, false, "a failsafe has halted the boat");
     }
+    if (errand->pilot->health.drive_faulted || errand->pilot->health.drive_power_cycled) {
+        return answer(errand, false, "the drive has had a fault, or its power was cut");
+    }
     if (!mode_is_autonomous(mode) && !passes_checks(errand, CHECK_TO_SHELTER)) {
         return false;
     }
     events_add(&errand->output->events, EVENT_ALARM, "failsafe",
                "control was interrupted: keeping station");
+    failsafes_interrupt(&errand->pilot->failsafes);
     return pause_here(errand);
 }
 
@@ -363,10 +407,15 @@ static bool is_allowed(struct errand *errand)
     if (need >= NEEDS_ARMING && mode == MODE_DISARMED) {
         return answer(errand, false, "the boat is disarmed; `cox arm` comes first");
     }
+    if (need < NEEDS_NAVIGATION) {
+        return true;
+    }
     /* In an autonomous mode the failsafes are already watching. */
-    return need < NEEDS_NAVIGATION || mode_is_autonomous(mode) ||
-           passes_checks(errand, kind == ORDER_RESUME || kind == ORDER_GOTO ? CHECK_TO_SET_OUT
-                                                                            : CHECK_TO_SHELTER);
+    if (kind == ORDER_RESUME || kind == ORDER_GOTO) {
+        return (mode_is_autonomous(mode) && errand->pilot->passage.may_set_out) ||
+               may_set_out(errand);
+    }
+    return mode_is_autonomous(mode) || passes_checks(errand, CHECK_TO_SHELTER);
 }
 
 struct order_reply orders_obey(struct pilot *pilot, const struct order *order,
@@ -376,11 +425,19 @@ struct order_reply orders_obey(struct pilot *pilot, const struct order *order,
     const enum mode before = pilot->passage.mode;
     if ((unsigned)order->kind >= ORDER_KIND_COUNT) {
         answer(&errand, false, "unknown order");
-    } else if (is_allowed(&errand) && orders[order->kind].obey(&errand) &&
-               (pilot->passage.mode != before || orders[order->kind].need == NEEDS_NAVIGATION)) {
+        return errand.reply;
+    }
+    if (!is_allowed(&errand) || !orders[order->kind].obey(&errand)) {
+        return errand.reply;
+    }
+    if (!mode_is_armed(before) && mode_is_armed(pilot->passage.mode)) {
+        pilot->passage.armed_s = pilot->situation.time_s;
+    }
+    /* Only a person overrules a failsafe. */
+    if (!order_is_for_host(order->kind) &&
+        (pilot->passage.mode != before || orders[order->kind].need == NEEDS_NAVIGATION)) {
         failsafes_overrule(&pilot->failsafes);
-        pilot->passage.armed_s =
-            mode_is_armed(before) ? pilot->passage.armed_s : pilot->situation.time_s;
+        pilot->health.drive_faulted = pilot->health.drive_power_cycled = false;
     }
     return errand.reply;
 }

@@ -46,6 +46,8 @@ static void enter(struct pilot *pilot, enum mode mode, struct pilot_output *outp
     health_set_out(&pilot->health, pilot->situation.time_s);
     passage->on_station = passage->held = false;
     passage->by_hand_until_s = -INFINITY;
+    passage->person_steers = mode == MODE_MANUAL || (mode == MODE_HALTED && passage->person_steers);
+    passage->may_set_out &= mode_is_armed(mode) && !passage->person_steers;
     passage->paused = mode != MODE_MISSION && !passage->complete &&
                       (passage->paused || passage->mode == MODE_MISSION);
     if (mode_is_autonomous(mode) && !mode_is_autonomous(passage->mode)) {
@@ -78,13 +80,18 @@ static void set_out(struct pilot *pilot, struct vec2 from, struct vec2 goal, dou
     forget_guidance(pilot);
 }
 
+/* A mission gives no speed by any value that is not above zero. */
+static double speed_or_cruise_mps(const struct pilot *pilot, double speed_mps)
+{
+    return speed_mps > 0 ? speed_mps : pilot->params.vessel_cruise_speed_mps;
+}
+
 static void start_leg(struct pilot *pilot, struct vec2 from)
 {
     const struct passage *passage = &pilot->passage;
     const struct waypoint *waypoint = &passage->mission.waypoints[passage->reached];
-    const double speed_mps =
-        waypoint->speed_mps > 0 ? waypoint->speed_mps : pilot->params.vessel_cruise_speed_mps;
-    set_out(pilot, from, project(pilot, waypoint->position), speed_mps);
+    set_out(pilot, from, project(pilot, waypoint->position),
+            speed_or_cruise_mps(pilot, waypoint->speed_mps));
     const struct leg leg = {
         .waypoint = (uint32_t)passage->reached + 1,
         .params_version = pilot->params_version,
@@ -114,12 +121,39 @@ void passage_keep_station(struct pilot *pilot, struct pilot_output *output)
     take_station(pilot, pilot->situation.own.position, true);
 }
 
-void passage_sail_to(struct pilot *pilot, enum mode mode, struct geo_point goal,
-                     struct pilot_output *output)
+void passage_go_to(struct pilot *pilot, struct geo_point goal, struct pilot_output *output)
 {
-    enter(pilot, mode, output);
+    enter(pilot, MODE_GOTO, output);
     set_out(pilot, pilot->situation.own.position, project(pilot, goal),
             pilot->params.vessel_cruise_speed_mps);
+}
+
+void passage_return(struct pilot *pilot, struct pilot_output *output)
+{
+    const struct passage *passage = &pilot->passage;
+    const bool ends_mission = passage->complete && passage->mission.return_home;
+    enter(pilot, MODE_RETURN, output);
+    set_out(pilot, pilot->situation.own.position, project(pilot, passage->home),
+            speed_or_cruise_mps(pilot, ends_mission ? passage->mission.return_speed_mps : 0));
+    pilot->navigator.may_fall_short = true;
+}
+
+void passage_take_route(struct pilot *pilot, const struct route *route, struct events *events)
+{
+    struct navigator *navigator = &pilot->navigator;
+    const bool fell_short = navigator->short_m > 0;
+    if (route->result == ROUTE_PLANNER_FAILED) {
+        events_add(events, EVENT_ALARM, "route", "the route planner has failed%s",
+                   navigator->state == NAVIGATOR_FOLLOWING ? "; keeping to the last route" : "");
+    }
+    if (navigator_take_route(navigator, route, pilot->situation.time_s)) {
+        meter_take_route(&pilot->meter, route);
+    }
+    if (navigator->short_m > 0 && !fell_short) {
+        events_add(events, EVENT_WARNING, "route",
+                   "home cannot be reached; going to the nearest open water, %.0f m from it",
+                   navigator->short_m);
+    }
 }
 
 /* Sets out from `from` for the next waypoint, or ends the mission there. */
@@ -134,7 +168,7 @@ static void carry_on(struct pilot *pilot, struct vec2 from, struct pilot_output 
     passage->complete = true;
     events_add(&output->events, EVENT_INFO, "mission", "complete");
     if (passage->mission.return_home) {
-        passage_sail_to(pilot, MODE_RETURN, passage->home, output);
+        passage_return(pilot, output);
     } else {
         enter(pilot, MODE_STATION, output);
         take_station(pilot, from, false);
@@ -251,8 +285,14 @@ static void arrive(struct pilot *pilot, struct pilot_output *output)
     struct passage *passage = &pilot->passage;
     const struct vec2 goal = pilot->navigator.goal;
     if (passage->mode != MODE_MISSION) {
-        events_add(&output->events, EVENT_INFO, "mission",
-                   passage->mode == MODE_RETURN ? "home" : "at the position");
+        if (pilot->navigator.short_m > 0) {
+            events_add(&output->events, EVENT_WARNING, "mission",
+                       "as near to home as the boat can go; keeping station %.0f m from it",
+                       pilot->navigator.short_m);
+        } else {
+            events_add(&output->events, EVENT_INFO, "mission",
+                       passage->mode == MODE_RETURN ? "home" : "at the position");
+        }
         enter(pilot, MODE_STATION, output);
         take_station(pilot, goal, false);
         return;
@@ -277,7 +317,8 @@ static void give_up(struct pilot *pilot, struct pilot_output *output)
                    "no route to waypoint %zu: %s; skip it or load another mission",
                    pilot->passage.reached + 1, why);
     } else {
-        events_add(&output->events, EVENT_ALARM, "route", "no route to the goal: %s", why);
+        events_add(&output->events, EVENT_ALARM, "route", "no route %s: %s; keeping station",
+                   pilot->passage.mode == MODE_RETURN ? "home" : "to the goal", why);
     }
     passage_keep_station(pilot, output);
 }

@@ -7,6 +7,7 @@
 #include "pilot/checks.h"
 #include "pilot/orders.h"
 #include "pilot/passage.h"
+#include "pilot/response.h"
 #include "planner/chart/chart.h"
 
 /* After a longer gap between frames the filters move on by only this much, and catch up by their
@@ -16,8 +17,8 @@
 #define LONGEST_THROTTLE_STEP_S (1.5 * PILOT_STEP_S)
 #define FAILSAFE_SPEED_SHARE 0.5
 
-/* Waters are crowded from so many vessels that could be met soon, until they fall to the lower
- * number. A charted hazard close by counts as two. */
+/* Waters are crowded from so many moving vessels that could be met soon, until they fall to the
+ * lower number. A charted hazard close by counts as two. */
 #define CROWD_TIME_S 200.0
 #define CROWD_BEGINS 6
 #define CROWD_ENDS 3
@@ -62,8 +63,8 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
     struct estimator *estimator = &pilot->estimator;
     /* The first fix may have been false, or taken before a journey by road, and far from its origin
      * the plane stretches every distance. A route under way needs it to stay. */
-    if (!pilot->situation.waters.chart && !mode_is_autonomous(pilot->passage.mode) &&
-        estimator_leave_distant_plane(estimator)) {
+    const bool navigating = mode_is_armed(pilot->passage.mode) && !pilot->passage.person_steers;
+    if (!pilot->situation.waters.chart && !navigating && estimator_leave_distant_plane(estimator)) {
         pilot->tracker.count = pilot->situation.target_count = 0;
     }
     estimator_step(estimator, &pilot->helm_params, pilot->command, step_s, input->reports,
@@ -116,33 +117,6 @@ static void activate_staged(struct pilot *pilot, struct events *events)
     }
 }
 
-static void watch_for_faults(struct pilot *pilot, double step_s, struct pilot_output *output)
-{
-    struct passage *passage = &pilot->passage;
-    if (!mode_is_armed(passage->mode)) {
-        pilot->failsafes = (struct failsafes){0};
-        return;
-    }
-    if (mode_is_autonomous(passage->mode)) {
-        health_watch(&pilot->health, &pilot->situation, &pilot->estimator.heading,
-                     pilot->command.throttle, step_s, &output->events);
-    }
-    const bool by_hand = passage->mode == MODE_MANUAL;
-    const struct evidence evidence = pilot_evidence(pilot);
-    const enum response due =
-        failsafes_step(&pilot->failsafes, &evidence, by_hand, &output->events);
-    pilot->meter.leg.clean &= pilot->failsafes.in_force == 0;
-
-    if (pilot->failsafes.halt) {
-        passage_idle(pilot, MODE_HALTED, output);
-    } else if (due == RESPONSE_RETURN) {
-        passage_sail_to(pilot, MODE_RETURN, passage->home, output);
-    } else if (due == RESPONSE_STATION || passage->mode == MODE_HALTED) {
-        passage_keep_station(pilot, output);
-        passage->held = true;
-    }
-}
-
 /* From the wrong side of a fence the only way is across it, so the guard heeds just the others. */
 static void look_at_fences(struct pilot *pilot)
 {
@@ -163,8 +137,9 @@ static bool is_crowded(const struct situation *situation)
     const double speed_mps = situation->guidance.top_speed_mps;
     int count = situation->confined ? 2 : 0;
     for (size_t index = 0; index < situation->target_count; index++) {
-        count += encounter_soonest_s(&situation->targets[index], situation->own.position,
-                                     speed_mps) < CROWD_TIME_S;
+        const struct target *target = &situation->targets[index];
+        count += encounter_is_making_way(target) &&
+                 encounter_soonest_s(target, situation->own.position, speed_mps) < CROWD_TIME_S;
     }
     return situation->crowded ? count > CROWD_ENDS : count >= CROWD_BEGINS;
 }
@@ -240,8 +215,8 @@ static void take_inputs(struct pilot *pilot, const struct pilot_input *input,
         pilot->staged_version = input->params_version;
         pilot->has_staged = true;
     }
-    if (input->route && navigator_take_route(&pilot->navigator, input->route, input->time_s)) {
-        meter_take_route(&pilot->meter, input->route);
+    if (input->route) {
+        passage_take_route(pilot, input->route, &output->events);
     }
     for (size_t index = 0; index < input->order_count; index++) {
         output->replies[index] = orders_obey(pilot, &input->orders[index], input->mission, output);
@@ -261,7 +236,7 @@ void pilot_step(struct pilot *pilot, const struct pilot_input *input, struct pil
 
     perceive(pilot, input, step_s, &output->events);
     take_inputs(pilot, input, output);
-    watch_for_faults(pilot, step_s, output);
+    response_step(pilot, step_s, output);
     if (mode_is_autonomous(pilot->passage.mode)) {
         passage_step(pilot, output);
     }
@@ -300,6 +275,9 @@ static const char *present_reason(const struct pilot *pilot)
     const struct passage *passage = &pilot->passage;
     if (mode_is_autonomous(passage->mode) && pilot->conn.reason.text[0]) {
         return pilot->conn.reason.text;
+    }
+    if (passage->mode == MODE_RETURN && pilot->navigator.short_m > 0) {
+        return "following the route to the open water nearest home";
     }
     return pilot->failsafes.halt ? pilot->failsafes.halt
                                  : plain[passage->on_station ? MODE_STATION : passage->mode];

@@ -4,9 +4,13 @@
 #include "planner/avoid/avoider.h"
 #include "planner/avoid/encounter.h"
 #include "planner/avoid/forecast.h"
+#include "planner/avoid/handling.h"
 
 /* Lesser changes are logged no oftener than this. */
 #define LOG_INTERVAL_S 3.0
+/* Less than these are only the yawing of a boat that holds its course. */
+#define ALTERATION_RAD (10 * DEGREE_RAD)
+#define SWING_RADPS (1.5 * DEGREE_RAD)
 #define CONCERN_S 300.0
 #define CONCERN_PASSING_DISTANCES 2.5
 
@@ -80,15 +84,27 @@ static void append_vessel(char *text, const struct situation *situation,
                 relations[target->encounter]);
 }
 
-static void write_action(char *text, struct gist gist, struct manoeuvre steered, double north_rad)
+/* By the way that the bow must turn from where it is now, whichever side the route lies. */
+static const char *name_turn(const struct situation *situation, struct manoeuvre steered)
 {
-    static const char *const turns[] = {"altering to port to", "steering",
-                                        "altering to starboard to"};
+    const struct own_state *own = &situation->own;
+    const struct manoeuvre bow = handling_through_water(situation->params, steered, own->current);
+    const double turn_rad = angle_wrap(bow.course_rad - own->heading_rad);
+    if (fabs(turn_rad) < ALTERATION_RAD ||
+        copysign(1, turn_rad) * own->turn_rate_radps < -SWING_RADPS) {
+        return "steering";
+    }
+    return turn_rad < 0 ? "altering to port to" : "altering to starboard to";
+}
+
+static void write_action(char *text, const struct situation *situation, struct gist gist,
+                         struct manoeuvre steered, double north_rad)
+{
     text_format(text, EVENT_TEXT_SIZE, "%s", gist.guarded ? "guard: " : "");
     if (steered.speed_mps <= 0) {
         text_append(text, EVENT_TEXT_SIZE, steered.speed_mps < 0 ? "going astern" : "stopping");
     } else {
-        text_append(text, EVENT_TEXT_SIZE, "%s %03.0f %s %.1f kn", turns[gist.side + 1],
+        text_append(text, EVENT_TEXT_SIZE, "%s %03.0f %s %.1f kn", name_turn(situation, steered),
                     floor(angle_compass_deg(steered.course_rad - north_rad)),
                     gist.pace ? "and slowing to" : "at", steered.speed_mps / KNOT_MPS);
     }
@@ -98,7 +114,7 @@ static void write_manoeuvre(char *text, const struct situation *situation,
                             const struct verdict *verdict, struct gist gist,
                             const struct target *concern, double north_rad)
 {
-    write_action(text, gist, verdict->manoeuvre, north_rad);
+    write_action(text, situation, gist, verdict->manoeuvre, north_rad);
     if (verdict->cause == GUARD_INVALID) {
         text_append(text, EVENT_TEXT_SIZE, ", as the avoider's proposal was out of bounds");
     } else if (concern) {
@@ -113,17 +129,25 @@ static void write_manoeuvre(char *text, const struct situation *situation,
     }
 }
 
+static bool is_manoeuvre(struct gist gist)
+{
+    return gist.side || gist.pace || gist.guarded;
+}
+
+static bool is_worth_logging(const struct reason *reason, struct gist gist, double time_s)
+{
+    const struct gist *logged = &reason->logged;
+    const bool changed = gist.side != logged->side || gist.pace != logged->pace ||
+                         gist.guarded != logged->guarded || gist.target_id != logged->target_id;
+    const bool begins = is_manoeuvre(gist) && !is_manoeuvre(*logged);
+    return changed && (begins || time_s - reason->logged_s >= LOG_INTERVAL_S);
+}
+
 void reason_update(struct reason *reason, const struct situation *situation,
                    const struct verdict *verdict, double north_rad, struct events *events)
 {
     struct gist gist = find_gist(situation, verdict);
-    const bool manoeuvring = gist.side || gist.pace || gist.guarded;
-    const bool was_manoeuvring =
-        reason->logged.side || reason->logged.pace || reason->logged.guarded;
-    if (situation->time_s - reason->logged_s < LOG_INTERVAL_S &&
-        (was_manoeuvring || !manoeuvring)) {
-        return;
-    }
+    const bool manoeuvring = is_manoeuvre(gist);
     const struct target *concern = verdict->target || verdict->cause == GUARD_LAND
                                        ? verdict->target
                                        : find_concern(situation, reason->logged.target_id);
@@ -132,12 +156,6 @@ void reason_update(struct reason *reason, const struct situation *situation,
         concern && encounter_is_ours_to_avoid(concern->encounter) && !situation->crowded &&
         fabs(situation->guidance.cross_track_m) > situation->params->safety_clearance_m;
     gist.target_id = concern && (manoeuvring || standing_on || holding_off) ? concern->id : 0;
-    if (gist.side == reason->logged.side && gist.pace == reason->logged.pace &&
-        gist.guarded == reason->logged.guarded && gist.target_id == reason->logged.target_id) {
-        return;
-    }
-    reason->logged = gist;
-    reason->logged_s = situation->time_s;
     if (manoeuvring) {
         write_manoeuvre(reason->text, situation, verdict, gist, concern, north_rad);
     } else if (standing_on || holding_off) {
@@ -147,6 +165,10 @@ void reason_update(struct reason *reason, const struct situation *situation,
     } else {
         reason->text[0] = '\0';
     }
-    events_add(events, EVENT_INFO, "manoeuvre", "%s",
-               reason->text[0] ? reason->text : "clear; back to the route's course and speed");
+    if (is_worth_logging(reason, gist, situation->time_s)) {
+        reason->logged = gist;
+        reason->logged_s = situation->time_s;
+        events_add(events, EVENT_INFO, "manoeuvre", "%s",
+                   reason->text[0] ? reason->text : "clear; back to the route's course and speed");
+    }
 }

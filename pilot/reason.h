@@ -6,14 +6,14 @@
 
 /* The gist of a manoeuvre. A reason is logged when this changes, not at every small correction. */
 struct gist {
-    int side; /* -1 port, 1 starboard */
+    int side; /* of the route's course: -1 port, 1 starboard */
     int pace; /* 0 as ordered, 1 slowed, 2 stopped, 3 astern */
     uint32_t target_id;
     bool guarded;
 };
 
 struct reason {
-    char text[EVENT_TEXT_SIZE]; /* empty while she only follows the route */
+    char text[EVENT_TEXT_SIZE]; /* as of the last decision; empty while only following the route */
     struct gist logged;
     double logged_s;
 };

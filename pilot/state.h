@@ -1,5 +1,5 @@
-/* The pilot's whole state. Only pilot.c, orders.c and passage.c see it; every other part of the
- * core is handed just what it needs. */
+/* The pilot's whole state. Only pilot.c, orders.c, passage.c and response.c see it; every other
+ * part of the core is handed just what it needs. */
 #pragma once
 
 #include "pilot/conn.h"
@@ -15,6 +15,7 @@ struct passage {
     enum mode mode;
 
     double armed_s;
+    bool may_set_out; /* those checks have passed since the boat was last disarmed or in manual */
 
     bool has_mission;
     bool paused; /* the mission has been interrupted, and waits for ORDER_RESUME */
@@ -33,7 +34,10 @@ struct passage {
 
     struct drive_command by_hand; /* a manual or bench order */
     double by_hand_until_s;
-    bool bench_cut; /* by ORDER_DISARM, until a bench order has both levers at rest */
+    bool person_steers;  /* the mode is manual, or a halt that began there */
+    double helm_heard_s; /* when that person last gave an order */
+    bool said_adrift;    /* since then */
+    bool bench_cut;      /* by ORDER_DISARM, until a bench order has both levers at rest */
 };
 
 struct pilot {

@@ -38,7 +38,7 @@ enum encounter {
 /* One tracked vessel, brought to the situation's time. */
 struct target {
     uint32_t id;   /* ours, never reused in a run */
-    uint32_t mmsi; /* 0 without AIS */
+    uint32_t mmsi; /* 0 without AIS; with it, may be 0 too, or shared with another target */
     char name[VESSEL_NAME_SIZE];
     bool established; /* she has AIS, or has lasted longer than clutter does */
     enum encounter encounter;
@@ -46,7 +46,7 @@ struct target {
     struct vec2 velocity;
     double position_error_m; /* one standard deviation each */
     double velocity_error_mps;
-    double length_m;  /* assumed, until AIS gives it */
+    double length_m;  /* of a circle about `position` that holds the hull; assumed until AIS gives it */
     double passing_m; /* the distance to keep from her, centre to centre */
 };
 

@@ -235,7 +235,7 @@ static bool lose_log(struct rig *rig, struct report *report)
     return report->kind != REPORT_LOG;
 }
 
-TEST(a_failed_log_is_reported_and_forbids_arming_but_not_sailing)
+TEST(a_failed_log_is_reported_and_forbids_setting_out_but_not_sailing)
 {
     struct rig *rig = *state;
     rig->tamper = lose_log;
@@ -244,7 +244,7 @@ TEST(a_failed_log_is_reported_and_forbids_arming_but_not_sailing)
     assert_only(rig, FAILSAFE_LOG);
     rig_order(rig, (struct order){.kind = ORDER_DISARM});
     assert_contains(rig_order(rig, (struct order){.kind = ORDER_ARM}).text,
-                    "the trial log is not being written");
+                    "unfit to set out: the trial log is not being written");
 }
 
 TEST(a_return_that_a_halt_interrupts_or_forestalls_is_made_afterwards)
@@ -304,7 +304,8 @@ TEST(a_manual_order_that_cannot_reach_the_drive_is_refused)
     assert_false(rig_order(rig, (struct order){.kind = ORDER_MANUAL, .throttle = 1}).accepted);
     rig_sail(rig, 30);
     assert_int_equal(rig->output->mode, MODE_HALTED); /* though the drive is back */
-    assert_true(rig_order(rig, (struct order){.kind = ORDER_MANUAL, .throttle = 1}).accepted);
+    assert_false(rig_order(rig, (struct order){.kind = ORDER_MANUAL, .throttle = 1}).accepted);
+    assert_true(rig_order(rig, (struct order){.kind = ORDER_MANUAL}).accepted);
     assert_int_equal(rig->output->mode, MODE_MANUAL);
 }
 
@@ -345,7 +346,7 @@ int main(void)
         RIG_TEST(a_low_battery_returns_home_and_an_empty_one_halts),
         RIG_TEST(shallow_water_stops_the_passage),
         RIG_TEST(thrust_without_way_is_retried_and_then_given_up),
-        RIG_TEST(a_failed_log_is_reported_and_forbids_arming_but_not_sailing),
+        RIG_TEST(a_failed_log_is_reported_and_forbids_setting_out_but_not_sailing),
         RIG_TEST(a_return_that_a_halt_interrupts_or_forestalls_is_made_afterwards),
         RIG_TEST(a_lost_link_does_not_send_a_blind_boat_home),
         RIG_TEST(an_order_overrules_a_return_that_is_owed),

@@ -40,7 +40,7 @@ TEST(a_new_pilot_is_disarmed_and_names_everything_that_is_missing)
     struct pilot_output output;
     pilot_step(pilot, &(struct pilot_input){.orders = orders, .order_count = COUNT_OF(orders)},
                &output);
-    assert_contains(output.replies[0].text, "position, heading, radar, drive, log");
+    assert_contains(output.replies[0].text, "position, heading, radar, drive");
     assert_false(output.replies[0].accepted || output.replies[1].accepted ||
                  output.replies[2].accepted);
     assert_int_equal(output.mode, MODE_DISARMED);
@@ -56,7 +56,7 @@ TEST(the_emergency_stop_is_instant_and_latched)
     rig_sail(rig, 30);
     give(rig, ORDER_STOP);
     for (enum order_kind kind = 0; kind < ORDER_KIND_COUNT; kind++) {
-        if (kind != ORDER_RELEASE) {
+        if (kind != ORDER_RELEASE && kind != ORDER_RESTORE) {
             rig_order(rig, (struct order){
                                .kind = kind, .position = rig_place(rig, 0, 500), .throttle = 1});
         }
