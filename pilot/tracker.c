@@ -1,6 +1,6 @@
 #include "pilot/tracker.h"
 
-#include <string.h>
+#include "common/text.h"
 
 /* Standard deviations of the reports. */
 #define RADAR_M 5.0
@@ -10,8 +10,9 @@
 #define AIS_COARSE_M 200.0
 #define AIS_VELOCITY_MPS 0.12
 
-/* A report within so many deviations of a track may be hers. Under the number that she has had all
- * along it may stray much farther, before the number is taken to have gone to another vessel. */
+/* A report within so many deviations of a track may be that vessel's. Under the number that it has
+ * had all along it may stray much farther, before the number is taken to have gone to another
+ * vessel. */
 #define GATE 4.0
 #define OWN_NUMBER_GATE 12.0
 #define FARTHEST_ASSOCIATION_M 250.0
@@ -31,9 +32,19 @@
 
 #define AIS_COAST_S 400.0 /* two missed reports at the slowest rate, of three minutes */
 
+/* How far a vessel may stray from dead reckoning between two AIS reports, beyond the change of
+ * velocity that they show: by a share of its speed in a bend, and by swinging at anchor. */
+#define STRAY_SHARE 0.5
+#define SWING_MPS 0.2
+#define AIS_DELAY_S 2.0
+
+/* Above this speed every class of transponder reports at least twice a minute. */
+#define UNDER_WAY_MPS 1.6
+#define UNDER_WAY_COAST_S 130.0
+
 #define FASTEST_MPS 52.0
 #define AT_REST_MPS 0.2
-#define ON_COURSE_MPS 1.0 /* from which her course can stand in for her heading */
+#define ON_COURSE_MPS 1.0 /* from which a course can stand in for a heading */
 #define FARTHEST_M 200e3
 #define RADAR_ASSUMED_LENGTH_M 20.0
 #define AIS_ASSUMED_LENGTH_M 40.0
@@ -43,8 +54,8 @@ struct sighting {
     double time_s;
     struct vec2 position;
     double error_m;
-    struct vec2 velocity; /* NaN if not given */
-    uint32_t mmsi;        /* 0 from a radar */
+    struct vec2 velocity;    /* NaN if not given */
+    struct transmission ais; /* not heard, from a radar */
     uint64_t radar_key;
 };
 
@@ -54,12 +65,25 @@ static struct track track_now(const struct contact *contact, const struct params
     return track_at(&contact->track, time_s, params->tracker_manoeuvre_mps2);
 }
 
+/* Across the circle about the track that holds the hull. A track that is not centred follows the
+ * antenna, from which the far end of the hull may lie in any direction. */
 static double length_m(const struct contact *contact)
 {
-    if (contact->particulars.length_m > 0) {
-        return contact->particulars.length_m;
+    const struct ais_static_report *vessel = &contact->ais.vessel;
+    if (!(vessel->length_m > 0)) {
+        return contact->ais.heard ? AIS_ASSUMED_LENGTH_M : RADAR_ASSUMED_LENGTH_M;
     }
-    return contact->mmsi ? AIS_ASSUMED_LENGTH_M : RADAR_ASSUMED_LENGTH_M;
+    if (contact->ais.centred) {
+        return vessel->length_m;
+    }
+    return isnan(vessel->antenna_forward_m)
+               ? 2 * vessel->length_m
+               : vessel->length_m + 2 * fabs(vessel->antenna_forward_m);
+}
+
+static const char *beacon_name(const struct contact *contact)
+{
+    return particulars_beacon_name(contact->ais.vessel.mmsi);
 }
 
 static struct target describe(const struct contact *contact, const struct params *params,
@@ -68,7 +92,7 @@ static struct target describe(const struct contact *contact, const struct params
     const struct track track = track_now(contact, params, time_s);
     struct target target = {
         .id = contact->id,
-        .mmsi = contact->mmsi,
+        .mmsi = contact->ais.vessel.mmsi,
         .position = track.position,
         .velocity = track.velocity,
         .position_error_m = sqrt(track.position_variance),
@@ -76,7 +100,8 @@ static struct target describe(const struct contact *contact, const struct params
         .length_m = length_m(contact),
         .passing_m = params_passing_m(params, length_m(contact)),
     };
-    memcpy(target.name, contact->particulars.name, sizeof target.name - 1);
+    const char *beacon = beacon_name(contact);
+    text_format(target.name, sizeof target.name, "%s", beacon ? beacon : contact->ais.vessel.name);
     return target;
 }
 
@@ -95,8 +120,8 @@ static struct contact *associate(struct tracker *tracker, const struct params *p
     for (size_t index = 0; index < tracker->count; index++) {
         struct contact *contact = &tracker->contacts[index];
         const bool same_radar = contact->radar_key >> 32 == sighting->radar_key >> 32;
-        const bool taken = sighting->mmsi
-                               ? contact->mmsi != 0
+        const bool taken = sighting->ais.heard
+                               ? contact->ais.heard
                                : same_radar && sighting->time_s - contact->radar_s < ONE_SWEEP_S;
         const struct vec2 position = vec2_along(contact->track.position, contact->track.velocity,
                                                 sighting->time_s - contact->track.time_s);
@@ -106,8 +131,8 @@ static struct contact *associate(struct tracker *tracker, const struct params *p
         }
         const struct track track = track_now(contact, params, sighting->time_s);
         const bool moves_otherwise =
-            sighting->mmsi && vec2_distance(track.velocity, sighting->velocity) >
-                                  1 + GATE * sqrt(track.velocity_variance);
+            sighting->ais.heard && vec2_distance(track.velocity, sighting->velocity) >
+                                       1 + GATE * sqrt(track.velocity_variance);
         if (!moves_otherwise &&
             track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) < GATE) {
             least_m = vec2_length(offset);
@@ -119,6 +144,9 @@ static struct contact *associate(struct tracker *tracker, const struct params *p
 
 static double safety_s(const struct contact *contact, const struct vantage *vantage, double time_s)
 {
+    if (beacon_name(contact)) {
+        return -INFINITY;
+    }
     const struct target target = {
         .position = vec2_along(contact->track.position, contact->track.velocity,
                                time_s - contact->track.time_s),
@@ -136,7 +164,7 @@ static struct contact *add_contact(struct tracker *tracker, const struct vantage
     struct contact fresh = {
         .radar_key = TRACKER_NO_KEY,
         .radar_s = -INFINITY,
-        .ais_s = -INFINITY,
+        .ais = sighting->ais,
         .track = track_start(sighting->time_s, sighting->position, FARTHEST_ASSOCIATION_M),
     };
     if (vec2_length(sighting->velocity) < FASTEST_MPS) {
@@ -167,27 +195,6 @@ static struct contact *find_radar_key(struct tracker *tracker, uint64_t key)
     for (size_t index = 0; index < tracker->count; index++) {
         if (tracker->contacts[index].radar_key == key) {
             return &tracker->contacts[index];
-        }
-    }
-    return NULL;
-}
-
-static struct contact *find_mmsi(struct tracker *tracker, uint32_t mmsi)
-{
-    for (size_t index = 0; index < tracker->count; index++) {
-        if (tracker->contacts[index].mmsi == mmsi) {
-            return &tracker->contacts[index];
-        }
-    }
-    return NULL;
-}
-
-static struct ais_static_report *find_particulars(struct tracker *tracker, uint32_t mmsi)
-{
-    for (size_t index = 0; index < TRACKER_MAX_PARTICULARS && index < tracker->particulars_count;
-         index++) {
-        if (tracker->particulars[index].mmsi == mmsi) {
-            return &tracker->particulars[index];
         }
     }
     return NULL;
@@ -226,7 +233,7 @@ static void take_radar(struct tracker *tracker, const struct vantage *vantage,
 {
     const struct radar_report *radar = &report->radar;
     const uint64_t key = (uint64_t)report->source << 32 | radar->id;
-    if (radar->lost) { /* she is probably still there, so her track coasts */
+    if (radar->lost) { /* it is probably still there, so its track coasts */
         struct contact *contact = find_radar_key(tracker, key);
         if (contact) {
             contact->radar_key = TRACKER_NO_KEY;
@@ -250,11 +257,51 @@ static void take_radar(struct tracker *tracker, const struct vantage *vantage,
     }
 }
 
-/* The contact for an AIS report, joined with her radar track if that has grown up separately. */
+static bool has_mmsi(const struct contact *contact, uint32_t mmsi)
+{
+    return contact->ais.heard && contact->ais.vessel.mmsi == mmsi;
+}
+
+/* How far a report lies from the dead reckoning of an earlier one. INFINITY if one vessel cannot
+ * have sent both. */
+static double strayed_m(const struct transmission *earlier, const struct transmission *later)
+{
+    const double age_s = greater(later->time_s - earlier->time_s, 0);
+    const double change_mps = vec2_distance(earlier->velocity, later->velocity);
+    const double speed_mps = greater(vec2_length(earlier->velocity), vec2_length(later->velocity));
+    const bool known = isfinite(change_mps);
+    const double stray_mps =
+        known ? change_mps + STRAY_SHARE * speed_mps + SWING_MPS : FASTEST_MPS / 2;
+    const struct vec2 reckoned =
+        known ? vec2_along(earlier->antenna, earlier->velocity, age_s) : earlier->antenna;
+    const double distance_m = vec2_distance(reckoned, later->antenna);
+    const double limit_m =
+        GATE * hypot(earlier->error_m, later->error_m) + stray_mps * (age_s + AIS_DELAY_S);
+    return distance_m < limit_m ? distance_m : INFINITY;
+}
+
+/* Vessels do share an MMSI, so the position has to fit as well. */
+static struct contact *find_sender(struct tracker *tracker, const struct transmission *ais)
+{
+    struct contact *sender = NULL;
+    double least_m = INFINITY;
+    for (size_t index = 0; index < tracker->count; index++) {
+        struct contact *contact = &tracker->contacts[index];
+        const double distance_m =
+            has_mmsi(contact, ais->vessel.mmsi) ? strayed_m(&contact->ais, ais) : INFINITY;
+        if (distance_m < least_m) {
+            least_m = distance_m;
+            sender = contact;
+        }
+    }
+    return sender;
+}
+
+/* The contact for an AIS report, joined with its radar track if that has grown up separately. */
 static struct contact *ais_contact(struct tracker *tracker, const struct vantage *vantage,
                                    const struct sighting *sighting)
 {
-    struct contact *contact = find_mmsi(tracker, sighting->mmsi);
+    struct contact *contact = find_sender(tracker, &sighting->ais);
     if (contact && sighting->time_s - contact->radar_s <
                        SHORTEST_COAST * vantage->params->tracker_radar_interval_s) {
         const struct track track = track_now(contact, vantage->params, sighting->time_s);
@@ -262,59 +309,78 @@ static struct contact *ais_contact(struct tracker *tracker, const struct vantage
             2 * GATE) {
             return contact;
         }
-        /* The echo was never hers: they are two vessels, and have drawn apart. */
-        contact->mmsi = 0;
-        contact->ais_s = -INFINITY;
-        contact->particulars = (struct ais_static_report){0};
+        /* They were two vessels all along, and have drawn apart. */
+        contact->ais = (struct transmission){0};
         contact = NULL;
+    }
+    if (contact && contact->ais.centred != sighting->ais.centred) {
+        /* The point that is followed has changed, which is no motion of the vessel. */
+        contact->track.position = vec2_add(
+            contact->track.position, vec2_sub(sighting->ais.to_centre, contact->ais.to_centre));
     }
     struct contact *echo =
         sighting->error_m < AIS_COARSE_M ? associate(tracker, vantage->params, sighting) : NULL;
     if (echo && contact) {
         echo->encounter =
             contact->encounter.kind != ENCOUNTER_NONE ? contact->encounter : echo->encounter;
-        contact->mmsi = 0; /* with no sensor left, it expires */
-        contact->ais_s = contact->radar_s = -INFINITY;
+        echo->announced = contact->announced;
+        contact->ais = (struct transmission){0}; /* with no sensor left, it expires */
+        contact->radar_s = -INFINITY;
     }
     contact = echo ? echo : contact;
     return contact ? contact : add_contact(tracker, vantage, sighting);
 }
 
+static struct transmission read_transmission(const struct tracker *tracker,
+                                             const struct geo_plane *plane,
+                                             const struct report *report)
+{
+    const struct ais_position_report *given = &report->ais_position;
+    struct transmission ais = {
+        .heard = true,
+        .time_s = report->time_s,
+        .antenna = geo_project(plane, given->position),
+        .error_m = given->coarse ? AIS_COARSE_M : AIS_M,
+        .vessel = particulars_of(&tracker->particulars, given->mmsi),
+    };
+    const double north_rad = geo_true_north_rad(plane, ais.antenna);
+    const bool at_rest = isnan(given->course_rad) && given->speed_mps < AT_REST_MPS;
+    ais.velocity = vec2_polar(at_rest ? 0 : given->course_rad + north_rad, given->speed_mps);
+    const double heading_rad = isnan(given->heading_rad) && given->speed_mps > ON_COURSE_MPS
+                                   ? given->course_rad
+                                   : given->heading_rad;
+    ais.centred = ais.vessel.length_m > 0 && isfinite(heading_rad + ais.vessel.antenna_forward_m);
+    if (ais.centred) {
+        ais.to_centre = vec2_polar(heading_rad + north_rad, -ais.vessel.antenna_forward_m);
+    }
+    return ais;
+}
+
 static void take_ais(struct tracker *tracker, const struct vantage *vantage,
                      const struct report *report)
 {
-    const struct ais_position_report *ais = &report->ais_position;
-    if (ais->mmsi == 0 || ais->mmsi == (uint32_t)vantage->params->vessel_mmsi ||
-        !geo_point_valid(ais->position)) {
+    if (!geo_point_valid(report->ais_position.position)) {
         return;
     }
-    struct sighting sighting = {
-        .time_s = report->time_s,
-        .position = geo_project(vantage->plane, ais->position),
-        .error_m = ais->coarse ? AIS_COARSE_M : AIS_M,
-        .mmsi = ais->mmsi,
+    const struct transmission ais = read_transmission(tracker, vantage->plane, report);
+    const struct sighting sighting = {
+        .time_s = ais.time_s,
+        .position = vec2_add(ais.antenna, ais.to_centre),
+        .error_m = ais.error_m,
+        .velocity = ais.velocity,
+        .ais = ais,
     };
-    if (!(vec2_distance(sighting.position, vantage->own->position) < FARTHEST_M)) {
-        return;
-    }
-    const double north_rad = geo_true_north_rad(vantage->plane, sighting.position);
-    const bool at_rest = isnan(ais->course_rad) && ais->speed_mps < AT_REST_MPS;
-    sighting.velocity = vec2_polar(at_rest ? 0 : ais->course_rad + north_rad, ais->speed_mps);
-    const struct ais_static_report *particulars = find_particulars(tracker, ais->mmsi);
-    const double heading_rad = isnan(ais->heading_rad) && ais->speed_mps > ON_COURSE_MPS
-                                   ? ais->course_rad
-                                   : ais->heading_rad;
-    if (particulars && isfinite(heading_rad + particulars->antenna_forward_m)) {
-        sighting.position = vec2_sub(
-            sighting.position, vec2_polar(heading_rad + north_rad, particulars->antenna_forward_m));
-    }
-    struct contact *contact = ais_contact(tracker, vantage, &sighting);
+    const bool in_range = vec2_distance(sighting.position, vantage->own->position) < FARTHEST_M;
+    struct contact *contact = in_range ? ais_contact(tracker, vantage, &sighting) : NULL;
     if (!contact) {
         return;
     }
-    contact->mmsi = ais->mmsi;
-    contact->ais_s = report->time_s;
-    contact->particulars = particulars ? *particulars : contact->particulars;
+    /* In a crowded sea the table may have forgotten a size that the contact still has. */
+    const struct ais_static_report before = contact->ais.vessel;
+    contact->ais = ais;
+    if (before.length_m > 0 && !(ais.vessel.length_m > 0)) {
+        contact->ais.vessel = before;
+    }
     contact->track = track_now(contact, vantage->params, report->time_s);
     if (vec2_length(sighting.velocity) < FASTEST_MPS) {
         track_measure_velocity(&contact->track, sighting.velocity,
@@ -323,25 +389,16 @@ static void take_ais(struct tracker *tracker, const struct vantage *vantage,
     track_measure_position(&contact->track, sighting.position, sighting.error_m);
 }
 
-/* A vessel's name and size may come in separate messages. The oldest entry is the one replaced. */
-static void take_particulars(struct tracker *tracker, const struct ais_static_report *news)
+static void take_particulars(struct tracker *tracker, const struct report *report)
 {
-    struct ais_static_report *known = find_particulars(tracker, news->mmsi);
-    if (!known) {
-        known = &tracker->particulars[tracker->particulars_count++ % TRACKER_MAX_PARTICULARS];
-        *known = *news;
-    }
-    if (news->name[0]) {
-        memcpy(known->name, news->name, sizeof known->name);
-    }
-    if (news->length_m > 0) {
-        known->length_m = news->length_m;
-        known->beam_m = news->beam_m;
-        known->antenna_forward_m = news->antenna_forward_m;
-    }
-    struct contact *contact = find_mmsi(tracker, news->mmsi);
-    if (contact) {
-        contact->particulars = *known;
+    particulars_take(&tracker->particulars, report);
+    const struct ais_static_report known =
+        particulars_of(&tracker->particulars, report->ais_static.mmsi);
+    for (size_t index = 0; index < tracker->count; index++) {
+        struct contact *contact = &tracker->contacts[index];
+        if (has_mmsi(contact, known.mmsi)) {
+            contact->ais.vessel = known;
+        }
     }
 }
 
@@ -352,8 +409,26 @@ void tracker_take(struct tracker *tracker, const struct vantage *vantage,
         take_radar(tracker, vantage, report);
     } else if (report->kind == REPORT_AIS_POSITION) {
         take_ais(tracker, vantage, report);
-    } else if (report->kind == REPORT_AIS_STATIC && report->ais_static.mmsi) {
-        take_particulars(tracker, &report->ais_static);
+    } else if (report->kind == REPORT_AIS_STATIC) {
+        take_particulars(tracker, report);
+    }
+}
+
+void tracker_announce(struct tracker *tracker, const struct vantage *vantage, struct events *events)
+{
+    for (size_t index = 0; index < tracker->count && events->count < EVENTS_PER_STEP; index++) {
+        struct contact *contact = &tracker->contacts[index];
+        if (contact->announced || !beacon_name(contact)) {
+            continue;
+        }
+        contact->announced = true;
+        const struct geo_point place = geo_unproject(vantage->plane, contact->ais.antenna);
+        const struct vec2 offset = vec2_sub(contact->ais.antenna, vantage->own->position);
+        events_add(events, EVENT_ALARM, "distress",
+                   "distress beacon %u (%s) at %.5f,%.5f, %.0f m away on bearing %03.0f",
+                   contact->ais.vessel.mmsi, beacon_name(contact), place.lat_deg, place.lon_deg,
+                   vec2_length(offset),
+                   angle_compass_deg(vec2_bearing_rad(offset) - vantage->north_rad));
     }
 }
 
@@ -362,16 +437,34 @@ static double sweeps_unseen(const struct contact *contact, const struct situatio
     return (situation->time_s - contact->radar_s) / situation->params->tracker_radar_interval_s;
 }
 
-static bool has_gone(const struct contact *contact, const struct situation *situation)
+/* A vessel under way falls silent while its MMSI is heard elsewhere. Probably its position had been
+ * wrong, and no vessel is on this track. */
+static bool is_superseded(const struct tracker *tracker, const struct contact *contact)
+{
+    for (size_t index = 0; index < tracker->count; index++) {
+        const struct contact *other = &tracker->contacts[index];
+        if (has_mmsi(other, contact->ais.vessel.mmsi) &&
+            other->ais.time_s - contact->ais.time_s > UNDER_WAY_COAST_S) {
+            return vec2_length(contact->ais.velocity) > UNDER_WAY_MPS;
+        }
+    }
+    return false;
+}
+
+static bool has_gone(const struct tracker *tracker, const struct contact *contact,
+                     const struct situation *situation)
 {
     const double coast = clamp(COAST_PER_ECHO * contact->echoes, SHORTEST_COAST, LONGEST_COAST);
+    const double unheard_s =
+        contact->ais.heard ? situation->time_s - contact->ais.time_s : INFINITY;
     return sweeps_unseen(contact, situation) > coast &&
-           situation->time_s - contact->ais_s > AIS_COAST_S;
+           (unheard_s > AIS_COAST_S ||
+            (unheard_s > UNDER_WAY_COAST_S && is_superseded(tracker, contact)));
 }
 
 static bool is_confirmed(const struct contact *contact)
 {
-    return contact->mmsi || contact->echoes >= CONFIRMING_ECHOES;
+    return contact->ais.heard || contact->echoes >= CONFIRMING_ECHOES;
 }
 
 static bool cannot_wait(const struct contact *contact, const struct target *target,
@@ -388,13 +481,13 @@ size_t tracker_targets(struct tracker *tracker, const struct situation *situatio
     size_t count = 0;
     for (size_t index = 0; index < tracker->count;) {
         struct contact *contact = &tracker->contacts[index];
-        if (has_gone(contact, situation)) {
+        if (has_gone(tracker, contact, situation)) {
             *contact = tracker->contacts[--tracker->count];
             continue;
         }
         struct target *target = &targets[count];
         *target = describe(contact, situation->params, situation->time_s);
-        target->established = contact->mmsi || contact->echoes >= ESTABLISHING_ECHOES;
+        target->established = contact->ais.heard || contact->echoes >= ESTABLISHING_ECHOES;
         if (is_confirmed(contact)) {
             target->encounter = encounter_follow(&contact->encounter, target, situation);
             count++;

@@ -1,34 +1,43 @@
 /* Fuses radar and AIS into one track for each vessel. */
 #pragma once
 
+#include "pilot/particulars.h"
 #include "pilot/pilot.h"
 #include "pilot/track.h"
 #include "planner/avoid/encounter.h"
 
-#define TRACKER_MAX_PARTICULARS 512
-
 /* Radars number their targets independently, so a key is the radar's rank and its number. */
 #define TRACKER_NO_KEY UINT64_MAX
 
-struct contact {
-    uint32_t id;
-    uint32_t mmsi;
-    uint64_t radar_key;
-    unsigned echoes;
-    double radar_s; /* when each last reported her */
-    double ais_s;
-    struct track track;
-    struct encounter_memory encounter;
-    struct ais_static_report particulars;
+/* A vessel's last AIS report, in the plane. */
+struct transmission {
+    bool heard; /* false if it has only been seen by radar */
+    double time_s;
+    struct vec2 antenna;
+    double error_m;
+    struct vec2 velocity;  /* NaN if not given */
+    bool centred;          /* its heading and the antenna's place aboard were known */
+    struct vec2 to_centre; /* from the antenna; zero unless centred */
+    struct ais_static_report vessel;
 };
 
+struct contact {
+    uint32_t id;
+    uint64_t radar_key;
+    unsigned echoes;
+    double radar_s; /* when a radar last reported it */
+    struct transmission ais;
+    bool announced; /* as a distress beacon */
+    struct track track;
+    struct encounter_memory encounter;
+};
+
+/* Several contacts may have one MMSI, and 0 is an MMSI like any other. */
 struct tracker {
     uint32_t last_id;
     size_t count;
     struct contact contacts[PILOT_MAX_TARGETS];
-    /* Names and sizes, kept apart from the tracks: they may come first, and never move one. */
-    size_t particulars_count;
-    struct ais_static_report particulars[TRACKER_MAX_PARTICULARS];
+    struct particulars particulars;
 };
 
 /* From where, and in what plane, the reports are read. */
@@ -39,12 +48,16 @@ struct vantage {
     const struct own_state *own;
 };
 
-/* Ignores reports of other kinds. When it is full, the least dangerous vessel gives up her place.
- */
+/* Ignores reports of other kinds. The drivers have already left out the boat's own AIS. When it is
+ * full, the least dangerous vessel gives up its place. */
 void tracker_take(struct tracker *tracker, const struct vantage *vantage,
                   const struct report *report);
 
-/* Forgets vessels that have gone, and lists the rest as of the situation's time, each with her
+/* Raises an alarm, once, for each distress beacon that is being tracked. */
+void tracker_announce(struct tracker *tracker, const struct vantage *vantage,
+                      struct events *events);
+
+/* Forgets vessels that have gone, and lists the rest as of the situation's time, each with its
  * encounter. Returns how many there are. */
 size_t tracker_targets(struct tracker *tracker, const struct situation *situation,
                        struct target targets[PILOT_MAX_TARGETS]);

@@ -10,8 +10,8 @@
 void resolver_start(struct resolver *resolver, uint32_t own_mmsi)
 {
     const struct own_estimate unknown = {{NAN, NAN, NAN}, {.time_s = NAN}, {.time_s = NAN}};
-    *resolver = (struct resolver){
-        .configured_mmsi = own_mmsi, .variation_rad = NAN, .own = unknown, .radar_own = unknown};
+    *resolver = (struct resolver){.variation_rad = NAN, .own = unknown, .radar_own = unknown};
+    own_ais_start(&resolver->own_ais, own_mmsi);
 }
 
 static bool is_fresh(const struct origin *origin, double now_s, double life_s)
@@ -187,12 +187,7 @@ static void correct_wind(const struct resolver *resolver,
     wind->from_rad = angle_wrap(wind->from_rad);
 }
 
-static bool is_own(const struct resolver *resolver, uint32_t mmsi)
-{
-    return mmsi && (mmsi == resolver->configured_mmsi || mmsi == resolver->transponder_mmsi);
-}
-
-bool resolver_correct(const struct resolver *resolver, const struct instrument_config *instrument,
+bool resolver_correct(struct resolver *resolver, const struct instrument_config *instrument,
                       struct observation *observation)
 {
     struct report *report = &observation->report;
@@ -216,10 +211,8 @@ bool resolver_correct(const struct resolver *resolver, const struct instrument_c
         correct_wind(resolver, instrument, observation);
         break;
     case REPORT_AIS_POSITION:
-        return observation->kind == OBSERVATION_OWN_MMSI ||
-               !is_own(resolver, report->ais_position.mmsi);
     case REPORT_AIS_STATIC:
-        return !is_own(resolver, report->ais_static.mmsi);
+        return !own_ais_recognise(&resolver->own_ais, observation);
     default:
         break;
     }
@@ -258,9 +251,10 @@ void resolver_learn(struct resolver *resolver, const struct observation *observa
     if (fabs(observation->variation_rad) > 0) {
         resolver->variation_rad = observation->variation_rad;
     }
-    if (observation->kind == OBSERVATION_OWN_MMSI) {
-        resolver->transponder_mmsi = report->ais_position.mmsi;
-    } else if (report->kind == REPORT_FIX) {
+    if (report->kind == REPORT_FIX) {
+        if (observation->kind == OBSERVATION_REPORT) {
+            own_ais_take_fix(&resolver->own_ais, report->fix.position, report->time_s);
+        }
         resolver->tracks[report->source] =
             (struct track_to_lend){observation->kind == OBSERVATION_TRACK, report->time_s,
                                    report->fix.speed_mps, report->fix.course_rad};

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "drivers/instruments/config.h"
-#include "drivers/nmea/observation.h"
+#include "drivers/instruments/own_ais.h"
 
 /* Whose word a value is, and from when. */
 struct origin {
@@ -27,8 +27,7 @@ struct track_to_lend {
 };
 
 struct resolver {
-    uint32_t configured_mmsi;
-    uint32_t transponder_mmsi;
+    struct own_ais own_ais;
     double variation_rad; /* the last that any sentence gave */
     struct own_estimate own;
     struct own_estimate radar_own; /* stands in where `own` is missing */
@@ -39,7 +38,7 @@ void resolver_start(struct resolver *resolver, uint32_t own_mmsi);
 
 /* Corrects an observation, whose report has its time and source. What cannot be made true becomes
  * NaN, but a heading stays magnetic. False if the observation is the boat's own AIS. */
-bool resolver_correct(const struct resolver *resolver, const struct instrument_config *instrument,
+bool resolver_correct(struct resolver *resolver, const struct instrument_config *instrument,
                       struct observation *observation);
 
 /* Remembers what a corrected observation says of the boat. */

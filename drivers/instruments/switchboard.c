@@ -76,6 +76,9 @@ static bool is_blind(const struct switchboard *board, size_t instrument, double 
 static bool screen_radar(struct switchboard *board, struct observation *observation)
 {
     struct report *report = &observation->report;
+    if (observation->kind == OBSERVATION_RADAR_BLIND) {
+        board->unplaced_s[report->source] = report->time_s;
+    }
     if (report->kind == REPORT_RADAR_HEARTBEAT) {
         return !is_blind(board, report->source, report->time_s);
     }
@@ -114,14 +117,18 @@ bool switchboard_route(struct switchboard *board, unsigned members, struct obser
     if (quantity == QUANTITY_RADAR) {
         return screen_radar(board, observation);
     }
-    return observation->kind == OBSERVATION_REPORT || observation->kind == OBSERVATION_AIS_AID;
+    if (observation->kind == OBSERVATION_AIS_AID) {
+        return !observation->virtual_aid || observation->marks_danger;
+    }
+    return observation->kind == OBSERVATION_REPORT;
 }
 
 const char *switchboard_problem(const struct switchboard *board, size_t instrument, double now_s)
 {
     if (is_blind(board, instrument, now_s)) {
-        return "its targets cannot be placed; check that the boat has a true heading, and what cox "
-               "decode makes of them";
+        return "its targets cannot be placed; check that the boat and the radar have a true "
+               "heading, "
+               "and what cox decode makes of them";
     }
     return board->magnetic[instrument]
                ? "its heading is magnetic and no variation is known; set its variation_deg"

@@ -7,6 +7,8 @@
 #define MMSI_AT 8
 #define MMSI_BITS 30
 #define PART_NUMBER_AT 38
+#define AID_TYPE_AT 38
+#define VIRTUAL_AID_AT 269
 #define AUXILIARY_CRAFT_PREFIX 98 /* sends its parent's MMSI in place of its size */
 
 /* Where a message keeps each field, as a bit number; 0 if it has none. The lengths leave room for
@@ -82,6 +84,21 @@ static double read_speed_mps(const struct ais_message *message, unsigned start,
                                                       : steps / precision->per_unit * KNOT_MPS;
 }
 
+static void read_aid(const struct ais_message *message, struct observation *observation)
+{
+    enum {
+        FIXED_STRUCTURE = 3,
+        WRECK = 4,
+        ISOLATED_DANGER_BEACON = 17,
+        ISOLATED_DANGER_BUOY = 28
+    };
+    const uint32_t type = read_bits(message, AID_TYPE_AT, 5);
+    observation->marks_danger = type == FIXED_STRUCTURE || type == WRECK ||
+                                type == ISOLATED_DANGER_BEACON || type == ISOLATED_DANGER_BUOY;
+    observation->virtual_aid =
+        message->bit_count > VIRTUAL_AID_AT && read_bits(message, VIRTUAL_AID_AT, 1);
+}
+
 static bool read_position(const struct ais_message *message, const struct layout *layout,
                           const struct observer *observer)
 {
@@ -97,6 +114,10 @@ static bool read_position(const struct ais_message *message, const struct layout
     }
     struct observation observation = observation_of(REPORT_AIS_POSITION);
     observation.kind = layout->kind;
+    observation.vdo = message->own;
+    if (layout->kind == OBSERVATION_AIS_AID) {
+        read_aid(message, &observation);
+    }
     observation.report.ais_position = (struct ais_position_report){
         .mmsi = read_bits(message, MMSI_AT, MMSI_BITS),
         .coarse = layout->coarse,
@@ -144,6 +165,7 @@ static void read_static(const struct ais_message *message, const struct layout *
                         const struct observer *observer)
 {
     struct observation observation = observation_of(REPORT_AIS_STATIC);
+    observation.vdo = message->own;
     struct ais_static_report *vessel = &observation.report.ais_static;
     *vessel = (struct ais_static_report){
         .mmsi = read_bits(message, MMSI_AT, MMSI_BITS),
@@ -179,17 +201,10 @@ enum nmea_outcome ais_message_read(const struct ais_message *message,
     if (message->bit_count < layout->least_bits) {
         return NMEA_TRUNCATED;
     }
-    if (message->own) {
-        struct observation observation = observation_of(REPORT_AIS_POSITION);
-        observation.kind = OBSERVATION_OWN_MMSI;
-        observation.report.ais_position.mmsi = read_bits(message, MMSI_AT, MMSI_BITS);
-        observer->take(observer->context, &observation);
-        return NMEA_OWN_VESSEL;
-    }
     const bool placed = layout->position && read_position(message, layout, observer);
     const bool described = layout->name || layout->size;
     if (described) {
         read_static(message, layout, observer);
     }
-    return placed || described ? NMEA_USED : NMEA_NO_DATA;
+    return message->own ? NMEA_OWN_VESSEL : placed || described ? NMEA_USED : NMEA_NO_DATA;
 }

@@ -67,8 +67,10 @@ enum nmea_outcome nmea_read_hdg(struct nmea *nmea, struct sentence *sentence)
         VARIATION = 4
     };
     const double deviation_rad = known_or(sentence_easterly_rad(sentence, DEVIATION), 0);
+    /* A compass that has not been told the variation sends exactly 0. */
+    const double variation_rad = sentence_easterly_rad(sentence, VARIATION);
     return emit_heading(nmea, sentence_bearing_rad(sentence, HEADING) + deviation_rad, true,
-                        sentence_easterly_rad(sentence, VARIATION));
+                        variation_rad == 0 ? NAN : variation_rad);
 }
 
 enum nmea_outcome nmea_read_rot(struct nmea *nmea, struct sentence *sentence)

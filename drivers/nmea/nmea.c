@@ -55,7 +55,7 @@ static const struct {
     [NMEA_UNSUPPORTED] = {"unsupported", "of a kind that the boat has no use for"},
     [NMEA_NO_DATA] = {"no_data", "with their values empty or not available"},
     [NMEA_INVALID] = {"invalid", "marked by the instrument as invalid, estimated or simulated"},
-    [NMEA_OWN_VESSEL] = {"own_vessel", "the boat's own AIS"},
+    [NMEA_OWN_VESSEL] = {"own_vessel", "VDO, which a transponder sends of its own vessel"},
     [NMEA_BAD_CHECKSUM] = {"bad_checksum", "with a wrong checksum"},
     [NMEA_NO_CHECKSUM] = {"no_checksum", "that have lost their checksum"},
     [NMEA_TRUNCATED] = {"truncated", "cut short"},

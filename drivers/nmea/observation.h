@@ -10,8 +10,8 @@ enum observation_kind {
     OBSERVATION_REPORT,
     OBSERVATION_AIS_AID,     /* report.ais_position is a buoy's or a beacon's */
     OBSERVATION_AIS_STATION, /* report.ais_position is a shore station's */
-    OBSERVATION_OWN_MMSI,    /* report.ais_position.mmsi alone */
     OBSERVATION_ILLEGIBLE,   /* a radar target that arrived intact, in a form that we cannot read */
+    OBSERVATION_RADAR_BLIND, /* a heartbeat from a radar that says it cannot track */
     OBSERVATION_TRACK,       /* report.fix has only speed and course */
 };
 
@@ -38,6 +38,9 @@ struct observation {
     enum reference bearing_reference; /* as sent: of a heading, a radar target or a true wind */
     enum reference motion_reference;
     bool acquiring;              /* the radar has not settled on this target's motion */
+    bool vdo;                    /* AIS that some transponder gives as its own vessel's */
+    bool virtual_aid;            /* an aid that is only a signal */
+    bool marks_danger;           /* an aid whose type says that it stands on a danger */
     struct own_motion radar_own; /* with a heartbeat: the radar's own idea of the boat's motion */
 };
 

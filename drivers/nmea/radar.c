@@ -64,7 +64,10 @@ enum nmea_outcome nmea_read_ttm(struct nmea *nmea, struct sentence *sentence)
     target->bearing_rad = sentence_number(sentence, BEARING, -180, 360) * DEGREE_RAD;
     target->speed_mps = sentence_number(sentence, SPEED, 0, SPEED_LIMIT) * unit_m / 3600;
     target->course_rad = sentence_number(sentence, COURSE, -180, 360) * DEGREE_RAD;
-    observation.bearing_reference = read_reference(sentence, BEARING_FLAG);
+    /* OpenCPN's radar plug-in leaves the flag empty for a true bearing. */
+    observation.bearing_reference = sentence_text(sentence, BEARING_FLAG)[0]
+                                        ? read_reference(sentence, BEARING_FLAG)
+                                        : REFERENCE_TRUE;
     observation.motion_reference = read_reference(sentence, COURSE_FLAG);
     return nmea_emit(nmea, &observation,
                      target->lost || !isnan(target->range_m + target->bearing_rad));
@@ -98,6 +101,9 @@ enum nmea_outcome nmea_read_osd(struct nmea *nmea, struct sentence *sentence)
     struct own_motion *own = &observation.radar_own;
     if (sentence_letter(sentence, HEADING_STATUS, "AV") == 'A') {
         own->heading_rad = sentence_bearing_rad(sentence, HEADING);
+    }
+    if (isnan(own->heading_rad)) { /* a radar tracks nothing without a heading */
+        observation.kind = OBSERVATION_RADAR_BLIND;
     }
     own->course_rad = sentence_bearing_rad(sentence, COURSE);
     own->speed_mps =

@@ -31,7 +31,7 @@ static double read_decimal(struct sentence *sentence, size_t index)
     if (!text[0]) {
         return NAN;
     }
-    const bool negative = text[0] == '-';
+    bool negative = text[0] == '-';
     text += negative || text[0] == '+';
     int64_t whole = 0;
     int digits = 0;
@@ -40,6 +40,11 @@ static double read_decimal(struct sentence *sentence, size_t index)
         whole = whole * 10 + (*text - '0');
     }
     if (*text == '.') {
+        /* Navico's plotters write -2.5 as "-2.-5", and -0.7 as "0.-7". */
+        if (sentence->checked && text[1] == '-' && is_digit(text[2]) && (negative || whole == 0)) {
+            negative = true;
+            text++;
+        }
         for (text++; is_digit(*text); text++) {
             if (digits++ < MAX_DIGITS) {
                 whole = whole * 10 + (*text - '0');

@@ -92,6 +92,8 @@ static void put_ais_position(struct lines *lines, const struct observation *obse
         put_motion(lines, vessel->speed_mps, vessel->course_rad);
         put_direction(lines, "heading_deg", vessel->heading_rad);
         lines_flag(lines, "coarse", vessel->coarse);
+    } else if (observation->kind == OBSERVATION_AIS_AID) {
+        lines_flag(lines, "virtual", observation->virtual_aid);
     }
 }
 
@@ -162,7 +164,7 @@ static void take(void *context, struct observation *observation)
         return;
     }
     if (!resolver_correct(&transcript->resolver, transcript->instrument, observation)) {
-        transcript->own_echoes++;
+        transcript->own_echoes += !observation->vdo;
         return;
     }
     resolver_learn(&transcript->resolver, observation);

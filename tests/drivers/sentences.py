@@ -55,3 +55,8 @@ def class_a(mmsi, lat, lon, knots=10, course=45, heading=44, **options):
 def voyage(mmsi, name, bow=80, stern=20, **options):
     return ais(5, mmsi, [(74, 0), *ais_name(name), (8, 70), (9, bow), (9, stern), (6, 7), (6, 8)],
                length=424, **options)
+
+
+def aid(mmsi, kind, virtual):
+    return ais(21, mmsi, [(5, kind), *ais_name("MARK"), (1, 0), (28, 122.6 * 6e5), (27, 29.81 * 6e5),
+                          (50, 0), (1, virtual)], length=272)[0]

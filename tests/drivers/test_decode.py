@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from sentences import ais, ais_name, armour, checksum, class_a, nmea, tracked, ttd, voyage
+from sentences import aid, ais, ais_name, armour, checksum, class_a, nmea, tracked, ttd, voyage
 
 KNOT = 1852 / 3600
 PLACE = "2948.000,N,12236.000,E"
@@ -116,7 +116,7 @@ def test_what_a_target_lacks_is_null_and_never_guessed(decode):
         "id range_m bearing_deg speed_mps course_deg lat status",
         [(1, 1000, None, None, None, None, "tracking")] * 3 + [
             (1, 1000, 40, 10, 20, None, "tracking"), (1, 1000, 120, 5, 80, None, "tracking"),
-            (2, 1000, None, None, None, None, "acquiring"),
+            (2, 1000, 30, None, None, None, "acquiring"),
             (3, None, None, None, None, None, "lost"),
             (4, None, None, None, None, 29.8167, "tracking"),
             (None, 1847.5, 0, None, None, 29.8167, "tracking")], tolerance=0.1)
@@ -167,6 +167,52 @@ def test_ais_positions_of_others_only(decode):
                    "mmsi lat lon speed_mps course_deg heading_deg coarse",
                    [(1, -29.8, -122.6, 10 * KNOT, 45, 44, False),
                     (2, 1, 2, None, None, None, False), (7, 0.5, -1, None, 90, None, True)])
+
+
+def test_the_own_mmsi_is_another_vessel_when_it_is_somewhere_else(decode):
+    def at(north_m, mmsi, **options):
+        return class_a(mmsi, 29.8 + north_m / 111e3, 122.6, **options)
+
+    fix = nmea(f"GPGLL,{PLACE},120000,A")
+    for own in (5, 0):
+        sent = at(5, own, address="AIVDO")
+        assert decode(fix + sent + at(20, own) + b"".join(voyage(own, "OURS")))[1:] == []
+        heard = decode(fix + sent + at(200, own) + at(20, own) + b"".join(voyage(own, "TWIN")))
+        assert [(report["type"], report["mmsi"]) for report in heard[1:]] == [
+            ("ais", own), ("ais_static", own)]
+    foreign = at(1500, 7, address="AIVDO") + at(1300, 7) + at(10, 7)
+    assert len(decode(fix + foreign, only="ais")) == 3
+    assert len(decode(foreign, only="ais")) == 2
+    assert len(decode(fix + at(10, 5) + at(900, 5), "--set", "vessel.mmsi=5", only="ais")) == 1
+
+
+def test_an_aid_says_whether_it_is_virtual(decode):
+    assert_columns(decode(aid(1, 29, virtual=1) + aid(2, 29, virtual=0), only="ais_aid"),
+                   "mmsi virtual", [(1, True), (2, False)])
+
+
+def test_a_bearing_without_a_flag_is_true(decode):
+    assert_columns(decode(nmea("HEHDT,90.0,T", "RATTM, 3,0.400000,132.500000,,7.20,310.0,T, , ,N,"
+                               "MARPA 3,T, "), only="radar"),
+                   "range_m bearing_deg course_deg", [(740.8, 132.5, 310)])
+
+
+def test_a_sign_after_the_decimal_point(decode):
+    xdr = "IIXDR,C,C,,C,AIRTEMP,A,{},D,HEEL,A,0.-7,D,TRIM,P,,B,BARO"
+    assert_columns(decode(nmea(xdr.format("-2.-5"))), "roll_deg pitch_deg", [(-2.5, -0.7)])
+    assert decode.counts(nmea(xdr.format("2.-5"), xdr.format("-2.-"))) == {"malformed": 2}
+
+
+def test_a_radar_without_a_heading_has_no_heartbeat(decode):
+    assert decode(nmea("RAOSD,,V,,,,,,,N", "RAOSD,10,V,,,,,,,N", "RAOSD,,A,,,,,,,N")) == []
+    assert len(decode(nmea("RAOSD,10,A,,,,,,,N"), only="radar_heartbeat")) == 1
+
+
+def test_a_variation_of_zero_is_unknown(decode):
+    zero = "24HDG,100.0,00.0,E,00.0,E"
+    assert_columns(decode(nmea(zero, f"GPRMC,120000,A,{PLACE},5,100,010125,15.5,E,A",
+                               "HCHDG,100.0,,,,", zero), only="heading"),
+                   "true_deg", [(None,), (115.5,), (115.5,)])
 
 
 def test_ais_parts_join_only_their_own_message(decode):

@@ -120,6 +120,59 @@ TEST(the_motion_of_a_target_being_acquired_is_withheld)
     assert_true(isnan(boat.report.radar.speed_mps));
 }
 
+TEST(a_radar_that_has_no_heading_is_not_an_empty_sea)
+{
+    assert_true(hear(0, 0, HEARTBEAT));
+    assert_false(hear(0, 1, "$RAOSD,,V,,,,,,,N"));
+    assert_false(hear(0, 2, HEARTBEAT));
+    assert_contains(switchboard_problem(&boat.board, 0, 2), "true heading");
+    assert_true(hear(0, 7, "$RAOSD,10,A,,,,,,,N"));
+}
+
+#define REAL_FAIRWAY_BUOY "!AIVDM,1,1,,A,E00000NVPa5P0000000000000004HVw08QmV0000000000,4*14"
+#define VIRTUAL_FAIRWAY_BUOY "!AIVDM,1,1,,A,E00000NVPa5P0000000000000004HVw08QmV0000000010,4*15"
+#define VIRTUAL_DANGER_BUOY "!AIVDM,1,1,,A,E00000N6Pa5P0000000000000004HVw08QmV0000000010,4*75"
+
+static void note_position(void *placed, struct observation *observation)
+{
+    take(NULL, observation);
+    *(bool *)placed |= boat.delivered && boat.report.kind == REPORT_AIS_POSITION;
+}
+
+static bool is_obstacle(const char *sentence)
+{
+    bool placed = false;
+    struct nmea nmea = {.observer = {note_position, &placed}};
+    nmea_feed(&nmea, sentence, strlen(sentence));
+    nmea_end(&nmea);
+    return placed;
+}
+
+TEST(a_virtual_aid_is_an_obstacle_only_if_it_stands_on_a_danger)
+{
+    assert_true(is_obstacle(REAL_FAIRWAY_BUOY));
+    assert_false(is_obstacle(VIRTUAL_FAIRWAY_BUOY));
+    assert_true(is_obstacle(VIRTUAL_DANGER_BUOY));
+}
+
+/* At the boat's first position, and a mile north of it. */
+#define OWN_VDO "!AIVDO,1,1,,A,100001@01T8i=v0A3Ch1hQH00000,0*32"
+#define ECHO "!AIVDM,1,1,,A,100001@01T8i=v0A3Ch1hQH00000,0*30"
+#define FAR_ECHO "!AIVDM,1,1,,A,100001@01T8i=v0A3rl1hQH00000,0*05"
+#define MOVED "$GPGLL,2948.100,N,12236.000,E,120000,A"
+
+TEST(the_own_echo_may_come_late_or_from_beyond_the_last_fix)
+{
+    assert_true(hear(0, 0, "$GPGLL,2948.000,N,12236.000,E,120000,A"));
+    assert_false(hear(1, 0, OWN_VDO));
+    assert_true(hear(0, 30, MOVED));
+    assert_false(hear(1, 30, ECHO));
+    assert_true(hear(0, 70, MOVED));
+    assert_true(hear(1, 70, ECHO));
+    assert_true(hear(1, 70, FAR_ECHO));
+    assert_false(hear(1, 200, FAR_ECHO));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +182,9 @@ int main(void)
         cmocka_unit_test_setup(a_radar_that_cannot_be_understood_is_not_an_empty_sea, start),
         cmocka_unit_test_setup(a_radar_that_packs_its_targets_is_understood, start),
         cmocka_unit_test_setup(the_motion_of_a_target_being_acquired_is_withheld, start),
+        cmocka_unit_test_setup(a_radar_that_has_no_heading_is_not_an_empty_sea, start),
+        cmocka_unit_test_setup(a_virtual_aid_is_an_obstacle_only_if_it_stands_on_a_danger, start),
+        cmocka_unit_test_setup(the_own_echo_may_come_late_or_from_beyond_the_last_fix, start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
