@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "daemon/workers/monitor.h"
-#include "planner/route/router.h"
+#include "planner/route/router_process.h"
 
 enum stage {
     STAGE_IDLE,
@@ -12,7 +12,7 @@ enum stage {
 };
 
 struct plotter {
-    struct router *router;
+    struct router_process *router;
     pthread_t thread;
     struct route_request taken;
     struct route route; /* the worker's until it has answered, then the caller's until it asks */
@@ -25,6 +25,7 @@ struct plotter {
 static void *plan_routes(void *argument)
 {
     struct plotter *plotter = argument;
+    router_process_prepare(plotter->router);
     for (bool open = true; open;) {
         monitor_lock(&plotter->monitor);
         if (plotter->stage == STAGE_PLANNING) {
@@ -39,7 +40,9 @@ static void *plan_routes(void *argument)
         plotter->stage = STAGE_PLANNING;
         monitor_unlock(&plotter->monitor);
         if (open) {
-            router_plan(plotter->router, &plotter->taken, &plotter->route);
+            /* The pilot raises the alarm for a failure. */
+            router_process_plan(plotter->router, &plotter->taken, INFINITY, &plotter->route,
+                                &(struct error){0});
         }
     }
     return NULL;
@@ -48,7 +51,7 @@ static void *plan_routes(void *argument)
 struct plotter *plotter_start(const struct chart *chart)
 {
     struct plotter *plotter = memory_new(1, sizeof *plotter);
-    plotter->router = router_create(chart);
+    plotter->router = router_process_create(chart);
     monitor_init(&plotter->monitor);
     plotter->thread = thread_start("route", plan_routes, plotter);
     return plotter;
@@ -57,9 +60,10 @@ struct plotter *plotter_start(const struct chart *chart)
 void plotter_destroy(struct plotter *plotter)
 {
     monitor_close(&plotter->monitor);
+    router_process_cancel(plotter->router);
     pthread_join(plotter->thread, NULL);
     monitor_destroy(&plotter->monitor);
-    router_destroy(plotter->router);
+    router_process_destroy(plotter->router);
     free(plotter);
 }
 

@@ -1,4 +1,5 @@
-/* The route planner's thread. The control thread is its only caller. */
+/* The thread that waits for the route planner's process, so that control never does. The control
+ * thread is its only caller. */
 #pragma once
 
 #include "planner/route/route.h"

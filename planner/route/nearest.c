@@ -1,6 +1,7 @@
 /* The nearest point of a body of water lies on its rim, which runs beside the edges at the
- * clearance. Points along the rims are tried in order of distance. One that is in sight of a refused
- * point is in the same water, so a lake or a closed basin costs one question, however long its shore.
+ * clearance. Points along the rims are tried in order of distance. One that is in sight of a
+ * refused point is in the same water, so a lake or a closed basin costs one question, however long
+ * its shore.
  */
 #include "planner/route/nearest.h"
 
@@ -12,7 +13,8 @@
  * but no edge or half circle is crossed in fewer than LEAST_STEPS long steps. */
 #define SPACING_SHARE 0.02
 #define LEAST_STEPS 8
-/* Where there is room, a point stands this share of the margin farther off, to see round corners. */
+/* Where there is room, a point stands this share of the margin farther off, to see round corners.
+ */
 #define LOOKOUT_SHARE 0.25
 #define APPROACH_BEARINGS 32
 #define APPROACH_TRIES 200
@@ -28,7 +30,8 @@ struct search {
     const struct passage *passage;
     struct vec2 target;
     double wanted_m;
-    struct queue queue; /* by distance from the target; for an edge, the least that its points have */
+    struct queue
+        queue; /* by distance from the target; for an edge, the least that its points have */
     struct path points;
     struct path refused;
 };

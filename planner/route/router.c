@@ -223,7 +223,7 @@ static enum route_result plan(struct fenced_passage *fenced, bool nearest, struc
     return route->count <= ROUTE_MAX_POINTS ? ROUTE_FOUND : ROUTE_TOO_INTRICATE;
 }
 
-void router_plan(struct router *router, const struct route_request *request, struct route *route)
+static void answer(struct router *router, const struct route_request *request, struct route *route)
 {
     const struct passage passage = {
         .waters = {router->chart, &request->fences},
@@ -250,6 +250,18 @@ void router_plan(struct router *router, const struct route_request *request, str
     }
     fenced_close(&fenced);
     free(path.points);
+}
+
+void router_plan(struct router *router, const struct route_request *request, struct route *route)
+{
+    answer(router, request, route);
+    /* The plain RRT's short steps may be all that made the route too long. */
+    if (route->result == ROUTE_TOO_INTRICATE &&
+        !planner_named(request->params.planner_algorithm)->shortest) {
+        struct route_request taut = *request;
+        taut.params.planner_algorithm = "rrt-star";
+        answer(router, &taut, route);
+    }
 }
 
 double route_length_m(const struct route *route)

@@ -4,17 +4,20 @@
 
 #include "common/memory.h"
 #include "common/text.h"
-#include "planner/route/router.h"
+#include "planner/route/router_process.h"
 #include "shore/cli/progress.h"
 
 #define CLEARANCE_LIMIT_M 1000
 #define SAMPLE_M 1.0
 #define SLOW_ZONE_SAMPLE_M 10.0
 #define LONG_DETOUR 1.5 /* times the straight line */
+/* A planner that hangs on every leg of a long mission would otherwise take hours to say so. */
+#define MAX_FAILURES 3
 
 struct checker {
     const struct site *site;
-    struct router *router;
+    struct router_process *router;
+    int failure_count;
     struct route_request request;
     struct route route;
 };
@@ -105,7 +108,7 @@ static void measure(struct checked_leg *leg, const struct checker *checker,
     const struct waters *waters = &checker->site->waters;
     const struct route *route = &checker->route;
     const double ordered_mps =
-        isnan(goal->speed_mps) ? params->vessel_cruise_speed_mps : goal->speed_mps;
+        goal->speed_mps > 0 ? goal->speed_mps : params->vessel_cruise_speed_mps;
     const double room_m = waters_clearance_m(waters, leg->to, CLEARANCE_LIMIT_M);
     leg->point_count = route->point_count;
     leg->points = memory_new(route->point_count, sizeof *leg->points);
@@ -143,7 +146,14 @@ static bool plan_leg(struct checked_leg *leg, struct checker *checker, const str
     checker->request.id++;
     checker->request.from = leg->from;
     checker->request.to = leg->to;
-    router_plan(checker->router, &checker->request, &checker->route);
+    struct error error = {.message = "it was not checked, as the route planner keeps failing"};
+    if (checker->failure_count >= MAX_FAILURES ||
+        !router_process_plan(checker->router, &checker->request, INFINITY, &checker->route,
+                             &error)) {
+        checker->failure_count++;
+        text_format(leg->problem, sizeof leg->problem, "%s", error.message);
+        return true;
+    }
     if (checker->route.result == ROUTE_FOUND) {
         measure(leg, checker, goal);
     } else {
@@ -159,9 +169,11 @@ struct mission_check check_mission(const struct mission *mission, const struct s
 {
     struct checker *checker = memory_new(1, sizeof *checker);
     checker->site = site;
-    checker->router = router_create(site->chart);
+    checker->router = router_process_create(site->chart);
     checker->request = (struct route_request){
         .seed = seed, .heading_rad = NAN, .params = *params, .fences = site->fences};
+    /* As the pilot does. */
+    checker->request.params.safety_clearance_m += params->vessel_model_error_m;
 
     struct mission_check check = {.leg_count =
                                       mission->waypoint_count + (home && mission->return_home)};
@@ -171,8 +183,9 @@ struct mission_check check_mission(const struct mission *mission, const struct s
     struct vec2 start = home ? geo_project(&site->plane, *home) : (struct vec2){0};
     for (size_t index = 0; index < check.leg_count; index++) {
         const bool homeward = index == mission->waypoint_count;
-        const struct waypoint goal = homeward && home ? (struct waypoint){*home, .speed_mps = NAN}
-                                                      : mission->waypoints[index];
+        const struct waypoint goal =
+            homeward && home ? (struct waypoint){*home, .speed_mps = mission->return_speed_mps}
+                             : mission->waypoints[index];
         struct checked_leg *leg = &check.legs[index];
         leg->waypoint = homeward ? 0 : index + 1;
         leg->to = geo_project(&site->plane, goal.position);
@@ -185,7 +198,7 @@ struct mission_check check_mission(const struct mission *mission, const struct s
         progress_update(&progress, (double)index / (double)check.leg_count, "");
     }
     progress_clear(&progress);
-    router_destroy(checker->router);
+    router_process_destroy(checker->router);
     free(checker);
     return check;
 }

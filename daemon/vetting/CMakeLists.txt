@@ -1,0 +1,1 @@
+cox_library(vetting SOURCES vetting.c USES loop route)

@@ -1,0 +1,398 @@
+/* Random valid charts, fences and requests for every planner. Routes are judged by brute force on
+ * the shapes as they were drawn, and refusals by a flood of a raster, so the judge shares no index
+ * or search with the planners. COX_FIRST_SCENE and COX_SCENES choose the scenes. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+#include "planner/route/router.h"
+#include "tests/planner/chart/scenery.h"
+#include "tests/support/testing.h"
+
+#define REQUESTS_PER_SCENE 10
+#define MAX_RING 12
+#define MAX_FENCES 8
+#define MAX_SHAPES 64
+#define RASTER 48
+#define HAIR_M 1e-6
+
+/* An outline to stay on one side of. */
+struct limit {
+    struct chart_shape shape;
+    bool keep_inside;
+    uint32_t size; /* of a fence's ring */
+};
+
+struct scene {
+    uint64_t seed;
+    int request_index;
+    struct random random;
+    struct chart *chart;
+    struct route_request request;
+    struct route route;
+    struct limit limits[MAX_SHAPES]; /* the chart's, then the fences */
+    size_t chart_limit_count;
+    size_t limit_count;
+};
+
+static const char *const algorithms[] = {"rrt-star", "astar", "dstar", "rrt"};
+
+#define require(scene, condition)                                                         \
+    do {                                                                                  \
+        if (!(condition)) {                                                               \
+            fail_msg("scene %llu, request %d, %s: %s", (unsigned long long)(scene)->seed, \
+                     (scene)->request_index, (scene)->request.params.planner_algorithm,   \
+                     #condition);                                                         \
+        }                                                                                 \
+    } while (0)
+
+static bool chance(struct scene *scene, double share)
+{
+    return random_uniform(&scene->random, 0, 1) < share;
+}
+
+/* Each order of magnitude is as likely as another. */
+static double any_size(struct scene *scene, double least, double most)
+{
+    return exp(random_uniform(&scene->random, log(least), log(most)));
+}
+
+/* Now and then on a lattice, so that edges and corners coincide. */
+static struct vec2 any_point(struct scene *scene)
+{
+    const struct vec2 point = scenery_random_point(&scene->random);
+    return chance(scene, 0.2)
+               ? (struct vec2){100 * round(point.x / 100), 100 * round(point.y / 100)}
+               : point;
+}
+
+/* A box, or a stretched star. Neither crosses itself. */
+static size_t draw_ring(struct scene *scene, struct vec2 centre, double radius_m, struct vec2 *ring)
+{
+    const struct vec2 half = {radius_m, radius_m * any_size(scene, 0.05, 2)};
+    if (chance(scene, 0.4)) {
+        const double x_m = radius_m > 50 ? 50 * round(half.x / 50) : half.x;
+        for (int i = 0; i < 4; i++) {
+            ring[i] = vec2_add(centre, (struct vec2){i % 3 ? x_m : -x_m, i < 2 ? -half.y : half.y});
+        }
+        return 4;
+    }
+    const size_t size = 3 + random_index(&scene->random, MAX_RING - 2);
+    const double first_rad = random_uniform(&scene->random, 0, 2 * M_PI);
+    const double step_rad = (chance(scene, 0.5) ? 2 : -2) * M_PI / (double)size;
+    for (size_t i = 0; i < size; i++) {
+        const struct vec2 spoke =
+            vec2_polar(first_rad + (double)i * step_rad, random_uniform(&scene->random, 0.4, 1));
+        ring[i] = vec2_add(centre, (struct vec2){spoke.x * half.x, spoke.y * half.y});
+    }
+    return size;
+}
+
+static void draw_hazard(struct scene *scene, struct chart_builder *builder)
+{
+    struct vec2 vertices[2 * MAX_RING] = {any_point(scene)};
+    const struct vec2 centre = vertices[0];
+    uint32_t sizes[2] = {1};
+    struct chart_shape shape = {CHART_LAND, CHART_AREA, NAN, 0, 1, sizes, vertices};
+    if (chance(scene, 0.25)) {
+        shape.form = CHART_CIRCLE;
+        shape.radius_m = chance(scene, 0.3) ? 0 : any_size(scene, 0.1, 200);
+    } else if (chance(scene, 0.3)) {
+        shape.form = CHART_LINE;
+        shape.radius_m = chance(scene, 0.5) ? 0 : any_size(scene, 0.1, 20);
+        for (; sizes[0] < 2 || (sizes[0] < 4 && chance(scene, 0.5)); sizes[0]++) {
+            vertices[sizes[0]] = any_point(scene);
+        }
+    } else {
+        sizes[0] = (uint32_t)draw_ring(scene, centre, any_size(scene, 2, 500), vertices);
+        /* A lake is the same ring, smaller. A triangle need not hold its centre. */
+        shape.ring_count += sizes[0] > 3 && chance(scene, 0.3);
+        sizes[1] = sizes[0];
+        for (size_t i = 0; i < sizes[0]; i++) {
+            vertices[sizes[0] + i] = vec2_along(centre, vec2_sub(vertices[i], centre), 0.7);
+        }
+    }
+    chart_add(builder, &shape);
+}
+
+static void draw_chart(struct scene *scene)
+{
+    struct chart_builder *builder = scenery_builder();
+    if (chance(scene, 0.5)) {
+        const double half_m = any_size(scene, 500, 2000);
+        scenery_add_box(builder, CHART_COVERAGE, NAN, chart_box_around((struct vec2){0}, half_m));
+    }
+    for (size_t left = random_index(&scene->random, 10); left > 0; left--) {
+        draw_hazard(scene, builder);
+    }
+    scene->chart = chart_build(builder, &params_default);
+    for (size_t i = 0; i < chart_shape_count(scene->chart); i++) {
+        const struct chart_shape shape = chart_shape(scene->chart, i);
+        scene->limits[scene->chart_limit_count++] =
+            (struct limit){shape, shape.kind == CHART_COVERAGE, 0};
+    }
+}
+
+static void draw_fence(struct scene *scene)
+{
+    struct fences *fences = &scene->request.fences;
+    struct mission_fence fence = {chance(scene, 0.25), fences->count * MAX_RING, 1, 0};
+    const bool extreme = chance(scene, 0.15);
+    const double radius_m = extreme           ? any_size(scene, 0.1, 2e5)
+                            : fence.inclusion ? any_size(scene, 300, 3000)
+                                              : any_size(scene, 3, 700);
+    const double reach = extreme ? any_size(scene, 1, 400) : fence.inclusion ? 0.5 : 1;
+    struct vec2 *ring = &fences->vertices[fence.first_vertex];
+    ring[0] = vec2_scale(any_point(scene), reach);
+    if (chance(scene, 0.4)) {
+        fence.radius_m = radius_m;
+    } else {
+        fence.vertex_count = draw_ring(scene, ring[0], radius_m, ring);
+    }
+    fences->items[fences->count++] = fence;
+}
+
+static void draw_params(struct scene *scene)
+{
+    struct params *params = &scene->request.params;
+    const bool extreme = chance(scene, 0.1);
+    params->safety_clearance_m = chance(scene, 0.3) ? 15 : any_size(scene, 1, extreme ? 1000 : 40);
+    params->vessel_turning_radius_m = any_size(scene, 1, extreme ? 300 : 50);
+    params->vessel_beam_m = any_size(scene, 0.2, lesser(params->safety_clearance_m, 15));
+    params->planner_smoothing = chance(scene, 0.5) ? 1 : any_size(scene, 1, 10);
+    params->planner_step_m = any_size(scene, extreme ? 5 : 50, 2000);
+    params->planner_goal_bias = random_uniform(&scene->random, 0, 0.9);
+    params->planner_runs = 1 + chance(scene, 0.2);
+}
+
+/* Most of a request is like the last, as aboard, so that what a router remembers is put to use. */
+static void draw_request(struct scene *scene)
+{
+    struct route_request *request = &scene->request;
+    const bool first = scene->request_index == 0;
+    request->id++;
+    request->seed = random_bits(&scene->random);
+    if (first || chance(scene, 0.15)) {
+        draw_params(scene);
+    }
+    if (first || chance(scene, 0.3)) {
+        request->params.planner_algorithm = algorithms[random_index(&scene->random, 4)];
+    }
+    if (chance(scene, 0.2)) {
+        request->fences.count = random_index(&scene->random, request->fences.count + 1);
+    }
+    while (request->fences.count < MAX_FENCES && chance(scene, first ? 0.6 : 0.25)) {
+        draw_fence(scene);
+    }
+    request->from = any_point(scene);
+    if (first || chance(scene, 0.4)) {
+        request->to = chance(scene, 0.03) ? request->from : any_point(scene);
+    }
+    request->heading_rad = chance(scene, 0.5) ? NAN : random_uniform(&scene->random, -M_PI, M_PI);
+    request->nearest = chance(scene, 0.4);
+
+    scene->limit_count = scene->chart_limit_count;
+    for (size_t i = 0; i < request->fences.count; i++) {
+        struct limit *limit = &scene->limits[scene->limit_count++];
+        limit->shape = fences_shape(&request->fences, i, &limit->size);
+        limit->keep_inside = request->fences.items[i].inclusion;
+    }
+}
+
+static double segments_apart_m(struct vec2 a, struct vec2 b, struct vec2 c, struct vec2 d)
+{
+    const struct vec2 ab = vec2_sub(b, a);
+    const struct vec2 cd = vec2_sub(d, c);
+    if (vec2_cross(ab, vec2_sub(c, a)) * vec2_cross(ab, vec2_sub(d, a)) < 0 &&
+        vec2_cross(cd, vec2_sub(a, c)) * vec2_cross(cd, vec2_sub(b, c)) < 0) {
+        return 0;
+    }
+    return lesser(lesser(vec2_segment_distance(a, c, d), vec2_segment_distance(b, c, d)),
+                  lesser(vec2_segment_distance(c, a, b), vec2_segment_distance(d, a, b)));
+}
+
+/* The least room that a leg has from one limit; not positive if it touches the wrong side. */
+static double limit_room_m(const struct limit *limit, struct vec2 a, struct vec2 b)
+{
+    const struct chart_shape *shape = &limit->shape;
+    const struct vec2 *ring = shape->vertices;
+    if (shape->form == CHART_CIRCLE && limit->keep_inside) {
+        return shape->radius_m - greater(vec2_distance(a, ring[0]), vec2_distance(b, ring[0]));
+    }
+    const bool is_point = vec2_equal(a, b);
+    double apart_m = INFINITY;
+    bool inside = false;
+    for (size_t r = 0; r < shape->ring_count; ring += shape->ring_sizes[r++]) {
+        const size_t size = shape->ring_sizes[r];
+        for (size_t i = 0; i < size - (shape->form == CHART_LINE); i++) {
+            const struct vec2 c = ring[i];
+            const struct vec2 d = ring[(i + 1) % size];
+            apart_m = lesser(
+                is_point ? vec2_segment_distance(a, c, d) : segments_apart_m(a, b, c, d), apart_m);
+            inside ^= shape->form == CHART_AREA && (c.y > a.y) != (d.y > a.y) &&
+                      a.x < c.x + (a.y - c.y) / (d.y - c.y) * (d.x - c.x);
+        }
+    }
+    return inside == limit->keep_inside ? apart_m - shape->radius_m : -apart_m;
+}
+
+static double room_m(const struct scene *scene, size_t count, struct vec2 a, struct vec2 b)
+{
+    double least_m = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        least_m = lesser(limit_room_m(&scene->limits[i], a, b), least_m);
+    }
+    return least_m;
+}
+
+static double room_at_m(const struct scene *scene, struct vec2 point)
+{
+    return room_m(scene, scene->limit_count, point, point);
+}
+
+/* How near to the goal the boat can surely get, by legs between the points of a raster. */
+static double flood_towards_goal_m(const struct scene *scene, double clearance_m)
+{
+    const struct route_request *request = &scene->request;
+    const double cell_m = 4 * SCENERY_HALF_SIDE_M / RASTER;
+    bool reached[RASTER][RASTER] = {0};
+    struct cell {
+        int x, y;
+    } cells[RASTER * RASTER] = {{RASTER / 2, RASTER / 2}};
+    reached[RASTER / 2][RASTER / 2] = true;
+    const struct vec2 corner = vec2_along(request->from, (struct vec2){1, 1}, -cell_m * RASTER / 2);
+    double nearest_m = INFINITY;
+    for (size_t done = 0, count = 1; done < count; done++) {
+        const struct cell cell = cells[done];
+        const struct vec2 here = vec2_along(corner, (struct vec2){cell.x, cell.y}, cell_m);
+        const double left_m = vec2_distance(here, request->to);
+        if (left_m < 2 * cell_m &&
+            room_m(scene, scene->limit_count, here, request->to) > clearance_m) {
+            return 0;
+        }
+        nearest_m = lesser(left_m, nearest_m);
+        const bool roomy = room_at_m(scene, here) > clearance_m + cell_m;
+        for (int side = 0; side < 4; side++) {
+            const struct cell next = {cell.x + (side == 0) - (side == 1),
+                                      cell.y + (side == 2) - (side == 3)};
+            const struct vec2 there = vec2_along(corner, (struct vec2){next.x, next.y}, cell_m);
+            if (next.x >= 0 && next.x < RASTER && next.y >= 0 && next.y < RASTER &&
+                !reached[next.x][next.y] &&
+                (roomy || room_m(scene, scene->limit_count, here, there) > clearance_m)) {
+                reached[next.x][next.y] = true;
+                cells[count++] = next;
+            }
+        }
+    }
+    return nearest_m;
+}
+
+/* No limit is crossed that the boat began on the right side of, unless it began aground. The
+ * clearance is lacking only on the way out from one end and the way in to the other. */
+static void judge_legs(const struct scene *scene)
+{
+    const struct route *route = &scene->route;
+    const struct vec2 from = scene->request.from;
+    const struct vec2 end = route->points[route->point_count - 1];
+    const double clearance_m = scene->request.params.safety_clearance_m;
+    const double way_out_m =
+        30 * greater(clearance_m, 2) + 2 * scene->request.params.vessel_turning_radius_m;
+    const double start_room_m = room_at_m(scene, from);
+    const bool tight_start = start_room_m < clearance_m + 0.1;
+    const bool tight_end = room_at_m(scene, end) < clearance_m + 0.1;
+    const bool aground = room_m(scene, scene->chart_limit_count, from, from) <= HAIR_M;
+    for (size_t i = 1; i < route->point_count; i++) {
+        const struct vec2 a = route->points[i - 1];
+        const struct vec2 b = route->points[i];
+        const bool leaving = tight_start && vec2_distance(a, from) < way_out_m;
+        const bool arriving = tight_end && vec2_distance(b, end) < way_out_m;
+        for (size_t index = 0; index < scene->limit_count; index++) {
+            const struct limit *limit = &scene->limits[index];
+            const bool began_beyond = limit_room_m(limit, from, from) <= HAIR_M;
+            const double leg_room_m = limit_room_m(limit, a, b);
+            if (began_beyond && (leaving || index >= scene->chart_limit_count)) {
+                continue;
+            }
+            require(scene, leg_room_m > 0 || (aground && leaving));
+            require(scene, leg_room_m >= clearance_m || leaving || arriving);
+        }
+    }
+}
+
+static void judge(const struct scene *scene)
+{
+    const struct route_request *request = &scene->request;
+    const struct route *route = &scene->route;
+    const double clearance_m = request->params.safety_clearance_m;
+    /* A gap is promised to be used if it is 15 cm wider than twice the clearance. */
+    const double sure_m = clearance_m + 0.075;
+    const bool free_start = room_at_m(scene, request->from) > sure_m;
+    require(scene, route->id == request->id);
+    if (route->result == ROUTE_GOAL_BLOCKED) {
+        require(scene, !request->nearest && room_at_m(scene, request->to) <= HAIR_M);
+    } else if (route->result == ROUTE_START_BLOCKED) {
+        require(scene,
+                room_m(scene, scene->chart_limit_count, request->from, request->from) <= HAIR_M);
+    } else if (route->result != ROUTE_FOUND) {
+        require(scene, route->result == ROUTE_NO_PASSAGE);
+        require(scene,
+                !free_start || (!request->nearest && flood_towards_goal_m(scene, sure_m) > 0));
+    } else {
+        require(scene, route->point_count >= 2 && isfinite(route_length_m(route)));
+        require(scene, vec2_equal(route->points[0], request->from));
+        judge_legs(scene);
+        const struct vec2 end = route->points[route->point_count - 1];
+        require(scene, room_at_m(scene, end) > -HAIR_M);
+        if (!vec2_equal(end, request->to)) {
+            require(scene, request->nearest && room_at_m(scene, end) >= clearance_m);
+            const double best_m = free_start ? flood_towards_goal_m(scene, sure_m) : INFINITY;
+            require(scene, best_m > 0);
+            require(scene, vec2_distance(end, request->to) <= 1.02 * best_m + clearance_m);
+        }
+    }
+}
+
+static uint64_t number_from(const char *variable, uint64_t otherwise)
+{
+    const char *text = getenv(variable);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+TEST(every_answer_to_a_random_request_is_right)
+{
+    const uint64_t first = number_from("COX_FIRST_SCENE", 0);
+    const uint64_t count = number_from("COX_SCENES", 60);
+    struct scene *scene = memory_new(1, sizeof *scene);
+    size_t results[ROUTE_RESULT_COUNT] = {0};
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        memset(scene, 0, sizeof *scene);
+        scene->seed = seed;
+        scene->random = random_stream(seed, "random routes");
+        scene->request.params = params_default;
+        if (chance(scene, 0.8)) {
+            draw_chart(scene);
+        }
+        struct router *router = router_create(scene->chart);
+        for (; scene->request_index < REQUESTS_PER_SCENE; scene->request_index++) {
+            draw_request(scene);
+            router_plan(router, &scene->request, &scene->route);
+            judge(scene);
+            results[scene->route.result]++;
+        }
+        router_destroy(router);
+        chart_destroy(scene->chart);
+    }
+    for (enum route_result result = 0; result < ROUTE_TOO_INTRICATE; result++) {
+        print_message("%8zu: %s\n", results[result], route_result_text(result));
+    }
+    free(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_answer_to_a_random_request_is_right),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
