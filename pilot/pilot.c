@@ -80,6 +80,7 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
             tracker_take(&pilot->tracker, &vantage, report);
         }
     }
+    tracker_announce(&pilot->tracker, &vantage, events);
 }
 
 static bool any_target(const struct situation *situation, bool (*test)(enum encounter))
@@ -297,6 +298,7 @@ void pilot_status(const struct pilot *pilot, struct pilot_status *status)
         .mission = passage->has_mission ? &passage->mission : NULL,
         .waypoints_reached = passage->reached,
         .paused = passage->paused,
+        .holding = passage->mode == MODE_MISSION && passage->on_station,
         .progress = {.reached = (uint32_t)passage->reached,
                      .begun = passage->paused || passage->complete || passage->mode == MODE_MISSION,
                      .complete = passage->complete},

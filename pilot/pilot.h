@@ -31,6 +31,11 @@ enum mode {
     MODE_STOPPED, /* the latched emergency stop */
 };
 
+static inline bool mode_is_autonomous(enum mode mode)
+{
+    return mode == MODE_MISSION || mode == MODE_STATION || mode == MODE_RETURN || mode == MODE_GOTO;
+}
+
 /* The numbers are stored in trial logs: add at the end. */
 enum failsafe {
     FAILSAFE_POSITION,
@@ -121,6 +126,7 @@ struct pilot_status {
     const struct mission *mission; /* NULL if none is loaded */
     size_t waypoints_reached;
     bool paused;
+    bool holding;                     /* at a waypoint of the mission, for its hold_s */
     struct mission_progress progress; /* with `mission` and `home`, what ORDER_RESTORE needs */
     struct geo_point home;            /* NaN until it is known */
     const struct route *route;        /* the one being followed, or NULL */

@@ -70,11 +70,6 @@ struct pilot {
     struct meter meter;
 };
 
-static inline bool mode_is_autonomous(enum mode mode)
-{
-    return mode == MODE_MISSION || mode == MODE_STATION || mode == MODE_RETURN || mode == MODE_GOTO;
-}
-
 static inline bool mode_is_armed(enum mode mode)
 {
     return mode != MODE_DISARMED && mode != MODE_STOPPED;

@@ -129,6 +129,7 @@ struct voyage *voyage_create(const struct voyage_setup *setup)
     voyage->world =
         world_create(setup->scenario, setup->hull ? setup->hull : params,
                      scenario_seed(setup->scenario, setup->pilot.seed), VOYAGE_LEAD_IN_S);
+    world_unfit(voyage->world, setup->unfitted);
     voyage->pilot = pilot_create(&setup->pilot);
     voyage->router = router_create(setup->pilot.chart);
     voyage->input.orders = voyage->orders;

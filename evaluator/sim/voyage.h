@@ -25,7 +25,8 @@ struct voyage_setup {
     struct pilot_setup pilot;
     const struct params *hull;  /* what really sails, if not the pilot's own vessel.* */
     const struct chart *seabed; /* what the judge goes by, if not the pilot's chart */
-    bool endless;               /* neither arrival nor the time limit ends it */
+    struct unfitted unfitted;
+    bool endless; /* neither arrival nor the time limit ends it */
     /* May change each frame before the pilot sees it. May be NULL. */
     void (*intercept)(void *context, struct pilot_input *input);
     /* Sees every step of the pilot, the lead-in too. May be NULL. */

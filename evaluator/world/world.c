@@ -23,6 +23,7 @@ struct world {
 
     struct sensing sensing;
     struct instruments instruments;
+    struct unfitted unfitted;
     struct radar radar;
     struct transponder_state *transponders;
 };
@@ -102,6 +103,11 @@ struct world *world_create(const struct scenario *scenario, const struct params 
     start_traffic(world, seed);
     start_sensing(world, seed);
     return world;
+}
+
+void world_unfit(struct world *world, struct unfitted unfitted)
+{
+    world->unfitted = unfitted;
 }
 
 void world_destroy(struct world *world)
@@ -229,8 +235,10 @@ static void move_traffic(struct world *world)
         if (world->step >= 0) {
             traffic_look(skipper, &world->vessels[index], &boat, truth->time_s);
         }
-        transponder_sense(&world->transponders[index], &world->sensing, skipper,
-                          &world->vessels[index]);
+        if (!world->unfitted.ais) {
+            transponder_sense(&world->transponders[index], &world->sensing, skipper,
+                              &world->vessels[index]);
+        }
     }
 }
 
@@ -247,7 +255,9 @@ struct sensed world_step(struct world *world, const struct drive_command *comman
     }
     move_traffic(world);
     instruments_sense(&world->instruments, sensing);
-    radar_sense(&world->radar, sensing);
+    if (!world->unfitted.radar) {
+        radar_sense(&world->radar, sensing);
+    }
     sensing->step++;
     return (struct sensed){sensing->clock_s, sensing->reports, sensing->report_count};
 }

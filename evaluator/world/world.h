@@ -53,6 +53,15 @@ struct world *world_create(const struct scenario *scenario, const struct params 
                            uint64_t seed, double lead_in_s);
 void world_destroy(struct world *world);
 
+/* The instruments that the boat does not carry. */
+struct unfitted {
+    bool radar;
+    bool ais;
+};
+
+/* Takes them off the boat, which starts with every instrument. */
+void world_unfit(struct world *world, struct unfitted unfitted);
+
 /* Advances by WORLD_STEP_S. The reports hold until the next step. */
 struct sensed world_step(struct world *world, const struct drive_command *command);
 

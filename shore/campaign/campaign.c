@@ -11,6 +11,7 @@
 #include "common/text.h"
 #include "planner/avoid/avoider.h"
 #include "planner/policy/list.h"
+#include "shore/campaign/outfit.h"
 #include "shore/campaign/sortie.h"
 #include "shore/campaign/tally.h"
 #include "shore/cli/progress.h"
@@ -29,6 +30,7 @@ struct campaign {
     size_t variants; /* of each source, or of the family */
     size_t count;
     struct shard shard;
+    struct unfitted unfitted;
     struct policy *policy;
     struct log *log;
     atomic_bool failed;
@@ -136,6 +138,16 @@ static void load_policy(struct campaign *campaign)
     }
 }
 
+static void tell_unfitted(const struct campaign *campaign)
+{
+    if (campaign->unfitted.radar) {
+        fputs("cox sim: the boat has no radar, as no instrument has `use: [radar]`\n", stderr);
+    }
+    if (campaign->unfitted.ais) {
+        fputs("cox sim: the boat has no AIS receiver, as no instrument has `use: [ais]`\n", stderr);
+    }
+}
+
 /* Takes in all that the results depend on, and no path, since machines keep files in different
  * places. */
 static bool identify(struct campaign *campaign, struct error *error)
@@ -144,9 +156,10 @@ static bool identify(struct campaign *campaign, struct error *error)
     const struct invocation *call = campaign->call;
     char *identity = campaign->shard.identity;
     shard_identify_json(
-        identity, json_pack("[s I s b i i i o]", COX_VERSION, (json_int_t)call->seed,
+        identity, json_pack("[s I s b i i i b b o]", COX_VERSION, (json_int_t)call->seed,
                             options->family, options->perturb, options->first, options->sea_state,
-                            (int)options->conduct, params_to_json(&call->config.params)));
+                            (int)options->conduct, campaign->unfitted.radar, campaign->unfitted.ais,
+                            params_to_json(&call->config.params)));
     size_t size = 0;
     if (campaign->policy) {
         void *bytes = policy_list_pack(campaign->policy, &size);
@@ -214,6 +227,7 @@ static bool sail(struct campaign *campaign, size_t index, const struct scenario 
                   .seed = call->seed,
                   .chart = kept ? kept : own,
                   .policy = campaign->policy},
+        .unfitted = campaign->unfitted,
         .track_path = file_for(campaign, options->track, scenario->name, paths[1]),
         .picture_path = file_for(campaign, options->svg, scenario->name, paths[2]),
         .log = campaign->log,
@@ -303,12 +317,14 @@ bool campaign_run(const struct invocation *call, struct error *error)
         .call = call,
         .options = options,
         .sources = memory_new(call->operand_count, sizeof *campaign.sources),
+        .unfitted = outfit_unfitted(&call->config),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .error = error,
     };
     const bool read = check_options(&campaign, error) && read_sources(&campaign, error);
     if (read) {
         load_policy(&campaign);
+        tell_unfitted(&campaign);
     }
     const bool done =
         read && (!campaign.shard.given || identify(&campaign, error)) &&

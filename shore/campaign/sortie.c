@@ -146,6 +146,7 @@ static bool sail_and_record(struct recorder *recorder, struct outcome *outcome)
     struct voyage_setup setup = {
         .scenario = sortie->scenario,
         .pilot = sortie->pilot,
+        .unfitted = sortie->unfitted,
         .observe = sortie->log || sortie->events || sortie->picture_path ? observe : NULL,
         .context = recorder,
     };

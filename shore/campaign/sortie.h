@@ -7,6 +7,7 @@
 struct sortie {
     const struct scenario *scenario;
     struct pilot_setup pilot;
+    struct unfitted unfitted;
     /* Each of these may be NULL. */
     const char *track_path;
     const char *picture_path;

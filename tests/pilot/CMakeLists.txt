@@ -7,6 +7,7 @@ cox_test(failsafes USES test_rig)
 cox_test(odd_instruments USES test_rig)
 cox_test(model USES test_rig)
 cox_test(orders USES test_rig)
+cox_test(recovery USES test_rig)
 cox_test(sailing USES test_rig)
 
 # The guard's own tests again, on a copy that counts its branches.
@@ -16,5 +17,6 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/pilot/guard.c PROPERTIES
     COMPILE_OPTIONS "-O0;--coverage;-fno-sanitize=all")
 target_link_options(guard_counted PRIVATE --coverage)
 cox_system_test(guard_branches)
+cox_system_test(at_sea)
 cox_system_test(encounters)
 cox_system_test(shoals)

@@ -159,3 +159,26 @@ def test_a_dnv_situation_is_sailed_at_its_own_speed(cox, shared, tmp_path):
     first = read_track(tmp_path / "track.csv")[0]
     assert (first["east_m"], first["north_m"], first["speed_mps"]) == (0, 0, 5.144)
     assert result["arrived"] and result["encounters"] >= 1
+
+
+GPS = {"name": "gps", "gpsd": "127.0.0.1:2947", "use": ["position"]}
+COMPASS = {"name": "compass", "serial": "/dev/compass", "baud": 4800}
+
+
+@pytest.mark.parametrize("instruments, transponder, seen", [
+    ([], "none", True),
+    ([GPS, COMPASS], "none", False),
+    ([GPS, COMPASS], "class-a", True),
+    ([GPS, {**COMPASS, "use": ["heading"]}], "class-a", False),
+    ([GPS, {**COMPASS, "use": ["heading", "radar"]}], "none", True),
+    ([GPS, {**COMPASS, "name": "radar"}], "none", True),
+])
+def test_the_boat_sees_only_with_the_instruments_of_its_vessel_file(
+        cox, scene, tmp_path, instruments, transponder, seen):
+    vessel = tmp_path / "vessel.yaml"
+    vessel.write_text(yaml.safe_dump({"failsafe": {"radar_required": False},
+                                      "instruments": instruments}))
+    ahead = {"east_m": 10, "north_m": 300, "course_deg": 180, "speed_mps": 4, "length_m": 8,
+             "ais": transponder}
+    [result] = cox.json("sim", scene(traffic=[ahead]), *ROLLOUT, "--config", vessel)
+    assert result["min_distance_m"] > 40 if seen else result["contacts"] == 1

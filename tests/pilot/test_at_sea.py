@@ -1,0 +1,44 @@
+"""Scenes in which the boat was once lost, or broke the rules, each on many seeds."""
+
+import csv
+import math
+import os
+
+import pytest
+
+pytestmark = pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("COX_SEA_SEEDS", 4))))
+
+
+@pytest.fixture
+def sail(cox, source, tmp_path, seed):
+    """Gives the result, and where the boat ended as east and north."""
+    def run(name, *arguments):
+        track = tmp_path / "track.csv"
+        [result] = cox.json("sim", source / f"tests/pilot/sea/{name}.yaml", "--seed", seed,
+                            "--track", track, *arguments)
+        with open(track) as stream:
+            *_, last = csv.DictReader(stream)
+        return result, (float(last["east_m"]), float(last["north_m"]))
+    return run
+
+
+def test_buoys_are_no_crowd(sail):
+    result, _ = sail("buoys")
+    assert result["arrived"] and result["passing_ratio"] >= 1 and result["port_turns"] == 0
+
+
+def test_a_short_silence_of_the_drive_does_not_cancel_the_return(sail):
+    result, end = sail("drive-glitch")
+    assert result["contacts"] == 0 and result["failsafes"] == ["drive", "link"]
+    assert math.dist(end, (0, -1000)) < 50
+
+
+def test_a_stream_is_not_a_false_compass(sail):
+    result, _ = sail("false-heading", "--set", "failsafe.link_action=station")
+    assert result["contacts"] == 0 and result["failsafes"] == ["link"]
+
+
+def test_a_home_on_the_shore_is_approached(sail):
+    result, end = sail("home-on-shore")
+    assert result["contacts"] == 1  # the berth itself, where the run starts
+    assert math.dist(end, (0, -1005)) < 60 and end[1] > -995
