@@ -6,6 +6,10 @@
 #define DEFAULT_TIMEOUT_S 0.2
 #define DEFAULT_BAUD 115200
 
+/* Modbus RTU ends a frame by 3.5 characters of silence, and by a fixed time above 19200 baud. */
+#define RTU_GAP_BITS (3.5 * 11)
+#define RTU_SHORTEST_GAP_S 0.00175
+
 /* The parts of a device that are read after its protocol is known. */
 struct parts {
     const yaml_node_t *axes[DRIVE_AXIS_COUNT];
@@ -35,6 +39,7 @@ static const struct field device_fields[] = {
     {"protocol", DEVICE(protocol, FIELD_CHOICE), .choices = protocol_names, .required = true},
     {"unit", DEVICE(unit, FIELD_INTEGER), .min = 1, .max = 247},
     {"timeout_s", DEVICE(timeout_s, FIELD_NUMBER), .min = 0.01, .max = 1},
+    {"gap_s", DEVICE(gap_s, FIELD_NUMBER), .max = 0.05},
     {0},
 };
 
@@ -44,6 +49,7 @@ static const struct field part_fields[] = {
     {"steering", PART(axes[DRIVE_STEERING])},
     {"faults", PART(gauges[DRIVE_FAULTS])},
     {"watchdog", PART(gauges[DRIVE_WATCHDOG])},
+    {"uptime", PART(gauges[DRIVE_UPTIME])},
     {"voltage", PART(gauges[DRIVE_VOLTAGE])},
     {"current", PART(gauges[DRIVE_CURRENT])},
     {"heartbeat", PART(heartbeat)},
@@ -76,6 +82,8 @@ static const struct field mask_fields[] = {
 static const struct field value_fields[] = {
     {"value", REGISTER(value, FIELD_NUMBER), .min = -ALL_BITS, .max = ALL_BITS, .required = true},
     {0}};
+static const struct field watchdog_fields[] = {
+    {"scale", REGISTER(scale, FIELD_NUMBER), .min = 1e-3, .max = 1e9}, {0}};
 static const struct field no_fields[] = {{0}};
 
 static bool read_keys(const struct reading *reading, const yaml_node_t *node,
@@ -113,8 +121,10 @@ static bool read_register(const struct reading *reading, const yaml_node_t *node
     if (!node) {
         return true;
     }
-    *target =
-        (struct drive_register){.bits = 16, .is_signed = is_signed, .scale = 1, .mask = ALL_BITS};
+    *target = (struct drive_register){.bits = 16,
+                                      .is_signed = is_signed,
+                                      .scale = more == watchdog_fields ? INFINITY : 1,
+                                      .mask = ALL_BITS};
     if (!read_keys(reading, node, address_fields, more, target)) {
         return false;
     }
@@ -179,10 +189,9 @@ static bool read_axis(const struct reading *reading, const yaml_node_t *node, en
 
 static bool read_map(const struct reading *reading, const struct parts *parts)
 {
-    static const struct field *const gauge_fields[] = {
-        [DRIVE_FAULTS] = mask_fields,
-        [DRIVE_WATCHDOG] = no_fields,
-        [DRIVE_VOLTAGE] = scale_fields,
+    static const struct field *const gauge_fields[DRIVE_GAUGE_COUNT] = {
+        [DRIVE_FAULTS] = mask_fields,       [DRIVE_UPTIME] = no_fields,
+        [DRIVE_WATCHDOG] = watchdog_fields, [DRIVE_VOLTAGE] = scale_fields,
         [DRIVE_CURRENT] = scale_fields,
     };
     struct drive_device_config *device = reading->device;
@@ -230,10 +239,17 @@ static bool is_modbus(const struct drive_device_config *device)
     return device->protocol == DRIVE_MODBUS || device->protocol == DRIVE_ROBOTEQ_MODBUS;
 }
 
+static double standard_gap_s(const struct drive_device_config *device)
+{
+    return is_modbus(device) && device->endpoint.kind == ENDPOINT_SERIAL
+               ? greater(RTU_GAP_BITS / device->endpoint.baud, RTU_SHORTEST_GAP_S)
+               : 0;
+}
+
 static bool read_device(const struct reading *reading, const yaml_node_t *node)
 {
     struct drive_device_config *device = reading->device;
-    *device = (struct drive_device_config){.unit = 1, .timeout_s = DEFAULT_TIMEOUT_S};
+    *device = (struct drive_device_config){.unit = 1, .timeout_s = DEFAULT_TIMEOUT_S, .gap_s = NAN};
     struct endpoint_keys keys = {0};
     struct parts parts = {0};
     const struct binding bindings[] = {
@@ -253,6 +269,7 @@ static bool read_device(const struct reading *reading, const yaml_node_t *node)
         document_locate(reading->document, node, reading->error);
         return false;
     }
+    device->gap_s = isnan(device->gap_s) ? standard_gap_s(device) : device->gap_s;
     drive_apply_preset(device);
     return is_modbus(device) ? read_map(reading, &parts) : refuse_map(reading, &parts);
 }

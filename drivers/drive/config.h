@@ -20,10 +20,14 @@ enum drive_axis {
     DRIVE_AXIS_COUNT,
 };
 
-/* What is read back. */
+/* What is read back. The signs of a fault or a cut of power come first. */
 enum drive_gauge {
     DRIVE_FAULTS,
-    DRIVE_WATCHDOG, /* its time-out, in any unit: 0 means that it is off */
+    DRIVE_THROTTLE_FLAGS, /* faults of one channel */
+    DRIVE_STEERING_FLAGS,
+    DRIVE_UPTIME, /* any count that falls only when the device starts again, or when it wraps */
+    DRIVE_SIGN_COUNT,
+    DRIVE_WATCHDOG = DRIVE_SIGN_COUNT, /* 0 if it is off; the scale is infinite if not known */
     DRIVE_VOLTAGE,
     DRIVE_CURRENT,
     DRIVE_GAUGE_COUNT,
@@ -33,6 +37,7 @@ enum drive_gauge {
  * than Modbus use only `used`, `channel`, `scale` and `offset`. */
 struct drive_register {
     bool used;
+    bool optional; /* of a gauge: some firmware refuses it */
     int channel;
     int function; /* the Modbus function code */
     int address;  /* as on the wire, from 0 */
@@ -56,9 +61,11 @@ struct drive_device_config {
     struct endpoint endpoint;
     int unit; /* the Modbus slave's address */
     double timeout_s;
+    double gap_s; /* of silence before each Modbus request */
     struct drive_register axes[DRIVE_AXIS_COUNT];
     struct drive_register gauges[DRIVE_GAUGE_COUNT];
     struct drive_register heartbeat; /* a count that is written with every command */
+    struct drive_register marker;    /* a variable that a cut of power clears */
     struct drive_sequence setup;     /* after every connection, once the throttle is zero */
     struct drive_sequence enable;    /* on arming */
     struct drive_sequence disable;   /* on connecting, disarming and closing */

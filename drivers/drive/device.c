@@ -3,18 +3,12 @@
 #include <math.h>
 
 #include "common/clock.h"
+#include "drivers/drive/presets.h"
 
 #define RETRY_S 0.25
 
 /* One lost reply is noise. After this many the device may have restarted or timed out. */
 #define MISSES_WHEN_LOST 3
-
-static const struct drive_protocol *const protocols[] = {
-    [DRIVE_MODBUS] = &drive_modbus,
-    [DRIVE_ROBOTEQ_MODBUS] = &drive_modbus,
-    [DRIVE_ROBOTEQ_ASCII] = &drive_roboteq,
-    [DRIVE_VESC] = &drive_vesc,
-};
 
 static const struct drive_command zero = {0};
 
@@ -22,11 +16,9 @@ void device_begin(struct device *device, const struct drive_device_config *confi
                   struct connection *connection)
 {
     *device = (struct device){
-        .config = *config, .protocol = protocols[config->protocol], .connection = connection};
+        .config = *config, .protocol = link_protocol(config), .connection = connection};
     health_start(&device->health, "drive", config->name, &config->endpoint, clock_monotonic_s());
-    for (enum drive_gauge gauge = 0; gauge < DRIVE_GAUGE_COUNT; gauge++) {
-        device->gauges[gauge] = NAN;
-    }
+    gauges_begin(&device->gauges);
 }
 
 void device_disconnect(struct device *device)
@@ -61,33 +53,6 @@ static enum exchange write_sequence(struct device *device, const struct drive_se
     return result;
 }
 
-static enum exchange read_gauge(struct device *device, enum drive_gauge gauge, struct error *error)
-{
-    const struct drive_register *source = &device->config.gauges[gauge];
-    double value = 0;
-    const enum exchange result =
-        device->protocol->read(&device->connection->link, &device->config, gauge, &value, error);
-    if (result == EXCHANGE_ANSWERED) {
-        device->gauges[gauge] = gauge == DRIVE_FAULTS
-                                    ? (uint32_t)(int64_t)value & (uint32_t)source->mask
-                                    : (value - source->offset) / source->scale;
-    }
-    return result;
-}
-
-/* One a command, which keeps a slow bus within the control period. */
-static enum exchange read_next_gauge(struct device *device, struct error *error)
-{
-    for (int tries = 0; tries < DRIVE_GAUGE_COUNT; tries++) {
-        const enum drive_gauge gauge = device->next_gauge;
-        device->next_gauge = (gauge + 1) % DRIVE_GAUGE_COUNT;
-        if (device->config.gauges[gauge].used) {
-            return read_gauge(device, gauge, error);
-        }
-    }
-    return EXCHANGE_ANSWERED;
-}
-
 static bool record(struct device *device, enum exchange result, const struct error *error,
                    struct events *events)
 {
@@ -95,6 +60,7 @@ static bool record(struct device *device, enum exchange result, const struct err
         return true;
     }
     device->health.status.bad++;
+    device->was_away = true;
     if (result == EXCHANGE_GONE) {
         device_disconnect(device);
         device->connection->failure = *error;
@@ -121,6 +87,7 @@ static bool connect_device(struct device *device, struct events *events)
     if (!connection->open || device->health.status.connections != connection->count) {
         device->health.status.connections = connection->count;
         device->started = false;
+        device->was_away = true;
     }
     if (!connection->open) {
         health_set(&device->health, DEVICE_MISSING, connection->failure.message, events);
@@ -128,44 +95,132 @@ static bool connect_device(struct device *device, struct events *events)
     return connection->open;
 }
 
+static enum exchange enable(struct device *device, struct error *error)
+{
+    const enum exchange result = write_sequence(device, &device->config.enable, error);
+    if (result != EXCHANGE_ANSWERED) {
+        return result;
+    }
+    return marks_note_enable(&device->marks, &device->connection->link, &device->config, error)
+               ? EXCHANGE_ANSWERED
+               : EXCHANGE_GONE;
+}
+
+static enum exchange disable(struct device *device, struct error *error)
+{
+    device->marks.enable = NULL;
+    return write_sequence(device, &device->config.disable, error);
+}
+
+/* It comes before any write that could clear a fault or restore a mark. */
+static enum exchange look_for_signs(struct device *device, struct error *error)
+{
+    struct link *link = &device->connection->link;
+    enum exchange result = gauges_read_signs(&device->gauges, link, &device->config, error);
+    if (result == EXCHANGE_ANSWERED) {
+        result =
+            marks_check(&device->marks, link, &device->config, &device->gauges.power_cycled, error);
+    }
+    device->was_away &= result != EXCHANGE_ANSWERED;
+    return result;
+}
+
+static enum exchange set_up(struct device *device, struct error *error)
+{
+    struct link *link = &device->connection->link;
+    enum exchange result = disable(device, error);
+    if (result == EXCHANGE_ANSWERED) {
+        result = write_sequence(device, &device->config.setup, error);
+    }
+    if (result == EXCHANGE_ANSWERED) {
+        result = gauges_read_all(&device->gauges, link, &device->config, error);
+    }
+    if (result == EXCHANGE_ANSWERED &&
+        !marks_note_setup(&device->marks, link, &device->config, error)) {
+        result = EXCHANGE_GONE;
+    }
+    return result;
+}
+
+static bool has_gauges(const struct device *device)
+{
+    bool any = false;
+    for (enum drive_gauge gauge = 0; gauge < DRIVE_GAUGE_COUNT; gauge++) {
+        any |= device->config.gauges[gauge].used;
+    }
+    return any;
+}
+
 /* Some drives go back to their old speed at the first word that feeds their watchdog, so that word
  * has to be zero. */
 static enum exchange start(struct device *device, struct error *error)
 {
     enum exchange result = write_axes(device, &zero, error);
-    if (result == EXCHANGE_ANSWERED) {
-        result = write_sequence(device, &device->config.disable, error);
+    if (result != EXCHANGE_ANSWERED) {
+        return result;
+    }
+    if (!device->was_away) { /* the gap was ours, in which its watchdog may have disabled it */
+        device->marks.enable = NULL;
+    }
+    if (device->health.status.good > 0) {
+        result = look_for_signs(device, error);
     }
     if (result == EXCHANGE_ANSWERED) {
-        result = write_sequence(device, &device->config.setup, error);
+        result = set_up(device, error);
     }
-    for (enum drive_gauge gauge = 0; gauge < DRIVE_GAUGE_COUNT; gauge++) {
-        if (result == EXCHANGE_ANSWERED && device->config.gauges[gauge].used) {
-            result = read_gauge(device, gauge, error);
-        }
+    /* Only a gauge that has been read proves that the answers came from a device. */
+    const bool unproved =
+        result == EXCHANGE_FAILED || (result == EXCHANGE_ANSWERED && !has_gauges(device));
+    if (unproved && device->protocol->rule_out_echo) {
+        const enum exchange verdict =
+            device->protocol->rule_out_echo(&device->connection->link, &device->config, error);
+        result = verdict == EXCHANGE_ANSWERED ? result : verdict;
     }
     return result;
+}
+
+static void name_what_is_unproved(const struct device *device, struct events *events)
+{
+    const struct drive_device_config *config = &device->config;
+    const bool has_throttle = config->axes[DRIVE_THROTTLE].used;
+    if (has_throttle && !config->gauges[DRIVE_WATCHDOG].used) {
+        events_add(events, EVENT_WARNING, "drive",
+                   "%s has no watchdog register to read: prove on the bench that it stops by "
+                   "itself when commands stop",
+                   config->name);
+    }
+    if (has_throttle && !config->gauges[DRIVE_UPTIME].used && config->enable.count == 0 &&
+        device->marks.count == 0) {
+        events_add(events, EVENT_WARNING, "drive",
+                   "%s cannot show that its power was cut: wire the kill switch to show as a fault",
+                   config->name);
+    }
+    if (device->gauges.refused[DRIVE_THROTTLE_FLAGS] ||
+        device->gauges.refused[DRIVE_STEERING_FLAGS]) {
+        events_add(events, EVENT_WARNING, "drive",
+                   "%s does not give its motor flags, so a stall or a safety stop will not be seen",
+                   config->name);
+    }
 }
 
 bool device_prepare(struct device *device, struct events *events)
 {
     health_tick(&device->health, clock_monotonic_s());
-    if (!connect_device(device, events) || device->started) {
-        return device->started;
+    if (!connect_device(device, events)) {
+        return false;
     }
     struct error error;
+    if (device->started) {
+        return !device->was_away || record(device, look_for_signs(device, &error), &error, events);
+    }
     if (!record(device, start(device, &error), &error, events)) {
         return false;
     }
     device->started = true;
-    device->enabled = false;
+    device->enabled = device->was_away = false;
     device->misses = 0;
-    if (device->health.status.good == 0 && device->config.axes[DRIVE_THROTTLE].used &&
-        !device->config.gauges[DRIVE_WATCHDOG].used) {
-        events_add(events, EVENT_WARNING, "drive",
-                   "%s has no watchdog register to read: prove on the bench that it stops by "
-                   "itself when commands stop",
-                   device->config.name);
+    if (device->health.status.good == 0) {
+        name_what_is_unproved(device, events);
     }
     return true;
 }
@@ -176,13 +231,13 @@ static enum exchange converse(struct device *device, const struct drive_command 
 {
     enum exchange result = EXCHANGE_ANSWERED;
     if (command->enabled && !device->enabled) {
-        result = write_sequence(device, &device->config.enable, error);
+        result = enable(device, error);
     }
     if (result == EXCHANGE_ANSWERED) {
         result = write_axes(device, command, error);
     }
     if (result == EXCHANGE_ANSWERED && !command->enabled && device->enabled) {
-        result = write_sequence(device, &device->config.disable, error);
+        result = disable(device, error);
     }
     if (result != EXCHANGE_ANSWERED) {
         /* It may be half way through either sequence, and starting again disables it. */
@@ -194,7 +249,10 @@ static enum exchange converse(struct device *device, const struct drive_command 
         result = device->protocol->write(&device->connection->link, &device->config,
                                          &device->config.heartbeat, ++device->heartbeat, error);
     }
-    return result == EXCHANGE_ANSWERED ? read_next_gauge(device, error) : result;
+    return result == EXCHANGE_ANSWERED
+               ? gauges_read_next(&device->gauges, &device->connection->link, &device->config,
+                                  error)
+               : result;
 }
 
 bool device_send(struct device *device, const struct drive_command *command, struct events *events)
@@ -210,6 +268,32 @@ bool device_send(struct device *device, const struct drive_command *command, str
     health_tick(&device->health, now_s);
     health_set(&device->health, DEVICE_WORKING, NULL, events);
     return true;
+}
+
+void device_take_signs(struct device *device, struct drive_report *signs, struct events *events)
+{
+    const struct drive_device_config *config = &device->config;
+    struct drive_report own = {0};
+    gauges_take_signs(&device->gauges, config, &own);
+    if (own.faults & ~device->told_faults) {
+        const char *meaning = drive_fault_meaning(config->protocol, own.faults);
+        events_add(events, EVENT_WARNING, "drive", "%s reports %s (fault bits 0x%X)", config->name,
+                   meaning ? meaning : "a fault", own.faults);
+    }
+    if (own.power_cycled) {
+        events_add(events, EVENT_WARNING, "drive", "%s has been without power", config->name);
+    }
+    const double watchdog_s = gauges_quantity(&device->gauges, config, DRIVE_WATCHDOG);
+    const bool too_long = watchdog_s > GAUGES_LONGEST_WATCHDOG_S;
+    if (too_long && !device->told_watchdog) {
+        events_add(events, EVENT_WARNING, "drive",
+                   "%s would run for %g s without commands; set its time-out to %g s or less",
+                   config->name, watchdog_s, GAUGES_LONGEST_WATCHDOG_S);
+    }
+    device->told_faults = own.faults;
+    device->told_watchdog = too_long;
+    signs->faults |= own.faults;
+    signs->power_cycled |= own.power_cycled;
 }
 
 /* A drive that has stopped answering may still obey, so a failure ends nothing. */

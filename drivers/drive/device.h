@@ -3,7 +3,8 @@
 #pragma once
 
 #include "common/command.h"
-#include "drivers/drive/protocol.h"
+#include "drivers/drive/gauges.h"
+#include "drivers/drive/marks.h"
 #include "drivers/transport/health.h"
 
 /* A link, and its comings and goings. */
@@ -22,21 +23,27 @@ struct device {
     struct health health;
     bool started; /* since it last answered a zero, it has not been lost */
     bool enabled;
-    int misses; /* in a row */
+    bool was_away; /* it has missed a reply, and has not been asked since what became of it */
+    int misses;    /* in a row */
     uint16_t heartbeat;
-    enum drive_gauge next_gauge;
-    double gauges[DRIVE_GAUGE_COUNT]; /* scaled; NaN if it has none */
+    struct gauges gauges;
+    struct marks marks;
+    uint32_t told_faults; /* these two have been put in events */
+    bool told_watchdog;
 };
 
 void device_begin(struct device *device, const struct drive_device_config *config,
                   struct connection *connection);
 
-/* Connects if need be, and starts a device that is new or was lost: zero first. True if it is ready
- * for commands. */
+/* Connects if need be, and starts a device that is new or was lost: zero first. One that has missed
+ * a reply is asked for its faults and signs of a power cut. True if it is ready for commands. */
 bool device_prepare(struct device *device, struct events *events);
 
 /* For a device that is ready. True if it answered. */
 bool device_send(struct device *device, const struct drive_command *command, struct events *events);
+
+/* Adds to `signs` its present faults, and every fault and cut of power since the last call. */
+void device_take_signs(struct device *device, struct drive_report *signs, struct events *events);
 
 /* The last word to a device: zero, and the disable sequence. */
 void device_stop(struct device *device);

@@ -12,12 +12,18 @@
 /* After a gap in the commands this long, a drive's watchdog may have stopped the motor. */
 #define LONGEST_GAP_S 1.0
 
+/* A fault or a cut of power is repeated in this many reports, so that none of the threads between
+ * here and the pilot can lose it. */
+#define SIGN_REPORTS 10
+
 struct drive {
     size_t count;
     struct device devices[DRIVE_MAX_DEVICES];
     struct connection connections[DRIVE_MAX_DEVICES];
     double throttle_limit;
     double last_send_s;
+    struct drive_report signs; /* the faults and the cut of power for which the motor is held off */
+    int reports_owed;
 };
 
 struct drive *drive_open(const struct drive_config *config)
@@ -62,19 +68,30 @@ static double demand(double value, double limit)
     return isnan(value) ? 0 : clamp(value, -limit, limit);
 }
 
+static void gather_signs(struct drive *drive, struct events *events)
+{
+    struct drive_report fresh = {0};
+    for (size_t index = 0; index < drive->count; index++) {
+        device_take_signs(&drive->devices[index], &fresh, events);
+    }
+    if (fresh.faults || fresh.power_cycled) {
+        drive->signs.faults |= fresh.faults;
+        drive->signs.power_cycled |= fresh.power_cycled;
+        drive->reports_owed = SIGN_REPORTS;
+    }
+}
+
 /* The motor's voltage and current, and the faults of both devices. */
 static struct drive_report summarise(const struct drive *drive)
 {
-    struct drive_report report = {.voltage_v = NAN, .current_a = NAN};
+    struct drive_report report = drive->signs;
+    report.voltage_v = report.current_a = NAN;
     for (size_t index = 0; index < drive->count; index++) {
         const struct device *device = &drive->devices[index];
-        if (device->config.gauges[DRIVE_FAULTS].used) {
-            report.faults |= (uint32_t)device->gauges[DRIVE_FAULTS];
-        }
-        report.watchdog_off |= device->gauges[DRIVE_WATCHDOG] == 0;
+        report.watchdog_off |= gauges_watchdog_unsafe(&device->gauges, &device->config);
         if (device->config.axes[DRIVE_THROTTLE].used) {
-            report.voltage_v = device->gauges[DRIVE_VOLTAGE];
-            report.current_a = device->gauges[DRIVE_CURRENT];
+            report.voltage_v = gauges_quantity(&device->gauges, &device->config, DRIVE_VOLTAGE);
+            report.current_a = gauges_quantity(&device->gauges, &device->config, DRIVE_CURRENT);
         }
     }
     return report;
@@ -83,10 +100,16 @@ static struct drive_report summarise(const struct drive *drive)
 bool drive_send(struct drive *drive, const struct drive_command *command,
                 struct drive_report *report, struct events *events)
 {
+    const double wanted = command->enabled ? demand(command->throttle, 1) : 0;
+    if (drive->reports_owed == 0 && wanted == 0) {
+        drive->signs = (struct drive_report){0};
+    }
     prepare(drive, events);
-    const double throttle = command->enabled ? demand(command->throttle, 1) : 0;
+    gather_signs(drive, events);
+    const bool held = drive->signs.faults || drive->signs.power_cycled;
+    const double throttle = held ? 0 : wanted;
     const struct drive_command limited = {
-        .enabled = command->enabled,
+        .enabled = command->enabled && !held,
         .throttle = demand(throttle, drive->throttle_limit),
         .steering = demand(command->steering, 1),
     };
@@ -96,10 +119,12 @@ bool drive_send(struct drive *drive, const struct drive_command *command,
     bool answered = drive->count > 0;
     for (size_t index = 0; index < drive->count; index++) {
         struct device *device = &drive->devices[index];
-        answered &= device->started && device_send(device, &limited, events);
+        answered &= device->started && !device->was_away && device_send(device, &limited, events);
     }
     drive->last_send_s = clock_monotonic_s();
+    gather_signs(drive, events);
     if (answered) {
+        drive->reports_owed -= drive->reports_owed > 0;
         *report = summarise(drive);
     }
     return answered;

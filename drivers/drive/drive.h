@@ -23,6 +23,9 @@ void drive_close(struct drive *drive);
  * A device that is missing is retried here. One that has just been connected, or has been silent,
  * is sent zero first, and the throttle is zero while either device is out.
  *
+ * After a fault or a cut of power the motor is held disabled at zero, and the report goes on saying
+ * so, for ten reports at least and then until a command asks for no throttle.
+ *
  * True, with `report` filled, if every device answered. Changes of state are added to `events`. */
 bool drive_send(struct drive *drive, const struct drive_command *command,
                 struct drive_report *report, struct events *events);

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 
 #include "common/memory.h"
+#include "drivers/drive/presets.h"
 
 #define DATA_BITS 8
 #define WORD_BITS 16
@@ -54,14 +56,15 @@ static void close_modbus(struct link *link)
     modbus_free(link->modbus);
 }
 
-/* libmodbus takes whatever comes next as the answer, so anything that is waiting has to go. */
+/* libmodbus takes whatever comes next as the answer, so anything that is waiting has to go. It
+ * leaves the silence between frames to us. */
 static bool begin(struct link *link, const struct drive_device_config *device, struct error *error)
 {
     const uint32_t timeout_us = (uint32_t)(device->timeout_s * 1e6);
     modbus_set_slave(link->modbus, device->unit);
     modbus_set_response_timeout(link->modbus, timeout_us / 1000000, timeout_us % 1000000);
     modbus_set_byte_timeout(link->modbus, 0, 0); /* or each byte would get its own time */
-    return port_drain(&link->port, 0, error) >= 0;
+    return port_drain(&link->port, device->gap_s, error) >= 0;
 }
 
 /* A reply names no register, so a late one passes for the answer to the next request, and all that
@@ -86,6 +89,15 @@ static enum exchange finish(struct link *link, const struct drive_device_config 
         return confirm(link, device, error);
     }
     const int cause = errno;
+    const bool refused = cause == EMBXILFUN || cause == EMBXILADD || cause == EMBXILVAL;
+    const bool damaged = cause == EMBBADCRC || cause == EMBBADDATA;
+    error_set(error, ERROR_FAILED, "function %d at address %d: %s; check %s", target->function,
+              target->address, modbus_strerror(cause),
+              damaged ? "baud and parity, and that the adapter does not echo" : "the register map");
+    if (refused) {
+        const enum exchange confirmed = confirm(link, device, error);
+        return confirmed == EXCHANGE_ANSWERED ? EXCHANGE_REFUSED : confirmed;
+    }
     link->in_doubt = true;
     if (port_drain(&link->port, SILENCE_S, error) < 0) {
         return EXCHANGE_GONE;
@@ -93,8 +105,6 @@ static enum exchange finish(struct link *link, const struct drive_device_config 
     if (cause == ETIMEDOUT) {
         return link_unanswered(device, error);
     }
-    error_set(error, ERROR_FAILED, "function %d at address %d: %s; check the register map",
-              target->function, target->address, modbus_strerror(cause));
     return cause < MODBUS_ENOBASE ? EXCHANGE_GONE : EXCHANGE_FAILED;
 }
 
@@ -177,21 +187,83 @@ static enum exchange command(struct link *link, const struct drive_device_config
     return result;
 }
 
-static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
-                                enum drive_gauge gauge, double *value, struct error *error)
+static enum exchange read_register(struct link *link, const struct drive_device_config *device,
+                                   const struct drive_register *source, double *value,
+                                   struct error *error)
 {
     if (!begin(link, device, error)) {
         return EXCHANGE_GONE;
     }
-    const struct drive_register *source = &device->gauges[gauge];
     uint16_t words[MAX_WORDS] = {0};
-    const int result =
-        source->function == MODBUS_FC_READ_INPUT_REGISTERS
-            ? modbus_read_input_registers(link->modbus, source->address, word_count(source), words)
-            : modbus_read_registers(link->modbus, source->address, word_count(source), words);
+    int result = 0;
+    if (source->function == MODBUS_FC_READ_COILS) {
+        uint8_t coil = 0;
+        result = modbus_read_bits(link->modbus, source->address, 1, &coil);
+        words[0] = coil;
+    } else if (source->function == MODBUS_FC_READ_INPUT_REGISTERS) {
+        result =
+            modbus_read_input_registers(link->modbus, source->address, word_count(source), words);
+    } else {
+        result = modbus_read_registers(link->modbus, source->address, word_count(source), words);
+    }
     const enum exchange exchange = finish(link, device, source, result, error);
     *value = decode(source, words);
     return exchange;
+}
+
+static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
+                                enum drive_gauge gauge, double *value, struct error *error)
+{
+    return read_register(link, device, &device->gauges[gauge], value, error);
+}
+
+static enum exchange read_back(struct link *link, const struct drive_device_config *device,
+                               const struct drive_register *target, double *value,
+                               struct error *error)
+{
+    struct drive_register source = *target;
+    const bool is_coil = target->function == MODBUS_FC_WRITE_SINGLE_COIL;
+    source.function = is_coil ? MODBUS_FC_READ_COILS : MODBUS_FC_READ_HOLDING_REGISTERS;
+    if (target == &device->marker) {
+        source.function = MODBUS_FC_READ_INPUT_REGISTERS;
+        source.address = ROBOTEQ_READ_VARIABLE + target->channel;
+    }
+    const enum exchange result = read_register(link, device, &source, value, error);
+    *value = is_coil && *value != 0 && target->value != 0 ? target->value : *value;
+    return result;
+}
+
+/* The answer to a write of one register is a copy of the request, which is also what some RS-485
+ * adapters give back with nothing on the bus. The answer to a read is never a copy. */
+static enum exchange rule_out_echo(struct link *link, const struct drive_device_config *device,
+                                   struct error *error)
+{
+    if (device->endpoint.kind != ENDPOINT_SERIAL) {
+        return EXCHANGE_ANSWERED;
+    }
+    const uint8_t request[] = {(uint8_t)device->unit, MODBUS_FC_READ_HOLDING_REGISTERS, 0, 0, 0, 1};
+    if (!begin(link, device, error) ||
+        modbus_send_raw_request(link->modbus, request, sizeof request) < 0) {
+        error_set(error, ERROR_FAILED, "the port has gone");
+        return EXCHANGE_GONE;
+    }
+    uint8_t heard[sizeof request];
+    size_t size = 0;
+    ssize_t count = 0;
+    do {
+        count = port_read(&link->port, &heard[size], sizeof heard - size, device->timeout_s, error);
+        size += count > 0 ? (size_t)count : 0;
+    } while (count > 0 && size < sizeof heard && memcmp(heard, request, size) == 0);
+    link->in_doubt |= size == 0;
+    if (count < 0 || port_drain(&link->port, SILENCE_S, error) < 0) {
+        return EXCHANGE_GONE;
+    }
+    if (size == sizeof heard && memcmp(heard, request, size) == 0) {
+        error_set(error, ERROR_FAILED,
+                  "the adapter echoes what is sent; turn its echo off, or use another adapter");
+        return EXCHANGE_FAILED;
+    }
+    return EXCHANGE_ANSWERED;
 }
 
 const struct drive_protocol drive_modbus = {
@@ -200,4 +272,6 @@ const struct drive_protocol drive_modbus = {
     .command = command,
     .read = read_gauge,
     .write = write_register,
+    .read_back = read_back,
+    .rule_out_echo = rule_out_echo,
 };

@@ -9,16 +9,18 @@
 /* How a request ended. All but the first come with an error. */
 enum exchange {
     EXCHANGE_ANSWERED,
-    EXCHANGE_FAILED, /* no answer, a damaged one or a refusal */
-    EXCHANGE_GONE,   /* the link must be closed */
+    EXCHANGE_FAILED,  /* no answer, or a damaged one */
+    EXCHANGE_REFUSED, /* it answered that it has no such command or register */
+    EXCHANGE_GONE,    /* the link must be closed */
 };
 
 /* An open port. Two Modbus devices may share one. */
 struct link {
     struct port port;
     modbus_t *modbus;
-    bool in_doubt;                    /* the reply to an old request may yet arrive */
-    double gauges[DRIVE_GAUGE_COUNT]; /* that came with the answer to the last command */
+    bool in_doubt;   /* the reply to an old request may yet arrive */
+    bool has_gauges; /* the last request was answered with these */
+    double gauges[DRIVE_GAUGE_COUNT];
 };
 
 /* Every value is the device's own whole number, before any scale. */
@@ -30,14 +32,24 @@ struct drive_protocol {
                              const double values[DRIVE_AXIS_COUNT], struct error *error);
     enum exchange (*read)(struct link *link, const struct drive_device_config *device,
                           enum drive_gauge gauge, double *value, struct error *error);
-    /* NULL if the protocol has no registers. */
+    /* This and the next are NULL if the protocol has no registers. */
     enum exchange (*write)(struct link *link, const struct drive_device_config *device,
                            const struct drive_register *target, double value, struct error *error);
+    /* Reads what `write` wrote. */
+    enum exchange (*read_back)(struct link *link, const struct drive_device_config *device,
+                               const struct drive_register *target, double *value,
+                               struct error *error);
+    /* Fails if the link gives back what is sent. NULL if an echo cannot pass for an answer. */
+    enum exchange (*rule_out_echo)(struct link *link, const struct drive_device_config *device,
+                                   struct error *error);
+    bool signs_come_with_commands; /* so that reading them costs no request */
 };
 
 extern const struct drive_protocol drive_modbus;
 extern const struct drive_protocol drive_roboteq;
 extern const struct drive_protocol drive_vesc;
+
+const struct drive_protocol *link_protocol(const struct drive_device_config *device);
 
 /* For protocols that are our own code over a plain port. */
 bool link_open(struct link *link, const struct drive_device_config *device, struct error *error);

@@ -23,7 +23,7 @@ static enum exchange ask(struct link *link, const struct drive_device_config *de
     if (result == EXCHANGE_ANSWERED && reply->refused) {
         error_set(error, ERROR_FAILED, "it refuses '%.*s'; check the channel", (int)length - 1,
                   request);
-        return EXCHANGE_FAILED;
+        return EXCHANGE_REFUSED;
     }
     return result;
 }
@@ -43,26 +43,46 @@ static enum exchange command(struct link *link, const struct drive_device_config
     return result;
 }
 
-static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
-                                enum drive_gauge gauge, double *value, struct error *error)
+/* A `channel` of 0 is left out. */
+static enum exchange query(struct link *link, const struct drive_device_config *device,
+                           const char *name, int channel, double *value, struct error *error)
 {
-    static const char *const queries[DRIVE_GAUGE_COUNT] = {
-        [DRIVE_FAULTS] = "?FF",
-        [DRIVE_WATCHDOG] = "~RWD",
-        [DRIVE_VOLTAGE] = "?V",
-        [DRIVE_CURRENT] = "?A",
-    };
-    const int channel = device->gauges[gauge].channel;
     char request[REQUEST_SIZE];
-    text_format(request, sizeof request, "%s", queries[gauge]);
+    text_format(request, sizeof request, "%s", name);
     if (channel) {
         text_append(request, sizeof request, " %d", channel);
     }
     text_append(request, sizeof request, "\r");
-    struct roboteq_reply reply = {.name = queries[gauge] + 1};
+    struct roboteq_reply reply = {.name = name + 1};
     const enum exchange result = ask(link, device, request, &reply, error);
     *value = reply.value;
     return result;
+}
+
+static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
+                                enum drive_gauge gauge, double *value, struct error *error)
+{
+    static const char *const names[DRIVE_GAUGE_COUNT] = {
+        [DRIVE_FAULTS] = "?FF",    [DRIVE_THROTTLE_FLAGS] = "?FM", [DRIVE_STEERING_FLAGS] = "?FM",
+        [DRIVE_WATCHDOG] = "~RWD", [DRIVE_VOLTAGE] = "?V",         [DRIVE_CURRENT] = "?A",
+    };
+    return query(link, device, names[gauge], device->gauges[gauge].channel, value, error);
+}
+
+static enum exchange write_variable(struct link *link, const struct drive_device_config *device,
+                                    const struct drive_register *target, double value,
+                                    struct error *error)
+{
+    char request[REQUEST_SIZE];
+    text_format(request, sizeof request, "!VAR %d %d\r", target->channel, (int)value);
+    return ask(link, device, request, &(struct roboteq_reply){0}, error);
+}
+
+static enum exchange read_variable(struct link *link, const struct drive_device_config *device,
+                                   const struct drive_register *target, double *value,
+                                   struct error *error)
+{
+    return query(link, device, "?VAR", target->channel, value, error);
 }
 
 const struct drive_protocol drive_roboteq = {
@@ -70,4 +90,6 @@ const struct drive_protocol drive_roboteq = {
     .close = link_close,
     .command = command,
     .read = read_gauge,
+    .write = write_variable,
+    .read_back = read_variable,
 };

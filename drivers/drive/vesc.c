@@ -1,11 +1,27 @@
 /* VESC motor controllers: duty cycle for throttle, and the servo output for steering. */
 #include "drivers/drive/protocol.h"
 
+#include "drivers/drive/presets.h"
 #include "drivers/drive/vesc_codec.h"
 
 static bool take_byte(void *reply, uint8_t byte)
 {
     return vesc_reply_take(reply, byte);
+}
+
+/* Sends the `size` bytes in `request`, followed by a request for the values. */
+static enum exchange ask_values(struct link *link, const struct drive_device_config *device,
+                                uint8_t *request, size_t size, struct error *error)
+{
+    struct vesc_reply reply = {.command = VESC_GET_VALUES};
+    size += vesc_encode(&request[size], reply.command, 0);
+    const enum exchange result = link_ask(link, device, request, size, take_byte, &reply, error);
+    link->has_gauges = result == EXCHANGE_ANSWERED;
+    link->gauges[DRIVE_FAULTS] = reply.fault + (reply.kill_switch ? VESC_KILL_SWITCH : 0);
+    link->gauges[DRIVE_UPTIME] = reply.usage;
+    link->gauges[DRIVE_VOLTAGE] = reply.voltage_decivolts;
+    link->gauges[DRIVE_CURRENT] = reply.current_centiamps;
+    return result;
 }
 
 /* A VESC does not acknowledge commands, so each goes with a request for its values. */
@@ -20,26 +36,23 @@ static enum exchange command(struct link *link, const struct drive_device_config
             size += vesc_encode(&request[size], setters[axis], (int32_t)values[axis]);
         }
     }
-    struct vesc_reply reply = {.command = VESC_GET_VALUES};
-    size += vesc_encode(&request[size], reply.command, 0);
-    const enum exchange result = link_ask(link, device, request, size, take_byte, &reply, error);
-    link->gauges[DRIVE_FAULTS] = reply.fault;
-    link->gauges[DRIVE_VOLTAGE] = reply.voltage_decivolts;
-    link->gauges[DRIVE_CURRENT] = reply.current_centiamps;
-    return result;
+    return ask_values(link, device, request, size, error);
 }
 
 static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
                                 enum drive_gauge gauge, double *value, struct error *error)
 {
-    if (gauge != DRIVE_WATCHDOG) {
-        *value = link->gauges[gauge];
-        return EXCHANGE_ANSWERED;
-    }
     uint8_t request[VESC_MAX_REQUEST];
+    if (gauge != DRIVE_WATCHDOG) {
+        const enum exchange result =
+            link->has_gauges ? EXCHANGE_ANSWERED : ask_values(link, device, request, 0, error);
+        *value = link->gauges[gauge];
+        return result;
+    }
     struct vesc_reply reply = {.command = VESC_GET_APPLICATION};
     const size_t size = vesc_encode(request, reply.command, 0);
     const enum exchange result = link_ask(link, device, request, size, take_byte, &reply, error);
+    link->has_gauges &= result == EXCHANGE_ANSWERED;
     *value = reply.timeout_ms;
     return result;
 }
@@ -49,4 +62,5 @@ const struct drive_protocol drive_vesc = {
     .close = link_close,
     .command = command,
     .read = read_gauge,
+    .signs_come_with_commands = true,
 };

@@ -11,7 +11,12 @@
 /* Offsets in the payloads, which later firmware only lengthens. */
 #define MOTOR_CURRENT_AT 5
 #define VOLTAGE_AT 27
+#define CHARGE_AT 29
+#define ENERGY_AT 37
+#define TURNS_AT 49
 #define FAULT_AT 53
+#define STATUS_AT 73
+#define STATUS_KILL_SWITCH 0x02
 #define TIMEOUT_AT 6 /* after the command, a signature and the controller's number */
 
 static uint16_t crc_of(const uint8_t *bytes, size_t size)
@@ -61,6 +66,9 @@ static bool read_payload(struct vesc_reply *reply, const uint8_t *payload, size_
         reply->current_centiamps = (int32_t)get_number(&payload[MOTOR_CURRENT_AT], 4);
         reply->voltage_decivolts = (int16_t)get_number(&payload[VOLTAGE_AT], 2);
         reply->fault = payload[FAULT_AT];
+        reply->kill_switch = size > STATUS_AT && payload[STATUS_AT] & STATUS_KILL_SWITCH;
+        reply->usage = get_number(&payload[CHARGE_AT], 4) + get_number(&payload[ENERGY_AT], 4) +
+                       get_number(&payload[TURNS_AT], 4);
         return true;
     }
     if (reply->command == VESC_GET_APPLICATION && size >= TIMEOUT_AT + 4) {

@@ -19,9 +19,11 @@ enum vesc_command {
 /* Zero it and set `command`, one of the two that get an answer, to begin. */
 struct vesc_reply {
     enum vesc_command command;
-    double current_centiamps; /* these three after VESC_GET_VALUES */
+    double current_centiamps; /* these five after VESC_GET_VALUES */
     double voltage_decivolts;
     double fault;
+    bool kill_switch;  /* false before firmware 5.03, which does not say */
+    double usage;      /* the sum of its counts of charge, energy and turns since it started */
     double timeout_ms; /* after VESC_GET_APPLICATION */
     size_t length;
     uint8_t bytes[VESC_MAX_FRAME];

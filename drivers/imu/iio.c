@@ -16,6 +16,11 @@
 #define ATTRIBUTE_SIZE 256
 #define MATRIX_TOLERANCE 0.01
 
+/* Some kernel drivers wake the chip for each axis, and wait three or four of its periods. For an
+ * ST LSM6DSx that makes 1.4 s a sample at its default 12.5 Hz, and 0.06 s at 416 Hz. */
+#define SLOW_SAMPLE_S 0.25
+#define SLOW_SAMPLES 2 /* one may be a stall of the computer */
+
 enum {
     ACCELEROMETER,
     GYROSCOPE,
@@ -240,7 +245,18 @@ bool iio_read(struct iio *iio, struct imu_sample *sample, struct error *error)
     }
     sample->time_s = clock_monotonic_s();
     iio->due_s = sample->time_s + IMU_PERIOD_S;
-    return read_sensor(iio, GYROSCOPE, &sample->rate_radps, error) &&
-           read_sensor(iio, ACCELEROMETER, &sample->force_mps2, error) &&
-           read_sensor(iio, MAGNETOMETER, &sample->field_gauss, error);
+    const bool read = read_sensor(iio, GYROSCOPE, &sample->rate_radps, error) &&
+                      read_sensor(iio, ACCELEROMETER, &sample->force_mps2, error) &&
+                      read_sensor(iio, MAGNETOMETER, &sample->field_gauss, error);
+    const bool slow = clock_monotonic_s() - sample->time_s > SLOW_SAMPLE_S;
+    iio->slow_samples = slow ? iio->slow_samples + (iio->slow_samples < SLOW_SAMPLES) : 0;
+    return read;
+}
+
+const char *iio_slowness(const struct iio *iio)
+{
+    return iio->slow_samples < SLOW_SAMPLES
+               ? NULL
+               : "its samples are too slow; set each chip's sampling_frequency in " IIO_DEVICES
+                 " to 416 Hz, or its nearest rate";
 }

@@ -22,6 +22,7 @@ struct iio_sensor {
 struct iio {
     struct iio_sensor sensors[IIO_SENSORS];
     double due_s;
+    int slow_samples; /* in a row */
 };
 
 /* `chips` names one chip or several, with spaces between: each by the `name` of a device under
@@ -32,6 +33,9 @@ void iio_close(struct iio *iio);
 
 /* Waits until IMU_PERIOD_S has passed since the last sample, and takes one. */
 bool iio_read(struct iio *iio, struct imu_sample *sample, struct error *error);
+
+/* What to do about a chip whose samples take too long to be of use; NULL while they do not. */
+const char *iio_slowness(const struct iio *iio);
 
 /* Reads a mount matrix as the kernel prints it: "1, 0, 0; 0, 1, 0; 0, 0, 1". False unless its rows
  * are of unit length and square to each other. */

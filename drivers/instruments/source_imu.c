@@ -60,6 +60,10 @@ static bool read_unit(void *state, struct source_news *news, struct error *error
     if (!iio_read(&unit->iio, &sample, error)) {
         return false;
     }
+    if (iio_slowness(&unit->iio)) {
+        news->problem = iio_slowness(&unit->iio);
+        return true;
+    }
     const struct fusion_result result = fusion_update(&unit->fusion, &sample);
     if (isfinite(result.turn_rate_radps) && sample.time_s - unit->reported_s >= REPORT_PERIOD_S) {
         unit->reported_s = sample.time_s;

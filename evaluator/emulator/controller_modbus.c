@@ -90,6 +90,7 @@ static void describe(FILE *stream)
 {
     fprintf(stream,
             "  unit: %d\n"
+            "  gap_s: 0  # a pseudo-terminal needs no silence between frames\n"
             "  throttle: {address: %d, scale: %d, function: 16}\n"
             "  steering: {address: %d, scale: %d, function: 16}\n"
             "  enable: [{address: %d, value: 1}]\n"
@@ -97,7 +98,7 @@ static void describe(FILE *stream)
             "  faults: {address: %d}\n"
             "  voltage: {address: %d, scale: %d}\n"
             "  current: {address: %d, scale: %d}\n"
-            "  watchdog: {address: %d}\n",
+            "  watchdog: {address: %d, scale: 1000}\n",
             UNIT, REGISTER_THROTTLE, CONTROLLER_FULL_SCALE, REGISTER_STEERING,
             CONTROLLER_FULL_SCALE, REGISTER_ENABLE, REGISTER_ENABLE, REGISTER_FAULTS,
             REGISTER_VOLTAGE, CONTROLLER_METER_SCALE, REGISTER_CURRENT, CONTROLLER_METER_SCALE,

@@ -11,6 +11,7 @@
 #define LINE_SIZE 64
 #define GO_THROTTLE "!G 1 "
 #define GO_STEERING "!G 2 "
+#define SET_VARIABLE "!VAR 8 "
 
 struct line {
     char text[LINE_SIZE];
@@ -34,6 +35,12 @@ static bool take_go(const char *request, const char *start, double *axis)
     return true;
 }
 
+static bool take_variable(const char *request, double *variable)
+{
+    return strncmp(request, SET_VARIABLE, strlen(SET_VARIABLE)) == 0 &&
+           text_to_number(request + strlen(SET_VARIABLE), variable);
+}
+
 /* It has no switch, so it counts as enabled while either channel is off zero. */
 static bool obey(struct drive_command *command, const char *request)
 {
@@ -52,6 +59,9 @@ static void answer(const struct outboard *outboard, const char *request, bool ob
         double value;
     } queries[] = {
         {"?FF", "FF", report->faults},
+        {"?FM 1", "FM", 0},
+        {"?FM 2", "FM", 0},
+        {"?VAR 8", "VAR", outboard->variable},
         {"?V 2", "V", CONTROLLER_METER_SCALE * report->voltage_v},
         {"?A 1", "A", CONTROLLER_METER_SCALE * report->current_a},
         {"~RWD", "RWD", CONTROLLER_WATCHDOG_MS},
@@ -74,7 +84,8 @@ static bool serve(struct outboard *outboard)
     bool fed = false;
     for (ssize_t index = 0; index < count; index++) {
         if (bytes[index] == '\r') {
-            const bool obeyed = obey(&outboard->command, line->text);
+            const bool obeyed = obey(&outboard->command, line->text) ||
+                                take_variable(line->text, &outboard->variable);
             if (!outboard->silent) {
                 answer(outboard, line->text, obeyed);
             }

@@ -55,6 +55,10 @@ void outboard_show(struct outboard *outboard, const struct drive_report *report)
     if (report) {
         outboard->report = *report;
     }
+    if (report && report->power_cycled) {
+        outboard->command = (struct drive_command){0};
+        outboard->variable = 0;
+    }
 }
 
 void outboard_describe(const struct outboard *outboard, FILE *stream)

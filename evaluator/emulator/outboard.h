@@ -26,6 +26,7 @@ struct outboard {
     double commanded_s;
     struct drive_report report;
     bool silent;
+    double variable; /* a Roboteq's user variable, which needs power */
 };
 
 bool outboard_open(struct outboard *outboard, enum outboard_protocol protocol, const char *folder,
@@ -38,7 +39,8 @@ void outboard_serve(struct outboard *outboard, double time_s);
 /* What it now tells the motor to do. */
 struct drive_command outboard_command(struct outboard *outboard, double time_s);
 
-/* Sets what it will say of itself. With NULL it obeys requests, but answers none. */
+/* Sets what it will say of itself. With NULL it obeys requests, but answers none. A
+ * report of a cut of power makes it forget what it was told. */
 void outboard_show(struct outboard *outboard, const struct drive_report *report);
 
 /* Writes the `drive` section of a vessel file in the same folder. */

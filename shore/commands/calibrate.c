@@ -40,6 +40,7 @@ static bool record_swing(struct iio *iio, const struct options *chosen, struct s
             memory_grow(swing->samples, &swing->capacity, swing->count + 1, sizeof *swing->samples);
         struct imu_sample *sample = &swing->samples[swing->count];
         good = iio_read(iio, sample, error) &&
+               (!iio_slowness(iio) || error_failed(error, "%s", iio_slowness(iio))) &&
                (!isnan(sample->field_gauss.x) ||
                 error_input(error, "it has no magnetometer; name that chip too"));
         if (!good) {

@@ -3,7 +3,7 @@ cox_test(imu USES imu)
 cox_test(switchboard USES nmea resolver)
 
 cox_tool(rig tests/bin SOURCES rig.c USES config drive instruments pty_shim_linked)
-target_link_options(rig PRIVATE LINKER:--wrap=clock_monotonic_s)
+target_link_options(rig PRIVATE LINKER:--wrap=clock_monotonic_s LINKER:--wrap=pread)
 cox_system_test(calibrate)
 cox_system_test(decode)
 cox_system_test(drives)

@@ -5,10 +5,14 @@
  * At the end of the input it closes everything.
  *
  * With `patient` after the file, a stall of the machine is not taken for a fault of the drive: its
- * answers are awaited for long, and its clock does not leap. */
+ * answers are awaited for long, and its clock does not leap.
+ *
+ * While the file that RIG_SLOW_CHIP names exists, an IIO reading takes as long as an ST LSM6DSx's
+ * at its default rate. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/json.h"
@@ -19,6 +23,7 @@
 #define CAPACITY 256
 #define PATIENCE_S 30
 #define LONGEST_TICK_S 0.1
+#define SLOW_READING_US 240000
 
 static bool patient;
 
@@ -36,6 +41,18 @@ double steady_clock_s(void)
     steady_s += lesser(real_s - last_s, LONGEST_TICK_S);
     last_s = real_s;
     return steady_s;
+}
+
+ssize_t real_pread(int descriptor, void *bytes, size_t size, off_t offset) __asm__("__real_pread");
+ssize_t slow_pread(int descriptor, void *bytes, size_t size, off_t offset) __asm__("__wrap_pread");
+
+ssize_t slow_pread(int descriptor, void *bytes, size_t size, off_t offset)
+{
+    const char *flag = getenv("RIG_SLOW_CHIP");
+    if (flag && access(flag, F_OK) == 0) {
+        usleep(SLOW_READING_US);
+    }
+    return real_pread(descriptor, bytes, size, offset);
 }
 
 static double read_clock_s(void *context)
@@ -107,9 +124,10 @@ static json_t *send_command(struct drive *drive, size_t count, char *words, stru
     struct drive_report report;
     json_t *answer = json_null();
     if (drive_send(drive, &command, &report, events)) {
-        answer = json_pack("{sI sb so so}", "faults", (json_int_t)report.faults, "watchdog_off",
-                           report.watchdog_off, "voltage_v", json_measure(report.voltage_v),
-                           "current_a", json_measure(report.current_a));
+        answer =
+            json_pack("{sI sb sb so so}", "faults", (json_int_t)report.faults, "watchdog_off",
+                      report.watchdog_off, "power_cycled", report.power_cycled, "voltage_v",
+                      json_measure(report.voltage_v), "current_a", json_measure(report.current_a));
     }
     json_t *devices = json_object();
     for (size_t index = 0; index < count; index++) {

@@ -26,7 +26,7 @@ MAP = {
     "current": {"address": 12, "scale": 10},
     "watchdog": {"address": 13},
 }
-HEALTHY = {"faults": 0, "watchdog_off": False, "voltage_v": 48.3, "current_a": -1.5}
+HEALTHY = {"faults": 0, "watchdog_off": False, "power_cycled": False, "voltage_v": 48.3, "current_a": -1.5}
 SAIL = "send 1 0.5 0.2"
 
 
@@ -189,13 +189,16 @@ def test_a_wrong_map_is_named(rig, bus):
 
 def test_roboteq_preset(rig, bus):
     registers = bus.units[1]
-    registers.cells.update({0x2240: [0, 4], 0x21A2: [0, 246], 0x2001: [0xFFFF, word(-31)]})
+    registers.cells.update({0x2240: [0, 0], 0x21A2: [0, 246], 0x2001: [0xFFFF, word(-31)]})
     drive = rig(drive=[motor(bus, "roboteq-modbus", throttle={"channel": 1},
                              steering={"channel": 2, "scale": -400})])
     drive.send()
-    assert drive.send(0.75, 1) == {"faults": 4, "watchdog_off": False, "voltage_v": 24.6,
-                                   "current_a": -3.1}
+    assert drive.send(0.75, 1) == {**HEALTHY, "voltage_v": 24.6, "current_a": -3.1}
     assert registers.writes[-2:] == [(16, 1, 0, 750), (16, 2, 0xFFFF, word(-400))]
+    assert any("does not give its motor flags" in event for event in drive.events)
+    assert any("cannot show that its power was cut" in event for event in drive.events)
+    registers.cells[0x2240] = [0, 4]
+    assert [drive.send() for _ in range(3)][-1]["faults"] == 4
 
 
 def test_the_frames_in_roboteqs_manual(rig, serial):
@@ -247,7 +250,8 @@ def test_missing_then_plugged_then_unplugged(rig, bus):
     for connection in (1, 2):
         assert drive.until_state("motor", "missing", line=SAIL) is None
         assert f"motor at {bus.path} is missing" in drive.events[-1]
-        registers.__init__()
+        registers.cells[0] = [0]
+        del registers.writes[:]
         bus.plug()
         sail(drive, registers)
         assert_starts_gently(registers.written(0))
@@ -276,9 +280,12 @@ def test_a_port_has_one_owner(rig, bus):
 def test_modbus_tcp_outlives_its_server(rig, slave, free_port):
     drive = rig(drive=[{"name": "motor", "protocol": "modbus", "tcp": f"127.0.0.1:{free_port}",
                         **MAP}])
-    for _ in range(2):
+    for restarted in (False, True):
         drive.until_state("motor", "missing", line=SAIL)
         server = slave(ModbusSocketFramer, free_port)
+        assert drive.until_state("motor", "working", line=SAIL)["power_cycled"] == restarted
+        for _ in range(10 * restarted):
+            drive.send(enabled=False)
         assert sail(drive, server.units[1]) == HEALTHY
         assert server.units[1].cells[1] == [word(-100)]
         assert_starts_gently(server.units[1].written(0))
@@ -297,30 +304,36 @@ class Roboteq:
     def __init__(self):
         self.pending = b""
         self.commands = []
-        self.answers = {"?FF": "FF=0", "?V 2": "V=246", "?A 1": "A=-31", "~RWD": "RWD=1000"}
+        self.answers = {"?FF": "FF=0", "?V 2": "V=246", "?A 1": "A=-31", "~RWD": "RWD=1000",
+                        "?FM 1": "FM=0", "?FM 2": "FM=0", "?VAR 8": "VAR=0"}
+        self.mute = False
 
     def __call__(self, data, write):
         *lines, self.pending = (self.pending + data).split(b"\r")
         for line in map(bytes.decode, lines):
             answer = self.answers.get(line, "-")
-            if line.startswith("!"):
+            if line.startswith("!VAR 8 "):
+                self.answers["?VAR 8"], answer = f"VAR={line.split()[2]}", "+"
+            elif line.startswith("!"):
                 self.commands.append(line)
                 answer = "+" if line.split()[:2] in (["!G", "1"], ["!G", "2"]) else "-"
-            write(f"{line}\rT=25:26\r{answer}\r".encode())
+            if not self.mute:
+                write(f"{line}\rT=25:26\r{answer}\r".encode())
 
 
 def test_roboteq_ascii(rig, serial):
     device = Roboteq()
     drive = rig(drive=[motor(serial(device).plug(), "roboteq-ascii", throttle={"channel": 1},
                              steering={"channel": 2})])
-    assert drive.send() == {"faults": 0, "watchdog_off": False, "voltage_v": 24.6,
-                            "current_a": -3.1}
+    assert drive.send() == {**HEALTHY, "voltage_v": 24.6, "current_a": -3.1}
+    drive.send(-0.4, 1)
+    assert device.commands[-2:] == ["!G 1 -400", "!G 2 1000"]
     device.answers.update({"?FF": "FF=16", "~RWD": "RWD=0"})
-    report = [drive.send(-0.4, 1) for _ in range(4)][-1]
+    report = [drive.send(-0.4, 1) for _ in range(7)][-1]
     assert (report["faults"], report["watchdog_off"]) == (16, True)
     drive.close()
     assert device.commands[:2] == ["!G 1 0", "!G 2 0"]
-    assert device.commands[-4:] == ["!G 1 -400", "!G 2 1000", "!G 1 0", "!G 2 0"]
+    assert device.commands[-4:] == ["!G 1 0", "!G 2 1000", "!G 1 0", "!G 2 0"]
 
 
 class Vesc:
@@ -328,6 +341,8 @@ class Vesc:
         self.pending = b""
         self.duties, self.servos = [], []
         self.fault, self.timeout_ms = 0, 1000
+        self.status = b"\0"  # firmware before 5.03 has none
+        self.turns, self.mute = 0, False
 
     @staticmethod
     def frame(payload):
@@ -343,13 +358,16 @@ class Vesc:
             self.pending = self.pending[len(payload) + 5:]
             if payload[0] == 5:
                 self.duties += struct.unpack(">i", payload[1:])
+                self.turns += abs(self.duties[-1]) // 1000
             elif payload[0] == 12:
                 self.servos += struct.unpack(">h", payload[1:])
+            elif self.mute:
+                pass
             elif payload[0] == 17:
                 write(self.frame(struct.pack(">BIBI300x", 17, 0xABCD, 7, self.timeout_ms)))
             else:
-                values = struct.pack(">BhhiiiihihiiiiiiB20x", 4, 300, 310, -1250, 600, 0, 0, 0, 0,
-                                     503, 0, 0, 0, 0, 0, 0, self.fault)
+                values = struct.pack(">BhhiiiihihiiiiiiB19x", 4, 300, 310, -1250, 600, 0, 0, 0, 0,
+                                     503, 0, 0, 0, 0, 0, self.turns, self.fault) + self.status
                 write(b"\x02\xff\x03 noise" + self.frame(b"\x15printed") + self.frame(values))
 
 
@@ -357,14 +375,15 @@ def test_vesc(rig, serial):
     device = Vesc()
     port = serial(device).plug()
     drive = rig(drive=[motor(port, "vesc", throttle={"scale": 95000}, steering={})])
-    assert drive.send() == {"faults": 0, "watchdog_off": False, "voltage_v": 50.3,
-                            "current_a": -12.5}
+    assert drive.send() == {**HEALTHY, "voltage_v": 50.3, "current_a": -12.5}
+    device.status = b""
+    assert drive.send(-1, 0.5)["faults"] == 0 and device.duties[-1] == -95000
     device.fault, device.timeout_ms = 2, 0
-    report = [drive.send(-1, 0.5) for _ in range(4)][-1]
+    report = [drive.send(-1, 0.5) for _ in range(5)][-1]
     assert (report["faults"], report["watchdog_off"]) == (2, True)
     drive.close()
     port.catch_up()  # a VESC does not answer commands
-    assert (device.duties[0], device.duties[-2:]) == (0, [-95000, 0])
+    assert (device.duties[0], device.duties[-2:]) == (0, [0, 0])
     assert (device.servos[0], device.servos[-2:]) == (500, [750, 500])
 
 
@@ -382,3 +401,183 @@ def test_no_throttle_while_the_steering_is_out(rig, serial):
     helm.plug()
     drive.until(lambda: throttle.duties[-1] == 50000, SAIL)
     assert_starts_gently(throttle.duties, step=5000)
+
+
+def test_a_vescs_kill_switch_outlasts_the_refitting_of_the_lanyard(rig, serial):
+    device = Vesc()
+    drive = rig(drive=[motor(serial(device).plug(), "vesc", throttle={}, steering={})])
+    drive.until(lambda: device.duties[-1] == 80000, "send 1 0.8 0")
+    device.status = b"\1"  # its time-out, which is no fault
+    assert drive.send(0.8)["faults"] == 0
+    device.status = b"\2"
+    assert drive.send(0.8)["faults"] == 0x100
+    assert "motor reports its kill switch" in drive.events[-1]
+    device.status = b"\0"
+    del device.duties[:]
+    assert {drive.send(0.8)["faults"] for _ in range(30)} == {0x100}
+    assert drive.send(0)["faults"] == 0
+    assert set(device.duties) == {0}
+    drive.until(lambda: device.duties[-1] == 50000, SAIL)
+
+
+@pytest.mark.parametrize("channel, flags, faults, words", [
+    (1, 2, 2 << 16, "a stalled motor"), (2, 4, 4 << 24, "a loop error"),
+    (1, 8, 8 << 16, "a safety stop"), (2, 0x71, 0, "is working")])
+def test_a_roboteqs_motor_flags(rig, serial, bus, channel, flags, faults, words):
+    device, cells = Roboteq(), bus.units[1].cells
+    cells.update({address: [0, 0] for address in (0x2240, 0x21A2, 0x2001, 0x2441, 0x2442)})
+    drives = [rig(drive=[motor(port, protocol, throttle={"channel": 1}, steering={"channel": 2})])
+              for port, protocol in [(serial(device).plug(), "roboteq-ascii"),
+                                     (bus, "roboteq-modbus")]]
+    assert [drive.send()["faults"] for drive in drives] == [0, 0]
+    device.answers[f"?FM {channel}"], cells[0x2440 + channel] = f"FM={flags}", [0, flags]
+    for drive in drives:
+        assert [drive.send(0.5) for _ in range(6)][-1]["faults"] == faults
+        assert words in drive.events[-1]
+
+
+@pytest.mark.parametrize("milliseconds, unsafe", [(2000, False), (2001, True), (65000, True)])
+def test_a_time_out_that_is_too_long(rig, serial, bus, milliseconds, unsafe):
+    roboteq, vesc = Roboteq(), Vesc()
+    roboteq.answers["~RWD"], vesc.timeout_ms = f"RWD={milliseconds}", milliseconds
+    bus.units[1].cells[13] = [milliseconds]
+    for device in (
+            motor(serial(roboteq).plug(), "roboteq-ascii", throttle={"channel": 1},
+                  steering={"channel": 2}),
+            motor(serial(vesc).plug(), "vesc", throttle={}, steering={}),
+            motor(bus, **{**MAP, "setup": [], "watchdog": {"address": 13, "scale": 1000}})):
+        drive = rig(drive=[device])
+        assert drive.send()["watchdog_off"] == unsafe
+        assert any(f"run for {milliseconds / 1000:g} s" in text for text in drive.events) == unsafe
+
+
+@pytest.mark.parametrize("keys", [
+    MAP, {axis: MAP[axis] for axis in ("throttle", "steering")},
+    {**MAP, "throttle": {**MAP["throttle"], "function": 16}}])
+def test_an_adapters_echo_is_no_drive(rig, serial, keys):
+    port = serial(lambda data, write: write(data)).plug()
+    drive = rig(drive=[motor(port, **keys, timeout_s=0.1)])
+    assert [drive.send(0.5) for _ in range(3)] == [None] * 3
+    assert "echo" in drive.devices["motor"]["problem"]
+
+
+@pytest.mark.parametrize("baud, least_s", [(4800, 3.5 * 11 / 4800), (115200, 0.00175)])
+def test_silence_between_rtu_frames(rig, bus, baud, least_s):
+    wire, answered, gaps = bus.device, [], []
+    carry = wire.carry
+
+    def timed(request, write):
+        gaps.extend(time.monotonic() - moment for moment in answered[-1:])
+        carry(request, lambda answer: (answered.append(time.monotonic()), write(answer)))
+
+    wire.carry = timed
+    drive = rig(drive=[motor(bus, **MAP, baud=baud)])
+    assert [drive.send() for _ in range(10)] == [HEALTHY] * 10
+    assert len(gaps) > 30 and min(gaps) >= least_s
+
+
+class Outage:
+    """One kind of drive: how to silence it, what a cut of power does to it, and its throttles."""
+
+    def __init__(self, kind, serial, bus):
+        self.port, self.switch, self.enables = bus, bus.device, lambda: []
+        if kind == "vesc":
+            self.use_vesc(serial)
+        elif kind == "roboteq-ascii":
+            self.use_roboteq(serial)
+        elif kind == "roboteq-modbus":
+            self.use_roboteq_modbus(bus.units[1])
+        else:
+            self.use_map(kind, bus.units[1])
+
+    def use_vesc(self, serial):
+        device = self.switch = Vesc()
+        self.port = serial(device).plug()
+        self.keys = {"protocol": "vesc", "throttle": {}, "steering": {}}
+        self.cut = lambda: setattr(device, "turns", 0)
+        self.throttles = lambda: [duty / 100 for duty in device.duties]
+
+    def use_roboteq(self, serial):
+        device = self.switch = Roboteq()
+        self.port = serial(device).plug()
+        self.keys = {"protocol": "roboteq-ascii", "throttle": {"channel": 1},
+                     "steering": {"channel": 2}}
+        self.cut = lambda: device.answers.update({"?VAR 8": "VAR=0"})
+        self.throttles = lambda: [int(line[5:]) for line in device.commands if line[3] == "1"]
+
+    def use_roboteq_modbus(self, registers):
+        cells, store = registers.cells, registers.setValues
+        cells.update({address: [0, 0] for address in (0x2240, 0x21A2, 0x2001, 0x20C8)})
+        registers.setValues = lambda function, address, values: store(
+            function, 0x20C8 if address == 0xA8 else address, values)
+        self.keys = {"protocol": "roboteq-modbus", "throttle": {"channel": 1},
+                     "steering": {"channel": 2}}
+        self.cut = lambda: cells.update({0x20C8: [0, 0]})
+        self.throttles = lambda: [write[3] for write in registers.writes if write[1] == 1]
+
+    def use_map(self, kind, registers):
+        keys, lost = {"enable": ({}, {2: [0]}), "setup": ({}, {13: [100]}),
+                      "uptime": ({"uptime": {"address": 20}}, {20: [1]}),
+                      "coil": ({"enable": [{"address": 2, "function": 5, "value": 1}]}, {2: [0]})}[kind]
+        registers.cells[20] = [900]
+        self.keys = {**MAP, **keys}
+        self.cut = lambda: registers.cells.update(lost)
+        self.throttles = lambda: registers.written(0)
+        self.enables = lambda: [value for value in registers.written(2) if value]
+
+
+@pytest.mark.parametrize("misses", [1, 4])
+@pytest.mark.parametrize("kind", ["enable", "coil", "setup", "uptime", "roboteq-modbus",
+                                  "roboteq-ascii", "vesc"])
+def test_a_cut_of_power_is_told_from_a_silence(rig, serial, bus, kind, misses):
+    outage = Outage(kind, serial, bus)
+    drive = rig(drive=[motor(outage.port, **outage.keys, timeout_s=0.1)])
+
+    def fall_silent():
+        outage.switch.mute = True
+        assert [drive.send(0.5) for _ in range(misses)] == [None] * misses
+        outage.port.catch_up()
+
+    def sail_on():
+        drive.send(0)
+        for _ in range(3):
+            drive.until(lambda: outage.throttles()[-1] == 500, SAIL)
+
+    sail_on()
+    fall_silent()
+    outage.switch.mute = False
+    sail_on()
+    assert not any("without power" in event for event in drive.events)
+
+    fall_silent()
+    outage.cut()
+    sent, enables = len(outage.throttles()), outage.enables()
+    outage.switch.mute = False
+    reports = [drive.send(throttle) for throttle in [0.5, 0] * 3 + [0.5] * 12]
+    assert all(report["power_cycled"] for report in reports if report) and any(reports)
+    assert set(outage.throttles()[sent:]) == {0} and outage.enables() == enables
+    drive.until(lambda: outage.throttles()[-1] == 500, SAIL, each=drive.send)
+    assert not any(report["power_cycled"] for report in (drive.send(), drive.send()) if report)
+
+
+def test_what_is_no_cut_of_power(rig, bus):
+    """An uptime that wraps, and a watchdog that disables the drive during a silence."""
+    registers = bus.units[1]
+    registers.cells[20] = [65530]
+    drive = rig(drive=[motor(bus, **MAP, uptime={"address": 20}, timeout_s=0.1)])
+    sail(drive, registers)
+    bus.device.mute = True
+    drive.until_state("motor", "silent", line=SAIL)
+    registers.cells.update({0: [0], 2: [0], 20: [3]})
+    bus.device.mute = False
+    sail(drive, registers)
+    assert registers.cells[2] == [1]
+
+
+def test_a_scripts_variable_is_left_alone(rig, serial):
+    device = Roboteq()
+    device.answers["?VAR 8"] = "VAR=17"
+    drive = rig(drive=[motor(serial(device).plug(), "roboteq-ascii", throttle={"channel": 1},
+                             steering={"channel": 2})])
+    assert drive.send() and device.answers["?VAR 8"] == "VAR=17"
+    assert any("cannot show that its power was cut" in event for event in drive.events)

@@ -173,3 +173,19 @@ def test_an_inertial_unit_reports_and_asks_for_calibration(rig, tmp_path):
     assert {report["source"] for report in boat.reports if report["kind"] == "heading"} == {1}
     (chips[1] / "in_accel_x_raw").write_text("")
     boat.until_state("swung", "missing")
+
+
+def test_a_slow_inertial_unit_says_which_rate_to_set(rig, tmp_path, monkeypatch):
+    slow = tmp_path / "slow"
+    monkeypatch.setenv("RIG_SLOW_CHIP", str(slow))
+    for sensor, axis in itertools.product(("accel", "anglvel"), "xyz"):
+        (tmp_path / f"in_{sensor}_scale").write_text("0.01\n")
+        (tmp_path / f"in_{sensor}_{axis}_raw").write_text(
+            "981\n" if (sensor, axis) == ("accel", "z") else "0\n")
+    boat = rig(instruments=[{"name": "imu", "iio": str(tmp_path), "use": ["attitude"]}])
+    boat.until_state("imu", "silent")
+    slow.touch()
+    boat.until(lambda: "sampling_frequency" in boat.devices["imu"]["problem"])
+    assert "416 Hz" in boat.devices["imu"]["problem"]
+    slow.unlink()
+    boat.until_state("imu", "working")
