@@ -6,8 +6,6 @@
 #define RADAR_M 5.0
 #define RADAR_BEARING_RAD (0.2 * DEGREE_RAD)
 #define RADAR_FIRST_VELOCITY_MPS 4.0 /* a radar's first estimates are wild */
-#define AIS_M 8.0
-#define AIS_COARSE_M 200.0
 #define AIS_VELOCITY_MPS 0.12
 
 /* A report within so many deviations of a track may be that vessel's. Under the number that it has
@@ -32,22 +30,13 @@
 
 #define AIS_COAST_S 400.0 /* two missed reports at the slowest rate, of three minutes */
 
-/* How far a vessel may stray from dead reckoning between two AIS reports, beyond the change of
- * velocity that they show: by a share of its speed in a bend, and by swinging at anchor. */
-#define STRAY_SHARE 0.5
-#define SWING_MPS 0.2
-#define AIS_DELAY_S 2.0
-
 /* Above this speed every class of transponder reports at least twice a minute. */
 #define UNDER_WAY_MPS 1.6
 #define UNDER_WAY_COAST_S 130.0
 
 #define FASTEST_MPS 52.0
-#define AT_REST_MPS 0.2
-#define ON_COURSE_MPS 1.0 /* from which a course can stand in for a heading */
 #define FARTHEST_M 200e3
 #define RADAR_ASSUMED_LENGTH_M 20.0
-#define AIS_ASSUMED_LENGTH_M 40.0
 
 /* One report, in the plane. */
 struct sighting {
@@ -65,20 +54,9 @@ static struct track track_now(const struct contact *contact, const struct params
     return track_at(&contact->track, time_s, params->tracker_manoeuvre_mps2);
 }
 
-/* Across the circle about the track that holds the hull. A track that is not centred follows the
- * antenna, from which the far end of the hull may lie in any direction. */
 static double length_m(const struct contact *contact)
 {
-    const struct ais_static_report *vessel = &contact->ais.vessel;
-    if (!(vessel->length_m > 0)) {
-        return contact->ais.heard ? AIS_ASSUMED_LENGTH_M : RADAR_ASSUMED_LENGTH_M;
-    }
-    if (contact->ais.centred) {
-        return vessel->length_m;
-    }
-    return isnan(vessel->antenna_forward_m)
-               ? 2 * vessel->length_m
-               : vessel->length_m + 2 * fabs(vessel->antenna_forward_m);
+    return contact->ais.heard ? transmission_length_m(&contact->ais) : RADAR_ASSUMED_LENGTH_M;
 }
 
 static const char *beacon_name(const struct contact *contact)
@@ -262,24 +240,6 @@ static bool has_mmsi(const struct contact *contact, uint32_t mmsi)
     return contact->ais.heard && contact->ais.vessel.mmsi == mmsi;
 }
 
-/* How far a report lies from the dead reckoning of an earlier one. INFINITY if one vessel cannot
- * have sent both. */
-static double strayed_m(const struct transmission *earlier, const struct transmission *later)
-{
-    const double age_s = greater(later->time_s - earlier->time_s, 0);
-    const double change_mps = vec2_distance(earlier->velocity, later->velocity);
-    const double speed_mps = greater(vec2_length(earlier->velocity), vec2_length(later->velocity));
-    const bool known = isfinite(change_mps);
-    const double stray_mps =
-        known ? change_mps + STRAY_SHARE * speed_mps + SWING_MPS : FASTEST_MPS / 2;
-    const struct vec2 reckoned =
-        known ? vec2_along(earlier->antenna, earlier->velocity, age_s) : earlier->antenna;
-    const double distance_m = vec2_distance(reckoned, later->antenna);
-    const double limit_m =
-        GATE * hypot(earlier->error_m, later->error_m) + stray_mps * (age_s + AIS_DELAY_S);
-    return distance_m < limit_m ? distance_m : INFINITY;
-}
-
 /* Vessels do share an MMSI, so the position has to fit as well. */
 static struct contact *find_sender(struct tracker *tracker, const struct transmission *ais)
 {
@@ -287,8 +247,9 @@ static struct contact *find_sender(struct tracker *tracker, const struct transmi
     double least_m = INFINITY;
     for (size_t index = 0; index < tracker->count; index++) {
         struct contact *contact = &tracker->contacts[index];
-        const double distance_m =
-            has_mmsi(contact, ais->vessel.mmsi) ? strayed_m(&contact->ais, ais) : INFINITY;
+        const double distance_m = has_mmsi(contact, ais->vessel.mmsi)
+                                      ? transmission_strayed_m(&contact->ais, ais)
+                                      : INFINITY;
         if (distance_m < least_m) {
             least_m = distance_m;
             sender = contact;
@@ -318,8 +279,9 @@ static struct contact *ais_contact(struct tracker *tracker, const struct vantage
         contact->track.position = vec2_add(
             contact->track.position, vec2_sub(sighting->ais.to_centre, contact->ais.to_centre));
     }
-    struct contact *echo =
-        sighting->error_m < AIS_COARSE_M ? associate(tracker, vantage->params, sighting) : NULL;
+    struct contact *echo = sighting->error_m < TRANSMISSION_COARSE_ERROR_M
+                               ? associate(tracker, vantage->params, sighting)
+                               : NULL;
     if (echo && contact) {
         echo->encounter =
             contact->encounter.kind != ENCOUNTER_NONE ? contact->encounter : echo->encounter;
@@ -331,38 +293,14 @@ static struct contact *ais_contact(struct tracker *tracker, const struct vantage
     return contact ? contact : add_contact(tracker, vantage, sighting);
 }
 
-static struct transmission read_transmission(const struct tracker *tracker,
-                                             const struct geo_plane *plane,
-                                             const struct report *report)
-{
-    const struct ais_position_report *given = &report->ais_position;
-    struct transmission ais = {
-        .heard = true,
-        .time_s = report->time_s,
-        .antenna = geo_project(plane, given->position),
-        .error_m = given->coarse ? AIS_COARSE_M : AIS_M,
-        .vessel = particulars_of(&tracker->particulars, given->mmsi),
-    };
-    const double north_rad = geo_true_north_rad(plane, ais.antenna);
-    const bool at_rest = isnan(given->course_rad) && given->speed_mps < AT_REST_MPS;
-    ais.velocity = vec2_polar(at_rest ? 0 : given->course_rad + north_rad, given->speed_mps);
-    const double heading_rad = isnan(given->heading_rad) && given->speed_mps > ON_COURSE_MPS
-                                   ? given->course_rad
-                                   : given->heading_rad;
-    ais.centred = ais.vessel.length_m > 0 && isfinite(heading_rad + ais.vessel.antenna_forward_m);
-    if (ais.centred) {
-        ais.to_centre = vec2_polar(heading_rad + north_rad, -ais.vessel.antenna_forward_m);
-    }
-    return ais;
-}
-
 static void take_ais(struct tracker *tracker, const struct vantage *vantage,
                      const struct report *report)
 {
     if (!geo_point_valid(report->ais_position.position)) {
         return;
     }
-    const struct transmission ais = read_transmission(tracker, vantage->plane, report);
+    const struct transmission ais =
+        transmission_read(&tracker->particulars, vantage->plane, report);
     const struct sighting sighting = {
         .time_s = ais.time_s,
         .position = vec2_add(ais.antenna, ais.to_centre),
@@ -384,7 +322,7 @@ static void take_ais(struct tracker *tracker, const struct vantage *vantage,
     contact->track = track_now(contact, vantage->params, report->time_s);
     if (vec2_length(sighting.velocity) < FASTEST_MPS) {
         track_measure_velocity(&contact->track, sighting.velocity,
-                               AIS_VELOCITY_MPS * sighting.error_m / AIS_M);
+                               AIS_VELOCITY_MPS * sighting.error_m / TRANSMISSION_ERROR_M);
     }
     track_measure_position(&contact->track, sighting.position, sighting.error_m);
 }

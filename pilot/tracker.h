@@ -4,30 +4,19 @@
 #include "pilot/particulars.h"
 #include "pilot/pilot.h"
 #include "pilot/track.h"
+#include "pilot/transmission.h"
 #include "planner/avoid/encounter.h"
 
 /* Radars number their targets independently, so a key is the radar's rank and its number. */
 #define TRACKER_NO_KEY UINT64_MAX
 
-/* A vessel's last AIS report, in the plane. */
-struct transmission {
-    bool heard; /* false if it has only been seen by radar */
-    double time_s;
-    struct vec2 antenna;
-    double error_m;
-    struct vec2 velocity;  /* NaN if not given */
-    bool centred;          /* its heading and the antenna's place aboard were known */
-    struct vec2 to_centre; /* from the antenna; zero unless centred */
-    struct ais_static_report vessel;
-};
-
 struct contact {
     uint32_t id;
     uint64_t radar_key;
     unsigned echoes;
-    double radar_s; /* when a radar last reported it */
-    struct transmission ais;
-    bool announced; /* as a distress beacon */
+    double radar_s;          /* when a radar last reported it */
+    struct transmission ais; /* the last */
+    bool announced;          /* as a distress beacon */
     struct track track;
     struct encounter_memory encounter;
 };

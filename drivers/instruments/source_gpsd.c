@@ -111,6 +111,7 @@ static bool read_client(void *state, struct source_news *news, struct error *err
         nmea_feed(&client->echo, line, strlen(line));
         nmea_feed(&client->echo, "\n", 1);
         news->damaged = nmea_damaged(&client->echo);
+        news->problem = nmea_problem(&client->echo);
     } else if (is_measured(&client->data) && !client->echo.fix_denied) {
         take_fix(client);
     }

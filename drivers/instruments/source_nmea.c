@@ -34,6 +34,7 @@ static bool read_stream(void *state, struct source_news *news, struct error *err
     if (count > 0) {
         nmea_feed(&stream->nmea, bytes, (size_t)count);
         news->damaged = nmea_damaged(&stream->nmea);
+        news->problem = nmea_problem(&stream->nmea);
     }
     return count >= 0;
 }

@@ -42,7 +42,7 @@ static const struct format formats[] = {
     {"XDR", 4, 4, nmea_read_xdr}, {"TTM", 12, 0, nmea_read_ttm},    {"TLL", 8, 0, nmea_read_tll},
     {"OSD", 9, 0, nmea_read_osd}, {"RSD", 12, 0, nmea_read_rsd},    {"MWV", 4, 0, nmea_read_mwv},
     {"MWD", 6, 0, nmea_read_mwd}, {"VWR", 4, 0, nmea_read_vwr},     {"DPT", 2, 0, nmea_read_dpt},
-    {"DBT", 4, 1, nmea_read_dbt}, {"TTD", 5, 0, nmea_read_ttd},
+    {"DBT", 4, 1, nmea_read_dbt}, {"TTD", 5, 0, nmea_read_ttd},     {"DTM", 8, 0, nmea_read_dtm},
 };
 static_assert(COUNT_OF(formats) <= NMEA_MAX_FORMATS, "every format has a habit");
 
@@ -56,6 +56,7 @@ static const struct {
     [NMEA_NO_DATA] = {"no_data", "with their values empty or not available"},
     [NMEA_INVALID] = {"invalid", "marked by the instrument as invalid, estimated or simulated"},
     [NMEA_OWN_VESSEL] = {"own_vessel", "VDO, which a transponder sends of its own vessel"},
+    [NMEA_OTHER_DATUM] = {"other_datum", "positions in another datum than WGS 84"},
     [NMEA_BAD_CHECKSUM] = {"bad_checksum", "with a wrong checksum"},
     [NMEA_NO_CHECKSUM] = {"no_checksum", "that have lost their checksum"},
     [NMEA_TRUNCATED] = {"truncated", "cut short"},
@@ -172,4 +173,10 @@ uint64_t nmea_damaged(const struct nmea *nmea)
         count += nmea->counts[outcome];
     }
     return count;
+}
+
+const char *nmea_problem(const struct nmea *nmea)
+{
+    return nmea->other_datum_talker[0] ? "its positions are in a local datum; set it to WGS 84"
+                                       : NULL;
 }

@@ -17,7 +17,8 @@ struct checksum_habit {
 struct nmea {
     struct observer observer;
     uint64_t counts[NMEA_OUTCOME_COUNT];
-    bool fix_denied; /* the last position sentence said that it was no real fix */
+    bool fix_denied;            /* the last position sentence said that it was no real fix */
+    char other_datum_talker[2]; /* whose last DTM named another datum than WGS 84; or zeros */
 
     struct framer framer;
     struct ais ais;
@@ -46,6 +47,9 @@ void nmea_end(struct nmea *nmea);
 
 /* The sentences that were damaged, as opposed to being of no use. */
 uint64_t nmea_damaged(const struct nmea *nmea);
+
+/* What to do about a setting that makes good sentences useless; NULL if there is none. */
+const char *nmea_problem(const struct nmea *nmea);
 
 /* A word for JSON, and a phrase for people. */
 const char *nmea_outcome_name(enum nmea_outcome outcome);

@@ -1,4 +1,4 @@
-/* Position, motion over the ground and the date: RMC, GGA, GNS, GLL, VTG and ZDA. */
+/* Position, motion over the ground and the date: RMC, GGA, GNS, GLL, VTG, ZDA and DTM. */
 #include "drivers/nmea/formats.h"
 
 #include <string.h>
@@ -6,6 +6,7 @@
 
 #define DAY_S 86400.0
 #define FIRST_GPS_YEAR 1980
+#define SAME_DATUM_MINUTES 0.002 /* under 4 m */
 
 /* The others are estimated, manual, simulated and none. */
 #define MEASURED_MODES "ADFPR"
@@ -63,6 +64,10 @@ static enum nmea_outcome emit_fix(struct nmea *nmea, struct observation *observa
                                   enum claim claim, double time_s)
 {
     const char *talker = nmea->framer.sentence.text;
+    if (memcmp(nmea->other_datum_talker, talker, sizeof nmea->other_datum_talker) == 0) {
+        nmea->fix_denied = true;
+        return NMEA_OTHER_DATUM;
+    }
     if (claim == CLAIM_NONE) {
         memcpy(nmea->denial.talker, talker, sizeof nmea->denial.talker);
         nmea->denial.time_s = time_s;
@@ -190,4 +195,27 @@ enum nmea_outcome nmea_read_zda(struct nmea *nmea, struct sentence *sentence)
     const double time_s = sentence_time_s(sentence, TIME);
     set_date(nmea, year, month, day, time_s);
     return isnan(year + month + day + time_s) ? NMEA_NO_DATA : NMEA_USED;
+}
+
+/* A local datum may be hundreds of metres from WGS 84, in which charts and AIS are. */
+enum nmea_outcome nmea_read_dtm(struct nmea *nmea, struct sentence *sentence)
+{
+    enum {
+        DATUM = 1,
+        NORTH_MINUTES = 3,
+        EAST_MINUTES = 5
+    };
+    const char *datum = sentence_text(sentence, DATUM);
+    const double offset_minutes = hypot(sentence_number(sentence, NORTH_MINUTES, -60, 60),
+                                        sentence_number(sentence, EAST_MINUTES, -60, 60));
+    if (!datum[0] || sentence->malformed) {
+        return NMEA_NO_DATA;
+    }
+    char *talker = nmea->other_datum_talker;
+    if (strcmp(datum, "W84") != 0 && !(offset_minutes < SAME_DATUM_MINUTES)) {
+        memcpy(talker, sentence->text, sizeof nmea->other_datum_talker);
+    } else if (memcmp(talker, sentence->text, sizeof nmea->other_datum_talker) == 0) {
+        memset(talker, 0, sizeof nmea->other_datum_talker);
+    }
+    return NMEA_USED;
 }

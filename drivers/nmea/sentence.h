@@ -22,6 +22,7 @@ enum nmea_outcome {
     NMEA_NO_DATA,
     NMEA_INVALID,
     NMEA_OWN_VESSEL,
+    NMEA_OTHER_DATUM,
     NMEA_BAD_CHECKSUM, /* this one and those below are damage */
     NMEA_NO_CHECKSUM,
     NMEA_TRUNCATED,

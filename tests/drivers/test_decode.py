@@ -191,6 +191,14 @@ def test_an_aid_says_whether_it_is_virtual(decode):
                    "mmsi virtual", [(1, True), (2, False)])
 
 
+def test_positions_in_a_local_datum_are_refused(decode):
+    fix, other = f"GPGLL,{PLACE},120000,A", f"IIGLL,{PLACE},120000,A"
+    tokyo = "GPDTM,999,A,0.19,S,0.20,E,0,W84"
+    assert decode.counts(nmea(tokyo, fix, other)) == {"used": 2, "other_datum": 1}
+    for same in ("GPDTM,W84,C", "GPDTM,999,,0.0005,N,0.0,E,0,W84"):
+        assert len(decode(nmea(tokyo, same, fix))) == 1
+
+
 def test_a_bearing_without_a_flag_is_true(decode):
     assert_columns(decode(nmea("HEHDT,90.0,T", "RATTM, 3,0.400000,132.500000,,7.20,310.0,T, , ,N,"
                                "MARPA 3,T, "), only="radar"),

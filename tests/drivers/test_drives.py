@@ -286,9 +286,11 @@ def test_modbus_tcp_outlives_its_server(rig, slave, free_port):
         assert drive.until_state("motor", "working", line=SAIL)["power_cycled"] == restarted
         for _ in range(10 * restarted):
             drive.send(enabled=False)
+        assert set(server.units[1].written(0)) == {0}
         assert sail(drive, server.units[1]) == HEALTHY
         assert server.units[1].cells[1] == [word(-100)]
-        assert_starts_gently(server.units[1].written(0))
+        if not restarted:  # else the pilot has asked for zero, and makes its own start
+            assert_starts_gently(server.units[1].written(0))
         server.stop()
 
 

@@ -220,11 +220,11 @@ TEST(a_false_position_leaves_no_lasting_track)
     assert_near(vec2_distance(watch->targets[0].position, vec2_along(start, westward, 140)), 0, 1);
 }
 
-/* 50 m of it lie ahead of the antenna, and 239 m aft. */
+/* 45 m of it lie ahead of the antenna, and 239 m aft. */
 TEST(a_ship_without_a_heading_may_lie_any_way_from_its_antenna)
 {
     struct watch *watch = *state;
-    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "ALGOL", 289, 32, 94.5}});
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "ALGOL", 284, 33, 97}});
     struct report report = ais(watch, 0, start, still);
     for (int step = 0; step < 6; step++) {
         const bool headed = step % 2;
@@ -233,8 +233,8 @@ TEST(a_ship_without_a_heading_may_lie_any_way_from_its_antenna)
         take(watch, report);
         assert_int_equal(look(watch, report.time_s), 1);
         const struct target *ship = &watch->targets[0];
-        assert_near(ship->position.y, start.y - (headed ? 94.5 : 0), 0.5);
-        assert_near(ship->length_m / 2, headed ? 144.5 : 239, 0);
+        assert_near(ship->position.y, start.y - (headed ? 97 : 0), 0.5);
+        assert_near(ship->length_m / 2, headed ? 142 : 239, 0);
         assert_near(ship->passing_m, 40 + ship->length_m / 2, 0);
         assert_near(vec2_length(ship->velocity), 0, 0.01);
     }
