@@ -182,6 +182,9 @@ static void sail(struct daemon *daemon)
     struct service service = {.parts = parts,
                               .current_version = version,
                               .baseline_version = version,
+                              .sets_lock = PTHREAD_MUTEX_INITIALIZER,
+                              .current = daemon->setup.params,
+                              .baseline = daemon->setup.params,
                               .policy_missing = !daemon->policy,
                               .files_stamp = daemon->files_stamp};
     struct server *server = server_create(&service);

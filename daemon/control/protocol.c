@@ -47,8 +47,10 @@ json_t *protocol_mission_to_json(const struct mission *mission)
                                                 "radius_m", json_measure(fence->radius_m),
                                                 "vertices", vertices));
     }
-    return json_pack("{s:o, s:b, s:o, s:o}", "name", json_plain(mission->name), "return_home",
-                     mission->return_home, "waypoints", waypoints, "fences", fences);
+    return json_pack("{s:o, s:b, s:o*, s:o, s:o}", "name", json_plain(mission->name), "return_home",
+                     mission->return_home, "return_speed_mps",
+                     mission->return_speed_mps > 0 ? json_measure(mission->return_speed_mps) : NULL,
+                     "waypoints", waypoints, "fences", fences);
 }
 
 json_t *protocol_order_to_json(const struct order *order, const struct mission *mission)
@@ -121,12 +123,14 @@ bool protocol_mission_from_json(const json_t *object, struct mission *mission, s
 {
     const char *name = "";
     int return_home = false;
+    json_t *return_speed = NULL;
     json_t *waypoints = NULL;
     json_t *fences = NULL;
     json_error_t fault;
     /* Strictly, because a misspelt "fences" must not sail as a mission without any. */
-    if (json_unpack_ex((json_t *)object, &fault, JSON_STRICT, "{s?s, s?b, s:o, s?o}", "name", &name,
-                       "return_home", &return_home, "waypoints", &waypoints, "fences", &fences)) {
+    if (json_unpack_ex((json_t *)object, &fault, JSON_STRICT, "{s?s, s?b, s?o, s:o, s?o}", "name",
+                       &name, "return_home", &return_home, "return_speed_mps", &return_speed,
+                       "waypoints", &waypoints, "fences", &fences)) {
         return error_input(error, "%s", fault.text);
     }
     if (!json_is_array(waypoints) || json_array_size(waypoints) > MISSION_MAX_WAYPOINTS ||
@@ -139,6 +143,11 @@ bool protocol_mission_from_json(const json_t *object, struct mission *mission, s
         return error_input(error, "the name may have %zu bytes", sizeof mission->name - 1);
     }
     mission->return_home = return_home;
+    if (is_given(object, "return_speed_mps") &&
+        !read_number(object, "return_speed_mps", 0.01, MAX_SPEED_MPS, &mission->return_speed_mps,
+                     error)) {
+        return false;
+    }
     mission->waypoint_count = json_array_size(waypoints);
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         if (!read_waypoint(json_array_get(waypoints, index), &mission->waypoints[index], error)) {
@@ -157,7 +166,7 @@ bool protocol_order_from_json(const json_t *request, struct order *order, struct
                               struct error *error)
 {
     static const struct field kind = {"order", FIELD_OF(struct order, kind, FIELD_CHOICE),
-                                      .choices = order_names};
+                                      .choices = order_client_names};
     const char *name = json_string_value(json_object_get(request, "order"));
     *order = (struct order){0};
     if (!field_parse(&kind, name ? name : "", order, error)) {

@@ -23,8 +23,10 @@ struct desk {
     struct pilot *pilot;
     struct ticket *queue;                   /* oldest first */
     struct ticket *taken[PILOT_MAX_ORDERS]; /* by this step, at their places among its orders */
+    uint64_t orders_given;
     struct params staged;
     uint32_t staged_version; /* 0 if none waits */
+    bool activating;
     bool shore_heard;
     double shore_heard_s; /* NaN if never */
     double shore_held_until_s;
@@ -66,12 +68,13 @@ static struct ticket **link_to(struct desk *desk, const struct ticket *ticket)
     return link;
 }
 
-bool desk_order(struct desk *desk, const struct order *order, const struct mission *mission,
-                struct order_reply *reply)
+/* With the lock held, which it lets go of. */
+static bool queue_and_wait(struct desk *desk, const struct order *order,
+                           const struct mission *mission, struct order_reply *reply)
 {
     const double deadline_s = clock_monotonic_s() + ORDER_PATIENCE_S;
     struct ticket ticket = {order, order->kind == ORDER_MISSION ? mission : NULL, reply, false, 0};
-    monitor_lock(&desk->monitor);
+    desk->orders_given++;
     *link_to(desk, NULL) = &ticket;
     while (!ticket.answered && monitor_wait(&desk->monitor, deadline_s)) {
     }
@@ -82,11 +85,38 @@ bool desk_order(struct desk *desk, const struct order *order, const struct missi
     return ticket.answered;
 }
 
+bool desk_order(struct desk *desk, const struct order *order, const struct mission *mission,
+                struct order_reply *reply)
+{
+    monitor_lock(&desk->monitor);
+    return queue_and_wait(desk, order, mission, reply);
+}
+
+bool desk_order_next(struct desk *desk, uint64_t orders_given, const struct order *order,
+                     const struct mission *mission, struct order_reply *reply)
+{
+    monitor_lock(&desk->monitor);
+    if (desk->orders_given == orders_given) {
+        return queue_and_wait(desk, order, mission, reply);
+    }
+    monitor_unlock(&desk->monitor);
+    *reply = (struct order_reply){false, "another order came while this one was being checked; "
+                                         "give it again if it is still wanted"};
+    return true;
+}
+
 void desk_stage(struct desk *desk, const struct params *params, uint32_t version)
 {
     monitor_lock(&desk->monitor);
     desk->staged = *params;
     desk->staged_version = version;
+    monitor_unlock(&desk->monitor);
+}
+
+void desk_activate(struct desk *desk)
+{
+    monitor_lock(&desk->monitor);
+    desk->activating = true;
     monitor_unlock(&desk->monitor);
 }
 
@@ -105,6 +135,14 @@ uint64_t desk_steps(struct desk *desk)
     const uint64_t steps = desk->steps;
     monitor_unlock(&desk->monitor);
     return steps;
+}
+
+uint32_t desk_params_version(struct desk *desk)
+{
+    monitor_lock(&desk->monitor);
+    const uint32_t version = desk->output.params_version;
+    monitor_unlock(&desk->monitor);
+    return version;
 }
 
 static const char *keep_text(char copy[EVENT_TEXT_SIZE], const char *text)
@@ -153,6 +191,7 @@ struct snapshot *desk_snapshot(struct desk *desk)
         snapshot->status.staged_version = desk->staged_version;
     }
     snapshot->steps = desk->steps;
+    snapshot->orders_given = desk->orders_given;
     snapshot->time_s = desk->time_s;
     snapshot->shore_age_s = clock_monotonic_s() - desk->shore_heard_s;
     snapshot->command = desk->output.command;
@@ -168,6 +207,10 @@ bool desk_begin_step(struct desk *desk, struct pilot_input *input,
                      struct order orders[PILOT_MAX_ORDERS])
 {
     monitor_lock(&desk->monitor);
+    if (desk->activating) {
+        orders[input->order_count++] = (struct order){.kind = ORDER_ACTIVATE};
+        desk->activating = false;
+    }
     /* A frame has room for one mission. A second waits, and holds up no order behind it. */
     for (struct ticket **link = &desk->queue; *link && input->order_count < PILOT_MAX_ORDERS;) {
         struct ticket *ticket = *link;

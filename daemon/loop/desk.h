@@ -9,6 +9,7 @@
 struct snapshot {
     struct pilot_status status;
     uint64_t steps;
+    uint64_t orders_given;
     double time_s;
     double shore_age_s; /* of the last heartbeat, in real time; NaN if there has been none */
     struct drive_command command;
@@ -41,13 +42,24 @@ void desk_close(struct desk *desk);
 bool desk_order(struct desk *desk, const struct order *order, const struct mission *mission,
                 struct order_reply *reply);
 
+/* The same for an order that was checked against a snapshot with this `orders_given`. It is refused
+ * if another has been given since, which it must not overtake. */
+bool desk_order_next(struct desk *desk, uint64_t orders_given, const struct order *order,
+                     const struct mission *mission, struct order_reply *reply);
+
 /* Hands a checked set to the next step, in place of any that waits. */
 void desk_stage(struct desk *desk, const struct params *params, uint32_t version);
+
+/* Has the set that was staged last take effect with the next step, even in the middle of a leg. */
+void desk_activate(struct desk *desk);
 
 /* For the next step, and for all those within `hold_s` of real time. */
 void desk_hear_shore(struct desk *desk, double hold_s);
 
 uint64_t desk_steps(struct desk *desk);
+
+/* Of the set in effect. */
+uint32_t desk_params_version(struct desk *desk);
 
 /* For the caller to free. */
 struct snapshot *desk_snapshot(struct desk *desk);

@@ -151,10 +151,12 @@ static bool dispatch(struct request *request, struct error *error)
         const char *name;
         request_handler *handle;
     } handlers[] = {
-        {"status", handle_status},    {"wait", handle_wait},      {"heartbeat", handle_heartbeat},
-        {"order", handle_order},      {"event", handle_event},    {"score", handle_score},
-        {"refit", handle_refit},      {"params.get", sets_get},   {"params.add", sets_add},
-        {"params.stage", sets_stage}, {"params.mark", sets_mark},
+        {"status", handle_status},       {"wait", handle_wait},
+        {"heartbeat", handle_heartbeat}, {"order", handle_order},
+        {"event", handle_event},         {"score", handle_score},
+        {"refit", handle_refit},         {"params.get", sets_get},
+        {"params.add", sets_add},        {"params.stage", sets_stage},
+        {"params.mark", sets_mark},      {"params.rollback", sets_rollback},
     };
     json_int_t protocol = 0;
     const char *name = NULL;

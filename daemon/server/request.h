@@ -1,15 +1,21 @@
 /* A request of the control socket on its way to its handler. */
 #pragma once
 
+#include <pthread.h>
+
 #include "common/json.h"
 #include "daemon/loop/loop.h"
 
 /* What the handlers share. */
 struct service {
     struct loop_parts parts;
-    /* The set that was staged last. It changes only while the log is borrowed. */
+    /* The set that was staged last, and the one that was approved last. The lock is held through
+     * each request that reads their values or changes them. */
+    pthread_mutex_t sets_lock;
     _Atomic uint32_t current_version;
     _Atomic uint32_t baseline_version;
+    struct params current;
+    struct params baseline;
     _Atomic bool bench_failed; /* the last bench test found a direction wrong */
     bool policy_missing;
     uint64_t files_stamp; /* from cautions_stamp_files, at the start */

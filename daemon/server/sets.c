@@ -1,7 +1,7 @@
 #include "daemon/server/sets.h"
 
 #include "daemon/server/baseline.h"
-#include "evaluator/log/ledger.h"
+#include "evaluator/log/adoption.h"
 
 /* One request's work, done while it has the log to itself. */
 struct change {
@@ -9,13 +9,16 @@ struct change {
     struct log *log;
     bool by_evolution;
     const char *author;
+    bool preview; /* nothing is stored or staged */
     uint32_t current_version;
     struct params current;
 
     uint32_t version;  /* for the reply */
     uint32_t approved; /* these two are 0 for none */
     uint32_t staged;
-    struct params params; /* of the staged set */
+    struct params baseline; /* of the approved set */
+    struct params params;   /* of the staged set */
+    bool urgent;            /* a bad set must not finish its leg */
 };
 
 typedef bool change_maker(struct change *change, struct error *error);
@@ -101,11 +104,96 @@ static bool make_addition(struct change *change, struct error *error)
     return true;
 }
 
+/* Tells the client which guarded values change and which do not. */
+static bool plan(struct change *change, bool rollback, const struct params *onto,
+                 struct adoption *adoption, struct error *error)
+{
+    struct request *request = change->request;
+    struct adoption_request wish = {
+        .current = change->current_version, .rollback = rollback, .author = change->author};
+    int preview = false;
+    if (!request_unpack(request, error, "{s?s, s?o, s?b}", "note", &wish.note, "confirm",
+                        &wish.confirmed, "preview", &preview) ||
+        !read_version(request, "version", &wish.version, error) ||
+        !adoption_plan(change->log, &wish, adoption, error)) {
+        return false;
+    }
+    json_object_update_new(request->reply, adoption_to_json(adoption, onto));
+    change->preview = preview;
+    change->version = wish.version;
+    change->params = adoption_apply(adoption, &change->current);
+    if (!preview && !adoption_check(adoption, onto, error)) {
+        request->code = "unconfirmed";
+        return false;
+    }
+    return check_allowed(change, false, error);
+}
+
 static bool make_staging(struct change *change, struct error *error)
 {
-    return check_base(change, error) &&
-           read_version(change->request, "version", &change->version, error) &&
-           stage_stored(change, change->version, change->by_evolution, error);
+    if (!check_base(change, error)) {
+        return false;
+    }
+    if (change->by_evolution) {
+        return read_version(change->request, "version", &change->version, error) &&
+               stage_stored(change, change->version, true, error);
+    }
+    struct adoption adoption;
+    if (!plan(change, false, &change->current, &adoption, error)) {
+        return false;
+    }
+    if (change->preview) {
+        return true;
+    }
+    const bool stored =
+        adoption_store(change->log, &adoption, &change->params, &change->version, error);
+    change->staged = change->version == change->current_version ? 0 : change->version;
+    return stored;
+}
+
+/* A limit that is being tried, and has not been approved, goes on being tried: the boat then sails
+ * another set than the new baseline. */
+static bool approve(struct change *change, bool rollback, struct error *error)
+{
+    const struct service *service = change->request->service;
+    struct adoption adoption;
+    if (change->by_evolution) {
+        return error_failed(error, "only a person may approve a set");
+    }
+    if (!plan(change, rollback, &service->baseline, &adoption, error)) {
+        return false;
+    }
+    if (change->preview) {
+        return true;
+    }
+    change->baseline = adoption_apply(&adoption, &service->baseline);
+    if (!adoption_approve(change->log, &adoption, &change->baseline, service->baseline_version,
+                          &change->approved, error)) {
+        return false;
+    }
+    change->version = change->staged = change->approved;
+    change->urgent = rollback;
+    const bool stored =
+        params_equal(&change->params, &change->baseline) ||
+        adoption_store(change->log, &adoption, &change->params, &change->staged, error);
+    change->staged = change->staged == change->current_version ? 0 : change->staged;
+    return stored;
+}
+
+static bool make_rollback(struct change *change, struct error *error)
+{
+    struct request *request = change->request;
+    const uint32_t baseline = request->service->baseline_version;
+    uint32_t shown = baseline;
+    if (json_object_get(request->message, "baseline") &&
+        !read_version(request, "baseline", &shown, error)) {
+        return false;
+    }
+    if (shown != baseline) {
+        request->code = "outdated";
+        return error_failed(error, "the baseline is now set %u, not set %u", baseline, shown);
+    }
+    return approve(change, true, error);
 }
 
 /* Giving up the current set leads back to the baseline. Evolution may not undo a person's change
@@ -114,7 +202,8 @@ static bool make_mark(struct change *change, struct error *error)
 {
     static const struct field state_field = {"state", .type = FIELD_CHOICE,
                                              .choices = ledger_state_names};
-    const uint32_t baseline = change->request->service->baseline_version;
+    const struct service *service = change->request->service;
+    const uint32_t baseline = service->baseline_version;
     const char *state_name = NULL;
     const char *note = NULL;
     enum set_state state = SET_PROPOSED;
@@ -127,43 +216,73 @@ static bool make_mark(struct change *change, struct error *error)
     if (state == SET_PROPOSED || state == SET_TRIED) {
         return error_input(error, "the state is approved, rejected or reverted");
     }
-    if (state == SET_APPROVED && change->by_evolution) {
-        return error_failed(error, "only a person may approve a set");
+    if (state == SET_APPROVED) {
+        return approve(change, false, error);
     }
-    if (state != SET_APPROVED && change->version == baseline) {
+    if (change->version == baseline) {
         return error_failed(error, "set %u is the baseline: approve another instead", baseline);
     }
-    change->approved = state == SET_APPROVED ? change->version : 0;
-    return ledger_mark(change->log, change->version, state, change->author, note, error) &&
-           ((!change->approved && change->version != change->current_version) ||
-            stage_stored(change, change->approved ? change->approved : baseline,
-                         change->by_evolution, error));
+    const bool current = change->version == change->current_version;
+    change->params = service->baseline;
+    if (current && !check_allowed(change, change->by_evolution, error)) {
+        return false;
+    }
+    change->staged = current ? baseline : 0;
+    change->urgent = !change->by_evolution &&
+                     (current || change->version == desk_params_version(service->parts.desk));
+    return ledger_mark(change->log, change->version, state, change->author, note, error);
 }
 
 static void put_into_effect(const struct change *change)
 {
     struct service *service = change->request->service;
+    char changes[EVENT_TEXT_SIZE];
     if (change->approved) {
-        service->baseline_version = change->approved;
+        baseline_describe(changes, sizeof changes, &service->baseline, &change->baseline);
         journal_add(service->parts.journal, EVENT_INFO, "parameters",
-                    "%s approved set %u as the baseline", change->author, change->approved);
+                    "%s approved set %u as the baseline%s%s", change->author, change->approved,
+                    changes[0] ? ": " : "", changes);
+        service->baseline = change->baseline;
+        service->baseline_version = change->approved;
     }
     if (change->staged) {
-        char changes[EVENT_TEXT_SIZE];
         baseline_describe(changes, sizeof changes, &change->current, &change->params);
         journal_add(service->parts.journal, EVENT_INFO, "parameters", "%s staged set %u: %s",
                     change->author, change->staged, changes);
+        service->current = change->params;
         service->current_version = change->staged;
         desk_stage(service->parts.desk, &change->params, change->staged);
+    }
+    if (change->urgent) {
+        desk_activate(service->parts.desk);
     }
     json_object_update_new(change->request->reply,
                            json_pack("{s:I, s:I}", "version", (json_int_t)change->version,
                                      "current", (json_int_t)service->current_version));
 }
 
+/* With the log borrowed, which it gives back. */
+static bool record_and_apply(struct change *change, change_maker *make, struct error *error)
+{
+    struct service *service = change->request->service;
+    pthread_mutex_lock(&service->sets_lock);
+    change->current_version = service->current_version;
+    change->current = service->current;
+    const bool made = make(change, error) && log_commit(change->log, error);
+    const bool unrecorded = !made && change->urgent && change->staged == service->baseline_version;
+    if (unrecorded) {
+        change->approved = 0;
+        error_prefix(error, "the boat is back on the baseline, but that is not recorded");
+    }
+    if (made || unrecorded) {
+        put_into_effect(change);
+    }
+    pthread_mutex_unlock(&service->sets_lock);
+    return keeper_give_back(service->parts.keeper, made, error);
+}
+
 static bool make_change(struct request *request, change_maker *make, struct error *error)
 {
-    struct keeper *keeper = request->service->parts.keeper;
     struct change change = {.request = request};
     const char *party = NULL;
     if (!request_unpack(request, error, "{s:s, s?s}", "by", &party, "author", &change.author)) {
@@ -174,17 +293,8 @@ static bool make_change(struct request *request, change_maker *make, struct erro
         return error_input(error, "by is evolution or operator");
     }
     change.author = change.author ? change.author : party;
-    change.log = keeper_borrow(keeper, error);
-    if (!change.log) {
-        return false;
-    }
-    change.current_version = request->service->current_version;
-    const bool made = ledger_read(change.log, change.current_version, &change.current, error) &&
-                      make(&change, error) && log_commit(change.log, error);
-    if (made) {
-        put_into_effect(&change);
-    }
-    return keeper_give_back(keeper, made, error);
+    change.log = keeper_borrow(request->service->parts.keeper, error);
+    return change.log && record_and_apply(&change, make, error);
 }
 
 bool sets_add(struct request *request, struct error *error)
@@ -202,18 +312,26 @@ bool sets_mark(struct request *request, struct error *error)
     return make_change(request, make_mark, error);
 }
 
+bool sets_rollback(struct request *request, struct error *error)
+{
+    return make_change(request, make_rollback, error);
+}
+
+/* The current set needs no log. */
 bool sets_get(struct request *request, struct error *error)
 {
-    struct keeper *keeper = request->service->parts.keeper;
-    uint32_t version = request->service->current_version;
-    if (json_object_get(request->message, "version") &&
-        !read_version(request, "version", &version, error)) {
-        return false;
-    }
-    struct params params;
-    struct log *log = keeper_borrow(keeper, error);
-    if (!log || !keeper_give_back(keeper, ledger_read(log, version, &params, error), error)) {
-        return false;
+    struct service *service = request->service;
+    struct keeper *keeper = service->parts.keeper;
+    pthread_mutex_lock(&service->sets_lock);
+    uint32_t version = service->current_version;
+    struct params params = service->current;
+    pthread_mutex_unlock(&service->sets_lock);
+    if (json_object_get(request->message, "version")) {
+        struct log *log =
+            read_version(request, "version", &version, error) ? keeper_borrow(keeper, error) : NULL;
+        if (!log || !keeper_give_back(keeper, ledger_read(log, version, &params, error), error)) {
+            return false;
+        }
     }
     json_object_update_new(request->reply, json_pack("{s:I, s:o}", "version", (json_int_t)version,
                                                      "values", params_to_json(&params)));

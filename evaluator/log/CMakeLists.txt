@@ -7,7 +7,8 @@ foreach(script schema merge)
 endforeach()
 
 cox_library(trial_log
-    SOURCES batch.c codec.c copy.c database.c ledger.c log.c merge.c reader.c recorder.c writer.c
+    SOURCES adoption.c batch.c codec.c copy.c database.c ledger.c log.c merge.c reader.c recorder.c
+        writer.c
     USES common
     PACKAGES libsodium sqlite3)
 target_include_directories(trial_log PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

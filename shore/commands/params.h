@@ -7,6 +7,7 @@
 struct params_options {
     struct sets_options sets;
     char note[EVENT_TEXT_SIZE];
+    char confirm[1024]; /* names, with commas between them */
 };
 
 /* Defines `cox params VERB`, which calls `with_registry(call, verb, error)`. The other arguments

@@ -12,10 +12,24 @@ struct verdict {
     uint32_t version;
     enum set_state state;
     const char *words;
+    json_t *outcome; /* of an approval, from registry_approve */
 };
 
 typedef bool set_changer(const struct invocation *call, struct registry *registry,
                          struct verdict *verdict, struct error *error);
+
+static void print_guarded(const json_t *outcome, const char *key, const char *heading)
+{
+    const json_t *changes = json_object_get(outcome, key);
+    if (json_array_size(changes) > 0) {
+        puts(heading);
+    }
+    for (size_t index = 0; index < json_array_size(changes); index++) {
+        const json_t *change = json_array_get(changes, index);
+        printf("  %-28s %s -> %s\n", json_text(change, "name"), json_text(change, "from"),
+               json_text(change, "to"));
+    }
+}
 
 static bool changing(const struct invocation *call, set_changer *change, struct error *error)
 {
@@ -28,11 +42,18 @@ static bool changing(const struct invocation *call, set_changer *change, struct 
     const bool done = change(call, &registry, &verdict, error);
     registry_close(&registry);
     if (done && call->json) {
-        output_json(json_pack("{s:I, s:s}", "version", (json_int_t)verdict.version, "state",
-                              ledger_state_names[verdict.state]));
+        output_json(json_pack("{s:I, s:s, s:O*, s:O*}", "version", (json_int_t)verdict.version,
+                              "state", ledger_state_names[verdict.state], "changed",
+                              json_object_get(verdict.outcome, "changed"), "kept",
+                              json_object_get(verdict.outcome, "kept")));
     } else if (done) {
+        print_guarded(verdict.outcome, "changed",
+                      "These safety limits or values of the vessel model change:");
+        print_guarded(verdict.outcome, "kept",
+                      "These are NOT changed; to take one, approve again with --confirm NAME:");
         printf("Set %u %s.\n", verdict.version, verdict.words);
     }
+    json_decref(verdict.outcome);
     return done;
 }
 
@@ -91,9 +112,7 @@ static bool import(const struct invocation *call, struct registry *registry,
            add(call, registry, &base, &params, "import", false, verdict, error);
 }
 
-/* A wrong number is easily typed, so the person is shown what it does to the baseline. */
-static bool show_change(const struct invocation *call, const struct registry *registry,
-                        uint32_t version, struct error *error)
+static bool warn_if_unproved(const struct registry *registry, uint32_t version, struct error *error)
 {
     json_t *sets = sets_list(registry, version, error);
     const json_t *set = json_array_get(sets, 0);
@@ -102,19 +121,50 @@ static bool show_change(const struct invocation *call, const struct registry *re
         fprintf(stderr, "Set %u is a candidate of evolution that has sailed no scored leg.\n",
                 version);
     }
-    const bool listed = sets != NULL;
     json_decref(sets);
-    if (!listed || call->json || !registry->baseline) {
-        return listed;
+    return sets != NULL;
+}
+
+static json_t *split_names(const char *list)
+{
+    json_t *names = json_array();
+    char *copy = memory_require(strdup(list));
+    for (const char *name = strtok(copy, ", "); name; name = strtok(NULL, ", ")) {
+        json_array_append_new(names, json_plain(name));
     }
+    free(copy);
+    return names;
+}
+
+/* A wrong number is easily typed, so the person is shown what it did to the baseline. */
+static bool adopt(const struct invocation *call, struct registry *registry, bool rollback,
+                  struct verdict *verdict, struct error *error)
+{
+    const struct params_options *options = call->options;
     struct params from;
-    struct params to;
-    const bool read = ledger_read(registry->log, registry->baseline, &from, error) &&
-                      ledger_read(registry->log, version, &to, error);
-    if (read) {
+    if (!warn_if_unproved(registry, verdict->version, error) ||
+        !ledger_read(registry->log, registry->baseline ? registry->baseline : verdict->version,
+                     &from, error)) {
+        return false;
+    }
+    struct adoption_request request = {.version = verdict->version,
+                                       .current = registry->current,
+                                       .rollback = rollback,
+                                       .note = note_of(call)};
+    struct adoption unconfirmed;
+    if (!adoption_plan(registry->log, &request, &unconfirmed, error)) {
+        return false;
+    }
+    json_t *names = split_names(options->confirm);
+    request.confirmed = names;
+    verdict->outcome = registry_approve(registry, request, error);
+    json_decref(names);
+    verdict->version = (uint32_t)json_integer_at(verdict->outcome, "version");
+    if (verdict->outcome && !call->json) {
+        const struct params to = adoption_apply(&unconfirmed, &from);
         changes_print(&from, &to);
     }
-    return read;
+    return verdict->outcome != NULL;
 }
 
 static bool approve(const struct invocation *call, struct registry *registry,
@@ -126,8 +176,7 @@ static bool approve(const struct invocation *call, struct registry *registry,
         return error_input(error, "the current set can change with every leg; give its number");
     }
     return sets_resolve(registry, call->operands[0], &verdict->version, error) &&
-           show_change(call, registry, verdict->version, error) &&
-           registry_mark(registry, verdict->version, SET_APPROVED, note_of(call), error);
+           adopt(call, registry, false, verdict, error);
 }
 
 static bool reject(const struct invocation *call, struct registry *registry,
@@ -149,21 +198,31 @@ static bool rollback(const struct invocation *call, struct registry *registry,
     return (call->operand_count > 0
                 ? sets_resolve(registry, call->operands[0], &verdict->version, error)
                 : sets_previous_baseline(registry, &verdict->version, error)) &&
-           show_change(call, registry, verdict->version, error) &&
-           sets_roll_back(registry, verdict->version, note_of(call), error);
+           adopt(call, registry, true, verdict, error);
 }
 
-static const struct field fields[] = {
-    {"note", FIELD_OF(struct params_options, note, FIELD_TEXT), .unit = "TEXT",
-     .help = "your reason, for the record"},
-    SETS_OPTION_FIELDS(struct params_options, sets),
+/* clang-format off */
+#define CHANGING_FIELDS                                                         \
+    {"note", FIELD_OF(struct params_options, note, FIELD_TEXT), .unit = "TEXT", \
+     .help = "your reason, for the record"},                                    \
+    SETS_OPTION_FIELDS(struct params_options, sets)
+/* clang-format on */
+
+static const struct field fields[] = {CHANGING_FIELDS, {0}};
+
+static const struct field approving_fields[] = {
+    {"confirm", FIELD_OF(struct params_options, confirm, FIELD_TEXT), .unit = "NAME,...",
+     .help = "safety limits or values of the vessel model to take from the set too"},
+    CHANGING_FIELDS,
     {0},
 };
 
 #define CHANGING_COMMAND(...) PARAMS_COMMAND(changing, __VA_ARGS__, .options = fields)
+#define APPROVING_COMMAND(...) PARAMS_COMMAND(changing, __VA_ARGS__, .options = approving_fields)
 
 CHANGING_COMMAND(set, .operands = "NAME=VALUE...", .summary = "Make a new set, and sail it",
                  .details =
+                     "Every other value stays as in the current set.\n"
                      "It takes effect at once, or with the next leg if one is being sailed.\n"
                      "Evolution leaves it alone until it is approved or rejected.",
                  .example = "cox params set guidance.lookahead_m=30", .min_operands = 1,
@@ -174,15 +233,19 @@ CHANGING_COMMAND(import, .operands = "FILE", .summary = "Store a set from a file
                             "`cox identify`, or one object of names and values.",
                  .example = "cox params import rough.json", .min_operands = 1, .max_operands = 1);
 
-CHANGING_COMMAND(approve, .operands = "SET", .summary = "Make a set the lasting baseline",
-                 .example = "cox params approve 7 --note 'steadier in a quartering sea'",
-                 .min_operands = 1, .max_operands = 1);
+APPROVING_COMMAND(
+    approve, .operands = "SET", .summary = "Make a set the lasting baseline",
+    .details = "Safety limits and the vessel model stay as they are, unless the set is a new one\n"
+               "that changes nothing else, or you name them with --confirm.",
+    .example = "cox params approve 7 --note 'steadier in a quartering sea'", .min_operands = 1,
+    .max_operands = 1);
 
 CHANGING_COMMAND(reject, .operands = "SET", .summary = "Give a set up for good",
-                 .details = "If it is the current set, the boat goes back to the baseline.",
+                 .details = "If it is the current set, the boat goes back to the baseline at once.",
                  .example = "cox params reject 7", .min_operands = 1, .max_operands = 1);
 
-CHANGING_COMMAND(rollback, .operands = "[SET]",
-                 .summary = "Go back to the previous baseline, or to SET",
-                 .details = "The baseline that is left is rejected.",
-                 .example = "cox params rollback", .max_operands = 1);
+APPROVING_COMMAND(
+    rollback, .operands = "[SET]", .summary = "Go back to the previous baseline, or to SET",
+    .details = "It acts at once, and the baseline that is left is rejected. Safety limits and\n"
+               "the vessel model stay as they are, unless you name them with --confirm.",
+    .example = "cox params rollback", .max_operands = 1);

@@ -55,9 +55,9 @@ void registry_close(struct registry *registry)
     registry->log = NULL;
 }
 
-/* A request of coxd. `version`, unless NULL, receives the reply's. */
-static bool ask(struct registry *registry, const char *request, json_t *fields, uint32_t *version,
-                struct error *error)
+/* A request of coxd. */
+static json_t *request_of(struct registry *registry, const char *request, json_t *fields,
+                          struct error *error)
 {
     json_object_update_new(fields, json_pack("{s:s, s:o, s:I}", "by", registry->party, "author",
                                              json_plain(registry->author), "base",
@@ -66,6 +66,14 @@ static bool ask(struct registry *registry, const char *request, json_t *fields, 
     if (json_object_get(reply, "current")) {
         registry->current = version_at(reply, "current");
     }
+    return reply;
+}
+
+/* `version`, unless NULL, receives the reply's. */
+static bool ask(struct registry *registry, const char *request, json_t *fields, uint32_t *version,
+                struct error *error)
+{
+    json_t *reply = request_of(registry, request, fields, error);
     if (version) {
         *version = version_at(reply, "version");
     }
@@ -117,6 +125,47 @@ bool registry_mark(struct registry *registry, uint32_t version, enum set_state s
     return commit(registry,
                   ledger_mark(registry->log, version, state, registry->author, note, error), NULL,
                   error);
+}
+
+/* In a log with no baseline there are no limits in force, so the set is taken whole. */
+static json_t *approve_in_log(struct registry *registry, const struct adoption_request *request,
+                              struct error *error)
+{
+    struct log *log = registry->log;
+    struct adoption adoption;
+    struct params left;
+    if (!adoption_plan(log, request, &adoption, error) ||
+        !ledger_read(log, registry->baseline ? registry->baseline : request->version, &left,
+                     error) ||
+        !adoption_check(&adoption, &left, error)) {
+        return NULL;
+    }
+    const struct params params = adoption_apply(&adoption, &left);
+    uint32_t version = 0;
+    if (!adoption_approve(log, &adoption, &params, registry->baseline, &version, error) ||
+        !log_commit(log, error)) {
+        return NULL;
+    }
+    json_t *outcome = adoption_to_json(&adoption, &left);
+    json_object_set_new(outcome, "version", json_integer(version));
+    return outcome;
+}
+
+json_t *registry_approve(struct registry *registry, struct adoption_request request,
+                         struct error *error)
+{
+    request.current = registry->current;
+    request.author = registry->author;
+    if (!registry->client) {
+        return approve_in_log(registry, &request, error);
+    }
+    return request_of(registry, request.rollback ? "params.rollback" : "params.mark",
+                      json_pack("{s:I, s:I, s:s, s:O*, s:o*}", "version",
+                                (json_int_t)request.version, "baseline",
+                                (json_int_t)registry->baseline, "state",
+                                ledger_state_names[SET_APPROVED], "confirm", request.confirmed,
+                                "note", request.note ? json_plain(request.note) : NULL),
+                      error);
 }
 
 bool registry_score(struct registry *registry, int64_t leg, double score, json_t *details,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/event.h"
-#include "evaluator/log/ledger.h"
+#include "evaluator/log/adoption.h"
 #include "shore/aboard/boat.h"
 
 #define REGISTRY_EVOLUTION "evolution"
@@ -40,3 +40,9 @@ bool registry_score(struct registry *registry, int64_t leg, double score, json_t
 bool registry_refit(struct registry *registry, size_t trials, uint32_t proposed, json_t *details,
                     struct error *error);
 bool registry_event(struct registry *registry, const struct event *event, struct error *error);
+
+/* Approves a set or rolls back to it (adoption.h). The request's `current` and `author` are the
+ * registry's. Returns the new baseline's `version`, with `changed` and `kept`, for the caller to
+ * release. */
+json_t *registry_approve(struct registry *registry, struct adoption_request request,
+                         struct error *error);

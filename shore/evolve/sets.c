@@ -66,12 +66,8 @@ bool sets_find_start(const struct registry *registry, uint32_t *version, struct 
 
 bool sets_read_base(const struct registry *registry, struct params *params, struct error *error)
 {
-    uint32_t version = 0;
-    return query_version(registry,
-                         "SELECT version FROM parameter_sets WHERE version = ?1 AND origin != ?2",
-                         json_pack("[I, s]", (json_int_t)registry->current, REGISTRY_EVOLUTION),
-                         &version, error) &&
-           (version || sets_find_start(registry, &version, error)) &&
+    uint32_t version = registry->current;
+    return (version || sets_find_start(registry, &version, error)) &&
            ledger_read(registry->log, version, params, error);
 }
 
@@ -147,18 +143,22 @@ bool sets_previous_baseline(const struct registry *registry, uint32_t *version, 
 {
     return query_version(
                registry,
-               "SELECT version FROM parameter_history WHERE version != ?1 GROUP BY version "
+               "SELECT version FROM parameter_history WHERE version != ?1 AND version IS NOT "
+               "(SELECT parent FROM parameter_sets WHERE version = ?1 AND origin = ?2) "
+               "GROUP BY version "
                "HAVING max(iif(state = 'approved', id, 0)) > max(iif(state = 'rejected', id, 0)) "
                "ORDER BY max(iif(state = 'approved', id, 0)) DESC LIMIT 1",
-               json_pack("[I]", (json_int_t)registry->baseline), version, error) &&
+               json_pack("[I, s]", (json_int_t)registry->baseline, ADOPTION_ORIGIN), version,
+               error) &&
            (*version || error_failed(error, "there is no earlier baseline to go back to"));
 }
 
 bool sets_roll_back(struct registry *registry, uint32_t version, const char *note,
                     struct error *error)
 {
-    const uint32_t left = registry->baseline;
-    return registry_mark(registry, version, SET_APPROVED, note, error) &&
-           (!left || left == version ||
-            registry_mark(registry, left, SET_REJECTED, "rolled back", error));
+    json_t *outcome = registry_approve(
+        registry, (struct adoption_request){.version = version, .rollback = true, .note = note},
+        error);
+    json_decref(outcome);
+    return outcome != NULL;
 }

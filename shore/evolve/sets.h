@@ -29,9 +29,8 @@ bool sets_resolve(const struct registry *registry, const char *word, uint32_t *v
 /* The baseline; or, where none has been approved, the set that the latest simulation began with. */
 bool sets_find_start(const struct registry *registry, uint32_t *version, struct error *error);
 
-/* What a person's change builds on: the current set, unless that is evolution's and not approved,
- * since it may be an unproved candidate. In a log that has no baseline, what was last simulated.
- */
+/* What a person's change builds on: the current set. In a log that has no baseline, what was last
+ * simulated. */
 bool sets_read_base(const struct registry *registry, struct params *params, struct error *error);
 
 /* An array of every set with its state and its legs' mean score; or with a version, of that one. */
