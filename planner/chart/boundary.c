@@ -147,7 +147,7 @@ static void add_exposed(struct edge_list *exposed, const struct boundary *bounda
     free(cuts.fractions);
 }
 
-struct boundary boundary_build(struct edge_list hazard_areas, struct edge_list coverage,
+struct boundary boundary_build(struct region_outlines hazard_areas, struct region_outlines coverage,
                                struct edge_list lines_and_circles)
 {
     struct boundary boundary = {
@@ -157,8 +157,8 @@ struct boundary boundary_build(struct edge_list hazard_areas, struct edge_list c
     };
     struct edge_list exposed = {0};
     add_exposed(&exposed, &boundary, &lines_and_circles, SOURCE_LINE);
-    add_exposed(&exposed, &boundary, &hazard_areas, SOURCE_AREA);
-    add_exposed(&exposed, &boundary, &coverage, SOURCE_COVERAGE);
+    add_exposed(&exposed, &boundary, &hazard_areas.edges, SOURCE_AREA);
+    add_exposed(&exposed, &boundary, &coverage.edges, SOURCE_COVERAGE);
     boundary.edges = grid_build(exposed, CELLS_PER_EDGE);
     return boundary;
 }

@@ -13,7 +13,7 @@ struct boundary {
 };
 
 /* Takes over the three lists. */
-struct boundary boundary_build(struct edge_list hazard_areas, struct edge_list coverage,
+struct boundary boundary_build(struct region_outlines hazard_areas, struct region_outlines coverage,
                                struct edge_list lines_and_circles);
 void boundary_free(struct boundary *boundary);
 

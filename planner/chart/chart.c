@@ -84,17 +84,19 @@ struct chart *chart_build_for(struct chart_builder *builder, struct chart_hull h
     chart->slow_zones = memory_new(builder->shape_count, sizeof *chart->slow_zones);
     free(builder);
 
-    struct edge_list areas = {0};
-    struct edge_list coverage = {0};
+    struct region_outlines areas = {0};
+    struct region_outlines coverage = {0};
     struct edge_list others = {0};
     for (size_t i = 0; i < chart_shape_count(chart); i++) {
         const struct chart_shape shape = chart_shape(chart, i);
         if (shape.kind == CHART_SLOW) {
             chart->slow_zones[chart->slow_zone_count++] = i;
         } else if (shape.kind == CHART_COVERAGE) {
-            edge_list_add_shape(&coverage, &shape, true);
+            region_add_area(&coverage, &shape, true);
+        } else if (chart_blocks(chart, &shape) && shape.form == CHART_AREA) {
+            region_add_area(&areas, &shape, false);
         } else if (chart_blocks(chart, &shape)) {
-            edge_list_add_shape(shape.form == CHART_AREA ? &areas : &others, &shape, false);
+            edge_list_add_shape(&others, &shape, false);
         }
     }
     chart->boundary = boundary_build(areas, coverage, others);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/json.h"
 #include "common/text_file.h"
 #include "planner/chart/geojson.h"
 #include "planner/chart/importer.h"
@@ -29,6 +30,18 @@ static bool needs_importer(const char *path)
     return next != '{';
 }
 
+/* The importer names each shape after its S-57 class, and every cell has a coverage. */
+static bool is_outdated_import(const json_t *root)
+{
+    const json_t *features = json_object_get(root, "features");
+    bool from_cell = false;
+    for (size_t index = 0; index < json_array_size(features) && !from_cell; index++) {
+        const json_t *properties = json_object_get(json_array_get(features, index), "properties");
+        from_cell = strcmp(json_text(properties, "name"), "M_COVR") == 0;
+    }
+    return from_cell && !(json_measure_at(root, IMPORTER_VERSION_KEY) >= IMPORTER_VERSION);
+}
+
 static json_t *read_as_geojson(const char *path, struct error *error)
 {
     if (!needs_importer(path)) {
@@ -46,6 +59,12 @@ bool chart_read(struct chart_builder *builder, const char *path, struct error *e
     json_t *root = read_as_geojson(path, error);
     if (!root) {
         return false;
+    }
+    if (is_outdated_import(root)) {
+        fprintf(stderr,
+                "%s: an earlier release may have imported this, and left hazards out; run `cox "
+                "chart import` on its cells again\n",
+                path);
     }
     const bool read = geojson_read(builder, root, error);
     json_decref(root);

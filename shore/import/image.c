@@ -184,7 +184,7 @@ static bool place(struct output *output, const struct source *source, double tra
         double *corner = corners[index];
         GDALApplyGeoTransform(transform, corner[0], corner[1], &corner[0], &corner[1]);
     }
-    return output_use_system(output, source, GDALGetSpatialRef(dataset), error) &&
+    return output_use_system(output, GDALGetSpatialRef(dataset), error) &&
            output_coverage(output, corners, error);
 }
 

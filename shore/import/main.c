@@ -9,11 +9,12 @@
 #include "common/memory.h"
 #include "common/quote.h"
 #include "shore/import/enc.h"
+#include "shore/import/enc_cell.h"
 #include "shore/import/image.h"
 #include "shore/import/vector.h"
 
-static bool import_source(struct output *output, struct enc *enc, const struct source *source,
-                          struct error *error)
+static bool import_source(struct output *output, struct enc_merge *merge,
+                          const struct source *source, struct error *error)
 {
     const int layer_count = GDALDatasetGetLayerCount(source->dataset);
     const bool has_image = GDALGetRasterCount(source->dataset) > 0;
@@ -27,52 +28,54 @@ static bool import_source(struct output *output, struct enc *enc, const struct s
     if (has_image) {
         source_note(source, "took its layers, and left out its image");
     }
-    if (source_has_format(source, "S57") && !enc_check_cell(source, error)) {
-        return false;
-    }
     for (int index = 0; index < layer_count; index++) {
         OGRLayerH layer = GDALDatasetGetLayer(source->dataset, index);
         if (OGR_L_GetGeomType(layer) != wkbNone &&
-            !(enc_is_object_class(source, layer)
-                  ? enc_import_layer(enc, output, source, layer, error)
-                  : vector_import_layer(output, source, layer, error))) {
+            !(enc_is_object_class(layer) ? enc_import_layer(merge, output, source, layer, error)
+                                         : vector_import_layer(output, layer, error))) {
             return false;
         }
     }
-    enc_end_source(enc, source);
     return true;
 }
 
-static int compare_scales(const void *a, const void *b)
+/* GeoJSON has a place for its coverage, and means open water by leaving that out. */
+static bool assume_coverage(struct output *output, const struct sources *sources,
+                            struct error *error)
 {
-    const int difference = enc_scale(a) - enc_scale(b);
-    return difference ? difference
-                      : strcmp(((const struct source *)a)->name, ((const struct source *)b)->name);
+    bool geojson = true;
+    for (size_t index = 0; index < sources->count; index++) {
+        const struct source *source = &sources->items[index];
+        if (enc_cell_is_overlay(source)) {
+            return error_input(error,
+                               "%s: an overlay, with no depths of its own; put it in a folder with "
+                               "the cells that it belongs on, and name the folder",
+                               source->name);
+        }
+        geojson &= source_has_format(source, "GeoJSON");
+    }
+    return output_assume_coverage(output, sources->items, geojson, error);
 }
 
 static bool import_sources(struct output *output, struct sources *sources, struct error *error)
 {
-    qsort(sources->items, sources->count, sizeof *sources->items, compare_scales);
-    struct enc enc = {0};
+    struct enc_merge *merge =
+        enc_cells_prepare(sources, error) ? enc_merge_create(sources, error) : NULL;
+    if (!merge) {
+        return false;
+    }
     bool imported = true;
     for (size_t index = 0; imported && index < sources->count; index++) {
         const struct source *source = &sources->items[index];
-        imported = (import_source(output, &enc, source, error) && source_check(error)) ||
+        imported = (import_source(output, merge, source, error) && source_check(error)) ||
                    error_context(error, "%s", source->name);
         if (imported) {
             source_note_warning(source);
         }
     }
-    enc_release(&enc);
-    if (imported && output->feature_count && !output->coverage_count) {
-        double box[4];
-        source_note(&sources->items[0],
-                    extent_was_cut(&output->extent, box)
-                        ? "its coast is cut off at the box around it, so that box is its coverage"
-                        : "it does not say what it covers, so all water beyond its shapes "
-                          "counts as open; add a polygon whose kind is coverage");
-    }
-    return imported;
+    enc_merge_destroy(merge);
+    return imported && (!output->feature_count || output->coverage_count ||
+                        assume_coverage(output, sources, error));
 }
 
 static bool import(const char *name, const struct import_options *options, struct error *error)
@@ -83,6 +86,7 @@ static bool import(const char *name, const struct import_options *options, struc
     struct output output;
     struct sources sources;
     source_start_gdal();
+    enc_catalogue_extend();
     output_begin(&output, stream, options);
     bool done = sources_open(&sources, name, error) && import_sources(&output, &sources, error) &&
                 (output.feature_count || error_input(error, "%s: holds no shapes", name));

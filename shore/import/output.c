@@ -8,37 +8,38 @@
 #include "common/geodesy.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "planner/chart/importer.h"
 
 /* A straight edge in one projection is curved in another, by centimetres at this length. */
 #define LONGEST_EDGE_M 1000.0
 #define EARTH_RADIUS_M 6371000.0
+#define DEGREES_PER_M (1 / (DEGREE_RAD * EARTH_RADIUS_M))
+/* Room to pass round the outermost island or mark, of which the file does show the whole. */
+#define ASSUMED_MARGIN_M NAUTICAL_MILE_M
 #define MAX_VERTICES 10000000
 #define DECIMALS 7 /* of a degree: a centimetre, and what S-57 stores */
 
 void output_begin(struct output *output, FILE *stream, const struct import_options *options)
 {
     *output = (struct output){.stream = stream, .options = options};
-    fputs("{\"type\":\"FeatureCollection\",\"features\":[", stream);
+    fprintf(stream, "{\"type\":\"FeatureCollection\",\"%s\":%d,\"features\":[",
+            IMPORTER_VERSION_KEY, IMPORTER_VERSION);
 }
 
 void output_end(struct output *output)
 {
-    fputs("\n]", output->stream);
-    double box[4];
-    if (!output->coverage_count && extent_was_cut(&output->extent, box)) {
-        fprintf(output->stream, ",\"bbox\":[%.8f,%.8f,%.8f,%.8f]", box[0], box[1], box[2], box[3]);
-    }
-    fputs("}\n", output->stream);
+    fprintf(output->stream, "\n]%s}\n", output->bbox);
+    OSRDestroySpatialReference(output->system);
     OCTDestroyCoordinateTransformation(output->transformation);
     free(output->x);
     free(output->y);
 }
 
 static OGRCoordinateTransformationH transformation_between(OGRSpatialReferenceH from,
-                                                           OGRSpatialReferenceH to, bool ballpark)
+                                                           OGRSpatialReferenceH to)
 {
     OGRCoordinateTransformationOptionsH options = OCTNewCoordinateTransformationOptions();
-    OCTCoordinateTransformationOptionsSetBallparkAllowed(options, ballpark);
+    OCTCoordinateTransformationOptionsSetBallparkAllowed(options, FALSE);
     CPLPushErrorHandler(CPLQuietErrorHandler);
     OGRCoordinateTransformationH transformation =
         OCTNewCoordinateTransformationEx(from, to, options);
@@ -47,14 +48,16 @@ static OGRCoordinateTransformationH transformation_between(OGRSpatialReferenceH 
     return transformation;
 }
 
-static bool transform_from(struct output *output, const struct source *source,
-                           OGRSpatialReferenceH system, struct error *error)
+static bool transform_from(struct output *output, OGRSpatialReferenceH system, struct error *error)
 {
     const bool geographic = OSRIsGeographic(system);
     const double unit_rad = geographic ? OSRGetAngularUnits(system, NULL) : NAN;
     output->turn = geographic ? 2 * M_PI / unit_rad : 0;
-    output->longest_edge =
-        LONGEST_EDGE_M / (geographic ? unit_rad * EARTH_RADIUS_M : OSRGetLinearUnits(system, NULL));
+    output->units_per_m =
+        1 / (geographic ? unit_rad * EARTH_RADIUS_M : OSRGetLinearUnits(system, NULL));
+    output->mixed_systems |= output->system && !OSRIsSame(system, output->system);
+    OSRDestroySpatialReference(output->system);
+    output->system = OSRClone(system);
     OCTDestroyCoordinateTransformation(output->transformation);
     output->transformation = NULL;
 
@@ -62,27 +65,25 @@ static bool transform_from(struct output *output, const struct source *source,
     OSRSetAxisMappingStrategy(wgs84, OAMS_TRADITIONAL_GIS_ORDER);
     const bool same = OSRIsSame(system, wgs84);
     if (!same) {
-        output->transformation = transformation_between(system, wgs84, false);
-    }
-    if (!same && !output->transformation) {
-        output->transformation = transformation_between(system, wgs84, true);
-        source_note(source, "no shift from its datum to WGS 84 is known, and none was made; check "
-                            "a known point, as an old datum can be hundreds of metres out");
+        output->transformation = transformation_between(system, wgs84);
     }
     OSRRelease(wgs84);
     return same || output->transformation ||
-           error_input(error, "cannot convert from '%s' to WGS 84", OSRGetName(system));
+           error_input(
+               error,
+               "no conversion from '%s' to WGS 84 is known, and an old datum can be hundreds of "
+               "metres out; name its true system with `cox chart import --crs EPSG:N`",
+               OSRGetName(system));
 }
 
-bool output_use_system(struct output *output, const struct source *source,
-                       OGRSpatialReferenceH system, struct error *error)
+bool output_use_system(struct output *output, OGRSpatialReferenceH system, struct error *error)
 {
     const char *given = output->options->crs;
     if (given[0]) {
         OGRSpatialReferenceH chosen = OSRNewSpatialReference(NULL);
         OSRSetAxisMappingStrategy(chosen, OAMS_TRADITIONAL_GIS_ORDER);
         const bool used = OSRSetFromUserInput(chosen, given) == OGRERR_NONE
-                              ? transform_from(output, source, chosen, error)
+                              ? transform_from(output, chosen, error)
                               : error_input(error, "--crs: '%s' is not a coordinate system", given);
         OSRRelease(chosen);
         return used;
@@ -94,7 +95,7 @@ bool output_use_system(struct output *output, const struct source *source,
                            "it has no coordinate system; restore its .prj or .aux.xml file, or "
                            "name one with `cox chart import --crs EPSG:N`");
     }
-    return transform_from(output, source, system, error);
+    return transform_from(output, system, error);
 }
 
 static void print_degrees(FILE *stream, double degrees)
@@ -124,7 +125,7 @@ static bool gather(struct output *output, OGRGeometryH line, size_t *count, stru
         if (output->turn > 0 && fabs(edge.x) > output->turn / 2) { /* across the antimeridian */
             edge.x = remainder(edge.x, output->turn);
         }
-        const double pieces = floor(vec2_length(edge) / output->longest_edge) + 1;
+        const double pieces = floor(vec2_length(edge) / (LONGEST_EDGE_M * output->units_per_m)) + 1;
         if (!(pieces + (double)output->vertex_count <= MAX_VERTICES)) {
             return error_input(error,
                                "the chart passes its limit of %d vertices at %g, %g; check "
@@ -136,6 +137,9 @@ static bool gather(struct output *output, OGRGeometryH line, size_t *count, stru
         }
         store(output, (*count)++, point);
         output->vertex_count += (size_t)pieces;
+        if (output->turn == 0) {
+            extent_add(&output->grid_extent, point, index > 0, 0, output->units_per_m);
+        }
         last = point;
     }
     return true;
@@ -158,7 +162,8 @@ static bool print_positions(struct output *output, OGRGeometryH line, struct err
                                "file's coordinate system",
                                OGR_G_GetX(line, 0), OGR_G_GetY(line, 0));
         }
-        extent_add(&output->extent, point, index > 0);
+        extent_add(&output->extent, (struct vec2){point.lon_deg, point.lat_deg}, index > 0, 360,
+                   DEGREES_PER_M);
         fputs_unlocked(index ? ",[" : "[", output->stream);
         print_degrees(output->stream, point.lon_deg);
         fputc_unlocked(',', output->stream);
@@ -184,6 +189,13 @@ static bool print_coordinates(struct output *output, OGRGeometryH shape, struct 
     return printed;
 }
 
+static bool is_closed(OGRGeometryH line)
+{
+    const int last = OGR_G_GetPointCount(line) - 1;
+    return OGR_G_GetX(line, 0) == OGR_G_GetX(line, last) &&
+           OGR_G_GetY(line, 0) == OGR_G_GetY(line, last);
+}
+
 /* Each part of a collection becomes a feature of its own. */
 static bool print_parts(struct output *output, const json_t *properties, OGRGeometryH geometry,
                         struct error *error)
@@ -200,6 +212,9 @@ static bool print_parts(struct output *output, const json_t *properties, OGRGeom
         }
         return printed;
     }
+    output->has_open_coast |= type == wkbLineString &&
+                              OGR_G_GetPointCount(geometry) >= EXTENT_COASTLINE_VERTICES &&
+                              !is_closed(geometry);
     fprintf(output->stream,
             "%s\n{\"type\":\"Feature\",\"properties\":", output->feature_count++ ? "," : "");
     json_dumpf(properties, output->stream, JSON_COMPACT | JSON_REAL_PRECISION(10));
@@ -236,6 +251,51 @@ bool output_coverage(struct output *output, double corners[4][2], struct error *
         output_feature(output, json_pack("{ss}", "kind", "coverage"), polygon, error);
     OGR_G_DestroyGeometry(polygon);
     return written;
+}
+
+static bool cover_grid_box(struct output *output, double margin_m, struct error *error)
+{
+    const double margin = margin_m * output->units_per_m;
+    double box[4];
+    extent_box(&output->grid_extent, (struct vec2){margin, margin}, box);
+    return output_coverage(
+        output,
+        (double[4][2]){{box[0], box[1]}, {box[2], box[1]}, {box[2], box[3]}, {box[0], box[3]}},
+        error);
+}
+
+bool output_assume_coverage(struct output *output, const struct source *source, bool open,
+                            struct error *error)
+{
+    const bool on_grid = output->turn == 0 && !output->mixed_systems;
+    const bool cut_on_grid = on_grid && extent_was_cut(&output->grid_extent);
+    const bool cut =
+        cut_on_grid || extent_was_cut(&output->extent) || (output->has_open_coast && !open);
+    if (open && !cut) {
+        source_note(source, "it has no bbox, so all water beyond its shapes counts as open");
+        return true;
+    }
+    const double margin_m = cut ? 0 : ASSUMED_MARGIN_M;
+    source_note(source,
+                "it does not say what it covers, so routes stay within %.0f m of the box around "
+                "its shapes; a polygon whose kind is coverage changes that",
+                margin_m);
+    double box[4];
+    extent_box(&output->extent, (struct vec2){0}, box);
+    const double margin_deg = margin_m * DEGREES_PER_M;
+    const double farthest_deg = fmin(fmax(-box[1], box[3]) + margin_deg, 90);
+    extent_box(&output->extent,
+               (struct vec2){margin_deg / cos(farthest_deg * DEGREE_RAD), margin_deg}, box);
+    const bool polar = box[2] - box[0] >= 180; /* or too wide for any chart */
+    if (cut_on_grid || (polar && on_grid)) {
+        return cover_grid_box(output, margin_m, error);
+    }
+    text_format(output->bbox, sizeof output->bbox, ",\"bbox\":[%.8f,%.8f,%.8f,%.8f]",
+                remainder(box[0], 360), box[1], remainder(box[2], 360), box[3]);
+    return !polar || error_input(error,
+                                 "%s: its shapes span half the world's longitudes; cut it down, or "
+                                 "add a polygon whose kind is coverage",
+                                 source->name);
 }
 
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error)

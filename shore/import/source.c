@@ -14,6 +14,8 @@
 
 #define MAX_SOURCES 256
 #define MESSAGE_SIZE 512
+/* Publishers put updates in folders below the cell's, as deep as ENC_ROOT/CELL/EDITION/NUMBER. */
+#define UPDATE_DEPTH 4
 
 /* GDAL takes up to eighty times a GeoJSON file's size in memory, so a small archive could take it
  * all. */
@@ -24,18 +26,26 @@ static const char *const drivers[] = {
     "JPEG", "JP2OpenJPEG",    "MEM",  "Memory",  NULL,
 };
 static const char *const gathered_extensions[] = {"000", "shp", "gpkg", "geojson", NULL};
-/* Files that may hold hazards too, and so are not passed over in silence. */
-static const char *const doubtful_extensions[] = {"json", "kml", "kmz", "gml", "gpx", "zip", NULL};
+/* Files that may hold hazards too, and so cannot be passed over. */
+static const char *const unread_extensions[] = {"kml", "kmz", "gml", "gpx", "zip", NULL};
 
 /* The first of each that GDAL reported. */
 static char fault[MESSAGE_SIZE];
 static char warning[MESSAGE_SIZE];
 
+/* Real cells carry attributes that the catalogue lacks, or does not expect of their class. It does
+ * expect all that are read here. */
+static bool is_about_unread_attribute(const char *message)
+{
+    return strstr(message, "ignored, not in expected schema") ||
+           strstr(message, "Illegal feature attribute id");
+}
+
 static void keep_message(CPLErr level, CPLErrorNum number, const char *message)
 {
     char *kept = level == CE_Warning ? warning : fault;
     (void)number;
-    if (level >= CE_Warning && !kept[0]) {
+    if (level >= CE_Warning && !kept[0] && !is_about_unread_attribute(message)) {
         text_format(kept, MESSAGE_SIZE, "%s", message);
         for (char *end = kept; (end = strchr(end, '\n'));) {
             *end = ' ';
@@ -105,8 +115,7 @@ void source_note_warning(const struct source *source)
     }
 }
 
-/* The number that an S-57 update file's name ends with, and 0 for any other file. */
-static long update_number(const char *name)
+long source_update_number(const char *name)
 {
     const char *extension = CPLGetExtension(name);
     return strlen(extension) == 3 && strspn(extension, "0123456789") == 3
@@ -114,17 +123,41 @@ static long update_number(const char *name)
                : 0;
 }
 
-static long latest_update(const char *cell, char **files)
+/* Notes the updates in a folder, and down to `depth` folders below it. */
+static void find_updates(struct sources *sources, const char *folder, int depth)
 {
-    char stem[PATH_MAX];
-    text_format(stem, sizeof stem, "%s", CPLGetBasename(cell));
-    long latest = 0;
-    for (char **file = files; file && *file; file++) {
-        if (EQUAL(CPLGetBasename(*file), stem)) {
-            latest = MAX(latest, update_number(*file));
+    VSIDIR *listing = VSIOpenDir(folder, depth, NULL);
+    for (const VSIDIREntry *entry = NULL; listing && (entry = VSIGetNextDirEntry(listing));) {
+        if (source_update_number(entry->pszName)) {
+            sources->updates =
+                CSLAddString(sources->updates, CPLFormFilename(folder, entry->pszName, NULL));
         }
     }
-    return latest;
+    if (listing) {
+        VSICloseDir(listing);
+    }
+}
+
+/* A cell in a folder named 0 has its updates in the folders 1, 2... beside that. */
+static void find_updates_of_cell(struct sources *sources, const char *path)
+{
+    char folder[PATH_MAX];
+    text_format(folder, sizeof folder, "%s", CPLGetDirname(path));
+    char real[PATH_MAX];
+    const char *own = realpath(folder, real) ? CPLGetFilename(real) : "";
+    if (own[0] && !own[strspn(own, "0123456789")]) {
+        text_append(folder, sizeof folder, "/..");
+    }
+    find_updates(sources, folder, UPDATE_DEPTH);
+}
+
+GDALDatasetH source_open_dataset(const char *path, bool updated)
+{
+    /* The @ keeps a driver quiet about an option that is meant for another. */
+    const char *const options[] = {updated ? "@UPDATES=APPLY" : "@UPDATES=IGNORE",
+                                   "@SPLIT_MULTIPOINT=ON", "@LNAM_REFS=OFF", "@NATIVE_DATA=YES",
+                                   NULL};
+    return GDALOpenEx(path, GDAL_OF_VECTOR | GDAL_OF_RASTER, NULL, options, NULL);
 }
 
 bool source_has_format(const struct source *source, const char *driver)
@@ -148,25 +181,24 @@ static bool refuse_unknown(const char *name, bool is_member, struct error *error
                        name);
 }
 
-/* `member` is a path inside a folder or archive, or NULL. `files` are those that came with it. */
+/* `member` is a path inside a folder or archive, or NULL. */
 static bool open_one(struct sources *sources, const char *name, const char *path,
-                     const char *member, char **files, struct error *error)
+                     const char *member, struct error *error)
 {
-    /* The @ keeps a driver quiet about an option that is meant for another. */
-    static const char *const options[] = {"@UPDATES=APPLY", "@SPLIT_MULTIPOINT=ON",
-                                          "@LNAM_REFS=OFF", "@NATIVE_DATA=YES", NULL};
     if (sources->count == MAX_SOURCES) {
         return error_input(error, "%s: holds more than %d charts", name, MAX_SOURCES);
     }
     struct source *source = &sources->items[sources->count];
     text_format(source->name, PATH_MAX, "%s%s%s", name, member ? "/" : "", member ? member : "");
     text_format(source->path, PATH_MAX, "%s%s%s", path, member ? "/" : "", member ? member : "");
-    source->dataset =
-        GDALOpenEx(source->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, NULL, options, NULL);
-    source->latest_update = latest_update(source->path, files);
+    source->dataset = source_open_dataset(source->path, false);
     sources->count += source->dataset != NULL;
-    if (!source_check(error)) {
+    const bool cell = source->dataset && source_has_format(source, "S57");
+    if (!(cell ? source_check_strictly(error) : source_check(error))) {
         return error_context(error, "%s", source->name);
+    }
+    if (source->dataset) {
+        source_note_warning(source);
     }
     return source->dataset || refuse_unknown(source->name, member != NULL, error);
 }
@@ -182,7 +214,7 @@ static bool check_swelling(const char *name, const char *folder, char **members,
     double size = 0;
     for (char **member = members; member && *member; member++) {
         VSIStatBufL status;
-        if (EQUAL(CPLGetExtension(*member), "geojson") &&
+        if (strcasestr(CPLGetExtension(*member), "json") &&
             VSIStatL(CPLFormFilename(folder, *member, NULL), &status) == 0) {
             size += (double)status.st_size;
         }
@@ -198,37 +230,52 @@ static bool has_extension(const char *member, const char *const *extensions)
     return !hidden && CSLFindString((CSLConstList)extensions, CPLGetExtension(member)) >= 0;
 }
 
+static bool open_members(struct sources *sources, const char *name, const char *folder,
+                         off_t packed_size, struct error *error);
+
+static bool open_member(struct sources *sources, const char *name, const char *folder,
+                        const char *member, bool packed, struct error *error)
+{
+    char path[PATH_MAX];
+    text_format(path, sizeof path, "%s/%s", folder, member);
+    struct stat status;
+    if (source_update_number(member)) {
+        sources->updates = CSLAddString(sources->updates, path);
+    } else if (has_extension(member, gathered_extensions) ||
+               (has_extension(member, (const char *const[]){"json", NULL}) &&
+                GDALIdentifyDriver(path, NULL))) {
+        return open_one(sources, name, folder, member, error);
+    } else if (!packed && has_extension(member, (const char *const[]){"zip", NULL}) &&
+               stat(path, &status) == 0) {
+        char archive[PATH_MAX];
+        text_format(archive, sizeof archive, "/vsizip/%s", path);
+        text_format(path, sizeof path, "%s/%s", name, member);
+        return open_members(sources, path, archive, status.st_size, error);
+    }
+    return !has_extension(member, unread_extensions) ||
+           error_input(error,
+                       "%s: %s may hold hazards, and cannot be read with the rest; unpack it, "
+                       "convert it to GeoJSON, or move it out",
+                       name, member);
+}
+
 /* `packed_size` is that of an archive, and 0 for a folder. */
 static bool open_members(struct sources *sources, const char *name, const char *folder,
                          off_t packed_size, struct error *error)
 {
     char **members = VSIReadDirRecursive(folder);
     const size_t count = (size_t)CSLCount((CSLConstList)members);
-    if (count) {
-        qsort(members, count, sizeof *members, compare_names);
+    if (count == 0) {
+        CSLDestroy(members);
+        return error_input(error, "%s: is empty, or damaged", name);
     }
+    qsort(members, count, sizeof *members, compare_names);
     bool opened = !packed_size || check_swelling(name, folder, members, packed_size, error);
-    const char *left_out = NULL;
-    size_t left_out_count = 0;
     for (size_t index = 0; opened && index < count; index++) {
-        const char *member = members[index];
-        if (has_extension(member, gathered_extensions)) {
-            opened = open_one(sources, name, folder, member, members, error);
-        } else if (has_extension(member, doubtful_extensions) && left_out_count++ == 0) {
-            left_out = member;
-        }
-    }
-    if (opened && left_out) {
-        struct source whole = {0};
-        text_format(whole.name, sizeof whole.name, "%s", name);
-        source_note(&whole,
-                    "left out %s (%zu such in all), as only .000, .shp, .gpkg and .geojson files "
-                    "are gathered",
-                    left_out, left_out_count);
+        opened = open_member(sources, name, folder, members[index], packed_size > 0, error);
     }
     CSLDestroy(members);
-    return opened && (sources->count ||
-                      error_input(error, "%s: holds no .000, .shp, .gpkg or .geojson file", name));
+    return opened;
 }
 
 bool sources_open(struct sources *sources, const char *name, struct error *error)
@@ -242,7 +289,7 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
         return error_input(error, "%s: a pipe or device cannot be imported; save it as a file",
                            name);
     }
-    if (S_ISREG(status.st_mode) && update_number(name)) {
+    if (S_ISREG(status.st_mode) && source_update_number(name)) {
         return error_input(
             error,
             "%s: an update; name the cell's .000 file, and the updates beside it are applied",
@@ -254,12 +301,25 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
     text_format(path, sizeof path, "%s%s%s", archive ? "/vsizip/" : "",
                 name[0] == '/' ? "/." : "./", name);
     if (archive || S_ISDIR(status.st_mode)) {
-        return open_members(sources, name, path, archive ? status.st_size : 0, error);
+        return open_members(sources, name, path, archive ? status.st_size : 0, error) &&
+               (sources->count ||
+                error_input(error, "%s: holds no .000, .shp, .gpkg or .geojson file", name));
     }
-    char **neighbours = VSIReadDir(CPLGetDirname(path));
-    const bool opened = open_one(sources, name, path, NULL, neighbours, error);
-    CSLDestroy(neighbours);
-    return opened;
+    if (!open_one(sources, name, path, NULL, error)) {
+        return false;
+    }
+    if (source_has_format(sources->items, "S57")) {
+        find_updates_of_cell(sources, path);
+    }
+    return true;
+}
+
+void sources_remove(struct sources *sources, size_t index)
+{
+    GDALClose(sources->items[index].dataset);
+    sources->count--;
+    memmove(&sources->items[index], &sources->items[index + 1],
+            (sources->count - index) * sizeof *sources->items);
 }
 
 void sources_close(struct sources *sources)
@@ -268,4 +328,5 @@ void sources_close(struct sources *sources)
         GDALClose(sources->items[index].dataset);
     }
     free(sources->items);
+    CSLDestroy(sources->updates);
 }

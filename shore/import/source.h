@@ -9,12 +9,12 @@ struct source {
     char name[PATH_MAX]; /* as the user knows it */
     char path[PATH_MAX]; /* as GDAL knows it */
     GDALDatasetH dataset;
-    long latest_update; /* the highest number among the S-57 updates that came with it, or 0 */
 };
 
 struct sources {
     struct source *items;
     size_t count;
+    char **updates; /* the paths of the S-57 updates that came with them, not yet applied */
 };
 
 /* Once, before any other use of GDAL. */
@@ -23,7 +23,14 @@ void source_start_gdal(void);
 /* Opens a file, or every vector chart in a folder or zip archive, up to
  * 256. The caller closes them, after a failure too. */
 bool sources_open(struct sources *sources, const char *name, struct error *error);
+void sources_remove(struct sources *sources, size_t index);
 void sources_close(struct sources *sources);
+
+/* Opens one file, as GDAL names it; or NULL. `updated` applies the updates beside an S-57 cell. */
+GDALDatasetH source_open_dataset(const char *path, bool updated);
+
+/* The number that an S-57 update file's name ends with, and 0 for any other file. */
+long source_update_number(const char *name);
 
 bool source_has_format(const struct source *source, const char *driver);
 

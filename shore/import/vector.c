@@ -3,6 +3,7 @@
 #include "common/quote.h"
 #include "common/text.h"
 #include "common/units.h"
+#include "planner/chart/meaning.h"
 
 #define TEXT_SIZE 256
 
@@ -77,6 +78,12 @@ static bool import_feature(void *context, OGRFeatureH feature, struct error *err
     json_t *properties = json_object();
     copy_text(feature, "kind", properties);
     copy_text(feature, "name", properties);
+    for (int field = 0; field < OGR_F_GetFieldCount(feature); field++) {
+        const char *name = OGR_Fld_GetNameRef(OGR_F_GetFieldDefnRef(feature, field));
+        if (meaning_names_size(name)) { /* for the chart's reader to judge */
+            copy_text(feature, name, properties);
+        }
+    }
     for (size_t index = 0; index < COUNT_OF(number_fields); index++) {
         const int field = vector_field(feature, number_fields[index].field);
         if (field < 0) {
@@ -119,11 +126,10 @@ static bool import_bbox(struct output *output, OGRLayerH layer, struct error *er
                error);
 }
 
-bool vector_import_layer(struct output *output, const struct source *source, OGRLayerH layer,
-                         struct error *error)
+bool vector_import_layer(struct output *output, OGRLayerH layer, struct error *error)
 {
     const size_t coverage_count = output->coverage_count;
-    return output_use_system(output, source, OGR_L_GetSpatialRef(layer), error) &&
+    return output_use_system(output, OGR_L_GetSpatialRef(layer), error) &&
            vector_each_feature(layer, import_feature, output, error) &&
            (output->coverage_count > coverage_count || import_bbox(output, layer, error));
 }

@@ -12,5 +12,4 @@ bool vector_each_feature(OGRLayerH layer, vector_visitor *visit, void *context,
 /* The index of a field that the feature has a value for, or -1. Names match in any letter case. */
 int vector_field(OGRFeatureH feature, const char *name);
 
-bool vector_import_layer(struct output *output, const struct source *source, OGRLayerH layer,
-                         struct error *error);
+bool vector_import_layer(struct output *output, OGRLayerH layer, struct error *error);

@@ -101,6 +101,14 @@ TEST(a_radius_widens_an_area_on_every_side)
     assert_true(clearance_m(text, 50.005, 10.005) < 0);
 }
 
+TEST(a_hazard_that_crosses_itself_cancels_no_other)
+{
+    const char *text = "{'type':'MultiPolygon','coordinates':[" SQUARE
+                       ",[[[10,50],[10.03,50.02],[10.03,49.99],[10,50.01]]]]}";
+    assert_true(clearance_m(text, 50.005, 10.002) < 0);
+    assert_true(clearance_m(text, 50.005, 10.025) < 0);
+}
+
 TEST(coverage_follows_its_parallels)
 {
     /* The chord of the northern edge would lie 2 km from it. */
@@ -162,6 +170,7 @@ int main(void)
         cmocka_unit_test(properties_decide_what_bars_the_way),
         cmocka_unit_test(points_and_lines_are_hazards),
         cmocka_unit_test(a_radius_widens_an_area_on_every_side),
+        cmocka_unit_test(a_hazard_that_crosses_itself_cancels_no_other),
         cmocka_unit_test(coverage_follows_its_parallels),
         cmocka_unit_test(the_antimeridian_is_no_edge),
         cmocka_unit_test(faults_are_named),

@@ -1,1 +1,2 @@
 cox_system_test(charts)
+cox_system_test(cells)

@@ -1,14 +1,16 @@
 """Writes small charts with GDAL's own Python module."""
 
+import csv
+
 from osgeo import gdal, ogr, osr
 
 gdal.UseExceptions()
 
 ISOLATED_NODE, CONNECTED_NODE, EDGE = 110, 120, 130
 POINT, AREA = 1, 3
-CLASS_CODES = {"BOYLAT": 17, "BRIDGE": 11, "CBLOHD": 21, "DEPARE": 42, "LNDARE": 71, "M_COVR": 302,
-               "MIPARE": 83, "OBSTRN": 86, "RESARE": 112, "SEAARE": 119, "UNSARE": 154,
-               "UWTROC": 153, "WRECKS": 159}
+with open(gdal.FindFile("s57", "s57objectclasses.csv"), encoding="latin-1") as catalogue:
+    CLASS_CODES = {row["Acronym"]: int(row["Code"]) for row in csv.DictReader(catalogue)
+                   if 0 < int(row["Code"]) < 17000}
 
 
 def box(west, south, east, north):
@@ -35,9 +37,11 @@ def add_feature(layer, wkt, **fields):
     layer.CreateFeature(feature)
 
 
-def write_cell(path, scale, objects):
-    """An S-57 cell of (class, a point or a ring, attributes)."""
-    cell = ogr.GetDriverByName("S57").CreateDataSource(str(path), [f"S57_CSCL={scale}"])
+def write_cell(path, scale, objects, **description):
+    """An S-57 cell of (class, a point or a ring, attributes). OBJL among those changes the class."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    options = [f"S57_{name}={value}" for name, value in {"CSCL": scale, **description}.items()]
+    cell = ogr.GetDriverByName("S57").CreateDataSource(str(path), options)
     nodes, joints, edges = map(cell.GetLayerByName, ("IsolatedNode", "ConnectedNode", "Edge"))
     for number, (_, points, _) in enumerate(objects, 1):
         start = f"POINT({wkt_points(points[:1])})"
@@ -50,9 +54,10 @@ def write_cell(path, scale, objects):
                     NAME_RCNM_1=CONNECTED_NODE, NAME_RCID_1=number, TOPI_1=2)
     for number, (name, points, attributes) in enumerate(objects, 1):
         area = len(points) > 1
-        add_feature(cell.GetLayerByName(name), None, RCID=number, OBJL=CLASS_CODES[name],
+        add_feature(cell.GetLayerByName(name), None, RCID=number,
                     PRIM=AREA if area else POINT, NAME_RCNM=[EDGE if area else ISOLATED_NODE],
-                    NAME_RCID=[number], ORNT=[1], USAG=[1], MASK=[2], **attributes)
+                    NAME_RCID=[number], ORNT=[1], USAG=[1], MASK=[2],
+                    **{"OBJL": CLASS_CODES[name], **attributes})
     return path
 
 

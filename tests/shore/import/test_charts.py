@@ -81,6 +81,19 @@ def test_s57_objects(convert, tmp_path):
         ("RESARE", PATCH, {"RESTRN": ["13"]}, {"kind": "slow", "speed_mps": 1.5}),
         ("RESARE", PATCH, {"RESTRN": ["1", "2", "3", "4", "5", "6", "9"]}, None),
         ("SEAARE", PATCH, {}, None),
+        ("RESARE", PATCH, {}, {"kind": "restricted"}),
+        ("RESARE", PATCH, {"CATREA": ["9"]}, {"kind": "restricted"}),
+        ("RESARE", PATCH, {"CATREA": ["4"]}, None),
+        ("MIPARE", PATCH, {"CATMPA": ["3"]}, None),
+        ("WATTUR", PATCH, {"CATWAT": 2}, None),
+        ("WEDKLP", PATCH, {"CATWED": 3}, None),
+        ("WRECKS", SPOT, {"VALSOU": 6, "QUASOU": ["8"]}, obstacle),
+        ("CTNARE", PATCH, {"INFORM": "Shoaling to 2.4 ft / 0.73 meter"},
+         {"kind": "shoal", "depth_m": 0.73}),
+        ("CTNARE", PATCH, {"INFORM": "Shoaling to 2 ft"}, {"kind": "shoal", "depth_m": None}),
+        ("CTNARE", PATCH, {"INFORM": "For width of 9.1 meters"}, None),
+        ("LIGHTS", SPOT, {}, obstacle),
+        ("LIGHTS", [(10.025, 55.03)], {}, None),  # on the bridge
         ("M_COVR", PATCH, {"CATCOV": 2}, None),
         (*COVERAGE, {"kind": "coverage"}),
     ]
@@ -95,13 +108,14 @@ def test_s57_objects(convert, tmp_path):
 def test_finer_cell_overrides_coarser(convert, tmp_path):
     wide = box(9.9, 54.9, 10.2, 55.2)
     write_cell(tmp_path / "a.000", 90000, [("M_COVR", wide, {"CATCOV": 1}), ("LNDARE", wide, {})])
-    write_cell(tmp_path / "b.000", 10000, [COVERAGE, ("LNDARE", PATCH, {})])
+    write_cell(tmp_path / "b.000", 10000, [COVERAGE, ("DEPARE", COVERAGE[1], {"DRVAL1": 9}),
+                                           ("LNDARE", PATCH, {})])
     with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
         for name in "ab":
             archive.write(tmp_path / f"{name}.000", f"ENC_ROOT/{name}/{name}.000")
     for path in (tmp_path, tmp_path / "set.zip"):
         features = convert(path)
-        assert kinds_at(features, 10.05, 55.05) == {"coverage"}
+        assert kinds_at(features, 10.05, 55.05) == {"coverage", "shoal"}
         assert "land" in kinds_at(features, 10.025, 55.025) & kinds_at(features, 10.15, 55.05)
 
 
@@ -244,10 +258,16 @@ def test_each_geojson_file_in_a_folder_brings_its_own_coverage(convert, tmp_path
     assert covered == [(10, 11, 55, 56), (11, 12, 55, 56)]
 
 
-def test_what_a_folder_leaves_out_is_named(cox, tmp_path):
-    for name in ("coast.geojson", "rocks.json", "wrecks.kml", "README.txt", "._rocks.json"):
-        (tmp_path / name).write_text(json.dumps({"type": "Point", "coordinates": SPOT[0]}))
-    assert "left out rocks.json (2 such in all)" in cox("chart", "import", tmp_path).stderr
+def test_a_folder_leaves_out_no_file_that_may_hold_hazards(cox, convert, refusal, tmp_path):
+    rock = json.dumps({"type": "Point", "coordinates": SPOT[0]})
+    for name in ("coast.geojson", "rocks.json", "README.txt", "._rocks.json"):
+        (tmp_path / name).write_text(rock)
+    (tmp_path / "metadata.json").write_text('{"publisher": "the port"}')
+    with zipfile.ZipFile(tmp_path / "more.zip", "w") as archive:
+        archive.writestr("reef.geojson", rock)
+    assert len(convert(tmp_path)) == 3
+    (tmp_path / "wrecks.kml").touch()
+    assert "wrecks.kml may hold hazards" in refusal(tmp_path)
     assert "a pipe" in cox("chart", "import", "/dev/stdin", input="{}", code=2).stderr
 
 
@@ -370,3 +390,31 @@ def test_a_coast_that_was_cut_out_covers_only_its_box(cox, source, tmp_path):
     plan = ("plan", "--chart", tmp_path / "a.gpkg", "--from", "29.867977,122.234422", "--to")
     assert cox.json(*plan, "29.758872,122.220362")[0]["length_m"] == pytest.approx(12620, rel=0.01)
     assert "off the chart" in cox(*plan, "29.74,122.22", code=1).stderr
+
+
+def test_shapes_without_coverage_do_not_open_the_water_beyond_them(cox, tmp_path):
+    shore = [(500000 + 100 * step, 6002000 + 20 * step + 300 * (step % 2)) for step in range(61)]
+    cut_on_the_grid = [*shore, (506000, 6000000), (500000, 6000000), shore[0]]
+    for name, wkt, inside, beyond in [
+        ("island", polygon(500000, 6000000, 500300, 6000300), (502000, 6000000), (502300, 6000000)),
+        ("coast", f"POLYGON(({wkt_points((x + 150000, y) for x, y in cut_on_the_grid)}))",
+         (650200, 6002600), (649900, 6001000)),
+        ("line", f"LINESTRING({wkt_points(shore)})", (500200, 6002600), (499900, 6002100)),
+    ]:
+        chart = write_layer(tmp_path / f"{name}.shp", 32632, [(wkt, {})])
+        start, goal = ("{1},{0}".format(*to_wgs84(32632, *end)) for end in (inside, beyond))
+        cox("plan", "--chart", chart, "--from", start, "--to", start)
+        assert "off the chart" in cox("plan", "--chart", chart, "--from", start, "--to", goal,
+                                      code=1).stderr, name
+
+
+def test_a_shapefile_s_radius_is_not_dropped(cox, tmp_path):
+    chart = write_layer(tmp_path / "a.shp", 4326, [("POINT(-4 50.008)", {"RADIUS": 150.0})])
+    done = cox("plan", "--chart", chart, "--from", "50,-4", "--to", "50.012,-4", code=2)
+    assert "'RADIUS' may give" in done.stderr
+
+
+def test_a_datum_with_no_known_shift_is_refused(convert, refusal, tmp_path):
+    path = write_layer(tmp_path / "a.gpkg", 4022, [("POINT(10 55)", {})])  # only an ellipsoid
+    assert "hundreds of metres" in refusal(path)
+    assert convert(path, "--crs", "EPSG:4230")[0]["geometry"]["coordinates"] != [10, 55]
