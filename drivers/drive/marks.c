@@ -96,22 +96,30 @@ bool marks_note_enable(struct marks *marks, struct link *link,
     return true;
 }
 
+static enum exchange check_mark(const struct drive_register *mark, struct link *link,
+                                const struct drive_device_config *device, bool *lost,
+                                struct error *error)
+{
+    double value = NAN;
+    const enum exchange result =
+        link_protocol(device)->read_back(link, device, mark, &value, error);
+    if (result == EXCHANGE_FAILED || result == EXCHANGE_GONE) {
+        return result;
+    }
+    *lost |= result == EXCHANGE_REFUSED || value != mark->value;
+    return EXCHANGE_ANSWERED;
+}
+
 enum exchange marks_check(struct marks *marks, struct link *link,
                           const struct drive_device_config *device, bool *lost, struct error *error)
 {
-    for (size_t index = 0; index < marks->count + (marks->enable != NULL); index++) {
-        const struct drive_register *mark =
-            index < marks->count ? marks->settings[index] : marks->enable;
-        double value = NAN;
-        const enum exchange result =
-            link_protocol(device)->read_back(link, device, mark, &value, error);
-        if (result == EXCHANGE_FAILED || result == EXCHANGE_GONE) {
-            return result;
-        }
-        if (result == EXCHANGE_REFUSED || value != mark->value) {
-            *marks = (struct marks){0};
-            *lost = true;
-        }
+    enum exchange result =
+        marks->enable ? check_mark(marks->enable, link, device, lost, error) : EXCHANGE_ANSWERED;
+    for (size_t index = 0; index < marks->count && result == EXCHANGE_ANSWERED; index++) {
+        result = check_mark(marks->settings[index], link, device, lost, error);
     }
-    return EXCHANGE_ANSWERED;
+    if (*lost) {
+        *marks = (struct marks){0};
+    }
+    return result;
 }

@@ -58,5 +58,5 @@ def voyage(mmsi, name, bow=80, stern=20, **options):
 
 
 def aid(mmsi, kind, virtual):
-    return ais(21, mmsi, [(5, kind), *ais_name("MARK"), (1, 0), (28, 122.6 * 6e5), (27, 29.81 * 6e5),
-                          (50, 0), (1, virtual)], length=272)[0]
+    return ais(21, mmsi, [(5, kind), *ais_name("MARK"), (1, 0), (28, 122.6 * 6e5),
+                          (27, 29.81 * 6e5), (50, 0), (1, virtual)], length=272)[0]

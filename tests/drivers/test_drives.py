@@ -26,7 +26,8 @@ MAP = {
     "current": {"address": 12, "scale": 10},
     "watchdog": {"address": 13},
 }
-HEALTHY = {"faults": 0, "watchdog_off": False, "power_cycled": False, "voltage_v": 48.3, "current_a": -1.5}
+HEALTHY = {"faults": 0, "watchdog_off": False, "power_cycled": False, "voltage_v": 48.3,
+           "current_a": -1.5}
 SAIL = "send 1 0.5 0.2"
 
 
@@ -520,7 +521,8 @@ class Outage:
     def use_map(self, kind, registers):
         keys, lost = {"enable": ({}, {2: [0]}), "setup": ({}, {13: [100]}),
                       "uptime": ({"uptime": {"address": 20}}, {20: [1]}),
-                      "coil": ({"enable": [{"address": 2, "function": 5, "value": 1}]}, {2: [0]})}[kind]
+                      "coil": ({"enable": [{"address": 2, "function": 5, "value": 1}]},
+                               {2: [0]})}[kind]
         registers.cells[20] = [900]
         self.keys = {**MAP, **keys}
         self.cut = lambda: registers.cells.update(lost)
