@@ -43,6 +43,11 @@ static struct verdict plan(const struct snapshot *snapshot, const struct mission
     if (mission) {
         fences_project(&request.fences, mission, snapshot->status.plane);
     }
+    /* The commonest slip needs no planner, so it is caught however slow the computer is. */
+    const struct waters waters = {situation->waters.chart, &request.fences};
+    if (!nearest && waters_clearance_m(&waters, request.to, 1) <= 0) {
+        return (struct verdict){.known = true, .result = ROUTE_GOAL_BLOCKED};
+    }
     struct verdict verdict = {0};
     if (++planner_count <= MAX_PLANNERS) {
         const double deadline_s = clock_monotonic_s() + VETTING_PATIENCE_S;

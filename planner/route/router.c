@@ -173,7 +173,8 @@ static bool can_reach(const void *context, struct vec2 point)
     return plan_within_fences(fenced->router, &passage, NULL);
 }
 
-/* Appends the way back to the right side of the fences, which heeds all those not yet crossed. */
+/* Fills an empty route with the way back to the right side of the fences, which heeds all those not
+ * yet crossed. */
 static bool plan_reentry(struct router *router, const struct passage *passage, struct path *route)
 {
     struct fences uncrossed;
@@ -185,6 +186,13 @@ static bool plan_reentry(struct router *router, const struct passage *passage, s
                      &back.passage.to) &&
         plan_within_fences(router, &back.passage, route);
     fenced_close(&back);
+    /* On its way round a hazard the boat may come back sooner, and then must not leave again. */
+    for (size_t i = 0; i < route->count; i++) {
+        if (waters_clearance_m(&passage->waters, route->points[i], passage->margin_m) >=
+            passage->margin_m) {
+            route->count = i + 1;
+        }
+    }
     return found;
 }
 

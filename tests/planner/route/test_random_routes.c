@@ -15,6 +15,8 @@
 #define MAX_FENCES 8
 #define MAX_SHAPES 64
 #define RASTER 48
+/* A gap is promised to be used if it is 15 cm wider than twice the clearance. */
+#define SURE_M 0.075
 #define HAIR_M 1e-6
 
 /* An outline to stay on one side of. */
@@ -288,34 +290,44 @@ static double flood_towards_goal_m(const struct scene *scene, double clearance_m
     return nearest_m;
 }
 
-/* No limit is crossed that the boat began on the right side of, unless it began aground. The
- * clearance is lacking only on the way out from one end and the way in to the other. */
+/* The clearance may be lacking only on the way out from a tight start, and in to a tight end. Even
+ * there no limit is crossed that the boat began on the right side of, unless it began aground. */
 static void judge_legs(const struct scene *scene)
 {
     const struct route *route = &scene->route;
+    const struct params *params = &scene->request.params;
     const struct vec2 from = scene->request.from;
     const struct vec2 end = route->points[route->point_count - 1];
-    const double clearance_m = scene->request.params.safety_clearance_m;
-    const double way_out_m =
-        30 * greater(clearance_m, 2) + 2 * scene->request.params.vessel_turning_radius_m;
+    const double clearance_m = params->safety_clearance_m;
+    const double way_out_m = 30 * greater(clearance_m, 2) + 2 * params->vessel_turning_radius_m;
     const double start_room_m = room_at_m(scene, from);
-    const bool tight_start = start_room_m < clearance_m + 0.1;
-    const bool tight_end = room_at_m(scene, end) < clearance_m + 0.1;
+    const double end_room_m = room_at_m(scene, end);
+    size_t first_free = route->point_count;
+    size_t last_free = 0;
+    for (size_t i = 0; i < route->point_count; i++) {
+        if (room_at_m(scene, route->points[i]) > clearance_m + SURE_M) {
+            first_free = i < first_free ? i : first_free;
+            last_free = i;
+        }
+    }
     const bool aground = room_m(scene, scene->chart_limit_count, from, from) <= HAIR_M;
     for (size_t i = 1; i < route->point_count; i++) {
         const struct vec2 a = route->points[i - 1];
         const struct vec2 b = route->points[i];
-        const bool leaving = tight_start && vec2_distance(a, from) < way_out_m;
-        const bool arriving = tight_end && vec2_distance(b, end) < way_out_m;
+        const bool near_start = vec2_distance(a, from) < way_out_m;
+        const bool near_end = vec2_distance(b, end) < way_out_m;
+        const bool leaving = near_start && i <= first_free;
+        const bool arriving = near_end && i > last_free;
+        /* A tight way may pass a small patch of roomy water. */
+        const double needed_m = lesser(near_start && start_room_m > 0 ? start_room_m : clearance_m,
+                                       lesser(near_end ? end_room_m : INFINITY, clearance_m));
         for (size_t index = 0; index < scene->limit_count; index++) {
             const struct limit *limit = &scene->limits[index];
-            const bool began_beyond = limit_room_m(limit, from, from) <= HAIR_M;
+            const bool coming_back = index >= scene->chart_limit_count && i <= first_free &&
+                                     limit_room_m(limit, from, from) <= HAIR_M;
             const double leg_room_m = limit_room_m(limit, a, b);
-            if (began_beyond && (leaving || index >= scene->chart_limit_count)) {
-                continue;
-            }
-            require(scene, leg_room_m > 0 || (aground && leaving));
-            require(scene, leg_room_m >= clearance_m || leaving || arriving);
+            require(scene, leg_room_m > 0 || coming_back || (aground && leaving));
+            require(scene, leg_room_m >= needed_m || coming_back || leaving || arriving);
         }
     }
 }
@@ -325,8 +337,7 @@ static void judge(const struct scene *scene)
     const struct route_request *request = &scene->request;
     const struct route *route = &scene->route;
     const double clearance_m = request->params.safety_clearance_m;
-    /* A gap is promised to be used if it is 15 cm wider than twice the clearance. */
-    const double sure_m = clearance_m + 0.075;
+    const double sure_m = clearance_m + SURE_M;
     const bool free_start = room_at_m(scene, request->from) > sure_m;
     require(scene, route->id == request->id);
     if (route->result == ROUTE_GOAL_BLOCKED) {
@@ -362,7 +373,7 @@ static uint64_t number_from(const char *variable, uint64_t otherwise)
 TEST(every_answer_to_a_random_request_is_right)
 {
     const uint64_t first = number_from("COX_FIRST_SCENE", 0);
-    const uint64_t count = number_from("COX_SCENES", 60);
+    const uint64_t count = number_from("COX_SCENES", 500);
     struct scene *scene = memory_new(1, sizeof *scene);
     size_t results[ROUTE_RESULT_COUNT] = {0};
     for (uint64_t seed = first; seed < first + count; seed++) {

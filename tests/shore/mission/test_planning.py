@@ -2,6 +2,13 @@
 
 import json
 import math
+import os
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from urllib.request import Request, urlopen
 from xml.etree import ElementTree
 
 import pytest
@@ -95,6 +102,82 @@ def test_check_names_each_problem_once(cox, place, chart):
 def test_check_refuses_a_chart_of_somewhere_else(cox, place, chart):
     mission = place.mission([(0, -600e3)])
     assert "500 km" in cox("mission", "check", mission, "--chart", chart, code=2).stderr
+
+
+def test_check_goes_round_a_long_keep_out_area(cox, place):
+    area = [(-208, 41), (726, 41), (726, -41), (-208, -41)]
+    mission = place.mission([(0, 124), (0, -124)], fences=[
+        {"keep": "outside", "polygon": list(map(place.position, area))}])
+    leg = cox.json("mission", "check", mission)[1]
+    route = geometry("LineString", [place.metres(*point) for point in leg["points"]])
+    assert 15 <= route.Distance(geometry("Polygon", [area + area[:1]])) < 17
+    assert leg["length_m"] == pytest.approx(570, abs=5)
+
+
+def test_check_goes_home_at_the_speed_of_the_return(cox, tmp_path):
+    mission = tmp_path / "slow-return.waypoints"
+    mission.write_text("QGC WPL 110\n" + "".join(
+        f"{index}\t0\t3\t{command}\t{rest}\t0\t1\n" for index, (command, rest) in enumerate([
+            (16, "0\t0\t0\t0\t57.2\t11.4"), (178, "1\t1\t-1\t0\t0\t0"),
+            (16, "0\t0\t0\t0\t57.203\t11.41"), (178, "1\t0.8\t-1\t0\t0\t0"),
+            (20, "0\t0\t0\t0\t0\t0")])))
+    legs = cox.json("mission", "check", mission, "--from", "57.2,11.4")
+    assert [leg["time_s"] for leg in legs] == pytest.approx([691, 863], abs=1)
+
+
+def test_check_keeps_the_error_of_the_model_clear_as_the_boat_does(cox, place, chart):
+    mission = place.mission([(-500, 0), (500, 0)])
+    legs = cox.json("mission", "check", mission, "--chart", chart, "--set=vessel.model_error_m=10")
+    assert 25 <= legs[1]["clearance_m"] < 28
+
+
+def child_of(process):
+    for thread in Path(f"/proc/{process.pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            for child in (thread / "children").read_text().split():
+                if Path(f"/proc/{child}/comm").read_text() == "cox-planner\n":
+                    return int(child)
+    return None
+
+
+@pytest.mark.parametrize("how, cause", [(signal.SIGKILL, "SIGKILL"), (signal.SIGSTOP, "in time")])
+def test_the_console_outlives_its_planner(cox, build, source, tmp_path, how, cause):
+    def ask(path, body=None):
+        request = Request(f"{announced['url'].split('#')[0].split('?')[0]}api/{path}",
+                          body and json.dumps(body).encode(),
+                          {"Authorization": f"Bearer {announced['token']}"})
+        with urlopen(request, timeout=60) as response:
+            return json.load(response)
+
+    cox("sim", source / "config/scenarios/imazu-01.yaml", "--db", tmp_path / "log.db",
+        "--set=avoid.method=apf")
+    place = Place(tmp_path, 29.8, 122.6)
+    fence = {"inclusion": False, "vertices": [place.position((0, 0))], "radius_m": 20}
+    mission = {"waypoints": [place.position((-60, 0)), place.position((60, 0))] * 500,
+               "fences": [fence]}
+    with subprocess.Popen([build / "bin/cox", "serve", "--json", "--listen", "127.0.0.1:0", "--db",
+                           tmp_path / "log.db", "--keys", tmp_path / "keys", "--socket",
+                           tmp_path / "none"], stdout=subprocess.PIPE) as console:
+        try:
+            announced = json.loads(console.stdout.readline())
+            with ThreadPoolExecutor() as pool:
+                problems = []
+                while not problems:  # until the signal comes before the check has ended
+                    check, child = pool.submit(ask, "mission/check", {"mission": mission}), None
+                    while not child and not check.done():
+                        child = child_of(console)
+                    if child:
+                        with suppress(ProcessLookupError):
+                            os.kill(child, how)
+                    assert "clock_s" in ask("session")
+                    legs = check.result()["legs"]
+                    problems = [leg["problem"] for leg in legs if leg["problem"]]
+            [problem] = problems
+            assert "the route planner failed" in problem and cause in problem
+            assert len(legs) == 1000 and child_of(console) is None
+        finally:
+            console.terminate()
+    assert console.returncode == 0
 
 
 def survey(cox, place, area, *options):
