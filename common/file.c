@@ -44,14 +44,14 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
     return NULL;
 }
 
-static bool write_durably(const char *path, const void *bytes, size_t size)
+static bool write_whole(const char *path, const void *bytes, size_t size, bool synced)
 {
     FILE *stream = fopen(path, "wbe");
     if (!stream) {
         return false;
     }
     const bool written =
-        fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+        fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 && (!synced || fsync(fileno(stream)) == 0);
     return fclose(stream) == 0 && written;
 }
 
@@ -67,13 +67,13 @@ static bool sync_folder_of(const char *path)
     return close(descriptor) == 0 && synced;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
+static bool replace(const char *path, const void *bytes, size_t size, bool synced, struct error *error)
 {
     char draft[PATH_MAX];
     if (!text_format(draft, sizeof draft, "%s.%d.new", path, gettid())) {
         return error_input(error, "%s: %s", path, strerror(ENAMETOOLONG));
     }
-    if (write_durably(draft, bytes, size) && rename(draft, path) == 0 && sync_folder_of(path)) {
+    if (write_whole(draft, bytes, size, synced) && rename(draft, path) == 0 && (!synced || sync_folder_of(path))) {
         return true;
     }
     error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
@@ -81,10 +81,20 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     return false;
 }
 
+bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
+{
+    return replace(path, bytes, size, true, error);
+}
+
+bool file_replace_unsynced(const char *path, const void *bytes, size_t size, struct error *error)
+{
+    return replace(path, bytes, size, false, error);
+}
+
 bool file_set_marker(const char *path, bool present, struct error *error)
 {
     const bool changed =
-        present ? write_durably(path, "", 0) : unlink(path) == 0 || errno == ENOENT;
+        present ? write_whole(path, "", 0, true) : unlink(path) == 0 || errno == ENOENT;
     return (changed && sync_folder_of(path)) ||
            error_failed(error, "%s: %s", path, strerror(errno));
 }

@@ -15,6 +15,9 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
 /* Replaces the file durably: after a power cut it holds either the old bytes or the new. */
 bool file_replace(const char *path, const void *bytes, size_t size, struct error *error);
 
+/* The same without waiting for the disk: safe against a crash, and not against a power cut. */
+bool file_replace_unsynced(const char *path, const void *bytes, size_t size, struct error *error);
+
 /* Durably makes or removes an empty file, which needs no free block on the disk. */
 bool file_set_marker(const char *path, bool present, struct error *error);
 

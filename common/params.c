@@ -168,3 +168,17 @@ bool params_from_json(struct params *params, const json_t *object, struct error 
     }
     return true;
 }
+
+bool params_from_stored(struct params *params, json_t *object, struct error *error)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    void *next = NULL;
+    json_object_foreach_safe (object, next, name, value) {
+        if (!field_find(params_fields, name)) {
+            json_object_del(object, name);
+        }
+    }
+    *params = params_default;
+    return params_from_json(params, object, error);
+}

@@ -70,3 +70,7 @@ bool params_equal(const struct params *a, const struct params *b);
  * that the object names, so a set stored before a parameter existed still opens. */
 json_t *params_to_json(const struct params *params);
 bool params_from_json(struct params *params, const json_t *object, struct error *error);
+
+/* Reads a set that any release stored: parameters that have come since take their defaults, and
+ * those that have gone are removed from the object. */
+bool params_from_stored(struct params *params, json_t *object, struct error *error);

@@ -1,22 +1,19 @@
 /* coxd: loads what the pilot needs, starts the threads, and watches over them until told to end. */
-#include <errno.h>
 #include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "common/text.h"
 #include "daemon/config/cautions.h"
-#include "daemon/control/local_socket.h"
 #include "daemon/lockstep/lockstep.h"
 #include "daemon/options.h"
 #include "daemon/server/baseline.h"
+#include "daemon/server/listener.h"
 #include "daemon/server/server.h"
-#include "evaluator/log/reader.h"
 #include "evaluator/log/writer.h"
 #include "planner/chart/load.h"
 #include "planner/policy/list.h"
@@ -28,9 +25,11 @@ struct daemon {
     struct options options;
     struct journal *journal;
     int signals;
-    int listener;
+    struct listener listener;
+    struct store *store;
     int clock_link;
-    struct log *log;
+    struct log *log; /* NULL if it cannot be written */
+    struct error log_problem;
     struct chart *chart;
     struct policy *policy;
     struct pilot_setup setup;
@@ -86,34 +85,66 @@ static bool begin_run(struct daemon *daemon, struct error *error)
     return begun;
 }
 
+static void do_without_log(struct daemon *daemon)
+{
+    log_close(daemon->log);
+    daemon->log = NULL;
+    journal_add(daemon->journal, EVENT_ALARM, "log",
+                "no trial log, so no missions until it is mended or moved aside and coxd is "
+                "restarted: %s",
+                daemon->log_problem.message);
+}
+
+/* Without a log the state file is left as it is, and the next start finds the same edits. */
+static void settle_parameters(struct daemon *daemon)
+{
+    const struct config *config = &daemon->options.config;
+    struct log *readable =
+        daemon->log ? NULL : log_open(config->log_path, LOG_READ, &(struct error){0});
+    struct baseline baseline =
+        baseline_choose(daemon->log ? daemon->log : readable, &store_inherited(daemon->store)->approval,
+                        &config->params, daemon->journal);
+    log_close(readable);
+    if (daemon->log && baseline_record(daemon->log, &baseline, &daemon->log_problem)) {
+        store_note_approval(daemon->store, &baseline.approval);
+    } else {
+        do_without_log(daemon);
+    }
+    if (!baseline.approval.version) {
+        journal_add(daemon->journal, EVENT_WARNING, "parameters",
+                    "no approved set can be read, so the vessel file alone is used");
+    }
+    daemon->setup.params = baseline.approval.params;
+    daemon->setup.params_version = baseline.approval.version ? baseline.approval.version : 1;
+}
+
+/* No trouble of the disk's stops the start: the boat may be at sea. A second daemon does. */
 static bool prepare(struct daemon *daemon, struct error *error)
 {
     const struct options *options = &daemon->options;
     const struct config *config = &options->config;
     daemon->files_stamp = cautions_stamp_files(config);
-    daemon->listener =
-        local_socket_listen(config->control_socket, SOCK_STREAM | SOCK_NONBLOCK, error);
-    if (daemon->listener < 0) {
-        text_append(error->message, sizeof error->message, "; %s",
-                    errno == EADDRINUSE ? "is another coxd running?" : "--socket names another");
-        return false;
-    }
-    daemon->log = log_open(config->log_path, LOG_WRITE, error);
-    if (!daemon->log) {
+    daemon->log = log_open(config->log_path, LOG_WRITE, &daemon->log_problem);
+    if (!daemon->log && log_has_writer(config->log_path)) {
+        *error = daemon->log_problem;
         return error_context(error, "the trial log (log.path or --db)");
     }
+    daemon->store = store_open(config->state_path, config->control_socket, daemon->journal);
     daemon->setup.seed = (uint64_t)options->seed;
-    return baseline_settle(daemon->log, &config->params, daemon->journal, &daemon->setup.params,
-                           &daemon->setup.params_version, error) &&
-           load_chart_and_policy(daemon, error) &&
-           (!options->clock[0] ||
-            (daemon->clock_link = lockstep_connect(options->clock, error)) >= 0) &&
-           begin_run(daemon, error);
+    settle_parameters(daemon);
+    if (!load_chart_and_policy(daemon, error) ||
+        (options->clock[0] && (daemon->clock_link = lockstep_connect(options->clock, error)) < 0)) {
+        return false;
+    }
+    if (daemon->log && !begin_run(daemon, &daemon->log_problem)) {
+        do_without_log(daemon);
+    }
+    return true;
 }
 
 /* Accepts clients, and feeds systemd's watchdog for as long as steps are being completed. Returns
  * why it is time to end. */
-static const char *supervise(const struct daemon *daemon, struct server *server, struct desk *desk)
+static const char *supervise(struct daemon *daemon, struct server *server, struct desk *desk)
 {
     enum {
         SIGNALS,
@@ -121,9 +152,11 @@ static const char *supervise(const struct daemon *daemon, struct server *server,
         CLOCK
     };
     struct pollfd watched[] = {[SIGNALS] = {daemon->signals, POLLIN, 0},
-                               [LISTENER] = {daemon->listener, POLLIN, 0},
+                               [LISTENER] = {-1, POLLIN, 0},
                                [CLOCK] = {daemon->clock_link, 0, 0}};
     for (uint64_t steps_seen = 0;;) {
+        listener_mend(&daemon->listener, daemon->journal);
+        watched[LISTENER].fd = daemon->listener.socket;
         poll(watched, COUNT_OF(watched), WATCHDOG_INTERVAL_MS);
         if (watched[SIGNALS].revents) {
             return "told to stop";
@@ -132,7 +165,7 @@ static const char *supervise(const struct daemon *daemon, struct server *server,
             return "the simulation ended";
         }
         if (watched[LISTENER].revents) {
-            server_accept(server, daemon->listener);
+            server_accept(server, daemon->listener.socket);
         }
         const uint64_t steps = desk_steps(desk);
         if (steps > steps_seen) {
@@ -142,31 +175,13 @@ static const char *supervise(const struct daemon *daemon, struct server *server,
     }
 }
 
-/* After a crash at sea, the shore would otherwise see only a boat that is quietly disarmed. */
-static void announce_start(const struct daemon *daemon, bool stopped)
-{
-    const json_int_t run = log_current_run(daemon->log);
-    journal_add(daemon->journal, EVENT_INFO, "daemon", "run %lld starts %s, with parameter set %u",
-                run, stopped ? "with the emergency stop still latched" : "disarmed",
-                daemon->setup.params_version);
-    json_t *rows = log_query(daemon->log,
-                             "SELECT enabled FROM runs JOIN frames USING (run) WHERE run = ? AND "
-                             "ending ISNULL ORDER BY step DESC LIMIT 1",
-                             json_pack("[I]", run - 1), &(struct error){0});
-    if (json_integer_at(json_array_get(rows, 0), "enabled")) {
-        journal_add(daemon->journal, EVENT_ALARM, "daemon",
-                    "coxd was cut short while she was armed: she drifts, and has no mission");
-    }
-    json_decref(rows);
-}
-
 static void sail(struct daemon *daemon)
 {
     const struct config *config = &daemon->options.config;
     const uint32_t version = daemon->setup.params_version;
     struct journal *journal = daemon->journal;
     struct latch *latch = latch_start(config->log_path, journal);
-    announce_start(daemon, latch_is_set(latch));
+    journal_add(journal, EVENT_INFO, "daemon", "run %lld starts, with parameter set %u", daemon->log ? (long long)log_current_run(daemon->log) : 0, version);
     struct pilot *pilot = pilot_create(&daemon->setup);
     const struct loop_parts parts = {
         .config = config,
@@ -174,8 +189,9 @@ static void sail(struct daemon *daemon)
         .desk = desk_create(pilot, version),
         .motor = motor_start(&config->drive, daemon->clock_link < 0, journal),
         .plotter = plotter_start(daemon->chart),
-        .keeper = keeper_start(daemon->log, config->log_keep_mb * MEGABYTE, journal),
+        .keeper = keeper_start(daemon->log, daemon->log_problem.message, config->log_keep_mb * MEGABYTE, journal),
         .latch = latch,
+        .store = daemon->store,
         .journal = journal,
         .clock_link = daemon->clock_link,
     };
@@ -185,7 +201,7 @@ static void sail(struct daemon *daemon)
                               .sets_lock = PTHREAD_MUTEX_INITIALIZER,
                               .current = daemon->setup.params,
                               .baseline = daemon->setup.params,
-                              .policy_missing = !daemon->policy,
+                              .helm.lock = PTHREAD_MUTEX_INITIALIZER, .bench_failed = store_inherited(daemon->store)->bench_failed, .policy_missing = !daemon->policy,
                               .files_stamp = daemon->files_stamp};
     struct server *server = server_create(&service);
     struct loop *loop = loop_start(&parts);
@@ -196,6 +212,7 @@ static void sail(struct daemon *daemon)
     const char *ending = supervise(daemon, server, parts.desk);
 
     loop_stop(loop);
+    store_note_ending(parts.store);
     motor_stop(parts.motor);
     sd_notify(0, "STOPPING=1");
     journal_add(journal, EVENT_INFO, "daemon", "%s; the drive was ordered to stop", ending);
@@ -216,16 +233,20 @@ static bool run(struct daemon *daemon, struct error *error)
     /* Each client's thread would otherwise keep a heap of its own. Control allocates nothing. */
     mallopt(M_ARENA_MAX, 1);
     daemon->signals = catch_signals();
-    daemon->listener = daemon->clock_link = -1;
+    daemon->clock_link = -1;
+    if (!listener_open(&daemon->listener, daemon->options.config.control_socket, error)) {
+        return false;
+    }
     daemon->journal = journal_start();
     const bool prepared = prepare(daemon, error);
     if (prepared) {
         malloc_trim(0);
         sail(daemon);
     }
-    if (daemon->listener >= 0) {
-        unlink(daemon->options.config.control_socket);
+    if (daemon->store) {
+        store_close(daemon->store);
     }
+    listener_close(&daemon->listener);
     policy_free(daemon->policy);
     chart_destroy(daemon->chart);
     log_close(daemon->log);

@@ -12,11 +12,13 @@
 
 static const char help[] =
     "Usage: coxd [OPTION...]\n\n"
-    "Sail the boat. It starts disarmed, and takes its orders from `cox`.\n\n"
+    "Sail the boat. It takes its orders from `cox`. It starts disarmed, except\n"
+    "that it keeps station after a crash under way.\n\n"
     "Options:\n"
     "  --config FILE      the vessel file (default " CONFIG_SYSTEM_PATH ")\n"
     "  --set NAME=VALUE   as if the vessel file said so; may be repeated\n"
-    "  --db FILE          the trial log, in place of log.path\n"
+    "  --db FILE          the trial log, in place of log.path; the state file\n"
+    "                     then lies beside it\n"
     "  --socket PATH      the control socket, in place of control.socket\n"
     "  --seed N           for the route planner (default 1)\n"
     "  --clock PATH       run on the clock of the simulator that listens there;\n"
@@ -83,6 +85,25 @@ static bool check_simulated(const struct config *config, struct error *error)
            drive_config_simulated(&config->drive, error);
 }
 
+/* The installed boat has one state, wherever its log is. Any other daemon's goes with its log, so
+ * that a trial ashore shares nothing with another. The name does not begin like the log's, since
+ * `trials.db*` is how a damaged log is moved aside. */
+static void place_state(struct config *config, bool log_given)
+{
+    if (config->state_path[0] && !log_given) {
+        file_make_absolute(config->state_path);
+    } else if (!log_given && strcmp(config->path, CONFIG_SYSTEM_PATH) == 0) {
+        text_format(config->state_path, PATH_MAX, CONFIG_SYSTEM_STATE);
+    } else {
+        const char *name = basename(config->log_path);
+        const char *ending = strrchr(name, '.');
+        const size_t length =
+            ending && strcmp(ending, ".db") == 0 ? (size_t)(ending - name) : strlen(name);
+        file_beside(config->state_path, config->log_path, "state-");
+        text_append(config->state_path, PATH_MAX, "%.*s.json", (int)length, name);
+    }
+}
+
 static bool load_config(struct options *options, const struct arguments *arguments,
                         struct error *error)
 {
@@ -99,6 +120,7 @@ static bool load_config(struct options *options, const struct arguments *argumen
     }
     /* The status tells other programs where the log is, and they have other working folders. */
     file_make_absolute(config->log_path);
+    place_state(config, arguments->db != NULL);
     return config_fit_for_sea(&config->params, error) &&
            (!options->clock[0] || check_simulated(config, error) ||
             error_context(error, "--clock is refused with real devices"));

@@ -1,4 +1,4 @@
-/* What does not stop a boat from arming, and her operator should know before she does. */
+/* What does not stop a boat from arming, and its operator should know first. */
 #pragma once
 
 #include <stdint.h>
@@ -9,6 +9,7 @@ struct circumstances {
     const struct config *config;
     const struct params *params; /* those in effect */
     bool policy_missing;
+    bool disk_low;
     bool files_changed; /* since they were read */
 };
 

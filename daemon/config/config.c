@@ -12,6 +12,8 @@ static const struct field config_fields[] = {
     {"policy", FIELD_OF(struct config, policy, FIELD_PATH)},
     {"log.path", FIELD_OF(struct config, log_path, FIELD_PATH)},
     {"log.keep_mb", FIELD_OF(struct config, log_keep_mb, FIELD_NUMBER), .min = 1, .max = 1e8},
+    {"restart.state", FIELD_OF(struct config, state_path, FIELD_PATH)},
+    {"restart.keep_station", FIELD_OF(struct config, restart_keep_station, FIELD_BOOLEAN)},
     {"control.socket", FIELD_OF(struct config, control_socket, FIELD_PATH)},
     {"console.listen", FIELD_OF(struct config, console.listen, FIELD_TEXT)},
     {"console.nmea_tcp", FIELD_OF(struct config, console.nmea_tcp, FIELD_TEXT)},
@@ -72,7 +74,7 @@ static bool read_file(struct config *config, struct error *error)
 bool config_read(struct config *config, const char *path, struct error *error)
 {
     *config = (struct config){.params = params_default,
-                              .log_path = CONFIG_DEFAULT_LOG,
+                              .log_path = CONFIG_DEFAULT_LOG, .restart_keep_station = true,
                               .control_socket = CONFIG_DEFAULT_SOCKET};
     file_shipped_path(config->policy, CONFIG_SHIPPED_POLICY);
     if (path || access(CONFIG_SYSTEM_PATH, F_OK) == 0) {

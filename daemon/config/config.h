@@ -8,6 +8,7 @@
 
 #define CONFIG_SYSTEM_PATH "/etc/coxswain/vessel.yaml"
 #define CONFIG_DEFAULT_LOG "/var/lib/coxswain/trials.db"
+#define CONFIG_SYSTEM_STATE "/var/lib/coxswain/state.json"
 #define CONFIG_DEFAULT_SOCKET "/run/coxswain/control.sock"
 
 #define CONFIG_SHIPPED_POLICY "policies/ddpg.policy"
@@ -26,6 +27,8 @@ struct config {
     char policy[PATH_MAX]; /* the shipped one unless the file names another */
     char log_path[PATH_MAX];
     double log_keep_mb; /* 0 to keep everything */
+    char state_path[PATH_MAX]; /* empty unless the file names one */
+    bool restart_keep_station;
     char control_socket[PATH_MAX];
     struct console_config console;
     struct instruments_config instruments;

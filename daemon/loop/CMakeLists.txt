@@ -1,1 +1,3 @@
-cox_library(loop SOURCES desk.c loop.c USES config instruments lockstep pilot workers)
+cox_library(loop
+    SOURCES desk.c loop.c recovery.c
+    USES config instruments lockstep pilot state workers)

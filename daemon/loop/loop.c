@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "daemon/lockstep/lockstep.h"
+#include "daemon/loop/recovery.h"
 #include "daemon/workers/monitor.h"
 #include "drivers/instruments/instruments.h"
 
@@ -23,7 +24,7 @@ struct loop {
     _Atomic double fast_time_s;
     double fix_utc_s;
     uint64_t commits_seen;
-    bool stop_inherited; /* from the last run, and not yet given to the pilot */
+    struct recovery recovery;
 
     struct report reports[MAX_SENSOR_REPORTS + HOST_REPORTS];
     struct order orders[PILOT_MAX_ORDERS];
@@ -43,14 +44,9 @@ static double frame_clock_s(void *context)
     return is_fast(loop) ? loop->fast_time_s : clock_monotonic_s() - loop->started_s;
 }
 
-/* An inherited stop is an order like any other, so that it is logged and replayed. */
 static void begin_frame(struct loop *loop)
 {
     loop->input = (struct pilot_input){.reports = loop->reports, .orders = loop->orders};
-    if (loop->stop_inherited) {
-        loop->orders[loop->input.order_count++] = (struct order){.kind = ORDER_STOP};
-        loop->stop_inherited = false;
-    }
 }
 
 static void read_instruments(struct loop *loop)
@@ -84,13 +80,13 @@ static void hear_workers(struct loop *loop)
     loop->input.route = plotter_take_route(loop->parts.plotter);
 }
 
-/* The helm's orders come several times a second, and are left to the trial log. */
+/* Orders that come several times a second are left to the trial log. */
 static void announce_orders(const struct loop *loop)
 {
     for (size_t index = 0; index < loop->input.order_count; index++) {
         const enum order_kind kind = loop->orders[index].kind;
         const struct order_reply *reply = &loop->output.replies[index];
-        if (kind != ORDER_MANUAL && kind != ORDER_BENCH) {
+        if (kind != ORDER_MANUAL && kind != ORDER_BENCH && kind != ORDER_RECOVER) {
             journal_add(loop->parts.journal, reply->accepted ? EVENT_INFO : EVENT_WARNING, "order",
                         "%s%s: %s", order_names[kind], reply->accepted ? "" : " refused",
                         reply->text);
@@ -98,12 +94,14 @@ static void announce_orders(const struct loop *loop)
     }
 }
 
-static void step(struct loop *loop)
+static void step(struct loop *loop, double stall_s)
 {
     const struct loop_parts *parts = &loop->parts;
     struct pilot_output *output = &loop->output;
     hear_workers(loop);
-    if (desk_begin_step(parts->desk, &loop->input, loop->orders)) {
+    recovery_add_orders(&loop->recovery, stall_s, output, &loop->input, loop->orders);
+    const bool link_heard = desk_begin_step(parts->desk, &loop->input, loop->orders);
+    if (link_heard || recovery_stands_for_link(&loop->recovery)) {
         add_report(loop, REPORT_LINK);
     }
     pilot_step(parts->pilot, &loop->input, output);
@@ -116,6 +114,7 @@ static void step(struct loop *loop)
     output->events.count = 0;
     struct pilot_status status;
     pilot_status(parts->pilot, &status);
+    recovery_note_step(&loop->recovery, link_heard, &loop->input, output, &status);
     keeper_record(parts->keeper, &loop->input, output, &status);
     if (output->route_request) {
         plotter_ask(parts->plotter, output->route_request);
@@ -136,20 +135,6 @@ static bool sleep_until(struct loop *loop, double deadline_s)
     return open;
 }
 
-/* After a stall the motor has been stopped, by its thread or by the drive's own watchdog, and what
- * the ports have buffered is old. The boat must not pick up where it left off. */
-static void disarm_after_stall(struct loop *loop, double stall_s)
-{
-    if (stall_s > MOTOR_STALE_S) {
-        const bool armed = loop->output.command.enabled;
-        journal_add(loop->parts.journal, EVENT_ALARM, "control", "no step for %.1f s%s", stall_s,
-                    armed ? ": disarming" : "");
-        if (armed) {
-            loop->orders[loop->input.order_count++] = (struct order){.kind = ORDER_DISARM};
-        }
-    }
-}
-
 static void *run_in_real_time(void *argument)
 {
     struct loop *loop = argument;
@@ -158,9 +143,8 @@ static void *run_in_real_time(void *argument)
         begin_frame(loop);
         read_instruments(loop);
         loop->input.time_s = frame_clock_s(loop);
-        disarm_after_stall(loop, loop->input.time_s - last_s);
+        step(loop, loop->input.time_s - last_s);
         last_s = loop->input.time_s;
-        step(loop);
         /* Steps that were missed are not made up for. */
         due_s = greater(due_s + PILOT_STEP_S, loop->started_s + last_s + PILOT_STEP_S / 2);
     }
@@ -196,7 +180,7 @@ static void *run_on_fast_clock(void *argument)
     while (lockstep_receive_tick(parts->clock_link, &tick)) {
         begin_frame(loop);
         read_up_to_tick(loop, &tick);
-        step(loop);
+        step(loop, 0);
         motor_catch_up(parts->motor);
         plotter_catch_up(parts->plotter);
         keeper_catch_up(parts->keeper, loop->output.leg != NULL);
@@ -210,7 +194,7 @@ struct loop *loop_start(const struct loop_parts *parts)
     struct loop *loop = memory_new(1, sizeof *loop);
     loop->parts = *parts;
     loop->started_s = clock_monotonic_s();
-    loop->stop_inherited = latch_is_set(parts->latch);
+    loop->recovery = recovery_begin(parts->store, parts->journal, latch_is_set(parts->latch), parts->config->restart_keep_station);
     monitor_init(&loop->sleeper);
     const bool real_time =
         !is_fast(loop) && thread_set_priority(pthread_self(), PRIORITY_INSTRUMENTS);

@@ -5,6 +5,7 @@
 
 #include "daemon/config/config.h"
 #include "daemon/loop/desk.h"
+#include "daemon/state/store.h"
 #include "daemon/workers/keeper.h"
 #include "daemon/workers/latch.h"
 #include "daemon/workers/motor.h"
@@ -19,6 +20,7 @@ struct loop_parts {
     struct plotter *plotter;
     struct keeper *keeper;
     struct latch *latch;
+    struct store *store;
     struct journal *journal;
     int clock_link; /* the fast clock's socket, or -1 for real time */
 };

@@ -59,47 +59,85 @@ static void apply_edits(struct params *params, const struct params *before,
     }
 }
 
-/* Records the file and, if they differ from it, the parameters too; and approves the latter. */
-static bool adopt(struct log *log, const struct params *file, uint32_t file_parent,
-                  const struct params *params, uint32_t *version, struct error *error)
+/* Leaves the version 0 if there is none. A baseline that came without a vessel file was approved in
+ * a simulation. */
+static bool read_logged(struct log *log, struct approval *logged, struct error *error)
 {
-    const struct set_source file_source = {file_parent, BASELINE_FILE_ORIGIN, AUTHOR, NULL};
-    const struct set_source merge_source = {*version, "merge", AUTHOR, NULL};
-    return ledger_add(log, file, &file_source, version, error) &&
-           (params_equal(file, params) || ledger_add(log, params, &merge_source, version, error)) &&
-           ledger_mark(log, *version, SET_APPROVED, AUTHOR, "from the vessel file", error) &&
-           log_commit(log, error);
-}
-
-bool baseline_settle(struct log *log, const struct params *file, struct journal *journal,
-                     struct params *params, uint32_t *version, struct error *error)
-{
+    uint32_t version = 0;
     uint32_t file_version = 0;
-    if (!ledger_baseline(log, version, error) ||
+    if (!ledger_baseline(log, &version, error) ||
         !ledger_latest_of(log, BASELINE_FILE_ORIGIN, &file_version, error)) {
         return false;
     }
-    /* A baseline that came without a vessel file was approved in a simulation. */
-    if (!*version || !file_version) {
-        *params = *file;
-        return adopt(log, file, file_version, params, version, error);
+    if (!version || !file_version) {
+        return true;
     }
-    struct params last_file;
-    bool usable = ledger_read(log, file_version, &last_file, error) &&
-                  ledger_read(log, *version, params, error);
-    if (usable) {
-        announce(journal, EVENT_INFO, "edited in the vessel file", &last_file, file);
-        apply_edits(params, &last_file, file);
-        usable = config_fit_for_sea(params, error);
+    const bool read = ledger_last_approval(log, &logged->entry, error) &&
+                      ledger_read(log, file_version, &logged->file, error) &&
+                      ledger_read(log, version, &logged->params, error);
+    logged->version = read ? version : 0;
+    return read;
+}
+
+/* A new log, another boat's, or an old backup does not hold it. */
+static bool holds(struct log *log, const struct approval *saved)
+{
+    struct error ignored;
+    uint32_t version = 0;
+    struct params params;
+    return ledger_approved_by(log, saved->entry, &version, &ignored) && version == saved->version &&
+           ledger_read(log, version, &params, &ignored) && params_equal(&params, &saved->params);
+}
+
+struct baseline baseline_choose(struct log *log, const struct approval *saved,
+                                const struct params *file, struct journal *journal)
+{
+    struct error error;
+    struct approval logged = {0};
+    if (log && !read_logged(log, &logged, &error)) {
+        journal_add(journal, EVENT_ALARM, "parameters", "the log's baseline is passed over: %s",
+                    error.message);
     }
-    if (!usable) {
+    const bool from_log = logged.version && (!saved->version || holds(log, saved));
+    struct baseline baseline = {from_log ? logged : *saved, from_log ? logged.version : 0, !from_log};
+    struct approval *approval = &baseline.approval;
+    if (!approval->version) {
+        approval->params = approval->file = *file;
+        return baseline;
+    }
+    announce(journal, EVENT_INFO, "edited in the vessel file", &approval->file, file);
+    apply_edits(&approval->params, &approval->file, file);
+    baseline.is_new |= !params_equal(&approval->file, file);
+    approval->file = *file;
+    if (!config_fit_for_sea(&approval->params, &error)) {
         journal_add(journal, EVENT_ALARM, "parameters",
-                    "the vessel file alone is used, in place of baseline %u: %s", *version,
-                    error->message);
-        *params = *file;
+                    "the vessel file alone is used, in place of baseline %u: %s", approval->version,
+                    error.message);
+        approval->params = *file;
+        baseline.is_new = true;
     }
     announce(journal, EVENT_WARNING, "the approved baseline overrides the vessel file", file,
-             params);
-    return (usable && params_equal(&last_file, file)) ||
-           adopt(log, file, file_version, params, version, error);
+             &approval->params);
+    return baseline;
+}
+
+/* Records the file and, if they differ from it, the parameters too; and approves the latter. */
+bool baseline_record(struct log *log, struct baseline *baseline, struct error *error)
+{
+    struct approval recorded = baseline->approval;
+    struct set_source file_source = {0, BASELINE_FILE_ORIGIN, AUTHOR, NULL};
+    const struct set_source merge_source = {baseline->parent, "merge", AUTHOR, NULL};
+    const char *note =
+        recorded.version && !baseline->parent ? "from the state file" : "from the vessel file";
+    if (baseline->is_new &&
+        !(ledger_latest_of(log, BASELINE_FILE_ORIGIN, &file_source.parent, error) &&
+          ledger_add(log, &recorded.file, &file_source, &recorded.version, error) &&
+          (params_equal(&recorded.file, &recorded.params) ||
+           ledger_add(log, &recorded.params, &merge_source, &recorded.version, error)) &&
+          ledger_mark(log, recorded.version, SET_APPROVED, AUTHOR, note, error) &&
+          ledger_last_approval(log, &recorded.entry, error) && log_commit(log, error))) {
+        return false;
+    }
+    baseline->approval = recorded;
+    return true;
 }

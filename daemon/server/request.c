@@ -45,6 +45,7 @@ static bool handle_wait(struct request *request, struct error *error)
 static bool handle_heartbeat(struct request *request, struct error *error)
 {
     (void)error;
+    request->is_shore_link = true;
     const struct loop_parts *parts = &request->service->parts;
     desk_hear_shore(parts->desk, parts->clock_link >= 0 ? HEARTBEAT_INTERVAL_S : 0);
     return true;
@@ -58,6 +59,19 @@ static bool is_abandoned(const struct request *request, const struct order *orde
     return order->kind != ORDER_STOP && order->kind != ORDER_DISARM && poll(&link, 1, 0) > 0;
 }
 
+/* An order is acknowledged once a crash would not forget it. The levers cannot wait for that. */
+static void follow_up(struct service *service, enum order_kind kind, bool accepted)
+{
+    const bool levers = kind == ORDER_MANUAL || kind == ORDER_BENCH;
+    const bool ends_steering = kind == ORDER_DISARM || kind == ORDER_STOP;
+    if (accepted ? ends_steering : kind == ORDER_MANUAL) {
+        helm_free(&service->helm);
+    }
+    if (accepted && !levers) {
+        store_catch_up(service->parts.store);
+    }
+}
+
 static bool give_order(struct request *request, struct mission *mission, struct error *error)
 {
     struct order order;
@@ -69,10 +83,16 @@ static bool give_order(struct request *request, struct mission *mission, struct 
         (order.kind == ORDER_ARM || order.kind == ORDER_ARM_MANUAL)) {
         return error_failed(error, REQUEST_BENCH_PROBLEM "; " REQUEST_BENCH_REMEDY);
     }
+    struct service *service = request->service;
+    if (order.kind == ORDER_MANUAL && !helm_claim(&service->helm, request->message, request->socket, service->parts.journal, error)) {
+        request->code = "held";
+        return false;
+    }
     if (is_abandoned(request, &order) ||
         !desk_order(request->service->parts.desk, &order, mission, &reply)) {
         return error_failed(error, "no control step took the order, and it has been dropped");
     }
+    follow_up(service, order.kind, reply.accepted);
     if (order.kind == ORDER_STOP && !latch_is_durable(request->service->parts.latch)) {
         text_append(reply.text, sizeof reply.text,
                     "; but it is not on the disk yet, so a restart now may forget it");
@@ -103,6 +123,8 @@ static bool handle_event(struct request *request, struct error *error)
             journal_add(request->service->parts.journal, level, topic, "%s", text);
             if (strcmp(topic, PROTOCOL_BENCH_TOPIC) == 0) {
                 request->service->bench_failed = level == EVENT_ALARM;
+store_note_bench(request->service->parts.store, level == EVENT_ALARM);
+store_catch_up(request->service->parts.store);
             }
             return true;
         }

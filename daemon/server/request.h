@@ -5,6 +5,7 @@
 
 #include "common/json.h"
 #include "daemon/loop/loop.h"
+#include "daemon/server/helm.h"
 
 /* What the handlers share. */
 struct service {
@@ -16,6 +17,7 @@ struct service {
     _Atomic uint32_t baseline_version;
     struct params current;
     struct params baseline;
+    struct helm helm;
     _Atomic bool bench_failed; /* the last bench test found a direction wrong */
     bool policy_missing;
     uint64_t files_stamp; /* from cautions_stamp_files, at the start */
@@ -28,6 +30,7 @@ struct request {
     struct service *service;
     int socket;
     struct follower follower;
+    bool is_shore_link; /* it has sent a heartbeat */
     json_t *message;
     json_t *reply;    /* for the handler to add to */
     const char *code; /* of a failure, if the error's kind does not say enough */

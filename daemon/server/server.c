@@ -11,6 +11,9 @@
 
 #define MAX_CLIENTS 32
 
+/* A heartbeat is due every 2 s. */
+#define LINK_SILENCE_S 10.0
+
 /* A client that is dropped keeps its slot until its request has ended. */
 #define SLOTS ((size_t)4 * MAX_CLIENTS)
 
@@ -26,7 +29,9 @@ struct slot {
     pthread_t thread;
     int socket;
     _Atomic enum slot_state state;
+    double accepted_s;
     _Atomic double heard_s;
+    _Atomic bool is_shore_link;
 };
 
 /* Only the accepting thread closes sockets and frees slots. */
@@ -48,6 +53,7 @@ static void *serve(void *argument)
         }
         slot->heard_s = clock_monotonic_s();
         json_t *reply = request.message ? request_answer(&request) : protocol_refusal(NULL, &error);
+        slot->is_shore_link = request.is_shore_link;
         open = lines_send(&lines, reply, &error);
         json_decref(reply);
         json_decref(request.message);
@@ -66,27 +72,45 @@ static void free_slot(struct slot *slot)
     slot->state = SLOT_FREE;
 }
 
+/* NULL while there is room. A live shore link goes only if links hold half of the places, and then
+ * it is the newest. */
+static struct slot *choose_to_drop(struct server *server)
+{
+    const double now_s = clock_monotonic_s();
+    struct slot *idlest = NULL;
+    struct slot *newest_link = NULL;
+    size_t serving = 0;
+    size_t links = 0;
+    for (struct slot *slot = server->slots; slot < server->slots + SLOTS; slot++) {
+        if (slot->state != SLOT_SERVING) {
+            continue;
+        }
+        serving++;
+        if (slot->is_shore_link && now_s - slot->heard_s < LINK_SILENCE_S) {
+            links++;
+            newest_link = !newest_link || slot->accepted_s > newest_link->accepted_s ? slot : newest_link;
+        } else {
+            idlest = !idlest || slot->heard_s < idlest->heard_s ? slot : idlest;
+        }
+    }
+    return serving < MAX_CLIENTS ? NULL : links > MAX_CLIENTS / 2 ? newest_link : idlest;
+}
+
 /* NULL if every slot is held by a request that has not ended. */
 static struct slot *make_room(struct server *server)
 {
     struct slot *vacant = NULL;
-    struct slot *idlest = NULL;
-    size_t serving = 0;
     for (struct slot *slot = server->slots; slot < server->slots + SLOTS; slot++) {
         if (slot->state == SLOT_ENDED) {
             free_slot(slot);
         }
-        if (slot->state == SLOT_FREE) {
-            vacant = vacant ? vacant : slot;
-        } else if (slot->state == SLOT_SERVING) {
-            serving++;
-            idlest = !idlest || slot->heard_s < idlest->heard_s ? slot : idlest;
-        }
+        vacant = !vacant && slot->state == SLOT_FREE ? slot : vacant;
     }
+    /* A stop that its thread has not read yet is still read, and obeyed. */
+    struct slot *dropped = choose_to_drop(server);
     enum slot_state expected = SLOT_SERVING;
-    if (serving >= MAX_CLIENTS &&
-        atomic_compare_exchange_strong(&idlest->state, &expected, SLOT_DROPPED)) {
-        shutdown(idlest->socket, SHUT_RDWR);
+    if (dropped && atomic_compare_exchange_strong(&dropped->state, &expected, SLOT_DROPPED)) {
+        shutdown(dropped->socket, SHUT_RDWR);
     }
     return vacant;
 }
@@ -113,7 +137,8 @@ void server_accept(struct server *server, int listener)
     setsockopt(link, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     slot->server = server;
     slot->socket = link;
-    slot->heard_s = clock_monotonic_s();
+    slot->heard_s = slot->accepted_s = clock_monotonic_s();
+    slot->is_shore_link = false;
     slot->state = SLOT_SERVING;
     slot->thread = thread_start("client", serve, slot);
 }

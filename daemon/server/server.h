@@ -1,6 +1,6 @@
 /* Serves the control socket, with a thread for each connection: a client that stalls holds up only
  * itself. When there are too many, the one that has been idle longest is dropped, so that an
- * emergency stop always gets in. */
+ * emergency stop always gets in. The shore link's heartbeat keeps its place. */
 #pragma once
 
 #include "daemon/server/request.h"

@@ -16,6 +16,7 @@ struct change {
     uint32_t version;  /* for the reply */
     uint32_t approved; /* these two are 0 for none */
     uint32_t staged;
+    int64_t approval_entry;
     struct params baseline; /* of the approved set */
     struct params params;   /* of the staged set */
     bool urgent;            /* a bad set must not finish its leg */
@@ -168,7 +169,7 @@ static bool approve(struct change *change, bool rollback, struct error *error)
     }
     change->baseline = adoption_apply(&adoption, &service->baseline);
     if (!adoption_approve(change->log, &adoption, &change->baseline, service->baseline_version,
-                          &change->approved, error)) {
+                          &change->approved, error) || !ledger_last_approval(change->log, &change->approval_entry, error)) {
         return false;
     }
     change->version = change->staged = change->approved;
@@ -244,6 +245,7 @@ static void put_into_effect(const struct change *change)
                     changes[0] ? ": " : "", changes);
         service->baseline = change->baseline;
         service->baseline_version = change->approved;
+        store_note_approval(service->parts.store, &(struct approval){change->approved, change->approval_entry, change->baseline, service->parts.config->params});
     }
     if (change->staged) {
         baseline_describe(changes, sizeof changes, &change->current, &change->params);
@@ -278,7 +280,9 @@ static bool record_and_apply(struct change *change, change_maker *make, struct e
         put_into_effect(change);
     }
     pthread_mutex_unlock(&service->sets_lock);
-    return keeper_give_back(service->parts.keeper, made, error);
+    const bool kept = keeper_give_back(service->parts.keeper, made, error);
+    store_catch_up(service->parts.store);
+    return kept;
 }
 
 static bool make_change(struct request *request, change_maker *make, struct error *error)

@@ -123,11 +123,11 @@ static json_t *checks_to_json(const struct service *service, const struct pilot_
     return list;
 }
 
-static json_t *present_cautions(const struct service *service, const struct params *params)
+static json_t *present_cautions(const struct service *service, const struct params *params, const struct keeper_status *log)
 {
     const struct config *config = service->parts.config;
     return cautions_to_json(
-        &(struct circumstances){config, params, service->policy_missing,
+        &(struct circumstances){config, params, service->policy_missing, log->free_bytes < KEEPER_LOW_DISK_BYTES,
                                 cautions_stamp_files(config) != service->files_stamp});
 }
 
@@ -188,8 +188,8 @@ static json_t *events_to_json(struct journal *journal, int64_t after)
 static json_t *log_to_json(const char *path, const struct keeper_status *log)
 {
     const bool healthy = log->commits > 0 && !log->failing && log->behind_s < LOG_LATE_S;
-    return json_pack("{s:o, s:b, s:f, s:o}", "path", json_plain(path), "healthy", healthy,
-                     "behind_s", log->behind_s, "problem", json_plain(log->problem));
+    return json_pack("{s:o, s:b, s:f, s:o, s:o}", "path", json_plain(path), "healthy", healthy,
+                     "behind_s", log->behind_s, "free_mb", json_measure(log->free_bytes / 1e6), "problem", json_plain(log->problem));
 }
 
 static json_t *params_versions_to_json(const struct service *service,
@@ -201,7 +201,7 @@ static json_t *params_versions_to_json(const struct service *service,
                      (json_int_t)service->baseline_version);
 }
 
-json_t *status_to_json(const struct service *service, bool detail, int64_t events_after)
+json_t *status_to_json(struct service *service, bool detail, int64_t events_after)
 {
     const struct loop_parts *parts = &service->parts;
     struct snapshot *snapshot = desk_snapshot(parts->desk);
@@ -216,7 +216,7 @@ json_t *status_to_json(const struct service *service, bool detail, int64_t event
         {"reason", json_plain(status->reason)},
         {"ready", json_boolean(snapshot->steps > 0 && json_array_size(checks) == 0)},
         {"checks", checks},
-        {"cautions", present_cautions(service, &snapshot->params)},
+        {"cautions", present_cautions(service, &snapshot->params, &log)},
         {"failsafes", failsafes_to_json(snapshot->failsafes)},
         {"own", own_to_json(status)},
         {"home", json_pack("{s:o, s:o}", "lat", json_measure(status->home.lat_deg), "lon",
@@ -228,6 +228,7 @@ json_t *status_to_json(const struct service *service, bool detail, int64_t event
         {"drive", drive_to_json(parts, &snapshot->command)},
         {"sensors", devices_to_json(snapshot->instruments, parts->config->instruments.count)},
         {"link", json_pack("{s:o}", "age_s", json_measure(snapshot->shore_age_s))},
+        {"helm", status->mode == MODE_MANUAL ? helm_to_json(&service->helm) : json_null()},
         {"params", params_versions_to_json(service, snapshot)},
         {"log", log_to_json(parts->config->log_path, &log)},
         {"run", json_integer(log.run)},

@@ -6,4 +6,4 @@
 /* `detail` adds what a chart display needs: the route, the mission's points and the targets. The
  * events are all those kept whose number is above `events_after`; if that is negative, the latest.
  */
-json_t *status_to_json(const struct service *service, bool detail, int64_t events_after);
+json_t *status_to_json(struct service *service, bool detail, int64_t events_after);

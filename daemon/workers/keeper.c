@@ -22,9 +22,10 @@ struct keeper {
     double keep_bytes;
     struct journal *journal;
     pthread_t thread;
-    struct batch writing; /* these three are the thread's own */
+    struct batch writing; /* these four are the thread's own */
     double writing_until_s;
     bool writing_has_leg;
+    bool disk_low;
 
     pthread_mutex_t log_lock;
 
@@ -43,6 +44,10 @@ struct keeper {
 
 struct log *keeper_borrow(struct keeper *keeper, struct error *error)
 {
+    if (!keeper->log) {
+        error_set(error, ERROR_FAILED, "there is no trial log: %s", keeper->status.problem);
+        return NULL;
+    }
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += LONGEST_WAIT_S;
@@ -126,6 +131,21 @@ static void write_batch(struct keeper *keeper)
     note_outcome(keeper, written, legs, &error);
 }
 
+/* It warns again only after there has been room to spare. */
+static void watch_disk(struct keeper *keeper)
+{
+    const double free_bytes = keeper->log ? log_free_bytes(keeper->log) : NAN;
+    if (free_bytes < KEEPER_LOW_DISK_BYTES && !keeper->disk_low) {
+        journal_add(keeper->journal, EVENT_WARNING, "log",
+                    "the trial log's disk has %.0f MB left; when it is full, no mission can start",
+                    free_bytes / 1e6);
+    }
+    keeper->disk_low = free_bytes < KEEPER_LOW_DISK_BYTES * (keeper->disk_low ? 2 : 1);
+    monitor_lock(&keeper->monitor);
+    keeper->status.free_bytes = free_bytes;
+    monitor_unlock(&keeper->monitor);
+}
+
 static bool is_urgent(const struct keeper *keeper)
 {
     return !keeper->status.failing && keeper->filling.used > 0 &&
@@ -144,13 +164,15 @@ static void *write_batches(void *argument)
         open = !keeper->monitor.closing;
         monitor_unlock(&keeper->monitor);
         due_s = clock_monotonic_s() + COMMIT_INTERVAL_S;
+        watch_disk(keeper);
         write_batch(keeper);
     }
     return NULL;
 }
 
-struct keeper *keeper_start(struct log *log, double keep_bytes, struct journal *journal)
+struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes, struct journal *journal)
 {
+    const int64_t run = log ? log_current_run(log) : 0;
     struct keeper *keeper = memory_new(1, sizeof *keeper);
     *keeper = (struct keeper){.log = log,
                               .keep_bytes = keep_bytes,
@@ -158,9 +180,10 @@ struct keeper *keeper_start(struct log *log, double keep_bytes, struct journal *
                               .log_lock = PTHREAD_MUTEX_INITIALIZER,
                               .writing = batch_create(BATCH_BYTES),
                               .filling = batch_create(BATCH_BYTES),
-                              .recorder = recorder_create(log_current_run(log)),
+                              .recorder = recorder_create(run),
                               .durable_until_s = clock_monotonic_s(),
-                              .status = {.run = log_current_run(log), .legs = last_leg(log, 0)}};
+                              .status = {.run = run, .legs = log ? last_leg(log, 0) : 0, .free_bytes = NAN, .failing = !log}};
+    text_format(keeper->status.problem, sizeof keeper->status.problem, "%s", log ? "" : problem);
     monitor_init(&keeper->monitor);
     keeper->thread = thread_start("log", write_batches, keeper);
     return keeper;
@@ -199,6 +222,9 @@ void keeper_destroy(struct keeper *keeper)
 void keeper_record(struct keeper *keeper, const struct pilot_input *input,
                    const struct pilot_output *output, const struct pilot_status *status)
 {
+    if (!keeper->log) {
+        return;
+    }
     monitor_lock(&keeper->monitor);
     const bool recorded = recorder_add_step(&keeper->recorder, &keeper->filling, clock_utc_s(),
                                             input, output, status);

@@ -129,16 +129,7 @@ double database_real(sqlite3_stmt *row, int column)
 bool database_params(const char *text, struct params *params, struct error *error)
 {
     json_t *object = json_loads(text, 0, NULL);
-    const char *name = NULL;
-    json_t *value = NULL;
-    void *next = NULL;
-    json_object_foreach_safe (object, next, name, value) {
-        if (!field_find(params_fields, name)) {
-            json_object_del(object, name);
-        }
-    }
-    *params = params_default;
-    const bool read = params_from_json(params, object, error);
+    const bool read = params_from_stored(params, object, error);
     json_decref(object);
     return read;
 }

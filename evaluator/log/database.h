@@ -49,6 +49,5 @@ bool database_integer(struct log *log, const char *sql, const struct cell *cells
 /* NaN for NULL. */
 double database_real(sqlite3_stmt *row, int column);
 
-/* Reads a set that a CELL_PARAMS wrote, in any release: parameters that have come since take their
- * defaults, and those that have gone are passed over. */
+/* Reads a set that a CELL_PARAMS wrote, as params_from_stored does. */
 bool database_params(const char *text, struct params *params, struct error *error);

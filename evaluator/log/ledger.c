@@ -99,6 +99,18 @@ bool ledger_baseline(struct log *log, uint32_t *version, struct error *error)
     return query_version(log, "SELECT version FROM baseline", NULL, 0, version, error);
 }
 
+bool ledger_last_approval(struct log *log, int64_t *entry, struct error *error)
+{
+    return database_integer(log, "SELECT max(id) FROM parameter_history WHERE state = 'approved'",
+                            NULL, 0, entry, error);
+}
+
+bool ledger_approved_by(struct log *log, int64_t entry, uint32_t *version, struct error *error)
+{
+    return query_version(log, "SELECT version FROM parameter_history WHERE id = ? AND state = 'approved'",
+                         CELLS(cell_integer(entry)), version, error);
+}
+
 bool ledger_latest_of(struct log *log, const char *origin, uint32_t *version, struct error *error)
 {
     return query_version(log, "SELECT max(version) FROM parameter_sets WHERE origin = ?",

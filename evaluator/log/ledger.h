@@ -47,6 +47,11 @@ bool ledger_mark(struct log *log, uint32_t version, enum set_state state, const 
 /* 0 if no set has been approved. */
 bool ledger_baseline(struct log *log, uint32_t *version, struct error *error);
 
+/* The id in the history of the approval that made the baseline, or 0; and the set that the entry
+ * with an id approved, or 0. */
+bool ledger_last_approval(struct log *log, int64_t *entry, struct error *error);
+bool ledger_approved_by(struct log *log, int64_t entry, uint32_t *version, struct error *error);
+
 /* The newest set of that origin, or 0. */
 bool ledger_latest_of(struct log *log, const char *origin, uint32_t *version, struct error *error);
 

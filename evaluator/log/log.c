@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "common/memory.h"
@@ -133,6 +134,22 @@ struct log *log_open(const char *path, enum log_access access, struct error *err
     }
     log_close(log);
     return NULL;
+}
+
+bool log_has_writer(const char *path)
+{
+    const int probe = open(path, O_RDONLY | O_CLOEXEC);
+    const bool locked = probe >= 0 && flock(probe, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (probe >= 0) {
+        close(probe);
+    }
+    return locked;
+}
+
+double log_free_bytes(const struct log *log)
+{
+    struct statvfs disk;
+    return statvfs(log->path, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : NAN;
 }
 
 bool log_commit(struct log *log, struct error *error)

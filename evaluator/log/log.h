@@ -25,6 +25,12 @@ struct log;
 /* Refuses a file that is not a trial log, or is of a later release. */
 struct log *log_open(const char *path, enum log_access access, struct error *error);
 
+/* Whether another program has it open for writing. Only for a caller that does not have it open. */
+bool log_has_writer(const char *path);
+
+/* The room on its disk for an ordinary user, or NaN. Any thread may ask. */
+double log_free_bytes(const struct log *log);
+
 /* Writes gather in one transaction until this makes them durable. When a write or a commit fails,
  * everything since the last commit is undone, and the log can be used again. */
 bool log_commit(struct log *log, struct error *error);

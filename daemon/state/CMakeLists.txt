@@ -1,0 +1,1 @@
+cox_library(state SOURCES saved.c store.c USES control pilot workers)
