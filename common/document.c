@@ -8,12 +8,14 @@
 #include "common/json.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "common/units.h"
 
 #define SIZE_LIMIT (4 * MEBIBYTE)
 #define DEPTH_LIMIT 32
 #define ANCHORS_LIMIT 256
 #define KEYS_LIMIT 512
 #define KEY_SIZE 128
+#define DOTS_LIMIT 20000
 
 static yaml_parser_t *parser_start(yaml_parser_t *parser, const char *bytes, size_t size)
 {
@@ -97,6 +99,55 @@ static bool check_shape(const char *path, const char *bytes, size_t size, struct
     return good;
 }
 
+static const yaml_node_t *node_at(const struct document *document, int index)
+{
+    return yaml_document_get_node((yaml_document_t *)&document->yaml, index);
+}
+
+static const char *scalar_text(const yaml_node_t *node)
+{
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
+}
+
+/* "a.b: 1" may have to be handed over as the mapping {b: 1}. Adding a node moves all the others, so
+ * each ending of each dotted key gets its two nodes now: the ending, and then an empty mapping. */
+static void add_spare_nodes(struct document *document, int key_index, int *dots)
+{
+    yaml_document_t *yaml = &document->yaml;
+    const yaml_node_t key = *node_at(document, key_index);
+    const char *text = scalar_text(&key);
+    for (const char *dot = text && key.data.scalar.length < KEY_SIZE ? strchr(text, '.') : NULL;
+         dot && ++*dots <= DOTS_LIMIT; dot = strchr(dot + 1, '.')) {
+        const int spares[] = {
+            yaml_document_add_scalar(yaml, NULL, (yaml_char_t *)dot + 1, -1, YAML_ANY_SCALAR_STYLE),
+            yaml_document_add_mapping(yaml, NULL, YAML_ANY_MAPPING_STYLE)};
+        for (size_t index = 0; index < COUNT_OF(spares); index++) {
+            yaml_node_t *spare = memory_require(yaml_document_get_node(yaml, spares[index]));
+            spare->start_mark = key.start_mark;
+        }
+    }
+}
+
+static bool prepare_dotted_keys(struct document *document, struct error *error)
+{
+    int dots = 0;
+    document->first_spare = (int)(document->yaml.nodes.top - document->yaml.nodes.start) + 1;
+    for (int index = 1; index < document->first_spare; index++) {
+        const yaml_node_t node = *node_at(document, index);
+        if (node.type == YAML_MAPPING_NODE) {
+            for (const yaml_node_pair_t *pair = node.data.mapping.pairs.start;
+                 pair < node.data.mapping.pairs.top; pair++) {
+                add_spare_nodes(document, pair->key, &dots);
+            }
+        }
+    }
+    if (dots > DOTS_LIMIT) {
+        document_close(document);
+        return error_input(error, "%s: more than %d dots in keys", document->path, DOTS_LIMIT);
+    }
+    return true;
+}
+
 bool document_open(struct document *document, const char *path, struct error *error)
 {
     size_t size = 0;
@@ -112,17 +163,12 @@ bool document_open(struct document *document, const char *path, struct error *er
         (yaml_parser_load(&parser, &document->yaml) || parser_fault(&parser, path, bytes, error));
     yaml_parser_delete(&parser);
     free(bytes);
-    return loaded;
+    return loaded && prepare_dotted_keys(document, error);
 }
 
 void document_close(struct document *document)
 {
     yaml_document_delete(&document->yaml);
-}
-
-static const yaml_node_t *node_at(const struct document *document, int index)
-{
-    return yaml_document_get_node((yaml_document_t *)&document->yaml, index);
 }
 
 const yaml_node_t *document_root(const struct document *document)
@@ -135,14 +181,70 @@ void document_locate(const struct document *document, const yaml_node_t *node, s
     error_prefix(error, "%s:%zu", document->path, node ? node->start_mark.line + 1 : 1);
 }
 
-static const char *scalar_text(const yaml_node_t *node)
-{
-    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
-}
-
 static bool is_empty(const yaml_node_t *node)
 {
     return !node || (node->type == YAML_SCALAR_NODE && node->data.scalar.length == 0);
+}
+
+/* The spare node that holds the key from this offset on. */
+static int find_ending(const struct document *document, const yaml_node_t *key, size_t offset)
+{
+    const yaml_node_t *node = NULL;
+    int index = document->first_spare;
+    while ((node = node_at(document, index)) &&
+           (node->start_mark.index != key->start_mark.index ||
+            node->data.scalar.length + offset != key->data.scalar.length)) {
+        index += 2;
+    }
+    return node ? index : 0;
+}
+
+static void append_pair(const struct document *document, int mapping, int key, int value)
+{
+    yaml_document_t *yaml = (yaml_document_t *)&document->yaml;
+    memory_require(yaml_document_append_mapping_pair(yaml, mapping, key, value) ? yaml : NULL);
+}
+
+bool document_part(const struct document *document, const yaml_node_t *mapping, const char *name,
+                   const yaml_node_t **part, struct error *error)
+{
+    *part = NULL;
+    if (!mapping || mapping->type != YAML_MAPPING_NODE) {
+        return true;
+    }
+    const size_t length = strlen(name);
+    int gathered = 0;
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = node_at(document, pair->key);
+        const char *text = scalar_text(key);
+        if (!text || strncasecmp(text, name, length) != 0) {
+            continue;
+        }
+        *part = text[length] == '\0' ? node_at(document, pair->value) : *part;
+        const int ending = text[length] == '.' ? find_ending(document, key, length + 1) : 0;
+        if (ending && !gathered) {
+            gathered = ending + 1;
+            yaml_node_t *spare = (yaml_node_t *)node_at(document, gathered);
+            spare->data.mapping.pairs.top = spare->data.mapping.pairs.start;
+        }
+        if (ending) {
+            append_pair(document, gathered, ending, pair->value);
+        }
+    }
+    if (gathered && !is_empty(*part)) {
+        if ((*part)->type != YAML_MAPPING_NODE) {
+            return document_refuse(document, node_at(document, gathered), error,
+                                   "'%s' is already set on line %zu", name,
+                                   (*part)->start_mark.line + 1);
+        }
+        for (const yaml_node_pair_t *pair = (*part)->data.mapping.pairs.start;
+             pair < (*part)->data.mapping.pairs.top; pair++) {
+            append_pair(document, gathered, pair->key, pair->value);
+        }
+    }
+    *part = gathered ? node_at(document, gathered) : *part;
+    return true;
 }
 
 bool document_read_value(const struct document *document, const yaml_node_t *node,
@@ -232,15 +334,37 @@ static bool refuse_unknown(const struct reading *reading, const yaml_node_t *key
 
 static bool read_mapping(struct reading *reading, const yaml_node_t *node, const char *section);
 
-static bool read_pair(struct reading *reading, const yaml_node_t *key, const yaml_node_t *value,
-                      const char *name)
+/* Whether the key is the field's, or one inside a field that is a part of the document. */
+static bool belongs_to(const struct field *field, const char *name)
+{
+    const size_t length = strlen(field->name);
+    return strncasecmp(field->name, name, length) == 0 &&
+           (name[length] == '\0' || (name[length] == '.' && field->type == FIELD_NODE));
+}
+
+static bool is_seen(const struct reading *reading, const struct field *field)
+{
+    for (size_t index = 0; index < reading->seen_count; index++) {
+        if (belongs_to(field, reading->seen[index].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `prefix` is the length of the sections in front of the key in `name`. */
+static bool read_pair(struct reading *reading, const yaml_node_t *mapping, size_t prefix,
+                      const yaml_node_t *key, const yaml_node_t *value, const char *name)
 {
     const size_t first_line = line_seen(reading, name);
     if (first_line) {
         return document_refuse(reading->document, key, reading->error,
                                "'%s' is repeated; it is first set on line %zu", name, first_line);
     }
-    assert(reading->seen_count < KEYS_LIMIT); /* only our own tables' names get this far twice */
+    if (reading->seen_count == KEYS_LIMIT) {
+        return document_refuse(reading->document, key, reading->error, "more than %d keys",
+                               KEYS_LIMIT);
+    }
     text_format(reading->seen[reading->seen_count].name, KEY_SIZE, "%s", name);
     reading->seen[reading->seen_count++].line = key->start_mark.line + 1;
 
@@ -248,6 +372,10 @@ static bool read_pair(struct reading *reading, const yaml_node_t *key, const yam
     for (size_t index = 0; index < reading->binding_count; index++) {
         const struct binding *binding = &reading->bindings[index];
         for (const struct field *field = binding->table; field->name; field++) {
+            if (field->type == FIELD_NODE && belongs_to(field, name)) {
+                return document_part(reading->document, mapping, field->name + prefix,
+                                     field_member(field, binding->target), reading->error);
+            }
             if (strncasecmp(field->name, name, length) != 0) {
                 continue;
             }
@@ -280,7 +408,8 @@ static bool read_mapping(struct reading *reading, const yaml_node_t *node, const
         }
         char name[KEY_SIZE];
         text_format(name, sizeof name, "%s%s%s", section, section[0] ? "." : "", scalar_text(key));
-        if (!read_pair(reading, key, node_at(reading->document, pair->value), name)) {
+        if (!read_pair(reading, node, strlen(section) + (section[0] != 0), key,
+                       node_at(reading->document, pair->value), name)) {
             return false;
         }
     }
@@ -301,7 +430,7 @@ bool document_read_bindings(const struct document *document, const yaml_node_t *
     }
     for (size_t index = 0; index < count; index++) {
         for (const struct field *field = bindings[index].table; field->name; field++) {
-            if (field->required && !line_seen(&reading, field->name)) {
+            if (field->required && !is_seen(&reading, field)) {
                 return document_refuse(document, node, error, "'%s' is missing", field->name);
             }
         }

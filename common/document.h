@@ -10,6 +10,7 @@
 struct document {
     char path[PATH_MAX];
     yaml_document_t yaml;
+    int first_spare; /* the nodes from here on are not the file's */
 };
 
 /* A table, and the struct that its fields are members of. */
@@ -32,6 +33,11 @@ bool document_read(const struct document *document, const yaml_node_t *node,
 /* The same, for a mapping whose keys belong to several structs. */
 bool document_read_bindings(const struct document *document, const yaml_node_t *node,
                             const struct binding *bindings, size_t count, struct error *error);
+
+/* The value of a mapping's key, together with what is written under dotted keys that begin with it;
+ * or NULL. A FIELD_NODE is read this way. */
+bool document_part(const struct document *document, const yaml_node_t *mapping, const char *name,
+                   const yaml_node_t **part, struct error *error);
 
 /* Reads one value, such as an item of a list. */
 bool document_read_value(const struct document *document, const yaml_node_t *node,

@@ -50,8 +50,8 @@ static bool write_whole(const char *path, const void *bytes, size_t size, bool s
     if (!stream) {
         return false;
     }
-    const bool written =
-        fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 && (!synced || fsync(fileno(stream)) == 0);
+    const bool written = fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 &&
+                         (!synced || fsync(fileno(stream)) == 0);
     return fclose(stream) == 0 && written;
 }
 
@@ -67,13 +67,15 @@ static bool sync_folder_of(const char *path)
     return close(descriptor) == 0 && synced;
 }
 
-static bool replace(const char *path, const void *bytes, size_t size, bool synced, struct error *error)
+static bool replace(const char *path, const void *bytes, size_t size, bool synced,
+                    struct error *error)
 {
     char draft[PATH_MAX];
     if (!text_format(draft, sizeof draft, "%s.%d.new", path, gettid())) {
         return error_input(error, "%s: %s", path, strerror(ENAMETOOLONG));
     }
-    if (write_whole(draft, bytes, size, synced) && rename(draft, path) == 0 && (!synced || sync_folder_of(path))) {
+    if (write_whole(draft, bytes, size, synced) && rename(draft, path) == 0 &&
+        (!synced || sync_folder_of(path))) {
         return true;
     }
     error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));

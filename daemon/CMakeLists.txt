@@ -4,6 +4,7 @@ add_subdirectory(lockstep)
 add_subdirectory(loop)
 add_subdirectory(server)
 add_subdirectory(state)
+add_subdirectory(vetting)
 add_subdirectory(workers)
 
 cox_program(coxd SOURCES main.c options.c USES chart policy server)

@@ -101,9 +101,9 @@ static void settle_parameters(struct daemon *daemon)
     const struct config *config = &daemon->options.config;
     struct log *readable =
         daemon->log ? NULL : log_open(config->log_path, LOG_READ, &(struct error){0});
-    struct baseline baseline =
-        baseline_choose(daemon->log ? daemon->log : readable, &store_inherited(daemon->store)->approval,
-                        &config->params, daemon->journal);
+    struct baseline baseline = baseline_choose(daemon->log ? daemon->log : readable,
+                                               &store_inherited(daemon->store)->approval,
+                                               &config->params, daemon->journal);
     log_close(readable);
     if (daemon->log && baseline_record(daemon->log, &baseline, &daemon->log_problem)) {
         store_note_approval(daemon->store, &baseline.approval);
@@ -181,7 +181,8 @@ static void sail(struct daemon *daemon)
     const uint32_t version = daemon->setup.params_version;
     struct journal *journal = daemon->journal;
     struct latch *latch = latch_start(config->log_path, journal);
-    journal_add(journal, EVENT_INFO, "daemon", "run %lld starts, with parameter set %u", daemon->log ? (long long)log_current_run(daemon->log) : 0, version);
+    journal_add(journal, EVENT_INFO, "daemon", "run %lld starts, with parameter set %u",
+                daemon->log ? (long long)log_current_run(daemon->log) : 0, version);
     struct pilot *pilot = pilot_create(&daemon->setup);
     const struct loop_parts parts = {
         .config = config,
@@ -189,7 +190,8 @@ static void sail(struct daemon *daemon)
         .desk = desk_create(pilot, version),
         .motor = motor_start(&config->drive, daemon->clock_link < 0, journal),
         .plotter = plotter_start(daemon->chart),
-        .keeper = keeper_start(daemon->log, daemon->log_problem.message, config->log_keep_mb * MEGABYTE, journal),
+        .keeper = keeper_start(daemon->log, daemon->log_problem.message,
+                               config->log_keep_mb * MEGABYTE, journal),
         .latch = latch,
         .store = daemon->store,
         .journal = journal,
@@ -201,7 +203,9 @@ static void sail(struct daemon *daemon)
                               .sets_lock = PTHREAD_MUTEX_INITIALIZER,
                               .current = daemon->setup.params,
                               .baseline = daemon->setup.params,
-                              .helm.lock = PTHREAD_MUTEX_INITIALIZER, .bench_failed = store_inherited(daemon->store)->bench_failed, .policy_missing = !daemon->policy,
+                              .helm.lock = PTHREAD_MUTEX_INITIALIZER,
+                              .bench_failed = store_inherited(daemon->store)->bench_failed,
+                              .policy_missing = !daemon->policy,
                               .files_stamp = daemon->files_stamp};
     struct server *server = server_create(&service);
     struct loop *loop = loop_start(&parts);

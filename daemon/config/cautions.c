@@ -34,7 +34,7 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
          "the vessel file, chart or policy has changed since coxd read it",
          "restart coxd, with the boat made fast"},
         {circumstances->disk_low, "disk", "the trial log's disk is nearly full",
- "make room, or set log.keep_mb"},
+         "make room, or set log.keep_mb"},
         {!config->chart[0], "chart", "there is no chart, so all water counts as open",
          "name one in the vessel file, or fence the mission"},
         {circumstances->policy_missing, "policy",

@@ -74,7 +74,8 @@ static bool read_file(struct config *config, struct error *error)
 bool config_read(struct config *config, const char *path, struct error *error)
 {
     *config = (struct config){.params = params_default,
-                              .log_path = CONFIG_DEFAULT_LOG, .restart_keep_station = true,
+                              .log_path = CONFIG_DEFAULT_LOG,
+                              .restart_keep_station = true,
                               .control_socket = CONFIG_DEFAULT_SOCKET};
     file_shipped_path(config->policy, CONFIG_SHIPPED_POLICY);
     if (path || access(CONFIG_SYSTEM_PATH, F_OK) == 0) {

@@ -26,7 +26,7 @@ struct config {
     char chart[PATH_MAX];  /* empty for open water */
     char policy[PATH_MAX]; /* the shipped one unless the file names another */
     char log_path[PATH_MAX];
-    double log_keep_mb; /* 0 to keep everything */
+    double log_keep_mb;        /* 0 to keep everything */
     char state_path[PATH_MAX]; /* empty unless the file names one */
     bool restart_keep_station;
     char control_socket[PATH_MAX];

@@ -4,6 +4,7 @@
 
 #include "common/field.h"
 #include "common/text.h"
+#include "planner/chart/fence.h"
 
 #define MAX_SPEED_MPS 50
 #define MAX_HOLD_S 1e7
@@ -115,8 +116,8 @@ static bool read_fence(const json_t *object, struct mission *mission, struct err
             return false;
         }
     }
-    return count > 1 ||
-           read_number(object, "radius_m", 0.01, MAX_RADIUS_M, &fence->radius_m, error);
+    return count > 1 ? fence_check_polygon(&mission->vertices[fence->first_vertex], count, error)
+                     : read_number(object, "radius_m", 0.01, MAX_RADIUS_M, &fence->radius_m, error);
 }
 
 bool protocol_mission_from_json(const json_t *object, struct mission *mission, struct error *error)

@@ -194,7 +194,8 @@ struct loop *loop_start(const struct loop_parts *parts)
     struct loop *loop = memory_new(1, sizeof *loop);
     loop->parts = *parts;
     loop->started_s = clock_monotonic_s();
-    loop->recovery = recovery_begin(parts->store, parts->journal, latch_is_set(parts->latch), parts->config->restart_keep_station);
+    loop->recovery = recovery_begin(parts->store, parts->journal, latch_is_set(parts->latch),
+                                    parts->config->restart_keep_station);
     monitor_init(&loop->sleeper);
     const bool real_time =
         !is_fast(loop) && thread_set_priority(pthread_self(), PRIORITY_INSTRUMENTS);

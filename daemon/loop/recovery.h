@@ -7,12 +7,12 @@
 struct recovery {
     struct store *store;
     struct journal *journal;
-    bool restored;      /* the first step has been given what the last run left */
-    bool stopped;       /* the last run left the emergency stop latched */
-    bool pending;       /* the boat is to keep station once its checks pass */
-    bool link_heard; /* since the boat was armed, in this run or one that crashed */
-    int count;          /* of crashes in a row that it has been brought back from */
-    double started_s;   /* these two are on the frames' clock */
+    bool restored;    /* the first step has been given what the last run left */
+    bool stopped;     /* the last run left the emergency stop latched */
+    bool pending;     /* the boat is to keep station once its checks pass */
+    bool link_heard;  /* since the boat was armed, in this run or one that crashed */
+    int count;        /* of crashes in a row that it has been brought back from */
+    double started_s; /* these two are on the frames' clock */
     double next_try_s;
 };
 

@@ -1,3 +1,3 @@
 cox_library(server
     SOURCES baseline.c helm.c listener.c request.c server.c sets.c status.c
-    USES control loop)
+    USES control loop vetting)

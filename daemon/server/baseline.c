@@ -99,7 +99,8 @@ struct baseline baseline_choose(struct log *log, const struct approval *saved,
                     error.message);
     }
     const bool from_log = logged.version && (!saved->version || holds(log, saved));
-    struct baseline baseline = {from_log ? logged : *saved, from_log ? logged.version : 0, !from_log};
+    struct baseline baseline = {from_log ? logged : *saved, from_log ? logged.version : 0,
+                                !from_log};
     struct approval *approval = &baseline.approval;
     if (!approval->version) {
         approval->params = approval->file = *file;

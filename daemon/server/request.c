@@ -6,6 +6,7 @@
 #include "daemon/control/protocol.h"
 #include "daemon/server/sets.h"
 #include "daemon/server/status.h"
+#include "daemon/vetting/vetting.h"
 #include "evaluator/log/ledger.h"
 
 /* The shore keeps real time, so on the fast clock one heartbeat stands for many steps. */
@@ -84,21 +85,28 @@ static bool give_order(struct request *request, struct mission *mission, struct 
         return error_failed(error, REQUEST_BENCH_PROBLEM "; " REQUEST_BENCH_REMEDY);
     }
     struct service *service = request->service;
-    if (order.kind == ORDER_MANUAL && !helm_claim(&service->helm, request->message, request->socket, service->parts.journal, error)) {
+    if (order.kind == ORDER_MANUAL && !helm_claim(&service->helm, request->message, request->socket,
+                                                  service->parts.journal, error)) {
         request->code = "held";
         return false;
     }
     if (is_abandoned(request, &order) ||
-        !desk_order(request->service->parts.desk, &order, mission, &reply)) {
+        !vetting_give_order(service->parts.desk, service->parts.journal, &order, mission, &reply)) {
         return error_failed(error, "no control step took the order, and it has been dropped");
     }
     follow_up(service, order.kind, reply.accepted);
-    if (order.kind == ORDER_STOP && !latch_is_durable(request->service->parts.latch)) {
-        text_append(reply.text, sizeof reply.text,
-                    "; but it is not on the disk yet, so a restart now may forget it");
+    char text[2 * EVENT_TEXT_SIZE];
+    text_format(text, sizeof text, "%s", reply.text);
+    if (order.kind == ORDER_STOP && !latch_is_durable(service->parts.latch)) {
+        text_append(text, sizeof text,
+                    "; but it is not on the disk yet, so a power cut now may forget it");
     }
-    json_object_set_new(request->reply, "text", json_plain(reply.text));
-    return reply.accepted || error_failed(error, "%s", reply.text);
+    if (reply.accepted) {
+        vetting_add_home_note(service->parts.desk, service->parts.journal, order.kind, text,
+                              sizeof text);
+    }
+    json_object_set_new(request->reply, "text", json_plain(text));
+    return reply.accepted || error_failed(error, "%s", text);
 }
 
 static bool handle_order(struct request *request, struct error *error)
@@ -123,8 +131,8 @@ static bool handle_event(struct request *request, struct error *error)
             journal_add(request->service->parts.journal, level, topic, "%s", text);
             if (strcmp(topic, PROTOCOL_BENCH_TOPIC) == 0) {
                 request->service->bench_failed = level == EVENT_ALARM;
-store_note_bench(request->service->parts.store, level == EVENT_ALARM);
-store_catch_up(request->service->parts.store);
+                store_note_bench(request->service->parts.store, level == EVENT_ALARM);
+                store_catch_up(request->service->parts.store);
             }
             return true;
         }

@@ -88,7 +88,8 @@ static struct slot *choose_to_drop(struct server *server)
         serving++;
         if (slot->is_shore_link && now_s - slot->heard_s < LINK_SILENCE_S) {
             links++;
-            newest_link = !newest_link || slot->accepted_s > newest_link->accepted_s ? slot : newest_link;
+            newest_link =
+                !newest_link || slot->accepted_s > newest_link->accepted_s ? slot : newest_link;
         } else {
             idlest = !idlest || slot->heard_s < idlest->heard_s ? slot : idlest;
         }

@@ -169,7 +169,8 @@ static bool approve(struct change *change, bool rollback, struct error *error)
     }
     change->baseline = adoption_apply(&adoption, &service->baseline);
     if (!adoption_approve(change->log, &adoption, &change->baseline, service->baseline_version,
-                          &change->approved, error) || !ledger_last_approval(change->log, &change->approval_entry, error)) {
+                          &change->approved, error) ||
+        !ledger_last_approval(change->log, &change->approval_entry, error)) {
         return false;
     }
     change->version = change->staged = change->approved;
@@ -245,7 +246,9 @@ static void put_into_effect(const struct change *change)
                     changes[0] ? ": " : "", changes);
         service->baseline = change->baseline;
         service->baseline_version = change->approved;
-        store_note_approval(service->parts.store, &(struct approval){change->approved, change->approval_entry, change->baseline, service->parts.config->params});
+        store_note_approval(service->parts.store,
+                            &(struct approval){change->approved, change->approval_entry,
+                                               change->baseline, service->parts.config->params});
     }
     if (change->staged) {
         baseline_describe(changes, sizeof changes, &change->current, &change->params);

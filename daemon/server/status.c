@@ -123,12 +123,13 @@ static json_t *checks_to_json(const struct service *service, const struct pilot_
     return list;
 }
 
-static json_t *present_cautions(const struct service *service, const struct params *params, const struct keeper_status *log)
+static json_t *present_cautions(const struct service *service, const struct params *params,
+                                const struct keeper_status *log)
 {
     const struct config *config = service->parts.config;
-    return cautions_to_json(
-        &(struct circumstances){config, params, service->policy_missing, log->free_bytes < KEEPER_LOW_DISK_BYTES,
-                                cautions_stamp_files(config) != service->files_stamp});
+    return cautions_to_json(&(struct circumstances){
+        config, params, service->policy_missing, log->free_bytes < KEEPER_LOW_DISK_BYTES,
+        cautions_stamp_files(config) != service->files_stamp});
 }
 
 static json_t *failsafes_to_json(uint32_t failsafes)
@@ -189,7 +190,8 @@ static json_t *log_to_json(const char *path, const struct keeper_status *log)
 {
     const bool healthy = log->commits > 0 && !log->failing && log->behind_s < LOG_LATE_S;
     return json_pack("{s:o, s:b, s:f, s:o, s:o}", "path", json_plain(path), "healthy", healthy,
-                     "behind_s", log->behind_s, "free_mb", json_measure(log->free_bytes / 1e6), "problem", json_plain(log->problem));
+                     "behind_s", log->behind_s, "free_mb", json_measure(log->free_bytes / 1e6),
+                     "problem", json_plain(log->problem));
 }
 
 static json_t *params_versions_to_json(const struct service *service,

@@ -26,10 +26,11 @@ static json_t *approval_to_json(const struct approval *approval)
 static json_t *standing_to_json(const struct standing *standing)
 {
     const struct mission_progress *progress = &standing->progress;
-    return json_pack("{s:s, s:I, s:b, s:b, s:[o, o], s:b, s:i}", "mode", pilot_mode_name(standing->mode),
-                     "reached", (json_int_t)progress->reached, "begun", progress->begun, "complete",
-                     progress->complete, "home", json_measure(standing->home.lat_deg),
-                     json_measure(standing->home.lon_deg), "link_heard", standing->link_heard, "recoveries", standing->recoveries);
+    return json_pack("{s:s, s:I, s:b, s:b, s:[o, o], s:b, s:i}", "mode",
+                     pilot_mode_name(standing->mode), "reached", (json_int_t)progress->reached,
+                     "begun", progress->begun, "complete", progress->complete, "home",
+                     json_measure(standing->home.lat_deg), json_measure(standing->home.lon_deg),
+                     "link_heard", standing->link_heard, "recoveries", standing->recoveries);
 }
 
 char *saved_format(const struct saved *saved, const char *path)
@@ -68,7 +69,8 @@ static bool read_standing(json_t *object, size_t waypoints, struct standing *sta
     json_error_t fault;
     if (json_unpack_ex(object, &fault, 0, "{s:s, s:I, s:b, s:b, s:[o, o], s:b, s:i}", "mode", &mode,
                        "reached", &reached, "begun", &begun, "complete", &complete, "home",
-                       &home[0], &home[1], "link_heard", &link_heard, "recoveries", &standing->recoveries)) {
+                       &home[0], &home[1], "link_heard", &link_heard, "recoveries",
+                       &standing->recoveries)) {
         return error_input(error, "%s", fault.text);
     }
     if (reached < 0 || (size_t)reached > waypoints || standing->recoveries < 0) {

@@ -20,7 +20,7 @@ struct standing {
     enum mode mode;
     struct mission_progress progress;
     struct geo_point home; /* NaN if there is none */
-    bool link_heard; /* since the boat was armed */
+    bool link_heard;       /* since the boat was armed */
     int recoveries;        /* from crashes, in a row */
 };
 

@@ -55,7 +55,8 @@ static double since_boot_s(void)
 static void read_boot_id(char boot[SAVED_BOOT_SIZE])
 {
     char *text = file_read(BOOT_ID_PATH, SAVED_BOOT_SIZE, NULL, &(struct error){0});
-    text_format(boot, SAVED_BOOT_SIZE, "%.*s", text ? (int)strcspn(text, "\n") : 0, text ? text : "");
+    text_format(boot, SAVED_BOOT_SIZE, "%.*s", text ? (int)strcspn(text, "\n") : 0,
+                text ? text : "");
     free(text);
 }
 
@@ -209,9 +210,9 @@ static bool is_same_standing(const struct standing *a, const struct standing *b)
     const bool same_home = geo_point_valid(a->home) ? a->home.lat_deg == b->home.lat_deg &&
                                                           a->home.lon_deg == b->home.lon_deg
                                                     : !geo_point_valid(b->home);
-    return same_home && a->mode == b->mode && a->link_heard == b->link_heard && a->recoveries == b->recoveries &&
-           a->progress.reached == b->progress.reached && a->progress.begun == b->progress.begun &&
-           a->progress.complete == b->progress.complete;
+    return same_home && a->mode == b->mode && a->link_heard == b->link_heard &&
+           a->recoveries == b->recoveries && a->progress.reached == b->progress.reached &&
+           a->progress.begun == b->progress.begun && a->progress.complete == b->progress.complete;
 }
 
 void store_note_step(struct store *store, const struct standing *standing,
@@ -220,8 +221,8 @@ void store_note_step(struct store *store, const struct standing *standing,
     struct saved *present = &store->present;
     const double now_s = since_boot_s();
     monitor_lock(&store->monitor);
-    const bool changed = mission || !store->stepped ||
-                         !is_same_standing(&present->standing, standing);
+    const bool changed =
+        mission || !store->stepped || !is_same_standing(&present->standing, standing);
     const bool armed = saved_is_armed(standing->mode);
     if (!changed && !(armed && fabs(now_s - present->alive_s) >= ALIVE_INTERVAL_S)) {
         monitor_unlock(&store->monitor);

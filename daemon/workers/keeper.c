@@ -170,19 +170,22 @@ static void *write_batches(void *argument)
     return NULL;
 }
 
-struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes, struct journal *journal)
+struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes,
+                            struct journal *journal)
 {
     const int64_t run = log ? log_current_run(log) : 0;
     struct keeper *keeper = memory_new(1, sizeof *keeper);
-    *keeper = (struct keeper){.log = log,
-                              .keep_bytes = keep_bytes,
-                              .journal = journal,
-                              .log_lock = PTHREAD_MUTEX_INITIALIZER,
-                              .writing = batch_create(BATCH_BYTES),
-                              .filling = batch_create(BATCH_BYTES),
-                              .recorder = recorder_create(run),
-                              .durable_until_s = clock_monotonic_s(),
-                              .status = {.run = run, .legs = log ? last_leg(log, 0) : 0, .free_bytes = NAN, .failing = !log}};
+    *keeper = (struct keeper){
+        .log = log,
+        .keep_bytes = keep_bytes,
+        .journal = journal,
+        .log_lock = PTHREAD_MUTEX_INITIALIZER,
+        .writing = batch_create(BATCH_BYTES),
+        .filling = batch_create(BATCH_BYTES),
+        .recorder = recorder_create(run),
+        .durable_until_s = clock_monotonic_s(),
+        .status = {
+            .run = run, .legs = log ? last_leg(log, 0) : 0, .free_bytes = NAN, .failing = !log}};
     text_format(keeper->status.problem, sizeof keeper->status.problem, "%s", log ? "" : problem);
     monitor_init(&keeper->monitor);
     keeper->thread = thread_start("log", write_batches, keeper);

@@ -12,9 +12,9 @@
 
 struct keeper_status {
     int64_t run;
-    uint64_t commits; /* of batches */
-    int64_t legs;     /* the id of the last leg on the disk */
-    double behind_s;  /* the age of what a power cut would lose now */
+    uint64_t commits;  /* of batches */
+    int64_t legs;      /* the id of the last leg on the disk */
+    double behind_s;   /* the age of what a power cut would lose now */
     double free_bytes; /* on the log's disk; NaN if it does not say */
     bool failing;
     char problem[EVENT_TEXT_SIZE];
@@ -24,7 +24,8 @@ struct keeper;
 
 /* Borrows a log whose run has begun; or with NULL, records nothing and gives `problem` as the
  * reason. With keep_bytes 0 nothing is deleted. */
-struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes, struct journal *journal);
+struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes,
+                            struct journal *journal);
 
 /* Writes what is left and ends the run. Waits for legs end at once from here on. */
 void keeper_finish(struct keeper *keeper, const char *ending);

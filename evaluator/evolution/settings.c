@@ -1,7 +1,6 @@
 #include "evaluator/evolution/settings.h"
 
 #include <assert.h>
-#include <strings.h>
 
 #include "common/text.h"
 #include "common/units.h"
@@ -172,24 +171,6 @@ static bool read_section(struct evolution_settings *settings, const struct docum
     return true;
 }
 
-/* The file's other sections have their own readers. */
-static const yaml_node_t *find_section(struct document *document)
-{
-    const yaml_node_t *root = document_root(document);
-    if (!root || root->type != YAML_MAPPING_NODE) {
-        return NULL;
-    }
-    for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
-         pair < root->data.mapping.pairs.top; pair++) {
-        const yaml_node_t *key = yaml_document_get_node(&document->yaml, pair->key);
-        if (key->type == YAML_SCALAR_NODE &&
-            strcasecmp((const char *)key->data.scalar.value, "evolution") == 0) {
-            return yaml_document_get_node(&document->yaml, pair->value);
-        }
-    }
-    return NULL;
-}
-
 bool evolution_settings_read(struct evolution_settings *settings, const char *vessel_path,
                              const struct params *params, struct error *error)
 {
@@ -198,7 +179,11 @@ bool evolution_settings_read(struct evolution_settings *settings, const char *ve
     if (!document_open(&document, vessel_path, error)) {
         return false;
     }
-    const bool read = read_section(settings, &document, find_section(&document), error);
+    /* The file's other sections have their own readers. */
+    const yaml_node_t *section = NULL;
+    const bool read =
+        document_part(&document, document_root(&document), "evolution", &section, error) &&
+        read_section(settings, &document, section, error);
     document_close(&document);
     return read;
 }

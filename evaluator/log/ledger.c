@@ -107,8 +107,9 @@ bool ledger_last_approval(struct log *log, int64_t *entry, struct error *error)
 
 bool ledger_approved_by(struct log *log, int64_t entry, uint32_t *version, struct error *error)
 {
-    return query_version(log, "SELECT version FROM parameter_history WHERE id = ? AND state = 'approved'",
-                         CELLS(cell_integer(entry)), version, error);
+    return query_version(
+        log, "SELECT version FROM parameter_history WHERE id = ? AND state = 'approved'",
+        CELLS(cell_integer(entry)), version, error);
 }
 
 bool ledger_latest_of(struct log *log, const char *origin, uint32_t *version, struct error *error)

@@ -1,6 +1,7 @@
 #include "shore/aboard/by_hand.h"
 
 #include <ctype.h>
+#include <pwd.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -11,11 +12,37 @@
 
 #define LINE_SIZE 128
 
-static bool give(struct client *client, const struct order *order, struct error *error)
+/* `wish` is NULL, or what to ask of the helm: "take" or "let_go". */
+static bool give_with(struct client *client, const struct order *order, const char *wish,
+                      struct error *error)
 {
-    json_t *reply = boat_order(client, order, NULL, error);
+    static char holder[LINE_SIZE];
+    if (!holder[0]) {
+        text_format(holder, sizeof holder, "cox %d %.6f", getpid(), clock_utc_s());
+    }
+    const struct passwd *user = getpwuid(getuid());
+    json_t *fields = protocol_order_to_json(order, NULL);
+    json_object_update_new(fields, json_pack("{s:s, s:o*}", "holder", holder, "author",
+                                             user ? json_plain(user->pw_name) : NULL));
+    if (wish) {
+        json_object_set_new(fields, wish, json_true());
+    }
+    json_t *reply = client_request(client, "order", fields, error);
+    if (!reply && strcmp(client_failure(client), "held") == 0) {
+        text_append(error->message, sizeof error->message, "; `cox manual --take` takes it over");
+    }
     json_decref(reply);
     return reply != NULL;
+}
+
+static bool give(struct client *client, const struct order *order, struct error *error)
+{
+    return give_with(client, order, NULL, error);
+}
+
+bool by_hand_take(struct client *client, struct error *error)
+{
+    return give_with(client, &(struct order){.kind = ORDER_MANUAL}, "take", error);
 }
 
 /* A reply comes with the next control step, which sets the pace. */
@@ -28,7 +55,7 @@ bool by_hand_hold(struct client *client, const struct order *order, double durat
             return false;
         }
     } while (clock_monotonic_s() < end_s);
-    return give(client, &(struct order){.kind = order->kind}, error);
+    return give_with(client, &(struct order){.kind = order->kind}, "let_go", error);
 }
 
 static bool parse_levers(char *line, struct order *order)

@@ -4,6 +4,9 @@
 
 #include "daemon/control/client.h"
 
+/* Takes the helm from whoever is steering. The calls below are refused while somebody else is. */
+bool by_hand_take(struct client *client, struct error *error);
+
 /* Holds a manual or bench order for so long, and then orders zero. */
 bool by_hand_hold(struct client *client, const struct order *order, double duration_s,
                   struct error *error);

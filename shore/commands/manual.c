@@ -13,6 +13,7 @@ struct options {
     double throttle;
     double steering;
     double duration_s;
+    bool take;
 };
 
 static bool run_manual(const struct invocation *call, struct error *error)
@@ -23,12 +24,13 @@ static bool run_manual(const struct invocation *call, struct error *error)
                                 .throttle = isnan(options->throttle) ? 0 : options->throttle,
                                 .steering = isnan(options->steering) ? 0 : options->steering};
     struct client *client = boat_connect(&options->address, error);
-    const bool done =
-        client && (from_input ? by_hand_follow_input(client, error)
-                              : by_hand_hold(client, &order, options->duration_s, error));
+    const bool done = client && (!options->take || by_hand_take(client, error)) &&
+                      (from_input ? by_hand_follow_input(client, error)
+                                  : by_hand_hold(client, &order, options->duration_s, error));
     client_close(client);
     if (done) {
-        fputs("She drifts now, and avoids nothing, until `cox station` or `cox resume`.\n", stderr);
+        fputs("The boat drifts now, and avoids nothing, until `cox station` or `cox resume`.\n",
+              stderr);
     }
     return done;
 }
@@ -65,6 +67,8 @@ const struct command command_manual = {
             {"steering", FIELD_OF(struct options, steering, FIELD_NUMBER), .min = -1, .max = 1,
              .unit = "X", .help = "from -1, hard to port, to 1, hard to starboard"},
             {"for", DURATION, .unit = "SECONDS", .help = "how long to hold them (default 1)"},
+            {"take", FIELD_OF(struct options, take, FIELD_BOOLEAN),
+             .help = "even while somebody else is steering"},
             BOAT_ADDRESS_FIELDS(struct options, address),
             {0},
         },
@@ -79,7 +83,7 @@ const struct command command_bench = {
     .details =
         "The boat must be disarmed, and made fast or ashore. It moves the drive each way\n"
         "and asks what you saw. The parameter throttle.bench limits the power. After a wrong\n"
-        "direction she will not arm until a test is passed, or coxd is restarted.",
+        "direction the boat will not arm until a test is passed, even after a restart.",
     .example = "cox bench",
     .shared = CLI_JSON,
     .options =

@@ -3,9 +3,12 @@
 
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "shore/aboard/boat.h"
 #include "shore/aboard/display.h"
 #include "shore/cli/output.h"
+
+#define RECONNECT_S 30.0
 
 struct options {
     struct boat_address address;
@@ -26,23 +29,51 @@ static bool send_heartbeat(struct client *client, struct error *error)
     return reply != NULL;
 }
 
-/* It ends only when the daemon or the reader goes away. */
-static bool watch(struct client *client, const struct invocation *call, struct error *error)
+static json_t *poll_status(struct client *client, const struct options *options,
+                           struct error *error)
+{
+    return client && (options->no_heartbeat || send_heartbeat(client, error))
+               ? ask_status(client, options, error)
+               : NULL;
+}
+
+/* The shore link must outlast a restart of coxd, and being dropped from a crowd of clients. */
+static json_t *reconnect(struct client **client, const struct options *options, struct error *error)
+{
+    fprintf(stderr, "%s; trying again for %.0f s\n", error->message, RECONNECT_S);
+    json_t *status = NULL;
+    for (const double end_s = clock_monotonic_s() + RECONNECT_S;
+         !status && clock_monotonic_s() < end_s;) {
+        client_close(*client);
+        sleep(1);
+        *client = boat_connect(&options->address, error);
+        status = poll_status(*client, options, error);
+    }
+    return status;
+}
+
+/* It ends only when the daemon stays away, or the reader goes. */
+static bool watch(struct client **client, const struct invocation *call, struct error *error)
 {
     const struct options *options = call->options;
     if (!options->no_heartbeat) {
         fputs(
-            "This is now the shore link. If it ends while she is armed, even by Ctrl-C, the link\n"
-            "failsafe acts: by default she returns home. --no-heartbeat only watches.\n",
+            "This is now the shore link. If it ends while the boat is armed, even by Ctrl-C, the\n"
+            "link failsafe acts: by default the boat returns home. --no-heartbeat only watches.\n",
             stderr);
     }
-    for (json_int_t last_event = 0; fflush(stdout) == 0; sleep(1)) {
-        json_t *status = options->no_heartbeat || send_heartbeat(client, error)
-                             ? ask_status(client, options, error)
-                             : NULL;
+    json_int_t last_event = 0;
+    for (json_int_t steps = -1; fflush(stdout) == 0; sleep(1)) {
+        json_t *status = poll_status(*client, options, error);
+        if (!status && steps >= 0 && strcmp(client_failure(*client), "lost") == 0) {
+            status = reconnect(client, options, error);
+        }
         if (!status) {
             return false;
         }
+        /* A new run numbers its events from 1 again. */
+        last_event = json_integer_at(status, "steps") < steps ? 0 : last_event;
+        steps = json_integer_at(status, "steps");
         if (call->json) {
             output_json(status);
         } else {
@@ -69,7 +100,8 @@ static bool run(const struct invocation *call, struct error *error)
 {
     const struct options *options = call->options;
     struct client *client = boat_connect(&options->address, error);
-    const bool done = client && (options->watch ? watch : show_once)(client, call, error);
+    const bool done =
+        client && (options->watch ? watch(&client, call, error) : show_once(client, call, error));
     client_close(client);
     return done;
 }

@@ -6,6 +6,7 @@ set_target_properties(faults PROPERTIES
 cox_system_test(control)
 cox_system_test(faults)
 cox_system_test(operation)
+cox_system_test(restarts)
 cox_system_test(service)
 cox_system_test(sets)
 cox_system_test(evolution)

@@ -238,11 +238,12 @@ class Rig:
         """With `fast`, on the fast clock at some twenty times real time."""
         clock = None
         if fast:
+            arguments += ("--clock", self.folder / "clock")
+        if fast and not self.pacer:
             clock = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             clock.bind(str(self.folder / "clock"))
             clock.listen()
-            clock.settimeout(30)
-            arguments += ("--clock", self.folder / "clock")
+            clock.settimeout(0.1)
         self.launch(*arguments, **options)
         self.start_boat(clock)
         until(self.is_answering)
@@ -261,13 +262,16 @@ class Rig:
             time.sleep(max(0, due - time.monotonic()))
 
     def tick(self, clock):
-        with clock, clock.accept()[0] as link, suppress(ConnectionError):
+        """Time stands still between one daemon and the next."""
+        with clock:
             while self.running:
-                self.hull.step()
-                link.send(struct.pack("dd", self.hull.steps * STEP_S, math.nan))
-                if not link.recv(1):
-                    break
-                time.sleep(0.003)
+                with suppress(ConnectionError, TimeoutError), clock.accept()[0] as link:
+                    while self.running:
+                        self.hull.step()
+                        link.send(struct.pack("dd", self.hull.steps * STEP_S, math.nan))
+                        if not link.recv(1):
+                            break
+                        time.sleep(0.003)
 
     def start_gpsd(self):
         """Puts a gpsd of our own between the receiver and coxd. Its port stays reserved."""

@@ -1,7 +1,9 @@
 """The control socket: its limits, and the parameter sets that pass through it."""
 
+import json
 import signal
 import stat
+import subprocess
 from contextlib import ExitStack, suppress
 
 from rig import THROTTLE, position, until
@@ -13,6 +15,8 @@ def test_bad_requests_are_refused_by_name(rig):
     rig.start(fast=True)
     assert stat.S_IMODE(rig.socket.stat().st_mode) == 0o660
     fence = {"inclusion": True, "vertices": [HERE]}
+    corners = [position(*xy) for xy in ((-500, -500), (500, 500), (500, -500), (-500, 500))]
+    crossed = {"inclusion": True, "vertices": corners}
     for request, fields, complaint in (
             ("status", {"protocol": 2}, "protocol 1"),
             ("sink", {}, "unknown request 'sink'"),
@@ -23,6 +27,9 @@ def test_bad_requests_are_refused_by_name(rig):
             ("order", {"order": "mission", "mission": {"waypoints": [HERE], "fence": []}}, "fence"),
             ("order", {"order": "mission", "mission": {"waypoints": [HERE], "fences": [fence]}},
              "fence 1: radius_m"),
+            ("order", {"order": "mission", "mission": {"waypoints": [HERE], "fences": [crossed]}},
+             "crosses itself"),
+            ("order", {"order": "recover"}, "not one of"),
             ("event", {"level": "dire", "text": ""}, "level"),
             ("score", {"leg": 1, "score": 0}, "no leg 1")):
         reply = rig.ask(request, **fields)
@@ -51,6 +58,63 @@ def test_stalled_clients_cannot_keep_a_stop_out(rig, cox):
                     connection.socket.sendall(b'{"protocol":1,"request":"status"}\n' * 300)
         cox("stop")
         until(lambda: rig.registers[THROTTLE] == 0)
+
+
+def test_the_shore_link_outlasts_300_clients_and_a_restart(rig, cox, build):
+    rig.start()
+    with subprocess.Popen([build / "bin/cox", "status", "--watch", "--json"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watcher:
+        try:
+            watcher.stdout.readline()
+            with ExitStack() as stack:
+                for number in range(300):
+                    connection = stack.enter_context(rig.connect())
+                    with suppress(ConnectionError, ValueError):
+                        connection.send("heartbeat" if number % 3 == 0 else "status")
+                        connection.receive()
+                cox("stop")
+                until(lambda: json.loads(watcher.stdout.readline())["mode"] == "stopped")
+            rig.stop(signal.SIGKILL)
+            rig.start()
+            until(lambda: rig.status()["link"]["age_s"] is not None)
+        finally:
+            watcher.terminate()
+        assert watcher.stderr.read().count("trying again") == 1, "only for the restart"
+
+
+def test_a_deleted_socket_is_made_again(rig, cox):
+    rig.start(fast=True).set_out()
+    rig.socket.unlink()
+    until(rig.is_answering, 5)
+    assert stat.S_IMODE(rig.socket.stat().st_mode) == 0o660
+    cox("stop")
+    until(lambda: rig.registers[THROTTLE] == 0)
+
+
+def test_one_person_holds_the_helm(rig, cox):
+    def steer(name, **wish):
+        return rig.ask("order", order="manual", throttle=0.1, steering=0, holder=name, author=name,
+                       **wish)
+
+    rig.start(fast=True).await_ready()
+    rig.order("arm-manual")
+    assert steer("ana")["ok"] and rig.status()["helm"] == {"holder": "ana", "author": "ana"}
+    assert steer("bo") == {"ok": False, "code": "held", "error": "ana has the helm"}
+    assert steer("bo", take=True)["ok"] and steer("ana")["error"] == "bo has the helm"
+    assert steer("bo")["ok"] and "--take" in cox("manual", "--throttle=0", code=1).stderr
+    cox("manual", "--throttle=0", "--for=0", "--take")
+    assert steer("ana")["ok"], "the command let go"
+    until(lambda: steer("bo")["ok"], 5)
+    until(lambda: "bo has taken the helm from ana" in rig.journal())
+
+
+def test_a_section_may_be_written_with_dotted_keys(rig, cox):
+    rig.vessel.update({"evolution.enabled": False, "evolution.algorithms.avoid.method": ["apf"]})
+    throttle = rig.vessel["drive"][0]["throttle"]
+    rig.vessel["drive"][0]["throttle.address"] = throttle.pop("address")
+    rig.start(fast=True).set_out()
+    rig.vessel["evolution.enabled"] = "perhaps"
+    assert "enabled" in cox("evolve", "--online", "--config", rig.write_vessel(), code=2).stderr
 
 
 def test_evolution_is_kept_within_its_bounds(rig):

@@ -100,22 +100,18 @@ def test_gpsd_is_killed_and_comes_back(rig, cox):
     assert_replays(rig, cox)
 
 
-def test_a_frozen_daemon_wakes_disarmed_and_drops_abandoned_orders(rig, cox):
+def test_a_frozen_daemon_wakes_on_station_and_drops_abandoned_orders(rig, cox):
     rig.start().set_out()
     rig.coxd.send_signal(signal.SIGSTOP)
     os.waitid(os.P_PID, rig.coxd.pid, os.WSTOPPED)
     with rig.connect() as impatient:
         impatient.send("order", order="arm-manual")
-    time.sleep(1.5)
-    sent = len(rig.registers.throttles)
+    time.sleep(1.3)
     rig.coxd.send_signal(signal.SIGCONT)
-    until(lambda: len(rig.registers.throttles) > sent + 5)
-    assert rig.status()["mode"] == "disarmed" and rig.registers[ENABLE] == 0
-    # The one command that it was in the middle of sending cannot be called back.
-    assert {throttle for _, throttle in rig.registers.throttles[sent + 1:]} == {0}
-    assert "disarming" in rig.journal()
+    until(lambda: rig.status()["mode"] == "station")
+    assert rig.status()["mission"]["paused"] and "alarm: control: no step for" in rig.journal()
     assert_replays(rig, cox)
-    assert rig.rows("SELECT name FROM orders") == [("mission",), ("arm",), ("disarm",)]
+    assert rig.rows("SELECT name FROM orders") == [("mission",), ("arm",), ("recover",)]
 
 
 def test_a_stalled_disk_delays_no_control_and_its_gap_is_marked(rig, cox):
@@ -152,20 +148,6 @@ def test_an_emergency_stop_outlasts_restarts_until_it_is_released(rig, cox):
     assert cox.json("replay", rig.db, "--run", 2)[0]["mismatches"] == 0
 
 
-def test_only_a_crash_while_armed_is_an_alarm_at_the_next_start(rig):
-    rig.start()
-    for order, how in (("disarm", signal.SIGKILL), ("arm-manual", signal.SIGKILL),
-                       ("arm-manual", signal.SIGTERM)):
-        until(lambda: rig.ask("order", order=order)["ok"])
-        status = rig.status()
-        until(lambda: rig.rows("SELECT 1 FROM frames WHERE run = ? AND step > ?", status["run"],
-                               status["steps"]))
-        rig.stop(how)
-        rig.start()
-    rig.stop()
-    assert rig.rows("SELECT run FROM events WHERE topic = 'daemon' AND level = 'alarm'") == [(3,)]
-
-
 def test_a_stop_does_not_wait_for_the_disk_and_says_so(rig, cox):
     marker = rig.folder / "trial.db-stopped"
     rig.start().set_out()
@@ -184,24 +166,33 @@ def test_a_stop_does_not_wait_for_the_disk_and_says_so(rig, cox):
     until(marker.is_file)
 
 
-def test_a_full_disk_refuses_arming_and_loses_nothing(rig, cox):
+def test_a_full_disk_refuses_only_missions_and_loses_nothing(rig, cox):
     disk = rig.folder / "disk"
     disk.mkdir()
     mount = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=8m none "$0" && exec "$@"', disk]
     if not may(*mount, "true"):
         pytest.skip("this machine allows no private file system")
-    rig.start("--db", disk / "trial.db", wrapper=mount).set_out()
+    rig.start("--db", disk / "trial.db", wrapper=mount)
+    rig.ask("params.add", by="evolution", base=1, values={"planner.step_m": 99})
+    rig.set_out()
+    until(lambda: "disk" in [caution["name"] for caution in rig.status()["cautions"]])
+    assert "MB left" in rig.journal()
     inside = os.open(f"/proc/{rig.coxd.pid}/root{disk}", os.O_RDONLY)  # keeps it mounted
     disk = Path(f"/proc/self/fd/{inside}")
     with pytest.raises(OSError, match="No space"):
         (disk / "filler").write_bytes(bytes(9 << 20))
     until(lambda: "log" in rig.status()["failsafes"])
     assert_control_goes_on(rig)
-    assert "full" in rig.ask("params.add", by="operator", base=1, values={})["error"]
-    cox("disarm")
-    assert "trial log" in cox("arm", code=1).stderr
+    assert "full" in rig.ask("params.add", by="operator", base=2, values={})["error"]
+    assert "back on the baseline" in rig.ask("params.mark", by="operator", version=2,
+                                             state="rejected")["error"]
+    until(lambda: rig.status()["params"]["version"] == 1)
     until(lambda: "disk" not in cox("stop").stdout)
     cox("release")
+    for order in ("arm", "--manual"), ("station",), ("return",), ("disarm",):
+        cox(*order)
+    cox("arm")
+    assert "trial log" in cox("resume", code=1).stderr
     (disk / "filler").unlink()
     rig.await_ready()
     rig.stop()

@@ -193,7 +193,8 @@ def test_a_watcher_is_the_shore_link_unless_told_not_to_be(rig, cox, build):
 
 def test_cautions_follow_the_files_and_the_parameters(rig, cox):
     def cautions():
-        return [caution["name"] for caution in cox.json("check")[0]["cautions"]]
+        return [caution["name"] for caution in cox.json("check")[0]["cautions"]
+                if caution["name"] != "disk"]
 
     rig.vessel["policy"] = "absent.policy"
     rig.start(fast=True, JOURNAL_STREAM="1:1").await_ready()
