@@ -84,9 +84,13 @@ void position_predict(struct position_filter *filter, const struct params *param
         return;
     }
     advance(filter->state, 1, filter->ahead, 1, step_s);
-    filter->state[POSITION_SPEED] +=
-        step_s * handling_acceleration_mps2(params, filter->state[POSITION_SPEED], throttle) /
-        (1 + step_s / params->vessel_surge_time_s);
+    /* Drag stiffens with speed. By its steepest slope on the way, no step can overshoot. */
+    const double speed_mps = filter->state[POSITION_SPEED];
+    const double fastest_mps =
+        greater(fabs(speed_mps), fabs(throttle) * params->vessel_max_speed_mps);
+    filter->state[POSITION_SPEED] += step_s *
+                                     handling_acceleration_mps2(params, speed_mps, throttle) /
+                                     (1 + step_s * handling_surge_damping(params, fastest_mps));
 
     const double speed_kept = 1 / (1 + SPEED_MODEL_TRUST * step_s / params->vessel_surge_time_s);
     double *matrix = (double *)filter->covariance;

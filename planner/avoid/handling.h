@@ -28,6 +28,13 @@ static inline double handling_acceleration_mps2(const struct params *params, dou
            (slope_at_cruise * params->vessel_surge_time_s);
 }
 
+/* How fast a small change of speed dies away, each second. */
+static inline double handling_surge_damping(const struct params *params, double speed_mps)
+{
+    return (2 * fabs(speed_mps) / params->vessel_cruise_speed_mps + 1) /
+           (3 * params->vessel_surge_time_s);
+}
+
 /* The turn rate r obeys dr/dt = power * helm - damping * r. */
 static inline double handling_helm_power(const struct params *params, double throttle)
 {

@@ -7,6 +7,7 @@ cox_test(failsafes USES test_rig)
 cox_test(odd_instruments USES test_rig)
 cox_test(model USES test_rig)
 cox_test(orders USES test_rig)
+cox_test(random_input SOURCES draw.c USES sim policy)
 cox_test(recovery USES test_rig)
 cox_test(sailing USES test_rig)
 
