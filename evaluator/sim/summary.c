@@ -86,6 +86,27 @@ static void estimate_share(struct statistic *statistic, const double *values)
     statistic->high = share < 1 ? centre + spread : 1;
 }
 
+/* Student's t for a 95% interval. Fisher's series is within 0.2% from three degrees of freedom, and
+ * for fewer there are closed forms. */
+static double student_95(double freedom)
+{
+    if (freedom < 3) {
+        return freedom < 2 ? tan(0.95 * M_PI / 2) : 0.95 * sqrt(2 / (1 - square(0.95)));
+    }
+    const double z2 = square(Z_95);
+    const double terms[] = {
+        (z2 + 1) / 4,
+        ((5 * z2 + 16) * z2 + 3) / 96,
+        (((3 * z2 + 19) * z2 + 17) * z2 - 15) / 384,
+        ((((79 * z2 + 776) * z2 + 1482) * z2 - 1920) * z2 - 945) / 92160,
+    };
+    double sum = 0;
+    for (size_t index = COUNT_OF(terms); index-- > 0;) {
+        sum = (sum + terms[index]) / freedom;
+    }
+    return Z_95 * (1 + sum);
+}
+
 static void estimate_mean(struct statistic *statistic, const double *values)
 {
     const double count = (double)statistic->count;
@@ -94,7 +115,7 @@ static void estimate_mean(struct statistic *statistic, const double *values)
     for (size_t index = 0; index < statistic->count; index++) {
         squares += square(values[index] - statistic->value);
     }
-    const double spread = Z_95 * sqrt(squares / (count * (count - 1)));
+    const double spread = student_95(count - 1) * sqrt(squares / (count * (count - 1)));
     statistic->low = statistic->value - spread;
     statistic->high = statistic->value + spread;
 }

@@ -156,7 +156,13 @@ TEST(the_summary_has_the_textbook_intervals)
     assert_int_equal(statistics[9].count, 0);
     assert_string_equal(statistics[10].name, "track_ratio");
     assert_near(statistics[10].value, 1.1, 1e-9);
-    assert_near(statistics[10].high, 1.1208, 1e-4);
+    assert_near(statistics[10].high, 1.1211, 1e-4);
+
+    /* By Student's table: 12.706 with one degree of freedom, and 3.182 with three. */
+    summary_compute(outcomes, 2, statistics);
+    assert_near(statistics[10].high, 1.1 + 12.706 * 0.1, 1e-3);
+    summary_compute(outcomes, 4, statistics);
+    assert_near(statistics[10].high, 1.1 + 3.182 * 0.1 / sqrt(3), 1e-3);
 }
 
 int main(void)
