@@ -39,7 +39,10 @@ static OGRCoordinateTransformationH transformation_between(OGRSpatialReferenceH 
                                                            OGRSpatialReferenceH to)
 {
     OGRCoordinateTransformationOptionsH options = OCTNewCoordinateTransformationOptions();
-    OCTCoordinateTransformationOptionsSetBallparkAllowed(options, FALSE);
+    /* A datum on GRS 80's ellipsoid, such as China's CGCS2000, is centred on the Earth as WGS 84
+     * is, and so within a few metres of it even where no shift is published. */
+    const bool modern = OSRGetSemiMajor(from, NULL) == SRS_WGS84_SEMIMAJOR;
+    OCTCoordinateTransformationOptionsSetBallparkAllowed(options, modern);
     CPLPushErrorHandler(CPLQuietErrorHandler);
     OGRCoordinateTransformationH transformation =
         OCTNewCoordinateTransformationEx(from, to, options);

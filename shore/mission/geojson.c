@@ -12,6 +12,7 @@ struct feature {
     const json_t *properties;
     enum mission_polygons side;
     size_t polygons_left_out;
+    const char *unread_property; /* the first that looks like a speed or a hold */
 };
 
 static struct waypoint waypoint_of(const json_t *position)
@@ -90,6 +91,9 @@ static bool read_way_home(const struct feature *feature, struct error *error)
 static bool read_line(struct feature *feature, const json_t *line, struct error *error)
 {
     struct draft *draft = feature->draft;
+    if (text_of(feature, "keep")[0]) {
+        return error_input(error, "a line cannot be a fence; make it a polygon, or remove 'keep'");
+    }
     const bool cut = continues_cut(draft, line);
     if (cut) {
         draft_take_back(draft);
@@ -118,6 +122,9 @@ static bool read_polygon(struct feature *feature, const json_t *rings, struct er
     if (feature->side == POLYGONS_LEFT_OUT) {
         feature->polygons_left_out++;
         return true;
+    }
+    if (json_measure_value(json_property(feature->properties, "radius_m")) > 0) {
+        return error_input(error, "radius_m cannot widen a fence's polygon; draw it at its full size, and remove radius_m");
     }
     for (size_t ring = 0; ring < json_array_size(rings); ring++) {
         const json_t *corners = json_array_get(rings, ring);
@@ -161,6 +168,20 @@ static bool read_geometry(struct feature *feature, const json_t *geometry, struc
     return error_input(error, "expected a point, line or polygon with its 'coordinates'");
 }
 
+static void find_unread_property(struct feature *feature)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)feature->properties, key, value) {
+        const bool read = strcasecmp(key, "speed_mps") == 0 || strcasecmp(key, "hold_s") == 0 ||
+                          strcasecmp(key, "return_speed_mps") == 0;
+        const bool alike = strcasestr(key, "speed") || strncasecmp(key, "hold", strlen("hold")) == 0;
+        if (alike && !read && !json_is_null(value) && !feature->unread_property) {
+            feature->unread_property = key;
+        }
+    }
+}
+
 static bool read_feature(struct feature *feature, const json_t *source, struct error *error)
 {
     static const struct field keep = {"keep", FIELD_OF(struct feature, side, FIELD_CHOICE),
@@ -168,6 +189,11 @@ static bool read_feature(struct feature *feature, const json_t *source, struct e
     const json_t *geometry = json_object_get(source, "geometry");
     feature->properties = json_object_get(source, "properties");
     feature->side = feature->draft->options->polygons;
+    find_unread_property(feature);
+    const json_t *given = json_property(feature->properties, keep.name);
+    if (given && !json_is_string(given)) {
+        return error_input(error, "'keep' is not \"inside\" or \"outside\"");
+    }
     const char *side = text_of(feature, keep.name);
     return (!side[0] || field_parse(&keep, side, feature, error)) &&
            read_geometry(feature, geometry ? geometry : source, error);
@@ -187,6 +213,10 @@ static bool read_features(struct draft *draft, const json_t *root, struct error 
         if (!read_feature(&feature, features ? json_array_get(features, index) : root, error)) {
             return error_context(error, "%s: feature %zu", draft->path, index + 1);
         }
+    }
+    if (feature.unread_property) {
+        draft_note(draft, "left out the property '%.40s'; only speed_mps and hold_s are read",
+                   feature.unread_property);
     }
     draft_note_polygons(draft, feature.polygons_left_out);
     return true;

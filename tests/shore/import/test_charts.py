@@ -417,4 +417,5 @@ def test_a_shapefile_s_radius_is_not_dropped(cox, tmp_path):
 def test_a_datum_with_no_known_shift_is_refused(convert, refusal, tmp_path):
     path = write_layer(tmp_path / "a.gpkg", 4022, [("POINT(10 55)", {})])  # only an ellipsoid
     assert "hundreds of metres" in refusal(path)
+    assert convert(path, "--crs", "EPSG:4490")[0]["geometry"]["coordinates"] == [10, 55]
     assert convert(path, "--crs", "EPSG:4230")[0]["geometry"]["coordinates"] != [10, 55]

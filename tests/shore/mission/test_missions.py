@@ -290,8 +290,14 @@ def test_a_row_without_its_hemisphere(cox, show, save, rows, expected):
         assert [lon for _, lon in positions(show(path))] == expected
 
 
-def test_a_map_program_s_circle_is_not_taken_for_a_waypoint(cox, save):
-    circle = save("a.geojson", json.dumps({
-        "type": "Feature", "properties": {"subType": "Circle", "radius": 150},
-        "geometry": {"type": "Point", "coordinates": [-4, 50]}}))
-    assert "'radius' may make this point a circle" in cox("mission", "show", circle, code=2).stderr
+@pytest.mark.parametrize("properties, kind, coordinates, code, message", [
+    ({"subType": "Circle", "radius": 150}, "Point", [-4, 50], 2, "'radius' may make"),
+    ({"speed_kn": 2}, "Point", [-4, 50], 0, "left out the property 'speed_kn'"),
+    ({"keep": "outside"}, "LineString", [[1, 1], [1, 2]], 2, "a line cannot be a fence"),
+    ({"keep": True}, "Polygon", [[[1, 1], [1, 2], [2, 2]]], 2, "'keep' is not"),
+    ({"keep": "outside", "radius_m": 50}, "Polygon", [[[1, 1], [1, 2], [2, 2]]], 2, "widen"),
+])
+def test_no_geojson_property_is_misread(cox, save, properties, kind, coordinates, code, message):
+    path = save("a.geojson", json.dumps({"type": "Feature", "properties": properties,
+                                         "geometry": {"type": kind, "coordinates": coordinates}}))
+    assert message in cox("mission", "show", path, code=code).stderr
