@@ -11,6 +11,7 @@
 #define FOLDER "/vsimem/catalogue"
 
 /* An inland class has its sea class's acronym in small letters, and the same role. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each list is one string */
 static const char *const role_classes[] = {
     [ENC_HARMLESS] =
         /* Limits, rules and ways; a restriction that one of them carries still counts. */
@@ -53,6 +54,7 @@ static const char *const role_classes[] = {
     [ENC_QUALITY] = "M_QUAL",
     [ENC_COVERAGE] = "M_COVR",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 struct entry {
     int code;

@@ -124,7 +124,8 @@ static bool read_polygon(struct feature *feature, const json_t *rings, struct er
         return true;
     }
     if (json_measure_value(json_property(feature->properties, "radius_m")) > 0) {
-        return error_input(error, "radius_m cannot widen a fence's polygon; draw it at its full size, and remove radius_m");
+        return error_input(error, "radius_m cannot widen a fence's polygon; draw it at its full "
+                                  "size, and remove radius_m");
     }
     for (size_t ring = 0; ring < json_array_size(rings); ring++) {
         const json_t *corners = json_array_get(rings, ring);
@@ -175,7 +176,8 @@ static void find_unread_property(struct feature *feature)
     json_object_foreach ((json_t *)feature->properties, key, value) {
         const bool read = strcasecmp(key, "speed_mps") == 0 || strcasecmp(key, "hold_s") == 0 ||
                           strcasecmp(key, "return_speed_mps") == 0;
-        const bool alike = strcasestr(key, "speed") || strncasecmp(key, "hold", strlen("hold")) == 0;
+        const bool alike =
+            strcasestr(key, "speed") || strncasecmp(key, "hold", strlen("hold")) == 0;
         if (alike && !read && !json_is_null(value) && !feature->unread_property) {
             feature->unread_property = key;
         }

@@ -38,7 +38,7 @@ def add_feature(layer, wkt, **fields):
 
 
 def write_cell(path, scale, objects, **description):
-    """An S-57 cell of (class, a point or a ring, attributes). OBJL among those changes the class."""
+    """An S-57 cell of (class, a point or a ring, attributes). An OBJL there changes the class."""
     path.parent.mkdir(parents=True, exist_ok=True)
     options = [f"S57_{name}={value}" for name, value in {"CSCL": scale, **description}.items()]
     cell = ogr.GetDriverByName("S57").CreateDataSource(str(path), options)

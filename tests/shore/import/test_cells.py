@@ -48,7 +48,8 @@ def hazards_at(features, lon, lat):
 
 
 def distance_m(route, lat, lon, east_m_per_deg):
-    line = ",".join(f"{(x - lon) * east_m_per_deg} {(y - lat) * 111200}" for y, x in route["points"])
+    line = ",".join(f"{(x - lon) * east_m_per_deg} {(y - lat) * 111200}"
+                    for y, x in route["points"])
     return ogr.CreateGeometryFromWkt(f"LINESTRING({line})").Distance(
         ogr.CreateGeometryFromWkt("POINT(0 0)"))
 
@@ -148,7 +149,8 @@ def test_a_finer_survey_replaces_only_what_it_draws_again(convert, tmp_path):
     write_cell(tmp_path / "b.000", 10000, [*water(AREA), ("LNDARE", PATCH, {})])
     features, _ = convert(tmp_path)
     assert not hazards_at(features, 10.015, 55.015) | hazards_at(features, 10.085, 55.085)
-    assert hazards_at(features, 10.025, 55.025) == hazards_at(features, 10.065, 55.065) == {"LNDARE"}
+    assert hazards_at(features, 10.025, 55.025) == {"LNDARE"}
+    assert hazards_at(features, 10.065, 55.065) == {"LNDARE"}
     assert hazards_at(features, *SPOT[0]) == {"WRECKS"}
 
 
