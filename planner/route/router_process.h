@@ -9,7 +9,7 @@
 
 #include "planner/route/router.h"
 
-/* What one plan may take. The slowest on a real chart need a hundredth of either. */
+/* What one plan may take. The slowest on a harbour's chart take some tenths of a second. */
 #define ROUTER_PROCESS_PLAN_S 10.0
 #define ROUTER_PROCESS_PLAN_BYTES (512UL << 20)
 

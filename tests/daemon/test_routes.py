@@ -96,8 +96,10 @@ def test_arming_and_returning_say_how_near_home_the_boat_can_get(charted):
     rig.await_ready()
     fence = {"inclusion": True, "vertices": box(-900, 200, 900, 4000)}
     rig.order("mission", mission={"waypoints": [OPEN_WATER], "fences": [fence]})
-    assert "home cannot be reached, for a hazard or a fence: a return ends 215 m" in text(rig, "arm")
-    assert "ends 215 m from it" in text(rig, "return")
+    reply = text(rig, "arm")
+    assert "home cannot be reached" in reply and "a return ends 215 m from it" in reply
+    assert "ends 515 m from it" in text(rig, "home", **position(0, -300))
+    assert "ends 515 m from it" in text(rig, "return")
     assert rig.status()["mode"] == "return"
     assert "cannot" not in text(rig, "home", **position(0, 500))
     rig.order("mission", mission={"waypoints": [OPEN_WATER]})
@@ -139,7 +141,7 @@ def test_an_order_that_is_being_checked_neither_delays_nor_overtakes_a_later_one
     assert rig.status()["mode"] == "station"
 
 
-def test_a_planner_that_dies_or_hangs_is_no_route_and_an_alarm(charted):
+def test_a_planner_that_dies_or_hangs_is_an_alarm_and_control_goes_on(charted):
     rig = charted.start()
     rig.set_out()
     child = planner(rig)
@@ -150,7 +152,7 @@ def test_a_planner_that_dies_or_hangs_is_no_route_and_an_alarm(charted):
     until(lambda: not is_running(child))
     rig.order("goto", **position(2500, 0))
     until(lambda: len(has_route(rig) or []) > 2)
-    assert "planner failed" not in rig.journal(), "it was idle when it died"
+    assert "planner has failed" not in rig.journal(), "it was idle when it died"
 
     for count, dies in enumerate((True, False), 1):
         child, steps, began = planner(rig), rig.status()["steps"], time.monotonic()
@@ -158,7 +160,7 @@ def test_a_planner_that_dies_or_hangs_is_no_route_and_an_alarm(charted):
         rig.order("goto", **position(2500, 100))
         if dies:
             os.kill(child, signal.SIGKILL)
-        until(lambda: rig.journal().count("the route planner failed") >= count)
+        until(lambda: rig.journal().count("the route planner has failed") >= count)
         assert rig.status()["steps"] - steps >= 8 * (time.monotonic() - began) - 5
         assert not is_running(child)
         rig.order("resume")

@@ -290,6 +290,23 @@ static double flood_towards_goal_m(const struct scene *scene, double clearance_m
     return nearest_m;
 }
 
+/* The points of a route from the first that has some room to the last. */
+struct span {
+    size_t first;
+    size_t last;
+};
+
+static struct span span_with_room(const struct scene *scene, double wanted_m)
+{
+    struct span span = {scene->route.point_count, 0};
+    for (size_t i = 0; i < scene->route.point_count; i++) {
+        if (room_at_m(scene, scene->route.points[i]) > wanted_m) {
+            span = (struct span){i < span.first ? i : span.first, i};
+        }
+    }
+    return span;
+}
+
 /* The clearance may be lacking only on the way out from a tight start, and in to a tight end. Even
  * there no limit is crossed that the boat began on the right side of, unless it began aground. */
 static void judge_legs(const struct scene *scene)
@@ -300,34 +317,25 @@ static void judge_legs(const struct scene *scene)
     const struct vec2 end = route->points[route->point_count - 1];
     const double clearance_m = params->safety_clearance_m;
     const double way_out_m = 30 * greater(clearance_m, 2) + 2 * params->vessel_turning_radius_m;
-    const double start_room_m = room_at_m(scene, from);
-    const double end_room_m = room_at_m(scene, end);
-    size_t first_free = route->point_count;
-    size_t last_free = 0;
-    for (size_t i = 0; i < route->point_count; i++) {
-        if (room_at_m(scene, route->points[i]) > clearance_m + SURE_M) {
-            first_free = i < first_free ? i : first_free;
-            last_free = i;
-        }
-    }
+    const struct span clear = span_with_room(scene, clearance_m + SURE_M);
+    /* A way out goes in steps, and may pass a patch of clear water that is smaller than one. */
+    const struct span roomy = span_with_room(scene, 1.25 * greater(clearance_m, 2));
     const bool aground = room_m(scene, scene->chart_limit_count, from, from) <= HAIR_M;
     for (size_t i = 1; i < route->point_count; i++) {
         const struct vec2 a = route->points[i - 1];
         const struct vec2 b = route->points[i];
-        const bool near_start = vec2_distance(a, from) < way_out_m;
-        const bool near_end = vec2_distance(b, end) < way_out_m;
-        const bool leaving = near_start && i <= first_free;
-        const bool arriving = near_end && i > last_free;
-        /* A tight way may pass a small patch of roomy water. */
-        const double needed_m = lesser(near_start && start_room_m > 0 ? start_room_m : clearance_m,
-                                       lesser(near_end ? end_room_m : INFINITY, clearance_m));
+        const bool leaving =
+            clear.first > 0 && i <= roomy.first && vec2_distance(a, from) < way_out_m;
+        const bool arriving = clear.last + 1 < route->point_count && i > roomy.last &&
+                              vec2_distance(b, end) < way_out_m;
         for (size_t index = 0; index < scene->limit_count; index++) {
             const struct limit *limit = &scene->limits[index];
-            const bool coming_back = index >= scene->chart_limit_count && i <= first_free &&
+            const bool coming_back = index >= scene->chart_limit_count && i <= clear.first &&
                                      limit_room_m(limit, from, from) <= HAIR_M;
             const double leg_room_m = limit_room_m(limit, a, b);
-            require(scene, leg_room_m > 0 || coming_back || (aground && leaving));
-            require(scene, leg_room_m >= needed_m || coming_back || leaving || arriving);
+            require(scene,
+                    leg_room_m > 0 || coming_back || (aground && leaving && i <= clear.first));
+            require(scene, leg_room_m >= clearance_m || coming_back || leaving || arriving);
         }
     }
 }

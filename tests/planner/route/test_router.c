@@ -334,6 +334,43 @@ TEST(fences_are_honoured_and_regained)
     }
 }
 
+TEST(a_fence_far_longer_than_the_leg_is_rounded)
+{
+    const struct vec2 strip[] = {{-208, 41}, {726, 41}, {726, -41}, {-208, -41}};
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
+        ask((struct vec2){0, 124}, (struct vec2){0, -124});
+        add_fence(false, strip, COUNT_OF(strip), 0);
+        assert_int_equal(plan(NULL, algorithms[i]), ROUTE_FOUND);
+        assert_between(least_clearance_m(NULL, 0), 15, FAR_M);
+    }
+}
+
+TEST(the_nearest_water_is_one_that_can_be_reached)
+{
+    /* A wall across the chart, and an island before it. */
+    const struct chart_box land[] = {{{-900, 200}, {900, 220}}, {{-100, -100}, {100, 100}}};
+    const struct {
+        struct vec2 goal;
+        struct vec2 end;
+    } cases[] = {
+        {{10, 95}, {10, 115}},     {{300, 218}, {300, 185}}, {{-40, 700}, {-40, 185}},
+        {{2000, 800}, {885, 185}}, {{0, 105}, {0, 105}},
+    };
+    struct chart *chart = chart_of_boxes(land, COUNT_OF(land));
+    struct router *router = router_create(chart);
+    for (size_t i = 0; i < COUNT_OF(algorithms) * COUNT_OF(cases); i++) {
+        ask((struct vec2){0, -500}, cases[i % COUNT_OF(cases)].goal);
+        request.nearest = true;
+        request.params.planner_algorithm = algorithms[i / COUNT_OF(cases)];
+        router_plan(router, &request, &route);
+        assert_int_equal(route.result, ROUTE_FOUND);
+        assert_near(vec2_distance(route.points[route.point_count - 1], request.to),
+                    vec2_distance(cases[i % COUNT_OF(cases)].end, request.to), 0.5);
+    }
+    router_destroy(router);
+    chart_destroy(chart);
+}
+
 TEST(a_replan_keeps_its_side)
 {
     struct chart_builder *builder = scenery_builder();
@@ -464,6 +501,8 @@ int main(void)
         cmocka_unit_test(the_ends_may_lie_in_a_margin),
         cmocka_unit_test(a_narrow_channel_is_left_by_the_end_that_leads_on),
         cmocka_unit_test(fences_are_honoured_and_regained),
+        cmocka_unit_test(a_fence_far_longer_than_the_leg_is_rounded),
+        cmocka_unit_test(the_nearest_water_is_one_that_can_be_reached),
         cmocka_unit_test(a_replan_keeps_its_side),
         cmocka_unit_test(dstar_repairs_to_what_a_fresh_search_finds),
         cmocka_unit_test(dstar_repairs_among_many_islands_wherever_the_start_goes),
