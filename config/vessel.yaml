@@ -64,6 +64,9 @@ log:
   path: /var/lib/coxswain/trials.db
   # keep_mb: 20000        # above this the oldest frames make room; without it nothing is deleted
 
+# restart:
+#   keep_station: false   # after a crash under way, stay disarmed and drift
+
 control:
   socket: /run/coxswain/control.sock    # open to the group coxswain
 

@@ -59,8 +59,7 @@ struct recovery recovery_begin(struct store *store, struct journal *journal, boo
     const char *obstacle = find_obstacle(store, allowed);
     if (obstacle) {
         journal_add(journal, EVENT_ALARM, "daemon",
-                    "coxd ended while the boat was armed (%s): the boat is disarmed and drifts; "
-                    "`cox arm` keeps station",
+                    "coxd ended while the boat was armed (%s): the boat is disarmed and drifts",
                     obstacle);
         return recovery;
     }
@@ -83,10 +82,12 @@ static void add_restoring_orders(const struct recovery *recovery, struct pilot_i
         input->mission = &last->mission;
         orders[input->order_count++] = (struct order){.kind = ORDER_MISSION};
     }
+    /* Whoever arms the boat on another day must not start a mission that they have not seen. */
+    struct mission_progress progress = last->standing.progress;
+    progress.begun |= !store_is_same_boot(recovery->store);
     if (input->mission || geo_point_valid(last->standing.home)) {
-        orders[input->order_count++] = (struct order){.kind = ORDER_RESTORE,
-                                                      .position = last->standing.home,
-                                                      .progress = last->standing.progress};
+        orders[input->order_count++] = (struct order){
+            .kind = ORDER_RESTORE, .position = last->standing.home, .progress = progress};
     }
 }
 

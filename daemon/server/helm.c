@@ -50,10 +50,12 @@ bool helm_claim(struct helm *helm, const json_t *message, int socket, struct jou
     return !refused;
 }
 
-void helm_free(struct helm *helm)
+void helm_free(struct helm *helm, bool only_if_idle)
 {
     pthread_mutex_lock(&helm->lock);
-    helm->holder[0] = '\0';
+    if (!only_if_idle || clock_monotonic_s() - helm->heard_s >= HOLD_S) {
+        helm->holder[0] = '\0';
+    }
     pthread_mutex_unlock(&helm->lock);
 }
 

@@ -22,8 +22,8 @@ struct helm {
 bool helm_claim(struct helm *helm, const json_t *message, int socket, struct journal *journal,
                 struct error *error);
 
-/* Leaves the helm to whoever wants it next. */
-void helm_free(struct helm *helm);
+/* Leaves the helm to whoever wants it next; with `only_if_idle`, unless somebody is steering. */
+void helm_free(struct helm *helm, bool only_if_idle);
 
 /* {holder, author} of whoever steered last, or null; for the caller to release. */
 json_t *helm_to_json(struct helm *helm);

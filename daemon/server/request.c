@@ -66,11 +66,29 @@ static void follow_up(struct service *service, enum order_kind kind, bool accept
     const bool levers = kind == ORDER_MANUAL || kind == ORDER_BENCH;
     const bool ends_steering = kind == ORDER_DISARM || kind == ORDER_STOP;
     if (accepted ? ends_steering : kind == ORDER_MANUAL) {
-        helm_free(&service->helm);
+        helm_free(&service->helm, false);
+    } else if (accepted && kind == ORDER_ARM_MANUAL) {
+        helm_free(&service->helm, true);
     }
     if (accepted && !levers) {
         store_catch_up(service->parts.store);
     }
+}
+
+/* The boat may have been launched somewhere else since. */
+static void mention_kept_home(const struct service *service, char *text, size_t size)
+{
+    const struct geo_point kept = store_inherited(service->parts.store)->standing.home;
+    struct snapshot *snapshot = desk_snapshot(service->parts.desk);
+    const struct pilot_status *status = &snapshot->status;
+    if (status->position_known && status->home.lat_deg == kept.lat_deg &&
+        status->home.lon_deg == kept.lon_deg) {
+        text_append(
+            text, size,
+            "; home is kept from before the restart, %.0f m away, and `cox home` moves it",
+            geo_distance_m(kept, geo_unproject(status->plane, status->situation->own.position)));
+    }
+    free(snapshot);
 }
 
 static bool give_order(struct request *request, struct mission *mission, struct error *error)
@@ -100,6 +118,9 @@ static bool give_order(struct request *request, struct mission *mission, struct 
     if (order.kind == ORDER_STOP && !latch_is_durable(service->parts.latch)) {
         text_append(text, sizeof text,
                     "; but it is not on the disk yet, so a power cut now may forget it");
+    }
+    if (reply.accepted && (order.kind == ORDER_ARM || order.kind == ORDER_ARM_MANUAL)) {
+        mention_kept_home(service, text, sizeof text);
     }
     if (reply.accepted) {
         vetting_add_home_note(service->parts.desk, service->parts.journal, order.kind, text,

@@ -186,13 +186,17 @@ const struct saved *store_inherited(const struct store *store)
     return &store->inherited;
 }
 
+bool store_is_same_boot(const struct store *store)
+{
+    return strcmp(store->inherited.boot, store->boot) == 0;
+}
+
 double store_crash_age_s(const struct store *store)
 {
     const struct saved *last = &store->inherited;
     const double age_s = since_boot_s() - last->alive_s;
-    return store->has_copy && !last->ended && strcmp(last->boot, store->boot) == 0 && age_s >= 0
-               ? age_s
-               : INFINITY;
+    return store->has_copy && !last->ended && store_is_same_boot(store) && age_s >= 0 ? age_s
+                                                                                      : INFINITY;
 }
 
 /* With the lock held, which it lets go of. The disk is spared a change of the time alone. */

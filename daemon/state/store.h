@@ -17,6 +17,8 @@ void store_close(struct store *store);
 /* How the last run left things. It never changes. */
 const struct saved *store_inherited(const struct store *store);
 
+bool store_is_same_boot(const struct store *store);
+
 /* The time since the last run's control was cut short. Infinite if it was told to end, ran in
  * another boot, or left no copy: the state file alone may be behind. */
 double store_crash_age_s(const struct store *store);

@@ -1,4 +1,5 @@
 #include "shore/emulation/emulation.h"
+#include "shore/campaign/outfit.h"
 
 #include <errno.h>
 #include <string.h>
@@ -46,8 +47,8 @@ static bool step(struct emulation *emulation, struct world *world, double speed)
     return pace_step(&emulation->pace, fix_utc_s, speed);
 }
 
-/* Until the drive is enabled she lies at the start in an empty sea, so that the scenario is the
- * same however long the operator takes. */
+/* Until the drive is enabled the boat lies at the start in an empty sea, so that the scenario is
+ * the same however long the operator takes. */
 static void lie_moored(struct emulation *emulation)
 {
     struct scenario berth = emulation->scenario;
@@ -56,6 +57,7 @@ static void lie_moored(struct emulation *emulation)
     struct world *world =
         world_create(&berth, emulation->params,
                      scenario_seed(&emulation->scenario, emulation->call->seed), MOORED_FOR_EVER_S);
+    world_unfit(world, outfit_unfitted(&emulation->call->config));
     while (step(emulation, world, lesser(MOORED_SPEED, emulation->speed)) &&
            !command_of(emulation).enabled) {
     }
@@ -132,6 +134,7 @@ static bool play(struct emulation *emulation, struct error *error)
     struct world *world =
         world_create(&emulation->scenario, emulation->params,
                      scenario_seed(&emulation->scenario, emulation->call->seed), 0);
+    world_unfit(world, outfit_unfitted(&emulation->call->config));
     struct judge *judge =
         judge_create(&emulation->scenario, emulation->chart, emulation->params, world_truth(world));
     struct trace trace = {0};

@@ -8,6 +8,7 @@
 #include "evaluator/evolution/simulated/simulator.h"
 #include "evaluator/log/reader.h"
 #include "evaluator/log/writer.h"
+#include "shore/campaign/outfit.h"
 #include "shore/campaign/sortie.h"
 #include "shore/cli/output.h"
 #include "shore/cli/progress.h"
@@ -240,7 +241,8 @@ static bool campaign(const struct evolve_job *job, const struct scenario *scenar
         .job = job,
         .course = {.evolution = evolution_create(&setup),
                    .voyage = {scenario,
-                              .pilot = {*baseline, 1, job->call->seed, chart, job->policy}},
+                              .pilot = {*baseline, 1, job->call->seed, chart, job->policy},
+                              .unfitted = outfit_unfitted(&job->call->config)},
                    .hooks = {.answered = show_and_record, .context = &session}},
         .progress = progress_start("evolving"),
         .registry = {.party = REGISTRY_EVOLUTION, .author = "cox evolve"},

@@ -37,6 +37,51 @@ TEST(a_file_reads_the_same_however_it_was_saved)
     }
 }
 
+/* Reads the part `tuning` twice, since an alias can make a reader do that. */
+static bool read_part(const char *text, struct params *params, struct error *error)
+{
+    struct parts {
+        const yaml_node_t *tuning;
+    } parts = {0};
+    static const struct field fields[] = {
+        {"tuning", FIELD_OF(struct parts, tuning, FIELD_NODE), .required = true}, {0}};
+    struct document document;
+    assert_true(document_open(&document, testing_scratch_file("boat.yaml", text), error));
+    bool read = true;
+    for (int pass = 0; read && pass < 2; pass++) {
+        *params = params_default;
+        read = document_read(&document, document_root(&document), fields, &parts, error) &&
+               document_read(&document, parts.tuning, params_fields, params, error);
+    }
+    document_close(&document);
+    return read;
+}
+
+TEST(a_part_may_be_written_with_dotted_keys)
+{
+    static const char *const forms[] = {
+        "tuning.planner.step_m: 80\nTuning.planner.runs: 3\n",
+        "tuning.planner: {step_m: 80}\ntuning: {planner.runs: 3}\n",
+        "tuning:\ntuning.planner: {step_m: 80, runs: 3}\n",
+    };
+    struct params params;
+    struct error error;
+    for (size_t index = 0; index < COUNT_OF(forms); index++) {
+        assert_succeeds(read_part(forms[index], &params, &error), error);
+        assert_near(params.planner_step_m, 80, 0);
+        assert_int_equal(params.planner_runs, 3);
+    }
+    static const char *const faults[][2] = {
+        {"tuning: {}\ntuning.planner.stepm: 80\n", ":2: unknown key 'planner.stepm'"},
+        {"tuning: [1]\ntuning.planner.runs: 3\n", ":2: 'tuning' is already set on line 1"},
+        {"tuning: {planner.runs: 2}\ntuning.planner.runs: 3\n", "'planner.runs' is repeated"},
+    };
+    for (size_t index = 0; index < COUNT_OF(faults); index++) {
+        assert_false(read_part(faults[index][0], &params, &error));
+        assert_non_null(strstr(error.message, faults[index][1]));
+    }
+}
+
 TEST(each_fault_is_named_with_its_line)
 {
     static const char *const cases[][2] = {

@@ -34,7 +34,8 @@ def after(rig, seconds):
 
 
 def approve_clearance(cox, metres):
-    cox("params", "approve", cox.json("params", "set", f"safety.clearance_m={metres}")[0]["version"])
+    [staged] = cox.json("params", "set", f"safety.clearance_m={metres}")
+    cox("params", "approve", staged["version"])
 
 
 def clearance(rig):
@@ -61,7 +62,9 @@ def test_a_crash_ends_in_station_and_a_clean_restart_in_an_alarm(rig, cox):
         assert (status["mode"], status["home"]) == (mode, HOME)
         assert rig.ask("status", detail=True)["mission"] == before
         assert alarm in alarms(rig) and (alarm or not alarms(rig))
-    assert "keeping station" in cox("arm").stdout and "waypoint 2 of 2" in cox("resume").stdout
+    said = cox("arm").stdout
+    assert "keeping station" in said and "home is kept from before" in said
+    assert "waypoint 2 of 2" in cox("resume").stdout
     rig.stop()
     assert cox.json("replay", rig.db)[0]["mismatches"] == 0
 
@@ -119,6 +122,17 @@ def test_other_crashes_end_disarmed_with_an_alarm(rig, case, words):
     rig.await_ready()
     assert after(rig, 3)["mode"] == "disarmed" and rig.registers[ENABLE] == 0
     assert words in alarms(rig)
+
+
+def test_a_mission_from_before_this_boot_waits_for_resume(rig):
+    rig.start(fast=True).order("mission", mission={"waypoints": [position(0, 3000)]})
+    assert not restart(rig)["mission"]["paused"]
+    rig.order("home", **HOME)
+    rig.stop(signal.SIGKILL)
+    edit_copy(rig, boot=str.swapcase)
+    rig.start(fast=True).await_ready()
+    rig.order("arm")
+    assert rig.status()["mode"] == "station"
 
 
 def test_a_damaged_log_takes_nothing_with_it(rig, cox):
