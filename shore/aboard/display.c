@@ -74,7 +74,7 @@ static void print_link(const json_t *link)
 {
     const double age_s = json_measure_at(link, "age_s");
     if (isnan(age_s)) {
-        puts("Shore link  never heard, so she will not miss it");
+        puts("Shore link  never heard, so the boat will not miss it");
     } else {
         printf("Shore link  last heard %.0f s ago\n", age_s);
     }

@@ -169,7 +169,7 @@ static bool describe(const struct emulation *emulation, struct error *error)
     }
     if (emulation->options->stay) {
         fprintf(stderr,
-                "The boat is rigged, until this program is stopped. To sail her:\n"
+                "The boat is rigged, until this program is stopped. To sail it:\n"
                 "  %s/coxd &\n  export COX_SOCKET=%s/control.sock\n"
                 "  cox check && cox mission %s/mission.yaml && cox arm\n",
                 folder, folder, folder);

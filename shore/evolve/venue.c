@@ -19,7 +19,7 @@ static struct vec2 corner(const struct mission *mission, const struct geo_plane 
     return geo_project(plane, mission->waypoints[index % lap_legs(mission)].position);
 }
 
-/* From the first waypoint, which she reaches as the end of a lap would bring her. */
+/* From the first waypoint, which the boat reaches as at the end of a lap. */
 static void lay_out_lap(struct venue *venue, const struct mission *mission,
                         const struct params *params)
 {

@@ -145,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(a_part_may_be_written_with_dotted_keys),
         cmocka_unit_test(each_fault_is_named_with_its_line),
         cmocka_unit_test(a_set_survives_json_exactly_and_every_default_is_in_range),
     };
