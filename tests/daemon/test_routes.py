@@ -28,11 +28,12 @@ def charted(rig):
     return rig
 
 
-def children(rig):
+def planners(rig):
     found = set()
     for thread in Path(f"/proc/{rig.coxd.pid}/task").iterdir():
         with suppress(FileNotFoundError, ProcessLookupError):
-            found.update(map(int, (thread / "children").read_text().split()))
+            found.update(int(child) for child in (thread / "children").read_text().split()
+                         if Path(f"/proc/{child}/cmdline").read_text().startswith("cox-planner"))
     return found
 
 
@@ -44,8 +45,9 @@ def is_running(pid):
 
 def planner(rig):
     """The route worker's child, while no order is being checked."""
-    [child] = until(lambda: children(rig))
-    until(lambda: Path(f"/proc/{child}/comm").read_text() == "cox-planner\n")
+    [child] = until(lambda: planners(rig))
+    until(lambda: "sleeping" in Path(f"/proc/{child}/status").read_text()
+          and Path(f"/proc/{child}/comm").read_text() == "cox-planner\n")
     return child
 
 
@@ -110,10 +112,10 @@ def test_arming_and_returning_say_how_near_home_the_boat_can_get(charted):
 def hold_up_a_goto(rig, connection):
     """Stops the process that checks it, and returns its id. It is tried until that is in time."""
     while True:
-        others = children(rig)
+        others = {planner(rig)}
         connection.send("order", order="goto", **position(2500, 0))
         deadline = time.monotonic() + 1
-        while not (new := children(rig) - others) and time.monotonic() < deadline:
+        while not (new := planners(rig) - others) and time.monotonic() < deadline:
             pass
         with suppress(ProcessLookupError):
             for child in new:
