@@ -3,6 +3,7 @@
 #include "common/file.h"
 #include "common/memory.h"
 #include "common/quote.h"
+#include "common/text.h"
 #include "evaluator/log/ledger.h"
 #include "evaluator/log/writer.h"
 #include "evaluator/sim/plot.h"
@@ -31,6 +32,14 @@ bool sortie_begin_run(struct log *log, const char *host, const char *name,
     free(chart);
     free(policies);
     return begun;
+}
+
+bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, struct error *error)
+{
+    char text[EVENT_TEXT_SIZE];
+    text_format(text, sizeof text, "%s after %u contact%s", ending, contacts,
+                contacts == 1 ? "" : "s");
+    return log_end_run(log, contacts > 0 ? text : ending, error);
 }
 
 static bool begin_log(const struct sortie *sortie, struct pilot_setup *setup, struct error *error)
@@ -162,7 +171,8 @@ static bool sail_and_record(struct recorder *recorder, struct outcome *outcome)
         if (outcome->arrived) {
             voyage_finish_leg(voyage);
         }
-        kept = recorder->logged && log_end_run(sortie->log, ending, recorder->error);
+        kept = recorder->logged &&
+               sortie_end_run(sortie->log, ending, outcome->contacts, recorder->error);
     }
     voyage_destroy(voyage);
     trace_release(&recorder->trace);

@@ -20,3 +20,6 @@ bool sortie_sail(const struct sortie *sortie, struct outcome *outcome, struct er
 /* Begins a simulated run in a log, with its chart and policy. */
 bool sortie_begin_run(struct log *log, const char *host, const char *name,
                       const struct pilot_setup *setup, struct error *error);
+
+/* Ends it. The ending names any contacts, of which the pilot's own records know nothing. */
+bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, struct error *error);

@@ -24,6 +24,7 @@ static const char style[] =
     "th{color:#566672;vertical-align:bottom}.number{text-align:right;white-space:nowrap}"
     "th.number{white-space:normal}"
     "svg{display:block;max-width:100%;height:auto}svg,tr,dl{break-inside:avoid}"
+    "strong{display:block;margin:8px 0;padding:8px 12px;border:2px solid #c01010;color:#c01010}"
     "footer{margin-top:32px;font-size:12px}"
     "@media print{body{margin:0;padding:0}section+section{break-before:page}}";
 

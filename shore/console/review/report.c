@@ -41,6 +41,13 @@ static void print_runs(FILE *page, const json_t *runs)
                                "duration_s", sum_of(runs, "duration_s"), "legs",
                                sum_of(runs, "legs"), "alarms", sum_of(runs, "alarms"));
     page_figures(page, figures, totals);
+    for (size_t index = 0; index < json_array_size(runs); index++) {
+        const json_t *run = json_array_get(runs, index);
+        if (json_text(run, "warning")[0]) {
+            page_element(page, "strong", "Run %.0f. %s", json_measure_at(run, "run"),
+                         json_text(run, "warning"));
+        }
+    }
     page_table(page, "Runs", columns, runs, SIZE_MAX);
     json_decref(totals);
 }

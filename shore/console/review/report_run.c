@@ -177,6 +177,9 @@ static void print_heading(FILE *page, const json_t *run)
                  page_date(json_text(run, "started")).text, json_measure_at(run, "params_version"),
                  ending[0] ? ending : "still running, or cut short",
                  json_measure_at(run, "gaps") > 0 ? " Some of its steps are not in the log." : "");
+    if (json_text(run, "warning")[0]) {
+        page_element(page, "strong", "%s", json_text(run, "warning"));
+    }
     page_figures(page, figures, run);
 }
 

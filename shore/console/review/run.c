@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "common/text.h"
 #include "planner/chart/chart.h"
 
 /* The statements below know the log's intervals: ten steps a second, an estimate every five steps
@@ -9,7 +10,7 @@
 #define STEPS_PER_ESTIMATE 5
 #define MAX_STEP 1e12
 
-/* The noise in her speed would add up to kilometres over a day at the quay. */
+/* The noise in the boat's speed would add up to kilometres over a day at the quay. */
 #define LEAST_WAY_MPS "0.25"
 
 #define DEGREES " * 57.29577951308232"
@@ -58,18 +59,49 @@ static void shorten_name(json_t *run)
     }
 }
 
+/* Only the simulator's judge knows of a contact, and it says so in the ending. Any other run, and
+ * one from a release that did not say so, is judged by what the boat itself measured. */
+static json_t *warning_of(const json_t *run)
+{
+    char text[256] = "";
+    const double nearest_m = json_measure_at(run, "nearest_m");
+    const double passing_m = json_measure_at(run, "passing_m");
+    const double clearance_m = json_measure_at(run, "clearance_m");
+    if (strstr(json_text(run, "ending"), "contact")) {
+        text_append(text, sizeof text, " The boat hit a vessel, an obstacle or land.");
+    }
+    if (nearest_m < passing_m) {
+        text_append(text, sizeof text,
+                    " Another vessel came within %.0f m; the passing distance is %.0f m.",
+                    floor(nearest_m), passing_m);
+    }
+    if (clearance_m < json_measure_at(run, "length_m") / 2) {
+        text_append(text, sizeof text,
+                    " The boat was within half its length of a hazard or fence.");
+    }
+    return text[0] ? json_sprintf("Warning:%s", text) : json_null();
+}
+
 json_t *run_list(struct log *log, int64_t run, struct error *error)
 {
+    /* A list of all runs does not search the days of traffic that real ones may have. */
     json_t *runs = log_query(
         log,
         "SELECT list.*, software, params_version,"
         " (SELECT min(step) FROM frames WHERE run = list.run) / 10.0 AS from_s,"
         " (SELECT max(step) FROM frames WHERE run = list.run) / 10.0 AS to_s,"
-        " (SELECT avg(score) FROM legs JOIN leg_scores USING (id) WHERE run = list.run) AS score "
+        " (SELECT avg(score) FROM legs JOIN leg_scores USING (id) WHERE run = list.run) AS score,"
+        " (SELECT min(clearance_m) FROM legs WHERE run = list.run) AS clearance_m,"
+        " iif(?1 OR list.simulated, (SELECT min(distance_m) FROM targets WHERE run = list.run),"
+        "  NULL) AS nearest_m,"
+        " parameters ->> '$.\"safety.passing_distance_m\"' AS passing_m,"
+        " parameters ->> '$.\"vessel.length_m\"' AS length_m "
         "FROM run_list AS list JOIN runs USING (run) WHERE ?1 IN (0, run) ORDER BY run",
         json_pack("[I]", (json_int_t)run), error);
     for (size_t index = 0; index < json_array_size(runs); index++) {
-        shorten_name(json_array_get(runs, index));
+        json_t *row = json_array_get(runs, index);
+        shorten_name(row);
+        put(row, "warning", warning_of(row));
     }
     return kept_if(
         !runs || !run || json_array_size(runs) > 0 ||
@@ -80,9 +112,7 @@ json_t *run_list(struct log *log, int64_t run, struct error *error)
 json_t *run_describe(struct log *log, int64_t run, struct error *error)
 {
     static const char totals[] =
-        "SELECT *, (SELECT min(distance_m) FROM targets WHERE run = ?1) AS nearest_m,"
-        " (SELECT parameters ->> '$.\"safety.passing_distance_m\"' FROM runs WHERE run = ?1)"
-        " AS passing_m FROM"
+        "SELECT * FROM"
         " (SELECT sum(iif(speed_mps > " LEAST_WAY_MPS ", speed_mps, 0)) / 2 AS distance_m,"
         " max(speed_mps) AS top_speed_mps,"
         "  sqrt(avg(cross_track_m * cross_track_m)) AS cross_track_rms_m"

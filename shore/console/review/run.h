@@ -8,7 +8,8 @@
 #define RUN_MAX_SAMPLES 1500
 #define RUN_MAX_EVENTS 1000
 
-/* Every run, or with a number that one: its row of the view run_list, and when it has steps. */
+/* Every run, or with a number that one: its row of the view run_list, when it has steps,
+ * and a `warning` or null. */
 json_t *run_list(struct log *log, int64_t run, struct error *error);
 
 /* That row with the run's totals, legs and events. Of too many events, the gravest are kept. */
@@ -19,7 +20,7 @@ json_t *run_describe(struct log *log, int64_t run, struct error *error);
  * nearest vessel its nearest, and the guard's overrides are counted. */
 json_t *run_series(struct log *log, int64_t run, double from_s, double to_s, struct error *error);
 
-/* The boat, her reason and the vessels near her, as last recorded at that time. */
+/* The boat, its reason and the vessels near it, as last recorded at that time. */
 json_t *run_moment(struct log *log, int64_t run, double time_s, struct error *error);
 
 /* Every scored leg of the log, with its score's details. */

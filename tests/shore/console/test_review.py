@@ -187,6 +187,26 @@ def test_the_report_stands_alone_and_keeps_names_as_text(cox, log, tmp_path):
     assert "overwrite" in cox("report", log, "--out", log, code=2).stderr
 
 
+def test_a_run_with_a_contact_is_never_just_arrived(cox, build, keys, tmp_path):
+    """The vessel is too near to escape. The last run is made to look as older logs have it."""
+    db, page = tmp_path / "hit.db", tmp_path / "hit.html"
+    water = "origin: {lat: 50, lon: -4}\n"
+    water += "start: {east_m: 0, north_m: 0}\ngoal: {east_m: 0, north_m: 300}\n"
+    ship = "traffic: [{east_m: -60, north_m: 0, course_deg: 90, speed_mps: 15, length_m: 60}]\n"
+    for number, scenario in enumerate((water + ship, water, water + ship)):
+        (tmp_path / f"{number}.yaml").write_text(scenario)
+        subprocess.run([build / "bin/cox", "sim", tmp_path / f"{number}.yaml", "--db", db])
+    rows(db, "UPDATE runs SET ending = 'arrived' WHERE run = 3")
+    with Console(build, keys, "--db", db) as console:
+        hit, clean, old = console.ask("/api/runs")
+    assert hit["ending"] == "arrived after 1 contact" and "The boat hit" in hit["warning"]
+    assert (clean["ending"], clean["warning"]) == ("arrived", None)
+    assert "Another vessel came within" in old["warning"]
+    for choice, warnings in ((["--run", 1], 1), (["--run", 2], 0), ([], 2)):
+        cox("report", db, "--out", page, *choice)
+        assert page.read_text().count("Warning: The boat hit") == warnings
+
+
 def test_runs_without_steps_or_positions_still_open(cox, build, keys, log, tmp_path):
     copy = shutil.copy(log, tmp_path)
     for table in ("estimates", "targets", "decisions", "frames WHERE run = 1"):
