@@ -54,8 +54,13 @@ static const char *take_number(struct sequence *sequence, const struct stamp *st
                   (long long)stamp->number);
         return "repeated";
     }
+    if (stamp->stop && stamp->number == sender->stop_under_way) {
+        error_set(error, ERROR_FAILED, "this stop is already on its way to the boat");
+        return "busy";
+    }
     sender->last = stamp->number > sender->last ? stamp->number : sender->last;
-    sender->last_stop = stamp->stop ? stamp->number : sender->last_stop;
+    sender->last_stop = stamp->release ? stamp->number : sender->last_stop;
+    sender->stop_under_way = stamp->stop ? stamp->number : sender->stop_under_way;
     sender->heard_s = now_s;
     return NULL;
 }
@@ -70,4 +75,22 @@ const char *sequence_refusal(struct sequence *sequence, const struct stamp *stam
         pthread_mutex_unlock(&sequence->lock);
     }
     return code;
+}
+
+void sequence_settle_stop(struct sequence *sequence, const struct stamp *stamp, bool delivered)
+{
+    pthread_mutex_lock(&sequence->lock);
+    for (size_t index = 0; index < SEQUENCE_SENDERS; index++) {
+        struct sender *sender = &sequence->senders[index];
+        if (strcmp(sender->name, stamp->sender) != 0) {
+            continue;
+        }
+        if (sender->stop_under_way == stamp->number) {
+            sender->stop_under_way = 0;
+        }
+        if (delivered && stamp->number > sender->last_stop) {
+            sender->last_stop = stamp->number;
+        }
+    }
+    pthread_mutex_unlock(&sequence->lock);
 }

@@ -23,6 +23,7 @@ struct stamp {
     double life_s;
     /* An emergency stop is obeyed however late, and even when overtaken; but only once. */
     bool stop;
+    bool release; /* it ends the life of the sender's earlier stops */
 };
 
 /* Starts as zeros but for started_s, and any thread may use it. */
@@ -32,7 +33,8 @@ struct sequence {
     struct sender {
         char name[SEQUENCE_SENDER_SIZE];
         int64_t last;
-        int64_t last_stop;
+        int64_t last_stop;      /* that reached the boat */
+        int64_t stop_under_way; /* 0 if none is */
         double heard_s;
     } senders[SEQUENCE_SENDERS];
 };
@@ -41,3 +43,7 @@ struct sequence {
  * the refusal, and the error says why. */
 const char *sequence_refusal(struct sequence *sequence, const struct stamp *stamp, double now_s,
                              struct error *error);
+
+/* Must follow each stop that was not refused. One that did not reach the boat may come again with
+ * the same number, so that "repeated" tells the sender that it did. */
+void sequence_settle_stop(struct sequence *sequence, const struct stamp *stamp, bool delivered);

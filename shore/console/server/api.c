@@ -30,6 +30,7 @@ static const struct api_entry entries[] = {
     {"/api/status", live_status, 0, false},
     {"/api/stream", live_stream, 0, false},
     {"/api/command", command_post, MESSAGE_LIMIT, false},
+    {"/api/chart", trials_present_chart, 0, true},
     {"/api/mission/read", missions_read, TEXT_FILE_LIMIT, true},
     {"/api/mission/check", missions_check, MESSAGE_LIMIT, true},
     {"/api/mission/write", missions_write, MESSAGE_LIMIT, false},

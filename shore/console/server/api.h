@@ -28,7 +28,7 @@ exchange_handler missions_read, missions_check, missions_write;
 exchange_handler parameters_list, parameters_show, parameters_read, parameters_write;
 exchange_handler surface_get;
 exchange_handler trials_list, trials_run, trials_series, trials_moment, trials_chart, trials_track,
-    trials_report, trials_piece;
+    trials_present_chart, trials_report, trials_piece;
 
 /* What surface_get keeps between requests. NULL is allowed. */
 void surface_release(struct survey *survey);

@@ -38,20 +38,37 @@ static json_t *acknowledge(struct exchange *exchange, struct client *client, jso
         error);
 }
 
-static json_t *roll_back(struct exchange *exchange, struct client *client, json_t *message,
-                         struct error *error)
+/* A caller that names no set goes to the baseline before the present one. */
+static bool name_previous_baseline(struct exchange *exchange, struct client *client,
+                                   json_t *message, struct error *error)
 {
-    struct registry registry = {
-        .client = client, .party = REGISTRY_OPERATOR, .author = exchange->who.name};
+    struct registry registry = {.client = client};
     json_t *status = client_request(client, "status", NULL, error);
     registry_follow(&registry, status);
     json_decref(status);
     uint32_t version = 0;
-    const bool done = status && (registry.log = exchange_log(exchange, error)) &&
-                      sets_previous_baseline(&registry, &version, error) &&
-                      sets_roll_back(&registry, version,
-                                     json_string_value(json_object_get(message, "note")), error);
-    return done ? json_pack("{s:b, s:I}", "ok", true, "version", (json_int_t)version) : NULL;
+    return status && (registry.log = exchange_log(exchange, error)) &&
+           sets_previous_baseline(&registry, &version, error) &&
+           json_object_set_new(message, "version", json_integer(version)) == 0;
+}
+
+static json_t *roll_back(struct exchange *exchange, struct client *client, json_t *message,
+                         struct error *error)
+{
+    return json_object_get(message, "version") ||
+                   name_previous_baseline(exchange, client, message, error)
+               ? forward(exchange, client, message, error)
+               : NULL;
+}
+
+/* coxd would take every client of this console for one holder of the helm. */
+static json_t *give_order(struct exchange *exchange, struct client *client, json_t *message,
+                          struct error *error)
+{
+    if (!json_object_get(message, "holder")) {
+        json_object_set(message, "holder", json_object_get(message, "sender"));
+    }
+    return forward(exchange, client, message, error);
 }
 
 static const struct verb {
@@ -59,7 +76,7 @@ static const struct verb {
     command_giver *give;
     bool numbered;
 } verbs[] = {
-    {"order", forward, true},       {"heartbeat", forward, false},
+    {"order", give_order, true},    {"heartbeat", forward, false},
     {"event", forward, true},       {"acknowledge", acknowledge, true},
     {"params.add", forward, true},  {"params.stage", forward, true},
     {"params.mark", forward, true}, {"params.rollback", roll_back, true},
@@ -95,6 +112,7 @@ static bool read_stamp(const struct exchange *exchange, const struct verb *verb,
                   : is_order(message, ORDER_MISSION) ? SEQUENCE_LONGEST_LIFE_S
                                                      : USUAL_LIFE_S,
         .stop = is_order(message, ORDER_STOP),
+        .release = is_order(message, ORDER_RELEASE),
     };
     text_format(stamp->sender, sizeof stamp->sender, "%s\n%s", exchange->who.name, sender);
     return !verb->numbered || (stamp->number > 0 && sender[0] && strlen(sender) <= SENDER_LIMIT) ||
@@ -120,22 +138,35 @@ static bool check_baseline(struct exchange *exchange, const json_t *message, str
     return same;
 }
 
+/* The same word, but one that outlives the client. NULL where the error's kind says as much. */
+static const char *code_to_pass_on(const char *failure)
+{
+    static const char *const codes[] = {"lost", "outdated", "held", "unconfirmed"};
+    for (size_t index = 0; index < COUNT_OF(codes); index++) {
+        if (strcmp(codes[index], failure) == 0) {
+            return codes[index];
+        }
+    }
+    return NULL;
+}
+
 static bool carry_out(struct exchange *exchange, const struct verb *verb, json_t *message,
                       const struct stamp *stamp, struct error *error)
 {
     struct console *console = exchange->console;
     exchange->code =
         sequence_refusal(&console->sequence, stamp, feed_clock_s(console->feed), error);
-    if (exchange->code || !check_baseline(exchange, message, error)) {
+    if (exchange->code || (!stamp->stop && !check_baseline(exchange, message, error))) {
         return false;
     }
     struct client *client = boat_connect(&console->boat, error);
     json_t *reply = client ? verb->give(exchange, client, message, error) : NULL;
     const char *failure = client ? client_failure(client) : "lost";
-    exchange->code = strcmp(failure, "lost") == 0       ? "lost"
-                     : strcmp(failure, "outdated") == 0 ? "outdated"
-                                                        : NULL;
+    exchange->code = code_to_pass_on(failure);
     client_close(client);
+    if (stamp->stop) {
+        sequence_settle_stop(&console->sequence, stamp, reply != NULL);
+    }
     json_object_set_new(reply, "clock_s", json_real(feed_clock_s(console->feed)));
     return exchange_send_json(exchange, reply);
 }

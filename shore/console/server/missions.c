@@ -3,8 +3,7 @@
 
 #include "common/text.h"
 #include "common/text_file.h"
-#include "evaluator/log/ledger.h"
-#include "shore/console/review/run.h"
+#include "shore/console/server/present.h"
 #include "shore/mission/planning/check.h"
 #include "shore/mission/read.h"
 #include "shore/mission/write.h"
@@ -56,36 +55,13 @@ static bool take_mission(struct exchange *exchange, struct mission *mission, str
            (mission->waypoint_count > 0 || error_input(error, "the mission has no waypoints"));
 }
 
-/* The chart of the log's last run, and the parameters that it was last sailed with. */
-static bool open_site(struct exchange *exchange, const struct mission *mission, struct site *site,
-                      struct params *params, struct error *error)
-{
-    struct log *log = exchange_log(exchange, error);
-    json_t *rows = log ? log_query(log,
-                                   "SELECT run, coalesce((SELECT params_version FROM estimates "
-                                   "WHERE run = runs.run ORDER BY step DESC LIMIT 1), "
-                                   "params_version) AS version FROM runs ORDER BY run DESC LIMIT 1",
-                                   NULL, error)
-                       : NULL;
-    const json_t *row = json_array_get(rows, 0);
-    const json_int_t run = json_integer_at(row, "run");
-    const uint32_t version = (uint32_t)json_integer_at(row, "version");
-    json_decref(rows);
-    *params = exchange->console->config.params;
-    struct chart *chart = NULL;
-    return rows &&
-           (!run ||
-            (ledger_read(log, version, params, error) && run_chart(log, run, &chart, error))) &&
-           site_open_on(site, chart, mission, error);
-}
-
 static struct geo_point point_at(const json_t *message, const char *key)
 {
     const json_t *point = json_object_get(message, key);
     return (struct geo_point){json_measure_at(point, "lat"), json_measure_at(point, "lon")};
 }
 
-/* The check brings her back to where she starts, but her home may already be elsewhere. */
+/* The check brings the boat back to where it starts, but its home may already be elsewhere. */
 static bool end_at_home(struct mission *mission, struct geo_point home)
 {
     if (!mission->return_home || !geo_point_valid(home) ||
@@ -93,7 +69,8 @@ static bool end_at_home(struct mission *mission, struct geo_point home)
         return false;
     }
     mission->return_home = false;
-    mission->waypoints[mission->waypoint_count++] = (struct waypoint){home, .speed_mps = NAN};
+    mission->waypoints[mission->waypoint_count++] = (struct waypoint){
+        home, .speed_mps = mission->return_speed_mps > 0 ? mission->return_speed_mps : NAN};
     return true;
 }
 
@@ -106,7 +83,9 @@ bool missions_check(struct exchange *exchange, struct error *error)
         return false;
     }
     const bool homeward = end_at_home(&mission, point_at(exchange->message, "home"));
-    if (!open_site(exchange, &mission, &site, &params, error)) {
+    struct chart *chart = NULL;
+    if (!present_read(exchange, &chart, &params, error) ||
+        !site_open_on(&site, chart, &mission, error)) {
         return false;
     }
     const struct geo_point start = point_at(exchange->message, "from");

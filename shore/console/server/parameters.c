@@ -2,6 +2,7 @@
 #include "shore/cli/set_file.h"
 #include "shore/console/server/api.h"
 
+#include "evaluator/log/adoption.h"
 #include "shore/console/review/run.h"
 #include "shore/evolve/changes.h"
 #include "shore/evolve/sets.h"
@@ -30,6 +31,7 @@ static json_t *describe_field(const struct field *field)
     json_t *object =
         json_pack("{s:s, s:s, s:s, s:s}", "name", field->name, "help", field->help, "unit",
                   field->unit ? field->unit : "", "role", params_role_names[params_role(field)]);
+    json_object_set_new(object, "guarded", json_boolean(adoption_guards(field)));
     if (field->type == FIELD_NAME) {
         json_t *choices = json_array();
         for (const char *const *choice = field->choices; *choice; choice++) {

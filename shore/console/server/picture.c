@@ -31,11 +31,19 @@ static void append_within(json_t *list, json_t *item, size_t limit)
     }
 }
 
+/* The mode shows the stop for as long as it is latched, which an alarm would not. */
+static bool announces_stop(const json_t *event)
+{
+    static const char stopped[] = "stopped";
+    return strcmp(json_text(event, "topic"), "mode") == 0 &&
+           strncmp(json_text(event, "text"), stopped, strlen(stopped)) == 0;
+}
+
 /* An alarm stays until it is acknowledged, or is raised again. */
 static void take_event(struct picture *picture, json_t *event)
 {
     const char *text = json_text(event, "text");
-    const bool alarm = strcmp(json_text(event, "level"), "alarm") == 0;
+    const bool alarm = strcmp(json_text(event, "level"), "alarm") == 0 && !announces_stop(event);
     const json_int_t acknowledged =
         strcmp(json_text(event, "topic"), PICTURE_ACKNOWLEDGED_TOPIC) == 0
             ? strtoll(text + strcspn(text, " "), NULL, 10)
@@ -59,6 +67,7 @@ json_t *picture_of_boat(struct picture *picture, json_t *status, double clock_s)
     if (!picture->events) {
         picture->events = json_array();
         picture->alarms = json_array();
+        picture->met_s = clock_s;
     }
     const json_t *events = json_object_get(status, "events");
     for (size_t index = 0; index < json_array_size(events); index++) {
@@ -69,10 +78,10 @@ json_t *picture_of_boat(struct picture *picture, json_t *status, double clock_s)
     picture->seen_s = steps != picture->steps ? clock_s : picture->seen_s;
     picture->steps = steps;
     picture->run = json_integer_at(status, "run");
-    json_object_update_new(status, json_pack("{s:b, s:s, s:f, s:o, s:o}", "connected", true,
-                                             "problem", "", "seen_s", picture->seen_s, "events",
-                                             json_copy(picture->events), "alarms",
-                                             json_copy(picture->alarms)));
+    json_object_update_new(status, json_pack("{s:b, s:s, s:f, s:f, s:o, s:o}", "connected", true,
+                                             "problem", "", "seen_s", picture->seen_s, "met_s",
+                                             picture->met_s, "events", json_copy(picture->events),
+                                             "alarms", json_copy(picture->alarms)));
     return status;
 }
 

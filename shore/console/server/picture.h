@@ -17,6 +17,7 @@ struct picture {
     json_int_t run;
     json_int_t steps;
     double seen_s;
+    double met_s; /* when this start of coxd first answered */
 };
 
 void picture_forget(struct picture *picture);

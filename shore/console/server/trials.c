@@ -4,6 +4,7 @@
 #include "evaluator/log/copy.h"
 #include "planner/chart/chart.h"
 #include "shore/console/review/report.h"
+#include "shore/console/server/present.h"
 #include "shore/console/server/shapes.h"
 #include "shore/track/logged.h"
 
@@ -65,19 +66,29 @@ bool trials_moment(struct exchange *exchange, struct error *error)
            exchange_send_json(exchange, run_moment(asked.log, asked.run, asked.at_s, error));
 }
 
-bool trials_chart(struct exchange *exchange, struct error *error)
+/* It destroys the chart. */
+static bool send_chart(struct exchange *exchange, struct chart *chart)
 {
-    struct question asked;
-    struct chart *chart = NULL;
-    if (!read_question(exchange, true, &asked, error) ||
-        !run_chart(asked.log, asked.run, &chart, error)) {
-        return false;
-    }
     char *text = shapes_to_json_text(chart);
     chart_destroy(chart);
     exchange_send(exchange, EXCHANGE_JSON_TYPE, text, strlen(text));
     free(text);
     return true;
+}
+
+bool trials_chart(struct exchange *exchange, struct error *error)
+{
+    struct question asked;
+    struct chart *chart = NULL;
+    return read_question(exchange, true, &asked, error) &&
+           run_chart(asked.log, asked.run, &chart, error) && send_chart(exchange, chart);
+}
+
+bool trials_present_chart(struct exchange *exchange, struct error *error)
+{
+    struct chart *chart = NULL;
+    struct params params;
+    return present_read(exchange, &chart, &params, error) && send_chart(exchange, chart);
 }
 
 bool trials_track(struct exchange *exchange, struct error *error)

@@ -22,6 +22,24 @@ export const keepToken = (token) => sessionStorage.setItem(TOKEN_KEY, token.trim
 
 /** @typedef {Record<string, string | number>} Query */
 
+let traffic = new AbortController();
+const tabs = new BroadcastChannel("coxswain.clear-the-way");
+
+function breakOffTraffic() {
+  traffic.abort();
+  traffic = new AbortController();
+}
+tabs.onmessage = breakOffTraffic;
+
+/** Breaks off the requests of every tab, whose connections a stop needs. */
+export function clearTheWay() {
+  breakOffTraffic();
+  tabs.postMessage(null);
+}
+
+/** Ends a request at its own signals, or when the way is cleared. @param {...AbortSignal} signals */
+export const givingWay = (...signals) => AbortSignal.any([traffic.signal, ...signals]);
+
 /**
  * @param {string} path
  * @param {Query} query
@@ -86,7 +104,9 @@ export function transfer(path, query, body) {
     method: "POST",
     body: body instanceof Blob ? body : JSON.stringify(body),
   };
-  return inLane("transfer", async () => (await request(path, query, options)).blob());
+  return inLane("transfer", async () =>
+    (await request(path, query, { ...options, signal: givingWay() })).blob(),
+  );
 }
 
 /** The same, for a reply that is JSON. @type {(...args: Parameters<typeof transfer>) => Promise<any>} */
@@ -108,32 +128,32 @@ export function hearClock(clock_s, afresh) {
 
 export const consoleClock = () => ownClock() + offset_s;
 
-const sender = crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const sender = crypto.getRandomValues(new Uint32Array(2)).join("-");
 let number = 0;
 
+/** A command's body, numbered and dated. @param {string} name @param {object} fields */
+export const stamp = (name, fields) =>
+  JSON.stringify({ ...fields, request: name, sender, number: ++number, sent_s: consoleClock() });
+
 /**
- * @param {string} name
- * @param {object} fields
- * @param {number} timeout_ms
- * @returns {Promise<{text: string, version: number}>}
+ * It fails only with a Refusal.
+ * @param {string} body
+ * @param {RequestInit} options
+ * @returns {Promise<Reply>}
  */
-export async function command(name, fields = {}, timeout_ms = COMMAND_TIMEOUT_MS) {
-  const body = JSON.stringify({
-    ...fields,
-    request: name,
-    sender,
-    number: ++number,
-    sent_s: consoleClock(),
-  });
-  const signal = AbortSignal.timeout(timeout_ms);
+export async function post(body, options) {
   try {
-    return await (await request("command", {}, { method: "POST", body, signal })).json();
+    return await (await request("command", {}, { method: "POST", body, ...options })).json();
   } catch (error) {
     const refusal = error instanceof Refusal ? error : new Refusal("lost", "the answer broke off");
     refusal.message += refusal.code === "lost" ? "; it may or may not have been obeyed" : "";
     throw refusal;
   }
 }
+
+/** @param {string} name @param {object} fields @param {number} timeout_ms */
+export const command = (name, fields = {}, timeout_ms = COMMAND_TIMEOUT_MS) =>
+  post(stamp(name, fields), { signal: givingWay(AbortSignal.timeout(timeout_ms)) });
 
 /** @param {string} name @param {object} [fields] @param {number} [timeout_ms] */
 export const order = (name, fields, timeout_ms) =>

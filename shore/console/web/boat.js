@@ -4,6 +4,7 @@ import {
   BRIEF_TIMEOUT_MS,
   command,
   consoleClock,
+  givingWay,
   hearClock,
   inLane,
   isCrowded,
@@ -27,7 +28,7 @@ export const isKnown = () => status.mode !== undefined;
 export const age = () => consoleClock() - status.seen_s;
 export const isFresh = () => status.connected && age() < STALE_S;
 
-/** Where she is now, if that is known. */
+/** Where the boat is now, if that is known. */
 export const position = () =>
   isFresh() && status.own.lat !== null ? { lat: status.own.lat, lon: status.own.lon } : null;
 
@@ -76,7 +77,11 @@ async function answerStatus() {
 async function readStream() {
   const breaker = new AbortController();
   let watchdog = setTimeout(() => breaker.abort(), SILENCE_MS);
-  const response = await request("stream", {}, { signal: breaker.signal, cache: "no-store" });
+  const response = await request(
+    "stream",
+    {},
+    { signal: givingWay(breaker.signal), cache: "no-store" },
+  );
   const reader = /** @type {ReadableStream} */ (response.body)
     .pipeThrough(new TextDecoderStream())
     .getReader();
@@ -103,11 +108,12 @@ export async function follow() {
   setInterval(() => isFresh() || notify(), TICK_MS);
   for (;;) {
     if (await isCrowded("stream")) {
-      status.problem = "other tabs are following her; close them";
+      status.problem = "other tabs are following the boat; close them";
     }
+    const interval = pause(RETRY_MS);
     const fault = await inLane("stream", readStream).catch((error) => error);
     status.connected = false;
     status.problem = fault instanceof Refusal ? fault.message : "the console does not answer";
-    await pause(RETRY_MS);
+    await interval;
   }
 }

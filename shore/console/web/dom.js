@@ -88,15 +88,20 @@ export const cancelQuestion = () => settle(null);
  * @param {string} text
  * @param {string} verb The button that agrees.
  * @param {{type?: string, placeholder: string}} [field] A line to type in.
+ * @param {string[]} [words] One of these must be typed there before the user can agree.
  * @returns {Promise<string | null>}
  */
-export function ask(text, verb, field) {
+export function ask(text, verb, field, words) {
   cancelQuestion();
   const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
   const input = Object.assign(control("question-input"), { type: "text", value: "" }, field);
   input.hidden = !field;
   fill(byId("question-text"), text);
   fill(byId("question-yes"), verb);
+  const yes = control("question-yes");
+  const judge = () => (yes.disabled = words?.includes(input.value.trim().toLowerCase()) === false);
+  input.oninput = judge;
+  judge();
   dialog.show();
   return new Promise((resolve) => {
     settle = (answer) => {
@@ -105,10 +110,14 @@ export function ask(text, verb, field) {
       resolve(answer);
     };
     byId("question-no").onclick = cancelQuestion;
-    byId("question-yes").onclick = () => settle(input.value);
+    yes.onclick = () => settle(input.value);
     dialog.onkeydown = (event) => {
-      if (event.key === "Escape" || (event.key === "Enter" && event.target === input)) {
-        settle(event.key === "Enter" ? input.value : null);
+      if (event.key === "Escape") {
+        cancelQuestion();
+      } else if (event.key === "Enter" && event.target === input) {
+        // The focus goes back to the button that asked, which this key must not press again.
+        event.preventDefault();
+        yes.click();
       }
     };
   });
@@ -117,12 +126,16 @@ export function ask(text, verb, field) {
 /**
  * @param {string | (() => string)} question A function's text must still hold when the user agrees.
  * @param {string} verb
+ * @param {string} word To be typed, where the usual click must not be enough.
  */
-export async function confirmed(question, verb) {
-  const word = () => (typeof question === "string" ? question : question());
-  const asked = word();
-  const agreed = (await ask(asked, verb)) !== null;
-  if (agreed && word() !== asked) {
+export async function confirmed(question, verb, word = "") {
+  const phrase = () => (typeof question === "string" ? question : question());
+  const asked = phrase();
+  const answer = word
+    ? ask(`${asked} To go on, type “${word}”.`, verb, { placeholder: "" }, [word])
+    : ask(asked, verb);
+  const agreed = (await answer) !== null;
+  if (agreed && phrase() !== asked) {
     throw new Error("things have changed since the question was asked, so nothing was sent");
   }
   return agreed;

@@ -22,10 +22,16 @@ export function edit(change) {
   keep();
 }
 
+/** No optional member of the old one is left behind. @param {Mission} mission */
+export function replace(mission) {
+  delete draft.return_speed_mps;
+  Object.assign(draft, structuredClone(mission));
+}
+
 export const canUndo = () => earlier.length > 0;
 
 export function undo() {
-  Object.assign(draft, JSON.parse(earlier.pop() ?? "{}"));
+  replace(JSON.parse(earlier.pop() ?? JSON.stringify(draft)));
   keep();
 }
 

@@ -14,6 +14,7 @@ import {
   toast,
 } from "./dom.js";
 import { count } from "./format.js";
+import { confirmGuarded, describeChanges } from "./guarded.js";
 
 /** The newest ledger, and the one that the edits began from. @type {Ledger} */
 let newest;
@@ -143,17 +144,23 @@ const isValid = () =>
   [...byId("form").querySelectorAll("input")].every((input) => input.reportValidity());
 
 async function send() {
-  const values = { ...base.values, ...edits };
-  const { current } = base;
-  const changes = Object.entries(edits).map(
-    ([name, value]) => `${name} from ${base.values[name]} to ${value}`,
+  const values = { ...edits };
+  const { current, fields } = base;
+  const changes = Object.entries(values).map(([name, to]) => ({
+    name,
+    from: base.values[name],
+    to,
+  }));
+  const guarded = changes.filter(
+    ({ name }) => fields.find((field) => field.name === name)?.guarded,
   );
   const note = await ask(
-    `Change ${changes.join("; ")}? It lasts until coxd restarts, unless you approve it.`,
+    `Change ${describeChanges(changes)}? Every other value stays as in set ${current}. ` +
+      "It lasts until coxd restarts, unless you approve it.",
     "Send",
     { placeholder: "Your reason, for the record" },
   );
-  if (note === null) {
+  if (note === null || !(await confirmGuarded(guarded, "This edit"))) {
     return;
   }
   try {
@@ -180,8 +187,7 @@ async function send() {
 }
 
 /**
- * While there are edits the form keeps its values, so that the boat can refuse an outdated set. A
- * candidate of evolution's outdates nothing, since the form is never built on one.
+ * While there are edits the form keeps its values, so that the boat can refuse an outdated set.
  * @param {Ledger} ledger @param {typeof reload} onSent
  */
 export function showForm(ledger, onSent) {

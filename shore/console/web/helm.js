@@ -1,7 +1,7 @@
 // The manual helm, by keyboard, gamepad or touch. It sends only while a control is held, and each
 // order lasts a second aboard, so the motor stops when the hand, the page or the link does.
 
-import { BRIEF_TIMEOUT_MS, order, Refusal } from "./api.js";
+import { BRIEF_TIMEOUT_MS, order, Refusal, sender } from "./api.js";
 import { isFresh, status } from "./boat.js";
 import { byId, control, fill, messageOf, toast } from "./dom.js";
 import { emergencyStop } from "./stop.js";
@@ -30,6 +30,10 @@ let state = { confirmed: false, sending: false, moving: false, gamepadCentred: f
 
 export const hasHelm = () => timer !== 0;
 
+/** The name of whoever else has the helm, or "". */
+export const otherHelmsman = () =>
+  status.helm && status.helm.holder !== sender ? status.helm.author : "";
+
 const limit = (/** @type {number} */ value) => Math.max(-1, Math.min(1, value));
 const gamepad = () => navigator.getGamepads?.().find((pad) => pad?.mapping === "standard");
 
@@ -44,7 +48,7 @@ function readGamepad() {
 async function send(throttle, steering) {
   Object.assign(state, { sending: true, moving: throttle !== 0 || steering !== 0 });
   try {
-    await order("manual", { throttle, steering }, BRIEF_TIMEOUT_MS);
+    await order("manual", { throttle, steering, holder: sender }, BRIEF_TIMEOUT_MS);
   } catch (error) {
     // The next order makes up for one that a slow link spoiled.
     if (!(error instanceof Refusal && ["late", "repeated"].includes(error.code))) {
@@ -56,8 +60,12 @@ async function send(throttle, steering) {
 }
 
 function steer() {
-  state.confirmed ||= status.mode === "manual";
-  if (!isFresh() || byId("live").hidden || (state.confirmed && status.mode !== "manual")) {
+  const ours = status.helm?.holder === sender;
+  state.confirmed ||= ours;
+  if (state.confirmed && otherHelmsman()) {
+    toast(`${otherHelmsman()} has taken the helm from you`, true);
+  }
+  if (!isFresh() || byId("live").hidden || (state.confirmed && !ours)) {
     return leaveHelm();
   }
   if (gamepad()?.buttons[GAMEPAD_STOP_BUTTON]?.pressed) {
@@ -77,14 +85,26 @@ function steer() {
   }
 }
 
+/** Whether the key is meant for the browser, a field or a question. @param {KeyboardEvent} event */
+const isForOthers = ({ ctrlKey, metaKey, altKey, shiftKey, target }) =>
+  ctrlKey ||
+  metaKey ||
+  altKey ||
+  shiftKey ||
+  (target instanceof Element && target.matches("input, select, textarea, dialog *"));
+
+const releaseKeys = () => Object.keys(KEYS).forEach((code) => held.delete(code));
+
 /** @param {KeyboardEvent} event */
-function onKey(event) {
-  if (hasHelm() && Object.hasOwn(KEYS, event.code)) {
+function onKeyDown(event) {
+  if (isForOthers(event)) {
+    // With the Command key down, macOS does not report that another key has come up.
+    releaseKeys();
+  } else if (hasHelm() && Object.hasOwn(KEYS, event.code)) {
     event.preventDefault();
-    if (event.type === "keydown") {
+    // A repeat may be of a shortcut whose modifier was let go first.
+    if (!event.repeat) {
       held.set(event.code, KEYS[event.code]);
-    } else {
-      held.delete(event.code);
     }
   }
 }
@@ -117,8 +137,10 @@ export function leaveHelm() {
   byId("helm").hidden = true;
 }
 
-addEventListener("keydown", onKey);
-addEventListener("keyup", onKey);
+addEventListener("keydown", onKeyDown);
+addEventListener("keyup", (event) => held.delete(event.code));
+// The arrows steer again as soon as the power has been set by hand.
+byId("power").onpointerup = () => byId("power").blur();
 addEventListener("blur", () => held.clear());
 byId("pad").onpointerdown = byId("pad").onpointermove = onPointer;
 byId("pad").addEventListener("lostpointercapture", () => held.delete("pad"));

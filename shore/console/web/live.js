@@ -1,4 +1,4 @@
-// The Live page: the boat on her chart, and what she says of herself.
+// The Live page: the boat on its chart, and what it reports.
 
 import { isFresh, isKnown, position, status, watch } from "./boat.js";
 import { byId, figures, fill, make, press, reporting, table } from "./dom.js";
@@ -177,7 +177,7 @@ function frame() {
   }
 }
 
-const loadChart = reporting(() => sea.loadChart(status.run));
+const loadChart = reporting(() => sea.loadPresentChart());
 
 function show() {
   showOrders();

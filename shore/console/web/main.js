@@ -7,7 +7,7 @@ import { duration, timeOfDay } from "./format.js";
 import { openLive } from "./live.js";
 import { openMission } from "./mission.js";
 import { openParameters } from "./parameters.js";
-import { emergencyStop } from "./stop.js";
+import { emergencyStop, resumeStop, showStop } from "./stop.js";
 import { openTrials } from "./trials.js";
 
 const THEME_KEY = "coxswain.night";
@@ -130,7 +130,9 @@ async function start() {
     Object.assign(byId("stop"), { hidden: false, disabled: !isOperator() });
     byId("stop").onclick = emergencyStop;
     watch(showLink);
+    watch(showStop);
     watch(showAlarms);
+    resumeStop();
     follow();
   }
   showPage();

@@ -1,26 +1,15 @@
 // The Mission page: open, draw or edit a mission, see its legs as they would be planned, send it.
 
-import { call, isOperator, session } from "./api.js";
+import { isOperator, session } from "./api.js";
 import { isFresh, position, status, watch } from "./boat.js";
-import {
-  button,
-  byId,
-  confirmed,
-  control,
-  fill,
-  make,
-  press,
-  reporting,
-  table,
-  toast,
-} from "./dom.js";
-import { blank, canUndo, draft, edit, undo } from "./draft.js";
+import { button, byId, control, fill, make, press, reporting, table, toast } from "./dom.js";
+import { blank, canUndo, draft, edit, replace, undo } from "./draft.js";
 import { count, distance, duration, KNOT_MPS, knots } from "./format.js";
 import { drawBoat, drawFences, drawLine } from "./marks.js";
-import { give } from "./orders.js";
 import { planAgain, preview } from "./preview.js";
 import { setUpFiles } from "./routes.js";
 import { fromLeaflet, fromPair, Sea } from "./sea.js";
+import { send, withdrawQuestion } from "./send.js";
 
 const WAYPOINT_PIXELS = 26;
 const VERTEX_PIXELS = 14;
@@ -108,7 +97,8 @@ function showLegs() {
     choose: () => choose(index),
   }));
   if (planned.has("home")) {
-    rows.push({ cells: ["Home", "", ...cells(planned.get("home"))] });
+    const speed = draft.return_speed_mps ? knots(draft.return_speed_mps) : "cruise";
+    rows.push({ cells: ["Home", speed, ...cells(planned.get("home"))] });
   }
   fill(byId("legs"), table(["#To", "#Speed", "", "#Length", "#Time"], rows, "No waypoints yet."));
   fill(
@@ -164,6 +154,7 @@ function show() {
 }
 
 function showChanged() {
+  withdrawQuestion();
   planAgain(showPlan);
   show();
 }
@@ -187,31 +178,12 @@ function take(mission) {
     toast("that mission has no fences; Undo brings back those that were here", true);
   }
   chosen = growing = -1;
-  change(() => Object.assign(draft, structuredClone(mission)));
+  change(() => replace(mission));
   frame();
 }
 
 const frame = () =>
   sea.fit([status.own, ...draft.waypoints, ...draft.fences.flatMap((fence) => fence.vertices)]);
-
-/** A boat on station sets out unless a person or a failsafe put her there. */
-const describeSettingOut = () =>
-  status.mode === "mission"
-    ? "The boat will set out at once."
-    : status.mode === "station" && !status.mission?.paused
-      ? "The boat may set out at once."
-      : "";
-
-async function send() {
-  const mission = structuredClone(draft);
-  const question =
-    `Send “${mission.name}”, with ${count(mission.waypoints.length, "waypoint")} and ` +
-    `${count(mission.fences.length, "fence")}? ${preview.doubt}`;
-  if (await confirmed(() => `${question} ${describeSettingOut()}`, "Send")) {
-    await give("mission", { mission });
-    location.hash = "live";
-  }
-}
 
 function setUpWaypointEditor() {
   /** @type {Record<string, (value: number) => Partial<Waypoint>>} */
@@ -234,17 +206,18 @@ function setUpButtons() {
   byId("from-boat").hidden = byId("send").hidden = !session.live;
   byId("from-boat").onclick = () =>
     status.mission ? take(status.mission.plan) : toast("the boat has no mission", true);
-  byId("clear").onclick = () => change(() => Object.assign(draft, blank()));
+  byId("clear").onclick = () => change(() => replace(blank()));
   byId("undo").onclick = () => {
     undo();
     growing = draft.fences[growing] ? growing : -1;
     showChanged();
   };
-  byId("send").onclick = reporting(send);
+  byId("send").onclick = () => send(showPlan);
   byId("mission-name").onchange = () => {
     edit(() => (draft.name = control("mission-name").value));
+    withdrawQuestion();
     // The name may be what the check refused.
-    return preview.doubt && planAgain(showPlan);
+    return preview.verdict === "invalid" && planAgain(showPlan);
   };
   byId("return-home").onchange = () =>
     change(() => (draft.return_home = control("return-home").checked));
@@ -260,6 +233,9 @@ function setUpButtons() {
 function followBoat() {
   if (!byId("mission").hidden) {
     sea.redraw();
+    if (isFresh()) {
+      reporting(() => sea.loadPresentChart())();
+    }
     if (preview.lacksStart && position()) {
       planAgain(showPlan);
     }
@@ -283,7 +259,7 @@ export async function openMission() {
     frame();
   }
   showChanged();
-  await sea.loadChart(status.run ?? (await call("runs")).at(-1)?.run);
+  await sea.loadPresentChart();
   if (first) {
     frame();
   }

@@ -1,11 +1,12 @@
-// The buttons that command the boat. Whatever sets her moving, or adrift, asks first.
+// The buttons that command the boat. Whatever sets it moving, or adrift, asks first.
 
-import { isOperator, order } from "./api.js";
+import { isOperator, order, sender } from "./api.js";
 import { isFresh, status } from "./boat.js";
 import { button, byId, confirmed, fill, make, press, reporting, toast } from "./dom.js";
 import { count, distance } from "./format.js";
-import { hasHelm, leaveHelm, takeHelm } from "./helm.js";
+import { hasHelm, leaveHelm, otherHelmsman, takeHelm } from "./helm.js";
 import { fromLeaflet, isPlace } from "./sea.js";
+import { endSending } from "./stop.js";
 
 const isArmed = () => !["disarmed", "stopped"].includes(status.mode);
 const hasWork = () => status.mission?.complete === false;
@@ -32,13 +33,23 @@ function describeArming() {
 
 const arm = () => giveIfConfirmed("arm", describeArming, "Arm");
 
+const describeTakingHelm = () =>
+  `${otherHelmsman() ? `${otherHelmsman()} has the helm. Take it over?` : "Take the helm?"} ` +
+  "Nothing will avoid land or traffic for you.";
+
+async function releaseStop() {
+  if (await confirmed("Release the stop? The boat stays disarmed.", "Release")) {
+    endSending();
+    await give("release");
+  }
+}
+
 async function toggleHelm() {
   if (hasHelm()) {
     leaveHelm();
-  } else if (
-    await confirmed("Take the helm? Nothing will avoid land or traffic for you.", "Take it")
-  ) {
+  } else if (await confirmed(describeTakingHelm, "Take it")) {
     await give("arm-manual");
+    await order("manual", { throttle: 0, steering: 0, holder: sender, take: true });
     takeHelm();
   }
 }
@@ -71,17 +82,13 @@ const ACTIONS = [
   {
     label: "Disarm",
     act: () => giveIfConfirmed("disarm", "Disarm? The boat will drift.", "Disarm"),
-    // A bench test drives the motor while she is disarmed.
+    // A bench test drives the motor while the boat is disarmed.
     allowed: () => isArmed() || status.drive.enabled,
   },
 ];
 
 const buttons = ACTIONS.map(({ label, act }) => button(label, act));
-const release = button(
-  "Release the stop",
-  () => giveIfConfirmed("release", "Release the stop? The boat stays disarmed.", "Release"),
-  "primary",
-);
+const release = button("Release the stop", releaseStop, "primary");
 
 export function showOrders() {
   aim(isAiming() && isFresh() && isArmed());
@@ -92,6 +99,8 @@ export function showOrders() {
     }
   });
   buttons[0].classList.toggle("primary", status.mode === "disarmed");
+  fill(byId("helmsman"), `${otherHelmsman()} has the helm.`);
+  byId("helmsman").hidden = !otherHelmsman();
   release.hidden = !(isOperator() && status.mode === "stopped");
 }
 

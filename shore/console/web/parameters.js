@@ -20,6 +20,7 @@ import {
 } from "./dom.js";
 import { jsonFile, loadForm, showForm } from "./form.js";
 import { count, date, fixed } from "./format.js";
+import { chooseGuarded, confirmGuarded } from "./guarded.js";
 import { axis, makeGraph } from "./plots.js";
 import { showSurface } from "./surface.js";
 
@@ -81,39 +82,73 @@ function describeEvidence({ evidence, version }) {
     .join(" ");
 }
 
-/** @param {string} question @param {string} verb @param {string} request @param {object} fields */
-async function decide(question, verb, request, fields) {
-  const { baseline } = ledger;
-  const note = await ask(question, verb, { placeholder: "Your reason, for the record" });
-  if (note !== null) {
-    try {
-      chosen = (await command(request, { ...fields, baseline, note: note || undefined })).version;
-      toast(verb === "Reject" ? `set ${chosen} is rejected` : `set ${chosen} is the baseline`);
-    } finally {
-      await load();
-    }
+const REASON_FIELD = { placeholder: "Your reason, for the record" };
+
+/** @param {string} request @param {object} fields @param {string} outcome */
+async function giveVerdict(request, fields, outcome) {
+  try {
+    chosen = (await command(request, fields)).version;
+    toast(`set ${chosen} is ${outcome}`);
+  } finally {
+    await load();
   }
+}
+
+/** @param {number} version */
+async function reject(version) {
+  const { baseline } = ledger;
+  const question = `Reject set ${version}? Evolution will keep away from it.`;
+  const note = await ask(question, "Reject", REASON_FIELD);
+  if (note !== null) {
+    const fields = { version, state: "rejected", baseline, note: note || undefined };
+    await giveVerdict("params.mark", fields, "rejected");
+  }
+}
+
+/**
+ * The boat is asked first what the set would do to the safety limits and the vessel model.
+ * @param {string} question
+ * @param {string} verb
+ * @param {string} request
+ * @param {{version: number, state?: string}} target
+ */
+async function makeBaseline(question, verb, request, target) {
+  const fields = { ...target, baseline: ledger.baseline };
+  const { changed, kept } = await command(request, { ...fields, preview: true });
+  const note = await ask(question, verb, REASON_FIELD);
+  const lead = `Set ${target.version}`;
+  const taken =
+    note !== null && (await confirmGuarded(changed, lead)) && (await chooseGuarded(kept, lead));
+  if (taken) {
+    const confirm = [...changed, ...taken].map(({ name }) => name);
+    await giveVerdict(request, { ...fields, confirm, note: note || undefined }, "the baseline");
+  }
+}
+
+/** @param {number} version */
+const approve = (version) =>
+  makeBaseline(`Make set ${version} the lasting baseline?`, "Approve", "params.mark", {
+    version,
+    state: "approved",
+  });
+
+function rollBack() {
+  const { previous, baseline } = ledger;
+  const question = `Go back to set ${previous}, and reject set ${baseline}?`;
+  return makeBaseline(question, "Roll back", "params.rollback", { version: previous });
 }
 
 /** @param {ParameterSet} set */
 function makeActions(set) {
   const { version } = set;
   const commanding = "needs-operator needs-boat";
-  const approve = () =>
-    decide(`Make set ${version} the lasting baseline?`, "Approve", "params.mark", {
-      version,
-      state: "approved",
-    });
-  const reject = () =>
-    decide(`Reject set ${version}? Evolution will keep away from it.`, "Reject", "params.mark", {
-      version,
-      state: "rejected",
-    });
   return make(
     "div",
     "row",
-    !set.baseline && button("Approve", approve, `primary ${commanding}`),
-    !set.baseline && set.state !== "rejected" && button("Reject", reject, commanding),
+    !set.baseline && button("Approve", () => approve(version), `primary ${commanding}`),
+    !set.baseline &&
+      set.state !== "rejected" &&
+      button("Reject", () => reject(version), commanding),
     button("Edit a copy", () => loadForm(set.parameters), "needs-operator"),
     button("Save as a file", () => save(`set-${version}.json`, jsonFile(set.file))),
   );
@@ -126,7 +161,7 @@ function showSet(set) {
   const against = other ? `Set ${other.version}` : "Defaults";
   const changes = Object.entries(set.changes).map(([name, { from, to }]) => {
     const field = ledger.fields.find((item) => item.name === name);
-    const mood = field?.role === "safety" ? "alarm" : "";
+    const mood = field?.guarded ? "alarm" : "";
     return {
       cells: [
         make("b", mood, name),
@@ -293,14 +328,7 @@ async function keepUpToDate() {
 export function openParameters() {
   if (asked === 0) {
     keepUpToDate();
-    byId("roll-back").onclick = reporting(() =>
-      decide(
-        `Go back to set ${ledger.previous}, and reject set ${ledger.baseline}?`,
-        "Roll back",
-        "params.rollback",
-        {},
-      ),
-    );
+    byId("roll-back").onclick = reporting(rollBack);
   }
   return load();
 }

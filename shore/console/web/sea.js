@@ -1,7 +1,10 @@
 // A map of the chart in the trial log, with a canvas over it for whatever moves.
 
 import { call } from "./api.js";
+import { status } from "./boat.js";
 import { themed, make } from "./dom.js";
+
+const CHART_RETRY_MS = 5000;
 
 const EQUATOR_M = 40075017;
 const TILE_PIXELS = 256;
@@ -62,7 +65,7 @@ export class Sea {
     this.shapes = [];
     /** @type {L.Bounds[]} */
     this.claimed = [];
-    this.run = 0;
+    this.source = "";
     /** Longitudes are drawn within half a turn of this one, which joins up the antimeridian. */
     this.meridian = NaN;
     this.canvas = make("canvas");
@@ -109,18 +112,28 @@ export class Sea {
     }
   }
 
-  /** @param {number} run */
-  async loadChart(run) {
-    if (run && run !== this.run) {
-      this.run = run;
-      const shapes = await call("run/chart", { run }).catch((error) => {
-        this.run = 0;
+  /**
+   * Fetches the chart, unless it is the one that was last asked for.
+   * @param {string} path
+   * @param {import("./api.js").Query} query
+   */
+  async loadChart(path, query) {
+    const source = JSON.stringify([path, query]);
+    if (source !== this.source) {
+      this.source = source;
+      const shapes = await call(path, query).catch((error) => {
+        setTimeout(() => (this.source = ""), CHART_RETRY_MS);
         throw error;
       });
-      // The boat may have begun another run meanwhile.
-      this.shapes = run === this.run ? shapes : this.shapes;
+      // coxd may have been restarted meanwhile.
+      this.shapes = source === this.source ? shapes : this.shapes;
       this.drawChart();
     }
+  }
+
+  /** The chart that the boat sails on, which only a restart of coxd changes. */
+  loadPresentChart() {
+    return this.loadChart("chart", { met_s: status.met_s ?? 0 });
   }
 
   drawChart() {

@@ -148,6 +148,7 @@ function makeChoice(row) {
   choice.append(
     make("span", "faint", date(row.started)),
     make("span", "faint", notes.filter(Boolean).join(" · ")),
+    row.warning ? make("span", "alarm", row.warning) : "",
   );
   const beside = button(
     "Compare",

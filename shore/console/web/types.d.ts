@@ -25,6 +25,7 @@ interface Fence {
 interface Mission {
   name: string;
   return_home: boolean;
+  return_speed_mps?: number;
   waypoints: Waypoint[];
   fences: Fence[];
 }
@@ -83,6 +84,7 @@ interface Status {
   problem: string;
   clock_s: number;
   seen_s: number;
+  met_s: number;
   run: number;
   legs: number;
   mode: string;
@@ -91,6 +93,7 @@ interface Status {
   checks: { name: string; problem: string; remedy: string }[];
   cautions: Status["checks"];
   failsafes: string[];
+  helm: { holder: string; author: string } | null;
   own: Own;
   home: Point;
   targets: Target[];
@@ -128,6 +131,7 @@ interface RunRow {
   gaps: number;
   score: number | null;
   ending: string | null;
+  warning: string | null;
   from_s: number | null;
   to_s: number | null;
 }
@@ -165,10 +169,23 @@ interface Field {
   help: string;
   unit: string;
   role: string;
+  guarded: boolean;
   choices?: string[];
   min?: number;
   max?: number;
   integer?: boolean;
+}
+interface Change {
+  name: string;
+  from: Value;
+  to: Value;
+}
+/** `changed` and `kept` are of safety limits and the vessel model. */
+interface Reply {
+  text: string;
+  version: number;
+  changed: Change[];
+  kept: Change[];
 }
 interface SetRow {
   version: number;

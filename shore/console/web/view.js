@@ -48,6 +48,7 @@ export class View {
           button("Report", () => download(`run-${run}.html`, "report", { run })),
           ...exports,
         ),
+        this.run.warning && make("p", "alarm", this.run.warning),
       ),
       this.mapElement,
       this.caption,
@@ -108,7 +109,7 @@ export class View {
     this.sea = new Sea(this.mapElement, (sea) => this.paint(sea));
     this.sea.map.scrollWheelZoom.disable();
     this.sea.fit(this.track());
-    return this.sea.loadChart(this.run.run);
+    return this.sea.loadChart("run/chart", { run: this.run.run });
   }
 
   /** @param {Sea} sea */

@@ -22,7 +22,7 @@ export async function until(condition) {
   assert.fail(`waited in vain for ${condition}`);
 }
 
-class Tab {
+export class Tab {
   constructor(page) {
     this.page = page;
   }
@@ -58,6 +58,14 @@ class Tab {
     });
   }
 
+  /** Answers a question that a click alone must not get past. */
+  async insist(word) {
+    await this.see("#question-text", `type “${word}”`);
+    assert(await this.page.isDisabled("#question-yes"));
+    await this.page.fill("#question-input", word);
+    await this.page.click("#question-yes");
+  }
+
   open(name) {
     return this.page.getByRole("link", { name }).click();
   }
@@ -84,7 +92,7 @@ export function launch() {
 }
 
 /** A toast is gone in seconds, so a test that looked for it might come too late. */
-function recordToasts() {
+export function recordToasts() {
   window.said = [];
   new MutationObserver((changes) => {
     if (changes.some(({ target, addedNodes }) => target.id === "toasts" && addedNodes.length > 0)) {

@@ -37,6 +37,11 @@ const steps = {
     assert.match(await tab.download("Report on all"), /Run 2/);
   },
 
+  async "a run with a contact has a warning"(tab) {
+    await tab.see("#runs .alarm", "The boat hit");
+    await tab.see("#views .alarm", "The boat hit");
+  },
+
   async "a mission is drawn and saved"(tab, page) {
     await tab.open("Mission");
     await page.setInputFiles("#mission-file", {

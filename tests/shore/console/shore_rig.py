@@ -131,13 +131,17 @@ class Console(Processes):
 
 class Link:
     """Forwards a port of its own to another, and counts. It holds everything back while the
-    file `cut` exists, and breaks each connection once its budget of bytes has come down."""
+    file `cut` exists, and breaks each connection once its budget of bytes has come down.
+    While the file `hole` exists it loses all connections, old and new, for good and without a
+    word to either end, as a router does that has forgotten them. If the file says "deaf",
+    the opening of a connection goes unanswered too."""
 
-    def __init__(self, port, cut=None):
+    def __init__(self, port, cut=None, hole=None):
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.far, self.port = port, self.listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
-        self.peers, self.near = {}, set()
+        self.peers, self.near, self.lost, self.hole = {}, set(), set(), hole
+        self.plug = None
         self.up = self.down = self.segments = 0
         self.cut, self.budget, self.running = cut, float("inf"), True
         self.thread = threading.Thread(target=self.forward)
@@ -155,7 +159,11 @@ class Link:
     def forward(self):
         while self.running:
             watched = [] if self.cut and self.cut.exists() else [self.listener, *self.peers]
-            for end in select.select(watched, [], [], 0.05)[0]:
+            if self.is_deaf():
+                watched.remove(self.listener)
+            for end in select.select(watched, [], [], 0.02)[0]:
+                if self.hole and self.hole.exists():
+                    self.lost.update(self.peers)
                 if end is self.listener:
                     near, far = end.accept()[0], socket.create_connection(("127.0.0.1", self.far))
                     self.peers |= {near: far, far: near}
@@ -165,9 +173,32 @@ class Link:
                         self.peers.pop(side)
                         side.close()
 
+    def is_deaf(self):
+        """The kernel drops the first packet of a connection while the listener's queue is full."""
+        deaf = False
+        with suppress(FileNotFoundError):
+            deaf = bool(self.hole) and self.hole.read_text() == "deaf"
+        if deaf and not self.plug:
+            self.listener.listen(0)
+            self.plug = socket.socket()
+            self.plug.setblocking(False)
+            self.plug.connect_ex(("127.0.0.1", self.port))
+        elif self.plug and not deaf:
+            self.listener.listen()
+            self.plug = self.plug.close()
+        return deaf
+
+    def forget(self, end):
+        """Stops watching an end that has closed, and leaves its peer open."""
+        self.peers.pop(end)
+        end.close()
+        return True
+
     def carry(self, end):
         with suppress(ConnectionError):
             data = end.recv(16384)
+            if end in self.lost:
+                return bool(data) or self.forget(end)
             self.segments += 1
             if end in self.near:
                 self.up += len(data)

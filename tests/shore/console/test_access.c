@@ -35,7 +35,8 @@ static void test_obeys_in_order_once_and_in_time(void **state)
         const double now_s = START_S + (double)newest / 10;
         for (int copy = 0; copy < 3; copy++) {
             const int64_t number = newest - (int64_t)random_index(&random, 100);
-            const struct stamp stamp = {"ana", number, START_S + (double)number / 10, 1.55, false};
+            const struct stamp stamp = {"ana", number, START_S + (double)number / 10,
+                                        1.55,  false,  false};
             const bool due = number > last && newest - number <= 15;
             assert_int_equal(strcmp(verdict(sequence, stamp, now_s), "obeyed") == 0, due);
             last = due ? number : last;
@@ -51,12 +52,13 @@ static void test_refuses_dates_from_before_the_start_or_to_come(void **state)
     (void)state;
     struct sequence *sequence = new_sequence();
     const double now_s = START_S + 1;
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, START_S - 1, 5, false}, now_s),
-                        "late");
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, now_s + 1, 5, false}, now_s),
+    assert_string_equal(
+        verdict(sequence, (struct stamp){"a", 1, START_S - 1, 5, false, false}, now_s), "late");
+    assert_string_equal(
+        verdict(sequence, (struct stamp){"a", 1, now_s + 1, 5, false, false}, now_s), "invalid");
+    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, NAN, 5, false, false}, now_s),
                         "invalid");
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, NAN, 5, false}, now_s), "invalid");
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, now_s, 5, false}, now_s),
+    assert_string_equal(verdict(sequence, (struct stamp){"a", 1, now_s, 5, false, false}, now_s),
                         "obeyed");
     free(sequence);
 }
@@ -66,13 +68,30 @@ static void test_a_stop_is_obeyed_late_and_overtaken_but_once(void **state)
     (void)state;
     struct sequence *sequence = new_sequence();
     const double now_s = START_S + 100;
-    const struct stamp stop = {"a", 5, START_S, 5, true};
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 6, now_s, 5, false}, now_s),
+    const struct stamp stop = {"a", 5, START_S, 5, true, false};
+    assert_string_equal(verdict(sequence, (struct stamp){"a", 6, now_s, 5, false, false}, now_s),
                         "obeyed");
     assert_string_equal(verdict(sequence, stop, now_s), "obeyed");
+    assert_string_equal(verdict(sequence, stop, now_s), "busy");
+    sequence_settle_stop(sequence, &stop, false);
+    assert_string_equal(verdict(sequence, stop, now_s), "obeyed");
+    sequence_settle_stop(sequence, &stop, true);
     assert_string_equal(verdict(sequence, stop, now_s), "repeated");
-    assert_string_equal(verdict(sequence, (struct stamp){"a", 6, now_s, 5, false}, now_s),
+    assert_string_equal(verdict(sequence, (struct stamp){"a", 6, now_s, 5, false, false}, now_s),
                         "repeated");
+    free(sequence);
+}
+
+static void test_a_stop_cannot_undo_its_senders_later_release(void **state)
+{
+    (void)state;
+    struct sequence *sequence = new_sequence();
+    const struct stamp release = {"a", 2, START_S, 5, .release = true};
+    assert_string_equal(verdict(sequence, release, START_S), "obeyed");
+    struct stamp stop = {"a", 1, START_S, 5, .stop = true};
+    assert_string_equal(verdict(sequence, stop, START_S), "repeated");
+    stop.number = 3;
+    assert_string_equal(verdict(sequence, stop, START_S), "obeyed");
     free(sequence);
 }
 
@@ -80,15 +99,16 @@ static void test_a_crowd_cannot_make_it_forget_a_live_number(void **state)
 {
     (void)state;
     struct sequence *sequence = new_sequence();
-    struct stamp stamp = {"", 1, START_S, 5, false};
+    struct stamp stamp = {"", 1, START_S, 5, false, false};
     for (int sender = 0; sender <= SEQUENCE_SENDERS; sender++) {
         text_format(stamp.sender, sizeof stamp.sender, "%d", sender);
         assert_string_equal(verdict(sequence, stamp, START_S),
                             sender < SEQUENCE_SENDERS ? "obeyed" : "busy");
     }
-    assert_string_equal(verdict(sequence, (struct stamp){"0", 1, START_S, 5, false}, START_S),
-                        "repeated");
-    assert_string_equal(verdict(sequence, (struct stamp){"x", 1, NAN, 5, true}, START_S), "obeyed");
+    assert_string_equal(
+        verdict(sequence, (struct stamp){"0", 1, START_S, 5, false, false}, START_S), "repeated");
+    assert_string_equal(verdict(sequence, (struct stamp){"x", 1, NAN, 5, true, false}, START_S),
+                        "obeyed");
     stamp.sent_s += 2 * SEQUENCE_LONGEST_LIFE_S;
     assert_string_equal(verdict(sequence, stamp, stamp.sent_s), "obeyed");
     free(sequence);
@@ -174,6 +194,7 @@ int main(void)
         cmocka_unit_test(test_obeys_in_order_once_and_in_time),
         cmocka_unit_test(test_refuses_dates_from_before_the_start_or_to_come),
         cmocka_unit_test(test_a_stop_is_obeyed_late_and_overtaken_but_once),
+        cmocka_unit_test(test_a_stop_cannot_undo_its_senders_later_release),
         cmocka_unit_test(test_a_crowd_cannot_make_it_forget_a_live_number),
         cmocka_unit_test(test_rates_limit_each_party_alone),
         cmocka_unit_test(test_only_loopback_passes_for_loopback),

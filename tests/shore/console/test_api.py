@@ -12,7 +12,7 @@ from http.client import IncompleteRead
 
 import pytest
 
-from shore_rig import HERE, Console, frozen, until
+from shore_rig import HERE, Boat, Console, frozen, until
 
 
 @pytest.fixture(scope="module")
@@ -199,6 +199,60 @@ def test_events_are_followed_afresh_when_coxd_restarts(console, boat):
     status = console.status()
     assert status["run"] == 2 and status["alarms"][-1]["text"] == "after the restart"
     assert not any(event["text"].startswith("note") for event in status["events"])
+
+
+def test_a_stop_that_coxd_missed_is_obeyed_when_it_comes_again(console, boat):
+    stop = console.stamp("order", order="stop")
+    boat.coxd.terminate()
+    boat.coxd.wait()
+    console.ask("/api/command", stop, 503, token=console.token)
+    boat.start_coxd()
+    console.ask("/api/command", stop, token=console.token)
+    assert console.status()["mode"] == "stopped"
+    boat.run("release")
+    assert console.ask("/api/command", stop, 409, token=console.token)["code"] == "repeated"
+    assert console.status()["mode"] == "disarmed"
+
+
+def assert_commands_the_boat(console):
+    assert console.status() and console.ask("/api/chart")
+    ashore = {"waypoints": [{"lat": 29.788, "lon": 122.1982}]}
+    check = console.ask("/api/mission/check", {"mission": ashore}, token=console.token)
+    assert check["charted"] and check["legs"][0]["problem"]
+    console.command("order", order="stop")
+    assert console.status()["mode"] == "stopped"
+
+
+@pytest.mark.parametrize("log", ["missing.db", "damaged.db", "folder"])
+def test_the_boat_is_commanded_without_its_log(build, keys, boat, tmp_path, log):
+    (tmp_path / "damaged.db").write_bytes(b"SQLite format 3\0" + bytes(range(256)) * 64)
+    (tmp_path / "folder").mkdir()
+    with Console(build, keys, "--config", boat.vessel, "--socket", boat.socket,
+                 "--db", tmp_path / log) as console:
+        assert console.open("/api/runs").status >= 400
+        assert_commands_the_boat(console)
+
+
+@pytest.mark.parametrize("spoil", ['cat /dev/zero >"$0/filler"', 'mount -o remount,ro "$0"',
+                                   'seq 9999 >"$0/trials.db"'],
+                         ids=["full", "read-only", "damaged"])
+def test_the_console_follows_a_coxd_that_restarts_on_a_bad_disk(build, keys, tmp_path_factory,
+                                                                spoil):
+    """coxd gets a small disk of its own, in a private namespace."""
+    private = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*private, "true"]).returncode != 0:
+        pytest.skip("this machine allows no private mounts")
+    folder, disk = tmp_path_factory.mktemp("d"), tmp_path_factory.mktemp("disk")
+    script = f'mount -t tmpfs -o size=1m none "$0" || exit; {spoil}; exec "$@"'
+    with Boat(build, folder, speed=None) as boat, \
+            Console(build, keys, "--config", boat.vessel) as console:
+        console.status()
+        boat.coxd.kill()
+        boat.coxd.wait()
+        boat.start(*private, "sh", "-c", script, disk, build / "bin/coxd", "--config", boat.vessel,
+                   "--db", disk / "trials.db", **boat.launch.keywords)
+        assert console.status()["log"]["path"] == str(disk / "trials.db")
+        assert_commands_the_boat(console)
 
 
 def test_nmea_tells_position_targets_and_route(build, keys, boat, cox, tmp_path, port):

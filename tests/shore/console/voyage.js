@@ -97,13 +97,19 @@ const steps = {
   async "an edit of an outdated set is refused, and can be sent again"(tab, page) {
     await page.fill("[name='failsafe.link_s']", "10");
     const { version } = cox("params", "set", "guidance.station_radius_m=30");
-    assert.match(await tab.confirm("Send to the boat"), RegExp(`the current one is ${version}`));
+    const refusal = await tab.outcome(async () => {
+      await tab.press("Send to the boat");
+      await page.click("#question-yes");
+      await tab.insist("change");
+    });
+    assert.match(refusal, RegExp(`the current one is ${version}`));
     assert.equal(status().params.current, version);
     await tab.outcome(async () => {
       await page.fill("[name='guidance.lookahead_m']", "40");
       await tab.press("Send to the boat");
       await page.fill("[name='guidance.lookahead_m']", "55");
       await page.click("#question-yes");
+      await tab.insist("change");
     });
     await tab.see("#set h1", `Set ${version + 1}`);
     const { parameters } = cox("params", "show");
@@ -140,7 +146,7 @@ const steps = {
         return isObeyed(status().drive.steering);
       });
     await steer(
-      () => page.keyboard.down("ArrowRight"),
+      () => page.keyboard.up("ArrowRight").then(() => page.keyboard.down("ArrowRight")),
       (steering) => steering > 0.5,
     );
     await page.keyboard.up("ArrowRight");
