@@ -30,11 +30,6 @@
 #define STEERING_ERROR_SHARE 0.125 /* of the look-ahead: an offset within it is only steering */
 #define SLOWEST_MPS 0.1
 
-static bool lies_still(const struct target *target)
-{
-    return encounter_can_judge(target) && !encounter_is_making_way(target);
-}
-
 /* An avoider cannot see its way round a whole anchorage, so routes keep out of a circle about each
  * vessel that lies still. They use the room that the mission's fences leave. */
 static void fence_off_anchorage(struct navigator *navigator, const struct situation *situation)
@@ -53,7 +48,7 @@ static void fence_off_anchorage(struct navigator *navigator, const struct situat
         const bool in_the_way =
             lesser(range_m, vec2_distance(target->position, request->to)) > target->passing_m &&
             range_m < ANCHORAGE_PASSING_DISTANCES * target->passing_m;
-        if (lies_still(target) && in_the_way && fences->count < MISSION_MAX_FENCES &&
+        if (encounter_lies_still(target) && in_the_way && fences->count < MISSION_MAX_FENCES &&
             vertex < MISSION_MAX_FENCE_VERTICES) {
             const double radius_m = greater(target->passing_m - navigator->clearance_m / 2, 1);
             fences->items[fences->count++] = (struct mission_fence){false, vertex, 1, radius_m};

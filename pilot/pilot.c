@@ -139,7 +139,7 @@ static bool is_crowded(const struct situation *situation)
     int count = situation->confined ? 2 : 0;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
-        count += encounter_is_making_way(target) &&
+        count += !encounter_lies_still(target) &&
                  encounter_soonest_s(target, situation->own.position, speed_mps) < CROWD_TIME_S;
     }
     return situation->crowded ? count > CROWD_ENDS : count >= CROWD_BEGINS;

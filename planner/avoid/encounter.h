@@ -27,6 +27,12 @@ static inline bool encounter_can_judge(const struct target *target)
 
 bool encounter_is_making_way(const struct target *target);
 
+/* Known to be at rest, which a young track is not. */
+static inline bool encounter_lies_still(const struct target *target)
+{
+    return encounter_can_judge(target) && !encounter_is_making_way(target);
+}
+
 /* What the rules make of the geometry, given that there is a risk of collision. */
 enum encounter encounter_classify(const struct target *target, struct vec2 own_position,
                                   double own_course_rad);

@@ -109,7 +109,7 @@ struct chart *draw_chart(struct draw *draw, const struct params *params)
 
 static void draw_fence(struct draw *draw, struct mission *mission)
 {
-    struct vec2 corners[MOST_CORNERS];
+    struct vec2 corners[MOST_CORNERS] = {0};
     struct mission_fence *fence = &mission->fences[mission->fence_count++];
     fence->inclusion = draw_chance(draw, 0.4);
     const double size_m =

@@ -42,6 +42,11 @@ void rig_add_report(struct rig *rig, struct report report)
 static void intercept(void *context, struct pilot_input *input)
 {
     struct rig *rig = context;
+    if (rig->planner_fails && input->route) {
+        rig->failed_route.id = input->route->id;
+        rig->failed_route.result = ROUTE_PLANNER_FAILED;
+        input->route = &rig->failed_route;
+    }
     if (!rig->tamper || !rig->truth) {
         return;
     }

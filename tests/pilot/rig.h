@@ -19,7 +19,9 @@ struct rig {
     uint64_t seed;
     /* Sees each report on its way to the pilot, and may change it or add others. False drops it. */
     bool (*tamper)(struct rig *rig, struct report *report);
+    bool planner_fails;
 
+    struct route failed_route;
     struct scenario scenario;
     struct geo_plane plane;
     struct chart *chart;

@@ -274,6 +274,24 @@ TEST(a_home_beyond_the_fence_is_approached_and_said_to_be_so)
     assert_int_equal(rig->outcome->failsafes, 0);
 }
 
+TEST(a_failed_planner_raises_an_alarm_and_leaves_the_last_route_standing)
+{
+    struct rig *rig = *state;
+    rig_launch(rig,
+               RIG_LEG "traffic: [{east_m: 20, north_m: 900, course_deg: 0, speed_mps: 0, "
+                       "length_m: 9}, {east_m: -20, north_m: 950, course_deg: 0, speed_mps: 0, "
+                       "length_m: 9}]\n");
+    rig_sail(rig, 5);
+    rig->planner_fails = true;
+    rig_sail(rig, 150);
+    assert_contains(rig->journal, "alarm route: the route planner has failed; keeping to the last");
+    assert_mode(rig, MODE_MISSION);
+    give(rig, ORDER_RETURN);
+    rig_sail(rig, 5);
+    assert_contains(rig->journal, "alarm route: no route home");
+    assert_mode(rig, MODE_STATION);
+}
+
 TEST(a_mission_sets_the_speed_of_its_own_way_home)
 {
     struct rig *rig = *state;
@@ -356,6 +374,7 @@ int main(void)
         RIG_TEST(a_link_lost_at_the_manual_helm_ends_in_station_keeping),
         RIG_TEST(the_helm_is_not_taken_from_a_person_aboard_nor_without_a_fix),
         RIG_TEST(a_home_beyond_the_fence_is_approached_and_said_to_be_so),
+        RIG_TEST(a_failed_planner_raises_an_alarm_and_leaves_the_last_route_standing),
         RIG_TEST(a_mission_sets_the_speed_of_its_own_way_home),
         RIG_TEST(a_stream_neither_passes_for_a_false_compass_nor_hides_one),
         RIG_TEST(the_reason_gives_the_present_range_and_the_true_side),
