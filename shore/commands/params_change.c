@@ -18,10 +18,16 @@ struct verdict {
 typedef bool set_changer(const struct invocation *call, struct registry *registry,
                          struct verdict *verdict, struct error *error);
 
+static json_t *list_if_any(const json_t *outcome, const char *key)
+{
+    json_t *list = json_object_get(outcome, key);
+    return json_array_size(list) > 0 ? list : NULL;
+}
+
 static void print_guarded(const json_t *outcome, const char *key, const char *heading)
 {
-    const json_t *changes = json_object_get(outcome, key);
-    if (json_array_size(changes) > 0) {
+    const json_t *changes = list_if_any(outcome, key);
+    if (changes) {
         puts(heading);
     }
     for (size_t index = 0; index < json_array_size(changes); index++) {
@@ -44,8 +50,8 @@ static bool changing(const struct invocation *call, set_changer *change, struct 
     if (done && call->json) {
         output_json(json_pack("{s:I, s:s, s:O*, s:O*}", "version", (json_int_t)verdict.version,
                               "state", ledger_state_names[verdict.state], "changed",
-                              json_object_get(verdict.outcome, "changed"), "kept",
-                              json_object_get(verdict.outcome, "kept")));
+                              list_if_any(verdict.outcome, "changed"), "kept",
+                              list_if_any(verdict.outcome, "kept")));
     } else if (done) {
         print_guarded(verdict.outcome, "changed",
                       "These safety limits or values of the vessel model change:");

@@ -162,6 +162,28 @@ def test_a_damaged_log_takes_nothing_with_it(rig, cox):
     assert cox.json("params", "show", "baseline")[0]["parameters"]["safety.clearance_m"] == 40
 
 
+def test_damage_anywhere_in_the_log_leaves_the_start_and_the_limits(rig, cox):
+    rig.start(fast=True).set_out()
+    approve_clearance(cox, 40)
+    rig.order("disarm")
+    rig.stop()
+    state = rig.folder / "state-trial.json"
+    whole, saved, noise = rig.db.read_bytes(), state.read_text(), random.Random(KILLS)
+    for _ in range(KILLS):
+        damaged = bytearray(whole[:noise.choice((len(whole), noise.randrange(len(whole))))])
+        for _ in range(8):
+            start = noise.randrange(40) * 4096 + noise.choice((0, 3000))
+            damaged[start:start + 1000] = noise.randbytes(1000)
+        for side in rig.folder.glob("trial.db-*"):
+            side.unlink()
+        rig.db.write_bytes(damaged)
+        state.write_text(saved)
+        rig.start(fast=True)
+        until(lambda: rig.ask("order", order="arm-manual")["ok"])
+        assert clearance(rig) == 40 and rig.status()["mission"]["waypoints"] == 1
+        rig.stop()
+
+
 def test_a_log_without_a_readable_state_file_gives_the_baseline_and_the_stop(rig, cox):
     """As after an upgrade from a release that had no state file."""
     state = rig.folder / "state-trial.json"
