@@ -29,6 +29,7 @@ struct writer {
     struct saved writing; /* the thread's own */
     int64_t wanted;       /* these two are sequence numbers */
     int64_t written;
+    double started_s; /* of the write that is under way; infinite if none is */
     bool failing;
 };
 
@@ -113,6 +114,7 @@ static void write_present(struct writer *writer)
 {
     struct store *store = writer->store;
     writer->writing = store->present;
+    writer->started_s = clock_monotonic_s();
     monitor_unlock(&store->monitor);
     struct error error;
     const bool written = write_file(writer, &error);
@@ -125,6 +127,7 @@ static void write_present(struct writer *writer)
     }
     monitor_lock(&store->monitor);
     writer->failing = !written;
+    writer->started_s = INFINITY;
     writer->written = written ? writer->writing.sequence : writer->written;
     monitor_publish(&store->monitor);
     monitor_lock(&store->monitor);
@@ -163,6 +166,7 @@ struct store *store_open(const char *path, const char *socket_path, struct journ
         struct writer *writer = &store->writers[place];
         writer->store = store;
         writer->place = place;
+        writer->started_s = INFINITY;
         writer->thread = thread_start("state", keep_file, writer);
     }
     return store;
@@ -270,7 +274,7 @@ void store_catch_up(struct store *store)
     monitor_lock(&store->monitor);
     for (struct writer *writer = store->writers; writer < store->writers + PLACE_COUNT; writer++) {
         while (!writer->failing && writer->written < writer->wanted &&
-               monitor_wait(&store->monitor, deadline_s)) {
+               monitor_wait(&store->monitor, fmin(deadline_s, writer->started_s + PATIENCE_S))) {
         }
     }
     monitor_unlock(&store->monitor);

@@ -31,5 +31,6 @@ void store_note_approval(struct store *store, const struct approval *approval);
 void store_note_bench(struct store *store, bool failed);
 void store_note_ending(struct store *store);
 
-/* Waits a moment for the files that can be written to have all that has been noted. */
+/* Waits a moment for the files that can be written to have all that has been noted. It does not
+ * wait again for a write that has already stalled. */
 void store_catch_up(struct store *store);

@@ -37,15 +37,13 @@ def test_an_unplugged_compass_stops_the_motor_and_reconnects(rig, cox):
     assert_replays(rig, cox)
 
 
-def test_a_drive_that_is_plugged_back_in_waits_for_an_order(rig, cox):
+def test_a_drive_that_is_plugged_back_in_soon_keeps_station(rig, cox):
     rig.start().set_out()
     rig.drive.port.unplug()
     until(lambda: rig.status()["mode"] == "halted")
-    sent = len(rig.registers.throttles)
     rig.drive.port.plug()
-    until(lambda: rig.status()["ready"])
-    assert rig.status()["mode"] == "halted"
-    assert {throttle for _, throttle in rig.registers.throttles[sent:]} == {0}
+    until(lambda: rig.status()["mode"] == "station")
+    assert rig.status()["mission"]["paused"]
     cox("resume")
     until(lambda: rig.registers[THROTTLE] > 0)
     assert_replays(rig, cox)
@@ -63,7 +61,7 @@ def test_late_modbus_replies_are_not_taken_for_later_ones(rig):
 
     until(lambda: reaches("halted"))
     rig.drive.reply_delay_s = 0
-    until(lambda: reaches("halted") and rig.status()["ready"])
+    until(lambda: reaches("station"))
     assert rig.device("outboard")["bad"] > 0
     assert all(faults == 0 and volts in (48.7, None) and amps in (3.5, None)
                for faults, volts, amps in readings)

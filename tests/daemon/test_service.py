@@ -108,6 +108,8 @@ def test_notify_watchdog_and_restart_under_a_real_systemd(rig, build, source, tm
         assert cox("manual", "--throttle=0.2").returncode == 0
         assert max(throttle for _, throttle in rig.registers.throttles) > 0
         assert cox("log", "/var/lib/coxswain/trials.db").returncode == 0
+        assert cox("goto", "29.8,122.35").returncode == 0
+        until(lambda: json.loads(cox("status", "--json").stdout)["route"])  # planned in confinement
 
         token = inside("setpriv", "--reset-env", "--reuid=coxswain", "/usr/local/bin/cox", "token",
                        "add", "ana").stdout.strip()
@@ -125,7 +127,13 @@ def test_notify_watchdog_and_restart_under_a_real_systemd(rig, build, source, tm
         inside("systemctl", "kill", "--signal=STOP", "coxd")
         until(lambda: show("NRestarts") == "1" and cox("check").returncode == 0)
         status = json.loads(cox("status", "--json").stdout)
-        assert (status["mode"], status["run"], rig.registers[THROTTLE]) == ("disarmed", 2, 0)
+        assert status["run"] == 2 and status["home"]["lat"]
+        until(lambda: json.loads(cox("status", "--json").stdout)["mode"] == "station")
+        assert inside("test", "-f", "/var/lib/coxswain/state.json").returncode == 0
+        inside("systemctl", "restart", "coxd")
+        status = json.loads(cox("status", "--json").stdout)
+        assert (status["mode"], rig.registers[THROTTLE]) == ("disarmed", 0)
+        assert any("drifts" in event["text"] for event in status["events"])
         inside("systemctl", "stop", "coxd")
         assert show("Result") == "success"
     finally:
