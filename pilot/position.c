@@ -90,7 +90,8 @@ void position_predict(struct position_filter *filter, const struct params *param
         greater(fabs(speed_mps), fabs(throttle) * params->vessel_max_speed_mps);
     filter->state[POSITION_SPEED] += step_s *
                                      handling_acceleration_mps2(params, speed_mps, throttle) /
-                                     (1 + step_s * handling_surge_damping(params, fastest_mps));
+                                     greater(1 + step_s / params->vessel_surge_time_s,
+                                             step_s * handling_surge_damping(params, fastest_mps));
 
     const double speed_kept = 1 / (1 + SPEED_MODEL_TRUST * step_s / params->vessel_surge_time_s);
     double *matrix = (double *)filter->covariance;
