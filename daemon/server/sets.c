@@ -16,6 +16,7 @@ struct change {
     uint32_t version;  /* for the reply */
     uint32_t approved; /* these two are 0 for none */
     uint32_t staged;
+    uint32_t refuge; /* staged even if nothing can be recorded; 0 for none */
     int64_t approval_entry;
     struct params baseline; /* of the approved set */
     struct params params;   /* of the staged set */
@@ -167,6 +168,8 @@ static bool approve(struct change *change, bool rollback, struct error *error)
     if (change->preview) {
         return true;
     }
+    change->urgent = rollback;
+    change->refuge = rollback && params_equal(&change->params, &adoption.set) ? change->version : 0;
     change->baseline = adoption_apply(&adoption, &service->baseline);
     if (!adoption_approve(change->log, &adoption, &change->baseline, service->baseline_version,
                           &change->approved, error) ||
@@ -174,7 +177,6 @@ static bool approve(struct change *change, bool rollback, struct error *error)
         return false;
     }
     change->version = change->staged = change->approved;
-    change->urgent = rollback;
     const bool stored =
         params_equal(&change->params, &change->baseline) ||
         adoption_store(change->log, &adoption, &change->params, &change->staged, error);
@@ -232,6 +234,7 @@ static bool make_mark(struct change *change, struct error *error)
     change->staged = current ? baseline : 0;
     change->urgent = !change->by_evolution &&
                      (current || change->version == desk_params_version(service->parts.desk));
+    change->refuge = change->urgent ? change->staged : 0;
     return ledger_mark(change->log, change->version, state, change->author, note, error);
 }
 
@@ -274,10 +277,11 @@ static bool record_and_apply(struct change *change, change_maker *make, struct e
     change->current_version = service->current_version;
     change->current = service->current;
     const bool made = make(change, error) && log_commit(change->log, error);
-    const bool unrecorded = !made && change->urgent && change->staged == service->baseline_version;
+    const bool unrecorded = !made && change->refuge;
     if (unrecorded) {
         change->approved = 0;
-        error_prefix(error, "the boat is back on the baseline, but that is not recorded");
+        change->staged = change->refuge;
+        error_prefix(error, "the boat is back on set %u, but that is not recorded", change->refuge);
     }
     if (made || unrecorded) {
         put_into_effect(change);

@@ -1,1 +1,1 @@
-cox_library(state SOURCES saved.c store.c USES control pilot workers)
+cox_library(state SOURCES saved.c store.c USES control pilot workers PACKAGES libsodium)

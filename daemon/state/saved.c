@@ -1,5 +1,7 @@
 #include "daemon/state/saved.h"
 
+#include <sodium.h>
+
 #include "common/file.h"
 #include "common/text.h"
 #include "daemon/control/protocol.h"
@@ -33,6 +35,21 @@ static json_t *standing_to_json(const struct standing *standing)
                      "link_heard", standing->link_heard, "recoveries", standing->recoveries);
 }
 
+/* A failing disk can change a digit of a waypoint or a limit, and leave valid JSON. */
+static json_t *checksum_of(const json_t *object)
+{
+    json_t *parts = json_pack("[O?, O?, O?, O?]", json_object_get(object, "bench_failed"),
+                              json_object_get(object, "boat"), json_object_get(object, "approved"),
+                              json_object_get(object, "mission"));
+    char *text = memory_require(json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS));
+    unsigned char digest[crypto_hash_sha256_BYTES];
+    char digits[2 * sizeof digest + 1];
+    crypto_hash_sha256(digest, (const unsigned char *)text, strlen(text));
+    free(text);
+    json_decref(parts);
+    return json_string(sodium_bin2hex(digits, sizeof digits, digest, sizeof digest));
+}
+
 char *saved_format(const struct saved *saved, const char *path)
 {
     json_t *object = json_pack(
@@ -42,6 +59,7 @@ char *saved_format(const struct saved *saved, const char *path)
         saved->bench_failed, "boat", standing_to_json(&saved->standing), "approved",
         approval_to_json(&saved->approval), "mission",
         saved->mission.waypoint_count ? protocol_mission_to_json(&saved->mission) : NULL);
+    json_object_set_new(object, "sha256", checksum_of(object));
     char *text = memory_require(json_dumps(object, JSON_INDENT(1)));
     json_decref(object);
     return text;
@@ -93,6 +111,12 @@ static bool read_object(json_t *object, struct saved *saved, struct error *error
         json_integer_at(object, "version") != FORMAT_VERSION) {
         return error_input(error, "not a state file of version %d", FORMAT_VERSION);
     }
+    json_t *checksum = checksum_of(object);
+    const bool whole = json_equal(checksum, json_object_get(object, "sha256"));
+    json_decref(checksum);
+    if (!whole) {
+        return error_input(error, "the checksum is wrong");
+    }
     json_int_t sequence = 0;
     const char *boot = NULL;
     int ended = false;
@@ -101,11 +125,10 @@ static bool read_object(json_t *object, struct saved *saved, struct error *error
     json_t *approved = NULL;
     json_t *mission = NULL;
     json_error_t fault;
-    if (json_unpack_ex(object, &fault, JSON_STRICT,
-                       "{s:o, s:o, s:o, s:I, s:s, s:F, s:b, s:b, s:o, s?o, s?o}", "format", &boat,
-                       "version", &boat, "path", &boat, "sequence", &sequence, "boot", &boot,
-                       "alive_s", &saved->alive_s, "ended", &ended, "bench_failed", &bench_failed,
-                       "boat", &boat, "approved", &approved, "mission", &mission)) {
+    if (json_unpack_ex(object, &fault, 0, "{s:I, s:s, s:F, s:b, s:b, s:o, s?o, s?o}", "sequence",
+                       &sequence, "boot", &boot, "alive_s", &saved->alive_s, "ended", &ended,
+                       "bench_failed", &bench_failed, "boat", &boat, "approved", &approved,
+                       "mission", &mission)) {
         return error_input(error, "%s", fault.text);
     }
     saved->sequence = sequence;

@@ -182,9 +182,11 @@ def test_a_full_disk_refuses_only_missions_and_loses_nothing(rig, cox):
     until(lambda: "log" in rig.status()["failsafes"])
     assert_control_goes_on(rig)
     assert "full" in rig.ask("params.add", by="operator", base=2, values={})["error"]
-    assert "back on the baseline" in rig.ask("params.mark", by="operator", version=2,
-                                             state="rejected")["error"]
+    assert "back on set 1" in rig.ask("params.mark", by="operator", version=2,
+                                      state="rejected")["error"]
     until(lambda: rig.status()["params"]["version"] == 1)
+    assert "back on set 2" in rig.ask("params.rollback", by="operator", version=2)["error"]
+    until(lambda: rig.status()["params"]["version"] == 2)
     until(lambda: "disk" not in cox("stop").stdout)
     cox("release")
     for order in ("arm", "--manual"), ("station",), ("return",), ("disarm",):

@@ -192,7 +192,7 @@ def test_a_log_without_a_readable_state_file_gives_the_baseline_and_the_stop(rig
     cox("stop")
     rig.stop()
     whole = state.read_text()
-    for text in (None, whole[:-9], whole.replace('"reached": 0', '"reached": 7'),
+    for text in (None, whole[:-9], whole.replace('_m": 40.0', '_m": 10.0'),
                  whole.replace('"version": 1', '"version": 2')):
         state.write_text(text) if text else state.unlink()
         assert rig.start(fast=True).status()["mode"] == "stopped" and clearance(rig) == 40

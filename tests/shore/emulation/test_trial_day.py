@@ -108,9 +108,9 @@ def work_ashore(cox, source, model):
     assert trained_for[radius] == model["parameters"][radius]
     # So little training would not pass, and the shipped policy takes its place. It is tried on the
     # vessel file's hull: the measured one differs with each day, and would make a lottery of a
-    # verdict from two scenes.
+    # verdict from few scenes.
     cox("policy", "activate", source / "config/policies/ddpg.policy", "--config", "skua.yaml",
-        "--scenes", 2)
+        "--scenes", 20)
     voyage, = cox.json("sim", "--family", "imazu", *measured)
     assert voyage["arrived"] and voyage["contacts"] == 0
     with open("evolved.json", "w") as evolved:
