@@ -31,6 +31,7 @@ struct session {
     char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
     bool logging; /* false once a step has failed, and then `fault` says how */
     struct error fault;
+    uint32_t earlier_contacts; /* before this lap */
 };
 
 static void observe(void *context, const struct pilot *pilot, const struct pilot_input *input,
@@ -52,6 +53,7 @@ static bool check_logging(const struct session *session, struct error *error)
 static bool begin_run(void *context, struct voyage_setup *setup, struct error *error)
 {
     struct session *session = context;
+    session->earlier_contacts = session->course.contacts;
     setup->observe = observe;
     setup->context = session;
     setup->pilot.params_version = session->registry.current;
@@ -61,7 +63,9 @@ static bool begin_run(void *context, struct voyage_setup *setup, struct error *e
 static bool end_run(void *context, struct error *error)
 {
     struct session *session = context;
-    return check_logging(session, error) && log_end_run(session->registry.log, "lap ended", error);
+    const uint32_t contacts = session->course.contacts - session->earlier_contacts;
+    return check_logging(session, error) &&
+           sortie_end_run(session->registry.log, "lap ended", contacts, error);
 }
 
 static bool show_and_record(void *context, const struct sailed_leg *sailed,
