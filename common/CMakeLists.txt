@@ -1,3 +1,6 @@
+add_subdirectory(formats)
+add_subdirectory(print)
+
 cox_library(common
     SOURCES clock.c command.c document.c error.c event.c field.c file.c geodesy.c parallel.c params.c
         quote.c random.c text.c text_file.c

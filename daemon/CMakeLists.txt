@@ -1,3 +1,4 @@
+add_subdirectory(client)
 add_subdirectory(config)
 add_subdirectory(control)
 add_subdirectory(lockstep)

@@ -12,9 +12,9 @@
 #include "daemon/lockstep/lockstep.h"
 #include "daemon/options.h"
 #include "daemon/server/baseline.h"
-#include "daemon/server/listener.h"
 #include "daemon/server/server.h"
-#include "evaluator/log/writer.h"
+#include "daemon/server/socket_file.h"
+#include "log/writer.h"
 #include "planner/chart/load.h"
 #include "planner/policy/list.h"
 

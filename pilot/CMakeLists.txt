@@ -1,5 +1,7 @@
-cox_library(pilot
-    SOURCES checks.c conn.c crab.c estimator.c failsafe.c guard.c heading.c health.c meter.c navigator.c
-        orders.c passage.c pilot.c position.c reason.c response.c source.c steering.c throttle.c track.c
-        particulars.c tracker.c transmission.c
-    USES avoid chart common route)
+add_subdirectory(control)
+add_subdirectory(estimate)
+add_subdirectory(guard)
+add_subdirectory(modes)
+add_subdirectory(track)
+
+cox_library(pilot SOURCES pilot.c USES pilot_modes pilot_track)

@@ -4,10 +4,10 @@
 #include <assert.h>
 
 #include "common/memory.h"
-#include "pilot/checks.h"
-#include "pilot/orders.h"
-#include "pilot/passage.h"
-#include "pilot/response.h"
+#include "pilot/modes/checks.h"
+#include "pilot/modes/modes.h"
+#include "pilot/modes/orders.h"
+#include "pilot/modes/response.h"
 #include "planner/chart/chart.h"
 
 /* After a longer gap between frames the filters move on by only this much, and catch up by their

@@ -2,13 +2,13 @@
  * part of the core is handed just what it needs. */
 #pragma once
 
-#include "pilot/conn.h"
-#include "pilot/failsafe.h"
-#include "pilot/meter.h"
-#include "pilot/navigator.h"
-#include "pilot/steering.h"
-#include "pilot/throttle.h"
-#include "pilot/tracker.h"
+#include "pilot/control/avoidance.h"
+#include "pilot/control/navigator.h"
+#include "pilot/control/steering.h"
+#include "pilot/control/throttle.h"
+#include "pilot/modes/failsafe.h"
+#include "pilot/modes/leg_meter.h"
+#include "pilot/track/tracker.h"
 
 /* What the boat has been told to do, and how far she has got. */
 struct passage {

@@ -1,4 +1,5 @@
-add_subdirectory(chart)
-add_subdirectory(route)
 add_subdirectory(avoid)
+add_subdirectory(chart)
+add_subdirectory(mission)
 add_subdirectory(policy)
+add_subdirectory(route)

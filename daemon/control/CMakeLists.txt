@@ -1,1 +1,1 @@
-cox_library(control SOURCES client.c lines.c local_socket.c protocol.c USES chart common)
+cox_library(control SOURCES json_stream.c local_socket.c protocol.c USES chart)

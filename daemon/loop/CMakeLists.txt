@@ -1,3 +1,3 @@
 cox_library(loop
-    SOURCES desk.c loop.c recovery.c
+    SOURCES loop.c mailbox.c recovery.c
     USES config instruments lockstep pilot state workers)

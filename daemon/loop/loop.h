@@ -4,12 +4,12 @@
 #pragma once
 
 #include "daemon/config/config.h"
-#include "daemon/loop/desk.h"
+#include "daemon/loop/mailbox.h"
 #include "daemon/state/store.h"
-#include "daemon/workers/keeper.h"
+#include "daemon/workers/drive_thread.h"
 #include "daemon/workers/latch.h"
-#include "daemon/workers/motor.h"
-#include "daemon/workers/plotter.h"
+#include "daemon/workers/log_thread.h"
+#include "daemon/workers/route_thread.h"
 
 /* All of it is borrowed. */
 struct loop_parts {

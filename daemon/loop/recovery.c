@@ -1,6 +1,6 @@
 #include "daemon/loop/recovery.h"
 
-#include "daemon/workers/motor.h"
+#include "daemon/workers/drive_thread.h"
 
 /* After longer than this, people may have come alongside a boat that seems to be dead. It bounds
  * the time from a crash to the restart, and again the wait for the checks. */

@@ -4,7 +4,7 @@
 
 #include "common/text.h"
 #include "daemon/config/config.h"
-#include "evaluator/log/ledger.h"
+#include "log/sets.h"
 
 #define AUTHOR "coxd"
 #define VALUE_SIZE 32

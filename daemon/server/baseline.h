@@ -5,7 +5,7 @@
 
 #include "daemon/state/saved.h"
 #include "daemon/workers/journal.h"
-#include "evaluator/log/log.h"
+#include "log/log.h"
 
 /* The origin of the sets that record what the vessel file said. */
 #define BASELINE_FILE_ORIGIN "vessel"

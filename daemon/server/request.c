@@ -7,7 +7,7 @@
 #include "daemon/server/sets.h"
 #include "daemon/server/status.h"
 #include "daemon/vetting/vetting.h"
-#include "evaluator/log/ledger.h"
+#include "log/sets.h"
 
 /* The shore keeps real time, so on the fast clock one heartbeat stands for many steps. */
 #define HEARTBEAT_INTERVAL_S 2.0

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "daemon/control/lines.h"
+#include "daemon/control/json_stream.h"
 #include "daemon/control/protocol.h"
 #include "daemon/workers/monitor.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/server/sets.h"
 
 #include "daemon/server/baseline.h"
-#include "evaluator/log/adoption.h"
+#include "log/adoption.h"
 
 /* One request's work, done while it has the log to itself. */
 struct change {

@@ -78,8 +78,8 @@ static struct destination waypoint_of(const struct mission *mission, size_t inde
                : nowhere;
 }
 
-/* Follows pilot/orders.c. A mission that is loaded under way is vetted even if it will wait for
- * `resume`, since it replaces the present one and its fences. */
+/* Follows pilot/modes/orders.c. A mission that is loaded under way is vetted even if it will wait
+ * for `resume`, since it replaces the present one and its fences. */
 static struct destination destination_of(const struct order *order, const struct mission *loaded,
                                          const struct pilot_status *status)
 {

@@ -2,7 +2,7 @@
  * but the control thread may call these. Each waits for a planner for up to VETTING_PATIENCE_S. */
 #pragma once
 
-#include "daemon/loop/desk.h"
+#include "daemon/loop/mailbox.h"
 #include "daemon/workers/journal.h"
 
 /* Twice this and the wait for a step are within a client's patience. */

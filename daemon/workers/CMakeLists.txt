@@ -1,6 +1,6 @@
 cox_library(monitor SOURCES monitor.c USES common)
 
 cox_library(workers
-    SOURCES journal.c keeper.c latch.c motor.c plotter.c
+    SOURCES drive_thread.c journal.c latch.c log_thread.c route_thread.c
     USES drive monitor route trial_log
     PACKAGES libsystemd)

@@ -5,7 +5,7 @@
 #include "common/command.h"
 #include "drivers/drive/gauges.h"
 #include "drivers/drive/marks.h"
-#include "drivers/transport/health.h"
+#include "drivers/transport/device_health.h"
 
 /* A link, and its comings and goings. */
 struct connection {

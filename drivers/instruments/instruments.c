@@ -2,8 +2,8 @@
 
 #include "common/memory.h"
 #include "drivers/instruments/listener.h"
-#include "drivers/instruments/switchboard.h"
-#include "drivers/transport/health.h"
+#include "drivers/instruments/selector.h"
+#include "drivers/transport/device_health.h"
 
 #define SETTLE_LIMIT_S 0.5
 #define SILENCE_S 5.0

@@ -1,7 +1,7 @@
 /* Heading, turn rate and attitude from an inertial unit on Linux's Industrial I/O. */
 #include "drivers/instruments/source.h"
 
-#include "drivers/imu/fusion.h"
+#include "drivers/imu/attitude.h"
 #include "drivers/imu/iio.h"
 
 #define REPORT_PERIOD_S 0.09 /* so that every control step has one */

@@ -5,3 +5,4 @@ cox_library(emulator
         sentences.c terminal.c
     USES world
     PACKAGES libmodbus)
+cox_library(emulation SOURCES emulation.c pace.c USES campaign emulator lockstep)

@@ -1,1 +1,1 @@
-cox_library(picture SOURCES graph.c map.c svg.c USES chart)
+cox_library(picture SOURCES graph.c map.c route_map.c svg.c USES chart)

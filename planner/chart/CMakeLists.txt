@@ -1,3 +1,5 @@
+add_subdirectory(import)
+
 cox_library(chart
     SOURCES boundary.c chart.c edge.c fence.c geojson.c grid.c importer.c load.c meaning.c
         region.c serialise.c soundings.c waters.c

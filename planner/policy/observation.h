@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "planner/policy/lookout.h"
+#include "planner/policy/lookahead.h"
 
 /* Raise it when a value changes its meaning, so that older policies are refused and not misled. */
 #define OBSERVATION_VERSION 1

@@ -2,7 +2,7 @@
  * Positions are from the boat's present one. */
 #pragma once
 
-#include "planner/policy/lookout.h"
+#include "planner/policy/lookahead.h"
 
 #define LOOKOUT_HOLDS 4
 #define LOOKOUT_PLANS ((size_t)LOOKOUT_HOLDS * LOOKOUT_OPTIONS)

@@ -1,7 +1,7 @@
 /* The ways out for an end of a route that lacks the clearance. */
 #pragma once
 
-#include "planner/route/passage.h"
+#include "planner/route/problem.h"
 
 #define ESCAPE_MAX_WAYS 3
 

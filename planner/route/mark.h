@@ -2,7 +2,7 @@
  * margin meet, so the leg from one to the next just clears it. */
 #pragma once
 
-#include "planner/route/passage.h"
+#include "planner/route/problem.h"
 
 /* Marks are set this far beyond the margin that legs are checked against. */
 #define MARK_SPARE_M 0.02

@@ -1,7 +1,7 @@
 /* The open water nearest to a place that the boat cannot go to. */
 #pragma once
 
-#include "planner/route/passage.h"
+#include "planner/route/problem.h"
 
 struct nearest_query {
     struct vec2 target;

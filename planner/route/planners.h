@@ -2,7 +2,7 @@
  * goal, or returns false. Only `rrt` may fail when there is a route. */
 #pragma once
 
-#include "planner/route/passage.h"
+#include "planner/route/problem.h"
 
 /* What D* Lite keeps from one plan to the next. */
 struct dstar;

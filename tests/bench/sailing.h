@@ -1,7 +1,7 @@
 /* What the benchmarks of whole voyages share. */
 #pragma once
 
-#include "evaluator/sim/voyage.h"
+#include "evaluator/sim/simulation.h"
 #include "planner/policy/trained.h"
 
 /* The shipped DDPG policy, for the caller to free. Without it, the program ends. */

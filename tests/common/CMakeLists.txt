@@ -1,2 +1,4 @@
+add_subdirectory(formats)
+
 cox_test(document USES common)
 cox_test(geodesy USES common PACKAGES proj)

@@ -1,6 +1,6 @@
 cox_test(devices_config USES config)
 cox_test(imu USES imu)
-cox_test(switchboard USES nmea resolver)
+cox_test(selector USES nmea resolver)
 
 cox_tool(rig tests/bin SOURCES rig.c USES config drive instruments pty_shim_linked)
 target_link_options(rig PRIVATE LINKER:--wrap=clock_monotonic_s LINKER:--wrap=pread)

@@ -6,8 +6,8 @@
 #include "common/random.h"
 #include "common/text.h"
 #include "common/units.h"
+#include "drivers/imu/attitude.h"
 #include "drivers/imu/calibration.h"
-#include "drivers/imu/fusion.h"
 #include "drivers/imu/iio.h"
 
 #define SWING_SAMPLES 6000

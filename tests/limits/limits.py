@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path += [str(TESTS), str(TESTS / "shore/import")]
+sys.path += [str(TESTS), str(TESTS / "planner/chart/import")]
 
 import fixtures  # noqa: E402
 import samples  # noqa: E402

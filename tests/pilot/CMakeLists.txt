@@ -12,9 +12,9 @@ cox_test(recovery USES test_rig)
 cox_test(sailing USES test_rig)
 
 # The guard's own tests again, on a copy that counts its branches.
-cox_tool(guard_counted tests/bin SOURCES test_guard.c ${PROJECT_SOURCE_DIR}/pilot/guard.c
+cox_tool(guard_counted tests/bin SOURCES test_guard.c ${PROJECT_SOURCE_DIR}/pilot/guard/guard.c
     USES test_scene test_support)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/pilot/guard.c PROPERTIES
+set_source_files_properties(${PROJECT_SOURCE_DIR}/pilot/guard/guard.c PROPERTIES
     COMPILE_OPTIONS "-O0;--coverage;-fno-sanitize=all")
 target_link_options(guard_counted PRIVATE --coverage)
 cox_system_test(guard_branches)

@@ -1,7 +1,7 @@
 /* The pilot in the simulator's closed loop, with a hand on its orders and its sensors. */
 #pragma once
 
-#include "evaluator/sim/voyage.h"
+#include "evaluator/sim/simulation.h"
 
 #define RIG_MAX_REPORTS 512
 

@@ -4,7 +4,7 @@
 
 #include "common/random.h"
 #include "evaluator/scenario/family.h"
-#include "pilot/guard.h"
+#include "pilot/guard/guard.h"
 #include "planner/chart/chart.h"
 #include "tests/pilot/rig.h"
 

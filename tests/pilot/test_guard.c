@@ -2,7 +2,7 @@
 #include "tests/support/testing.h"
 
 #include "common/random.h"
-#include "pilot/guard.h"
+#include "pilot/guard/guard.h"
 #include "planner/avoid/encounter.h"
 #include "tests/planner/avoid/scene.h"
 

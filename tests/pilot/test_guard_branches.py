@@ -11,7 +11,7 @@ def test_every_branch_is_taken(build):
     report = subprocess.run(["gcov", "--branch-probabilities", "--json-format", "--stdout", notes],
                             check=True, capture_output=True, text=True)
     (guard,) = (file for file in json.loads(report.stdout)["files"]
-                if file["file"].endswith("pilot/guard.c"))
+                if file["file"].endswith("pilot/guard/guard.c"))
     branches = [(line["line_number"], branch["count"])
                 for line in guard["lines"] for branch in line["branches"]]
     assert len(branches) > 40

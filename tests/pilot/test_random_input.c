@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/memory.h"
-#include "evaluator/sim/voyage.h"
+#include "evaluator/sim/simulation.h"
 #include "planner/policy/list.h"
 #include "tests/pilot/draw.h"
 

@@ -5,7 +5,7 @@
 
 #include "common/memory.h"
 #include "common/random.h"
-#include "pilot/tracker.h"
+#include "pilot/track/tracker.h"
 #include "tests/planner/avoid/scene.h"
 
 #define SWEEP_S 2.5

@@ -19,7 +19,7 @@ ENOUGH_S = 0.5
 
 REFERENCE = subprocess.check_output([COX, "reference", "commands"], text=True)
 COMMANDS = re.findall(r"^#+ cox (.+)$", REFERENCE, re.MULTILINE)
-REQUESTS = re.findall(r'\{"(/api/[^"]+)"', (SOURCE / "shore/console/server/api.c").read_text())
+REQUESTS = re.findall(r'\{"(/api/[^"]+)"', (SOURCE / "console/server/api.c").read_text())
 
 
 def processor_s(process):

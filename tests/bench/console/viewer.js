@@ -1,7 +1,7 @@
 // Opens an address in Chromium. Each line of input names a job, and is answered with its seconds.
 
 import { createInterface } from "node:readline";
-import { launch } from "../../shore/console/browser.js";
+import { launch } from "../../console/browser.js";
 
 const browser = await launch();
 const page = await browser.newPage({ ignoreHTTPSErrors: true });

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "evaluator/evolution/scope.h"
-#include "evaluator/evolution/simulated/course.h"
-#include "evaluator/evolution/simulated/simulator.h"
 #include "evaluator/scenario/family.h"
+#include "evolution/engine/scope.h"
+#include "evolution/simulated/course.h"
+#include "evolution/simulated/simulator.h"
 
 #define STEADY_LEGS 30
 #define MOST_TUNING_LEGS 48

@@ -4,11 +4,11 @@
  * query. QUERIES is a CSV file, or a number of random ones, which COX_SEED varies. With a limit of
  * 0, OMPL is not run. Each planner in turn goes through all the queries, once. */
 #include "common/clock.h"
+#include "common/formats/table.h"
 #include "common/memory.h"
 #include "common/text.h"
 #include "planner/chart/load.h"
 #include "planner/route/router.h"
-#include "shore/table/table.h"
 #include "tests/bench/plan/peers.h"
 #include "tests/bench/plan/shortest.h"
 #include "tests/planner/chart/scenery.h"

@@ -5,7 +5,7 @@
 
 #include "common/clock.h"
 #include "common/sort.h"
-#include "evaluator/training/scenes.h"
+#include "evolution/train/scenes.h"
 #include "planner/avoid/avoider.h"
 #include "planner/policy/list.h"
 

@@ -4,7 +4,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "daemon/control/protocol.h"
-#include "evaluator/log/codec.h"
+#include "log/codec.h"
 
 static void check_storage(const struct pilot_input *input)
 {

@@ -7,7 +7,7 @@
 #include "common/file.h"
 #include "common/text.h"
 #include "daemon/control/protocol.h"
-#include "shore/mission/read.h"
+#include "planner/mission/formats/read.h"
 
 static void ignore_note(void *context, const char *text)
 {

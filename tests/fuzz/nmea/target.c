@@ -1,12 +1,12 @@
 /* Bytes from an instrument, through the framer, every sentence and AIS message, the corrections,
- * the choice of talker and the JSON of `cox decode`. Links: transcript */
+ * the choice of talker and the JSON of `cox decode`. Links: nmea transcript */
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
 
 #include "common/json.h"
-#include "drivers/instruments/switchboard.h"
-#include "shore/decode/transcript.h"
+#include "drivers/instruments/selector.h"
+#include "drivers/transcript/transcript.h"
 
 static bool is_measure(double value, double low, double high)
 {

@@ -1,0 +1,122 @@
+/* cox calibrate: swings the compass of an inertial unit. */
+#include "cli/commands/commands.h"
+
+#include "common/memory.h"
+#include "common/print/output.h"
+#include "common/print/progress.h"
+#include "drivers/imu/calibration.h"
+#include "drivers/imu/iio.h"
+
+#define MARGIN_RAD (10 * DEGREE_RAD) /* so that the last circle is surely closed */
+
+struct options {
+    int circles;
+    double time_limit_s;
+};
+
+static const struct field options[] = {
+    {"circles", FIELD_OF(struct options, circles, FIELD_INTEGER), .min = 1, .max = 10, .unit = "N",
+     .help = "how many to sail (default 2)"},
+    {"time-limit", FIELD_OF(struct options, time_limit_s, FIELD_NUMBER), .min = 1, .max = 3600,
+     .unit = "SECONDS", .help = "stop after this long (default 600)"},
+    {0},
+};
+
+struct swing {
+    struct imu_sample *samples;
+    size_t count;
+    size_t capacity;
+};
+
+static bool record_swing(struct iio *iio, const struct options *chosen, struct swing *swing,
+                         struct error *error)
+{
+    const double goal_rad = chosen->circles * 2 * M_PI + MARGIN_RAD;
+    struct progress progress = progress_start("Turning");
+    double turn_rad = 0;
+    bool good = true;
+    for (double elapsed_s = 0; elapsed_s < chosen->time_limit_s && fabs(turn_rad) < goal_rad;) {
+        swing->samples =
+            memory_grow(swing->samples, &swing->capacity, swing->count + 1, sizeof *swing->samples);
+        struct imu_sample *sample = &swing->samples[swing->count];
+        good = iio_read(iio, sample, error) &&
+               (!iio_slowness(iio) || error_failed(error, "%s", iio_slowness(iio))) &&
+               (!isnan(sample->field_gauss.x) ||
+                error_input(error, "it has no magnetometer; name that chip too"));
+        if (!good) {
+            break;
+        }
+        turn_rad += swing->count++ ? compass_turn_rad(sample - 1, sample) : 0;
+        elapsed_s = sample->time_s - swing->samples[0].time_s;
+        progress_update(&progress, lesser(fabs(turn_rad) / goal_rad, 1), "");
+    }
+    progress_clear(&progress);
+    return good;
+}
+
+static void print_fit(const struct compass_fit *fit, const char *name, bool json)
+{
+    const struct compass_calibration *found = &fit->calibration;
+    const struct vec3 offset = found->offset_gauss;
+    if (json) {
+        output_json(json_pack("{s{sf sf sf sf sf sf} sf sb}", "compass", "forward_gauss", offset.x,
+                              "starboard_gauss", offset.y, "down_gauss", offset.z, "stretch",
+                              found->stretch, "skew", found->skew, "field_gauss",
+                              found->field_gauss, "scatter_deg", fit->scatter_rad / DEGREE_RAD,
+                              "vertical", fit->vertical));
+        return;
+    }
+    fprintf(stderr,
+            "The readings scatter by %.1f degrees.%s Give %s this key in the vessel file:\n",
+            fit->scatter_rad / DEGREE_RAD,
+            fit->vertical ? ""
+                          : " The boat rolled too little to show its vertical magnetism, so the "
+                            "heading may swing when it heels.",
+            name);
+    printf("compass: {forward_gauss: %.4f, starboard_gauss: %.4f, down_gauss: %.4f, stretch: %.4f, "
+           "skew: %.4f, field_gauss: %.4f}\n",
+           offset.x, offset.y, offset.z, found->stretch, found->skew, found->field_gauss);
+}
+
+static bool run(const struct invocation *call, struct error *error)
+{
+    const struct instrument_config *unit =
+        instruments_config_find(&call->config.instruments, call->operands[0], error);
+    if (!unit) {
+        return error_context(error, "%s", call->config.path);
+    }
+    if (unit->endpoint.kind != ENDPOINT_IIO) {
+        return error_input(error, "%s is no IIO unit; give it a deviation card", unit->name);
+    }
+    struct iio iio;
+    if (!iio_open(&iio, IIO_DEVICES, unit->endpoint.address, unit->mounting, error)) {
+        return error_context(error, "%s", unit->name);
+    }
+    fprintf(stderr, "Sail slow circles, all the same way, well clear of other steel.\n");
+    struct swing swing = {0};
+    struct compass_fit fit;
+    const bool done = record_swing(&iio, call->options, &swing, error) &&
+                      compass_fit(swing.samples, swing.count, &fit, error);
+    if (done) {
+        print_fit(&fit, unit->name, call->json);
+    }
+    free(swing.samples);
+    iio_close(&iio);
+    return done || error_context(error, "%s", unit->name);
+}
+
+const struct command command_calibrate = {
+    .name = "calibrate",
+    .operands = "INSTRUMENT",
+    .summary = "Calibrate the compass of an IIO unit while the boat sails in circles",
+    .details = "It only reads the unit, so coxd may be running, and you steer by hand.\n"
+               "A little rolling helps. A compass that talks NMEA takes a deviation card instead.",
+    .example = "cox calibrate imu",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = CLI_JSON | CLI_CONFIG,
+    .options = options,
+    .defaults = &(const struct options){.circles = 2, .time_limit_s = 600},
+    .options_size = sizeof(struct options),
+    .run = run,
+};

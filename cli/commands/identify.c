@@ -1,0 +1,161 @@
+/* cox identify: fits the vessel model to a log. */
+#include "cli/commands/commands.h"
+
+#include "common/print/output.h"
+#include "common/text.h"
+#include "common/units.h"
+#include "evolution/identify/identify.h"
+#include "evolution/identify/logged.h"
+#include "evolution/sets/sets.h"
+
+#define STRETCH_MINUTES 2
+
+struct options {
+    struct sets_options sets;
+    int run;
+    bool propose;
+};
+
+static json_t *misfit_to_json(struct misfit misfit)
+{
+    return json_pack("{s:o, s:o, s:o}", "heading_deg",
+                     json_measure(misfit.heading_rad / DEGREE_RAD), "velocity_mps",
+                     json_measure(misfit.velocity_mps), "position_m",
+                     json_measure(misfit.position_m));
+}
+
+static double value_of(const struct params *params, size_t unknown)
+{
+    return *(const double *)field_value(field_find(params_fields, identify_names[unknown]), params);
+}
+
+static json_t *result_to_json(const struct identification *result)
+{
+    json_t *values = json_object();
+    json_t *not_shown = json_array();
+    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
+        json_object_set_new(values, identify_names[index],
+                            json_real(value_of(&result->model, index)));
+        if (!result->shown[index]) {
+            json_array_append_new(not_shown, json_string(identify_names[index]));
+        }
+    }
+    json_object_set_new(values, "vessel.model_error_m",
+                        json_measure(result->model.vessel_model_error_m));
+    return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "parameters", values, "not_shown",
+                     not_shown, "fitted", (int)result->fitted_count, "held_out",
+                     (int)result->held_out_count, "held_out_legs", (int)result->held_out_legs,
+                     "error_before", misfit_to_json(result->before), "error",
+                     misfit_to_json(result->after));
+}
+
+static void print_text(const struct params *present, const struct identification *result)
+{
+    printf("%-44s %8s %8s\n", "", "Present", "Fitted");
+    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
+        printf("%-44s %8.2f %8.2f%s\n", identify_names[index], value_of(present, index),
+               value_of(&result->model, index),
+               result->shown[index] ? "" : "  kept: the log does not show it");
+    }
+    const struct misfit before = result->before;
+    const struct misfit after = result->after;
+    printf("\nFitted to %zu stretches of one to two minutes. ", result->fitted_count);
+    if (result->held_out_legs > 0) {
+        printf("Errors on %zu others, from %zu whole leg%s held out:\n", result->held_out_count,
+               result->held_out_legs, result->held_out_legs > 1 ? "s" : "");
+    } else {
+        printf("Errors on %zu others, as there are too few legs to hold any out:\n",
+               result->held_out_count);
+    }
+    printf("%-44s %8.2f %8.2f\n", "Heading, root mean square, in degrees",
+           before.heading_rad / DEGREE_RAD, after.heading_rad / DEGREE_RAD);
+    printf("%-44s %8.2f %8.2f\n", "Velocity, root mean square, in m/s", before.velocity_mps,
+           after.velocity_mps);
+    printf("Position after %d s, 95th percentile, in m   %8.2f %8.2f\n", MISFIT_HORIZON_S,
+           before.position_m, after.position_m);
+}
+
+/* It is stored, and sails only once a person has approved it. */
+static bool propose(struct registry *registry, const struct identification *result,
+                    uint32_t *version, struct error *error)
+{
+    if (result->after.position_m > result->before.position_m) {
+        return error_failed(error, "the fitted model predicts what was held out worse than the "
+                                   "present one; log more turns and changes of speed");
+    }
+    return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
+           registry_add(registry, &result->model, "identify", result_to_json(result), false,
+                        version, error);
+}
+
+static bool report(const struct invocation *call, struct registry *registry,
+                   const struct stretches *stretches, struct error *error)
+{
+    const struct options *options = call->options;
+    struct params present;
+    if (stretches->count < IDENTIFY_LEAST_STRETCHES) {
+        return error_failed(
+            error,
+            "the log has %zu stretches of one to two minutes under way, with the compass, the "
+            "receiver and the drive in order; %d are needed, so sail %zu minutes more",
+            stretches->count, IDENTIFY_LEAST_STRETCHES,
+            (IDENTIFY_LEAST_STRETCHES - stretches->count) * STRETCH_MINUTES);
+    }
+    if (!sets_read_base(registry, &present, error)) {
+        return false;
+    }
+    const struct identification result = identify(&present, stretches);
+    uint32_t version = 0;
+    const bool done = !options->propose || propose(registry, &result, &version, error);
+    if (call->json) {
+        json_t *object = result_to_json(&result);
+        json_object_set_new(object, "version", version ? json_integer(version) : json_null());
+        output_json(object);
+        return done;
+    }
+    print_text(&present, &result);
+    if (version) {
+        printf("\nStored as set %u. To use it: cox params approve %u\n", version, version);
+    }
+    return done;
+}
+
+static bool run(const struct invocation *call, struct error *error)
+{
+    struct options *options = call->options;
+    if (call->operand_count > 0) {
+        text_format(options->sets.db, sizeof options->sets.db, "%s", call->operands[0]);
+    }
+    struct registry registry;
+    if (!sets_open(&registry, &options->sets, options->propose ? LOG_WRITE : LOG_READ, error)) {
+        return false;
+    }
+    struct gatherer *gatherer = gatherer_create();
+    const bool done = logged_gather_runs(gatherer, registry.log, options->run, error) &&
+                      report(call, &registry, gatherer_finish(gatherer), error);
+    gatherer_destroy(gatherer);
+    registry_close(&registry);
+    return done;
+}
+
+const struct command command_identify = {
+    .name = "identify",
+    .operands = "[DB]",
+    .summary = "Fit the vessel model to a trial log, and report its error",
+    .details = "Without a file it reads the log of the running coxd. The fit needs firm turns,\n"
+               "changes of speed and courses in several directions; by hand will do.",
+    .example = "cox identify --propose",
+    .max_operands = 1,
+    .shared = CLI_JSON,
+    .options =
+        (const struct field[]){
+            {"run", FIELD_OF(struct options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
+             .unit = "N", .help = "use only this run"},
+            {"propose", FIELD_OF(struct options, propose, FIELD_BOOLEAN),
+             .help = "store the model as a set, for a person to approve"},
+            SETS_OPTION_FIELDS(struct options, sets),
+            {0},
+        },
+    .options_size = sizeof(struct options),
+    .run = run,
+};

@@ -1,0 +1,52 @@
+/* cox report: a run or a campaign as one HTML file. */
+#include "cli/commands/commands.h"
+
+#include "common/file.h"
+#include "common/print/output.h"
+#include "console/review/report.h"
+
+struct options {
+    char out[PATH_MAX];
+    int run;
+    char title[160];
+};
+
+static bool run(const struct invocation *call, struct error *error)
+{
+    const struct options *options = call->options;
+    struct log *log = log_open(call->operands[0], LOG_READ, error);
+    char *page = log ? report_write(log, options->run, options->title, error) : NULL;
+    FILE *stream = page ? file_create(options->out, error) : NULL;
+    if (stream) {
+        fputs(page, stream);
+    }
+    free(page);
+    log_close(log);
+    const bool written = stream && file_finish(stream, options->out, error);
+    if (written && call->json) {
+        output_json(json_pack("{s:o}", "report", json_plain(options->out)));
+    }
+    return written;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .operands = "DB",
+    .summary = "Write a report of a trial log, as one HTML file that is fit to print",
+    .example = "cox report trials.db --out trials.html --title 'Harbour trials, May'",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = CLI_JSON,
+    .options =
+        (const struct field[]){
+            {"out", FIELD_OF(struct options, out, FIELD_PATH), .required = true,
+             .unit = "FILE.html", .help = "where to write it"},
+            {"run", FIELD_OF(struct options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
+             .unit = "N", .help = "one run (default the whole campaign)"},
+            {"title", FIELD_OF(struct options, title, FIELD_TEXT), .unit = "TEXT",
+             .help = "its heading"},
+            {0},
+        },
+    .options_size = sizeof(struct options),
+    .run = run,
+};

@@ -1,0 +1,167 @@
+/* cox train: from nothing to a policy file. */
+#include "cli/commands/commands.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "common/parallel.h"
+#include "common/print/output.h"
+#include "common/print/progress.h"
+#include "common/text.h"
+#include "evolution/train/curves.h"
+#include "evolution/train/policy_history.h"
+#include "evolution/train/training.h"
+
+struct options {
+    char out[PATH_MAX];
+    char training[PATH_MAX];
+    int steps;
+    int threads;
+    bool resume;
+};
+
+static const struct field option_fields[] = {
+    {"out", FIELD_OF(struct options, out, FIELD_PATH), .unit = "FILE",
+     .help = "the policy to write (default AGENT.policy)"},
+    {"steps", FIELD_OF(struct options, steps, FIELD_INTEGER), .min = 1, .max = 1e9, .unit = "N",
+     .help = "train for this many, and to the end of the episodes then under way"},
+    {"training", FIELD_OF(struct options, training, FIELD_PATH), .unit = "FILE",
+     .help = "settings that differ from config/training/AGENT.yaml"},
+    {"threads", FIELD_OF(struct options, threads, FIELD_INTEGER), .min = 1,
+     .max = PARALLEL_MAX_THREADS, .unit = "N", .help = "default: one for each core"},
+    {"resume", FIELD_OF(struct options, resume, FIELD_BOOLEAN),
+     .help = "go on from the checkpoint that an interrupted run left"},
+    {0},
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number)
+{
+    interrupted = number;
+}
+
+static bool train(struct training *training, double steps, const char *curves_path,
+                  struct error *error)
+{
+    /* The first signal lets the round end and saves it. A second ends the program. */
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+
+    const double first_step = (double)training_counts(training)->steps;
+    const json_t *curve = training_curve(training);
+    struct progress progress = progress_start("Training");
+    bool well = true;
+    while (well && !interrupted && !training_is_finished(training)) {
+        const size_t points = json_array_size(curve);
+        well = training_advance(training, error) &&
+               (json_array_size(curve) == points || curves_draw(curve, curves_path, error));
+        const double step = (double)training_counts(training)->steps;
+        char note[64];
+        text_format(note, sizeof note, "%.0f steps", step);
+        if (training_best(training)) {
+            text_append(note, sizeof note, ", %.0f%% arrive",
+                        100 * json_measure_at(training_best(training), "arrived_share"));
+        }
+        progress_update(&progress, lesser((step - first_step) / (steps - first_step), 1), note);
+    }
+    progress_clear(&progress);
+    if (well && !training_is_finished(training)) {
+        return training_save_checkpoint(training, error) &&
+               error_failed(error, "interrupted; add --resume to the same command to go on");
+    }
+    return well;
+}
+
+static void report(const struct invocation *call, const struct training *training,
+                   const char *curves_path)
+{
+    const char *path = ((const struct options *)call->options)->out;
+    const struct trainer_counts *counts = training_counts(training);
+    const double seconds = training_elapsed_s(training);
+    const double rate = (double)counts->updates / seconds;
+    const json_t *best = training_best(training);
+    if (call->json) {
+        output_json(json_pack("{sI sI sf sf so so so}", "steps", (json_int_t)counts->steps,
+                              "updates", (json_int_t)counts->updates, "updates_per_s", rate,
+                              "seconds", seconds, "policy", json_plain(path), "best",
+                              json_deep_copy(best), "curve",
+                              json_deep_copy(training_curve(training))));
+        return;
+    }
+    printf("Trained for %.0f steps and %.0f updates in %.0f s, %.0f updates a second.\n"
+           "The best policy is from step %.0f. On scenes kept apart, with the guard off,\n"
+           "%.0f%% of its passages arrive without contact.\nPolicy: %s\nCurves: %s\n",
+           (double)counts->steps, (double)counts->updates, seconds, rate,
+           json_measure_at(best, "steps"), 100 * json_measure_at(best, "arrived_share"), path,
+           curves_path);
+}
+
+static bool run(const struct invocation *call, struct error *error)
+{
+    struct options *options = call->options;
+    const enum method method = method_find(call->operands[0]);
+    if (method == METHOD_COUNT) {
+        return error_input(error, "no agent is called '%s'; there are ddpg, d3qn and ppo",
+                           call->operands[0]);
+    }
+    if (!options->out[0]) {
+        text_format(options->out, PATH_MAX, "%s.policy", method_name(method));
+    }
+    if (!roster_may_write(options->out, call->config.policy, error)) {
+        return false;
+    }
+    struct recipe recipe;
+    if (!recipe_load(&recipe, method, options->training[0] ? options->training : NULL, error)) {
+        return false;
+    }
+    if (options->steps) {
+        recipe_set_steps(&recipe, options->steps);
+    }
+    char checkpoint_path[PATH_MAX];
+    char curves_path[PATH_MAX];
+    if (!text_format(checkpoint_path, PATH_MAX, "%s.checkpoint", options->out) ||
+        !text_format(curves_path, PATH_MAX, "%s.svg", options->out)) {
+        return error_input(error, "--out is too long");
+    }
+    const struct training_setup setup = {
+        .recipe = &recipe,
+        .vessel = &call->config.params,
+        .seed = call->seed,
+        .threads = options->threads ? (size_t)options->threads : parallel_cores(),
+        .policy_path = options->out,
+        .checkpoint_path = checkpoint_path,
+    };
+    struct training *training = training_create(&setup, error);
+    if (!training) {
+        return false;
+    }
+    const bool trained =
+        (options->resume ? training_resume(training, error) : training_begin(training, error)) &&
+        train(training, recipe.trainer.steps, curves_path, error);
+    if (trained) {
+        unlink(checkpoint_path);
+        report(call, training, curves_path);
+    }
+    training_destroy(training);
+    return trained;
+}
+
+const struct command command_train = {
+    .name = "train",
+    .operands = "AGENT",
+    .summary = "Train an avoidance policy for the vessel, in the simulator",
+    .details =
+        "The agent is ddpg, d3qn or ppo. Beside the policy go its learning curves, FILE.svg, and\n"
+        "until the run ends a checkpoint, FILE.checkpoint. The number of threads never changes\n"
+        "the result.",
+    .example = "cox train ddpg --config survey-boat.yaml --out survey-boat.policy",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
+    .options = option_fields,
+    .defaults = &(const struct options){.steps = 0},
+    .options_size = sizeof(struct options),
+    .run = run,
+};

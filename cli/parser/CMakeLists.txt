@@ -1,0 +1,1 @@
+cox_library(cli SOURCES cli.c menu.c USES config formats)

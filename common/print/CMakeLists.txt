@@ -1,0 +1,1 @@
+cox_library(print SOURCES output.c progress.c USES common)

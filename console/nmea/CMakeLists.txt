@@ -1,0 +1,3 @@
+cox_library(console_nmea
+    SOURCES outlet.c status_sentences.c
+    USES console_access console_feed emulator)

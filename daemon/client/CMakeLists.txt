@@ -1,0 +1,1 @@
+cox_library(client SOURCES boat.c client.c USES config control print)

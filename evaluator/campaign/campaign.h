@@ -1,0 +1,29 @@
+/* Sails many scenarios on all cores, and prints their results in order. */
+#pragma once
+
+#include "cli/parser/cli.h"
+#include "evaluator/campaign/shard.h"
+#include "evaluator/scenario/family.h"
+
+#define CAMPAIGN_MAX_VOYAGES SHARD_MAX_JOBS
+
+/* The options of `cox sim`. An empty text is an option that was not given. */
+struct campaign_options {
+    char family[32];
+    bool perturb;
+    int count; /* of a family's members, or of each file's variants; 0 if not given */
+    int first;
+    int sea_state; /* or FAMILY_OWN_SEA */
+    enum conduct conduct;
+    int jobs; /* 0 for every core */
+    char shard[SHARD_OPTION_SIZE];
+    bool summary;
+    bool events;
+    char db[PATH_MAX];
+    char track[PATH_MAX];
+    char svg[PATH_MAX];
+    char export[PATH_MAX];
+};
+
+/* Reads every file before it sails any, so that bad input gives no partial results. */
+bool campaign_run(const struct invocation *call, struct error *error);

@@ -1,0 +1,25 @@
+/* Sails one scenario to its end, and keeps the records that were asked for. */
+#pragma once
+
+#include "evaluator/sim/simulation.h"
+#include "log/log.h"
+
+struct sortie {
+    const struct scenario *scenario;
+    struct pilot_setup pilot;
+    struct unfitted unfitted;
+    /* Each of these may be NULL. */
+    const char *track_path;
+    const char *picture_path;
+    struct log *log;
+    FILE *events;
+};
+
+bool sortie_sail(const struct sortie *sortie, struct outcome *outcome, struct error *error);
+
+/* Begins a simulated run in a log, with its chart and policy. */
+bool sortie_begin_run(struct log *log, const char *host, const char *name,
+                      const struct pilot_setup *setup, struct error *error);
+
+/* Ends it. The ending names any contacts, of which the pilot's own records know nothing. */
+bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, struct error *error);

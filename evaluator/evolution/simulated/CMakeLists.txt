@@ -1,1 +1,0 @@
-cox_library(evolution_simulated SOURCES course.c lap.c simulator.c USES evolution sim)

@@ -1,1 +1,0 @@
-cox_library(identify SOURCES identify.c logged.c misfit.c stretch.c USES trial_log world PACKAGES nlopt)

@@ -1,1 +1,0 @@
-cox_library(replay SOURCES replay.c USES chart pilot policy trial_log)

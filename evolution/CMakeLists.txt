@@ -1,0 +1,7 @@
+add_subdirectory(engine)
+add_subdirectory(identify)
+add_subdirectory(online)
+add_subdirectory(sets)
+add_subdirectory(simulated)
+add_subdirectory(train)
+add_subdirectory(tune)

@@ -1,0 +1,275 @@
+#include "evolution/evolve.h"
+
+#include <stdlib.h>
+
+#include "cli/boat/unfitted.h"
+#include "common/print/output.h"
+#include "common/print/progress.h"
+#include "common/text.h"
+#include "evaluator/campaign/scenario_run.h"
+#include "evolution/engine/genome.h"
+#include "evolution/sets/changes.h"
+#include "evolution/sets/engine_log.h"
+#include "evolution/simulated/course.h"
+#include "evolution/simulated/simulator.h"
+#include "log/reader.h"
+#include "log/writer.h"
+
+#define HOST "evolve"
+#define CAMPAIGN_NAME_SIZE (SCENARIO_NAME_SIZE + 128)
+
+struct session {
+    const struct evolve_job *job;
+    struct course course;
+    struct progress progress;
+    int sailed; /* trials of this campaign, those before an interruption too */
+
+    /* With a log. Runs of one campaign share a name. */
+    struct registry registry;
+    struct steward steward;
+    char name[CAMPAIGN_NAME_SIZE];
+    char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
+    bool logging; /* false once a step has failed, and then `fault` says how */
+    struct error fault;
+    uint32_t earlier_contacts; /* before this lap */
+};
+
+static void observe(void *context, const struct pilot *pilot, const struct pilot_input *input,
+                    const struct pilot_output *output)
+{
+    struct session *session = context;
+    struct pilot_status status;
+    pilot_status(pilot, &status);
+    session->logging = session->logging &&
+                       log_step(session->registry.log, input, output, &status, &session->fault);
+}
+
+static bool check_logging(const struct session *session, struct error *error)
+{
+    *error = session->fault;
+    return session->logging;
+}
+
+static bool begin_run(void *context, struct voyage_setup *setup, struct error *error)
+{
+    struct session *session = context;
+    session->earlier_contacts = session->course.contacts;
+    setup->observe = observe;
+    setup->context = session;
+    setup->pilot.params_version = session->registry.current;
+    return sortie_begin_run(session->registry.log, HOST, session->name, &setup->pilot, error);
+}
+
+static bool end_run(void *context, struct error *error)
+{
+    struct session *session = context;
+    const uint32_t contacts = session->course.contacts - session->earlier_contacts;
+    return check_logging(session, error) &&
+           sortie_end_run(session->registry.log, "lap ended", contacts, error);
+}
+
+static bool show_and_record(void *context, const struct sailed_leg *sailed,
+                            const struct evolution_answer *answer, uint32_t *version,
+                            struct error *error)
+{
+    struct session *session = context;
+    session->sailed++;
+    for (size_t index = 0; index < answer->events.count; index++) {
+        progress_clear(&session->progress);
+        fprintf(stderr, "trial %d: %s\n", session->sailed, answer->events.items[index].text);
+    }
+    char note[64];
+    text_format(note, sizeof note, "trial %d scored %.1f", session->sailed, answer->score);
+    progress_update(&session->progress, (double)session->sailed / session->job->options->trials,
+                    isnan(answer->score) ? "" : note);
+    if (!session->registry.log) {
+        return true;
+    }
+    const bool recorded = check_logging(session, error) &&
+                          steward_score(&session->steward, sailed, error) &&
+                          steward_record(&session->steward, sailed, answer, error);
+    *version = session->registry.current;
+    return recorded;
+}
+
+static void name_campaign(struct session *session)
+{
+    const struct scenario *scenario = session->course.voyage.scenario;
+    const struct weather *weather = &scenario->weather;
+    text_format(session->short_name, sizeof session->short_name, "%s in sea state %d from set %u",
+                scenario->name, weather->state, session->steward.baseline);
+    text_format(session->name, sizeof session->name, "%s, wind %g m/s, current %g m/s",
+                session->short_name, weather->wind_mps, weather->current_mps);
+}
+
+/* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
+static bool find_place(struct session *session, struct error *error)
+{
+    char *runs = steward_runs(&session->steward, error);
+    if (!runs) {
+        return false;
+    }
+    json_t *rows = log_query(
+        session->registry.log,
+        "WITH own AS (SELECT run FROM runs WHERE name IN (?2, ?3) AND "
+        "run IN (SELECT value FROM json_each(?1))) "
+        "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
+        "sum(run IN own) AS sailed, (SELECT details -> 'state' FROM refits WHERE run IN own "
+        "ORDER BY id DESC LIMIT 1) AS state FROM legs",
+        json_pack("[s, o, o]", runs, json_plain(session->name), json_plain(session->short_name)),
+        error);
+    free(runs);
+    const json_t *row = json_array_get(rows, 0);
+    const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");
+    session->sailed = (int)json_integer_at(row, "sailed");
+    const bool found = rows && steward_resume(&session->steward, last_leg, error);
+    if (found && json_integer_at(row, "last_own") < last_leg) {
+        json_t *state = json_loads(json_text(row, "state"), 0, NULL);
+        evolution_go_back(session->course.evolution, state, last_leg);
+        json_decref(state);
+    }
+    json_decref(rows);
+    return found;
+}
+
+/* Opens the log, and takes up whatever it holds of this campaign. */
+static bool resume(struct session *session, struct error *error)
+{
+    struct registry *registry = &session->registry;
+    struct steward *steward = &session->steward;
+    struct pilot_setup *pilot = &session->course.voyage.pilot;
+    const struct set_source source = {.origin = "simulation", .author = registry->author};
+    *steward =
+        (struct steward){registry,     &session->job->settings, session->course.evolution,
+                         .host = HOST, .simulated = true,       .policy = session->job->policy};
+    if (!registry_open_log(registry, session->job->options->db, LOG_WRITE, error) ||
+        !ledger_find_or_add(registry->log, &pilot->params, &source, &steward->baseline, error)) {
+        return false;
+    }
+    name_campaign(session);
+    if (!find_place(session, error)) {
+        return false;
+    }
+    if (session->sailed > 0) {
+        fprintf(stderr, "resuming after %d trials in %s\n", session->sailed,
+                session->job->options->db);
+    }
+    session->logging = true;
+    session->course.hooks.lap_begins = begin_run;
+    session->course.hooks.lap_ends = end_run;
+    pilot->params = evolution_incumbent(steward->evolution);
+    registry->current = steward->baseline;
+    return steward_stage(steward, &pilot->params, NULL, error);
+}
+
+static void print_bounds_reached(const struct space *space, const struct params *baseline,
+                                 const struct params *best)
+{
+    const struct genome from = genome_of(space, baseline);
+    const struct genome to = genome_of(space, best);
+    char names[SEARCH_MAX_AXES * DIMENSION_NAME_SIZE] = "";
+    for (size_t index = 0; index < space->count; index++) {
+        const struct dimension *dimension = &space->dimensions[index];
+        if (dimension->choice_count == 0 && to.genes[index] != from.genes[index] &&
+            (to.genes[index] <= 0 || to.genes[index] >= 1)) {
+            text_append(names, sizeof names, "%s%s", names[0] ? ", " : "", dimension->name);
+        }
+    }
+    if (names[0]) {
+        printf("At a bound, which `evolution.parameters` could widen: %s.\n", names);
+    }
+}
+
+static void print_text(const struct session *session, const struct params *best, double initial,
+                       double final)
+{
+    const struct params *baseline = &session->job->call->config.params;
+    if (session->sailed == 0) {
+        printf("The score is %.1f.\n", initial);
+        return;
+    }
+    if (params_equal(baseline, best)) {
+        printf("No set proved better in %d trials. The score stays at %.1f.\n", session->sailed,
+               initial);
+        return;
+    }
+    printf("In %d trials the score went from %.1f to %.1f, with:\n", session->sailed, initial,
+           final);
+    changes_print(baseline, best);
+    print_bounds_reached(&session->job->settings.space, baseline, best);
+    puts(final > initial
+             ? "To take it aboard, save the result with --json, and `cox params import` that."
+             : "Fresh laps do not bear out the gain, so keep the present set.");
+}
+
+/* The scores are of fresh laps, the same for both sets: a campaign's own would flatter its winner.
+ */
+static bool report(const struct session *session, struct error *error)
+{
+    const struct evolve_job *job = session->job;
+    const struct course *course = &session->course;
+    const struct score_weights *weights = &job->settings.weights;
+    const struct params *baseline = &job->call->config.params;
+    const struct params best = evolution_incumbent(course->evolution);
+    const double initial = course_measure(course, baseline, weights, job->options->laps);
+    const double final = params_equal(baseline, &best)
+                             ? initial
+                             : course_measure(course, &best, weights, job->options->laps);
+    if (isnan(initial)) {
+        return error_failed(error,
+                            "no leg of %s counts: each is too short, unfinished or has a failsafe",
+                            course->voyage.scenario->name);
+    }
+    if (!job->call->json) {
+        print_text(session, &best, initial, final);
+        return true;
+    }
+    json_t *state = evolution_save(course->evolution);
+    output_json(json_pack("{s:o, s:o, s:o, s:i, s:i, s:O}", "initial_score", json_measure(initial),
+                          "final_score", json_measure(final), "parameters",
+                          genome_to_json(&job->settings.space, &best), "trials", session->sailed,
+                          "contacts", (int)course->contacts, "kinds",
+                          json_object_get(state, "kinds")));
+    json_decref(state);
+    return true;
+}
+
+static bool campaign(const struct evolve_job *job, const struct scenario *scenario,
+                     const struct chart *chart, struct error *error)
+{
+    const struct params *baseline = &job->call->config.params;
+    const struct simulator simulator = {&job->settings, baseline, job->policy, scenario, chart};
+    const struct rehearsal rehearsal = simulator_rehearsal(&simulator);
+    const struct evolution_setup setup = {&job->settings, *baseline, &rehearsal, job->call->seed};
+    struct session session = {
+        .job = job,
+        .course = {.evolution = evolution_create(&setup),
+                   .voyage = {scenario,
+                              .pilot = {*baseline, 1, job->call->seed, chart, job->policy},
+                              .unfitted = outfit_unfitted(&job->call->config)},
+                   .hooks = {.answered = show_and_record, .context = &session}},
+        .progress = progress_start("evolving"),
+        .registry = {.party = REGISTRY_EVOLUTION, .author = "cox evolve"},
+    };
+    const bool sailed = (!job->options->db[0] || resume(&session, error)) &&
+                        course_sail(&session.course, job->options->trials - session.sailed, error);
+    progress_clear(&session.progress);
+    const bool done = sailed && report(&session, error);
+    registry_close(&session.registry);
+    evolution_destroy(session.course.evolution);
+    return done;
+}
+
+bool evolve_simulated(const struct evolve_job *job, struct error *error)
+{
+    struct scenario scenario;
+    if (!scenario_read(&scenario, job->call->operands[0], error)) {
+        return false;
+    }
+    struct chart *chart = NULL;
+    const bool done = voyage_chart(&scenario, &job->call->config.params, &chart, error) &&
+                      campaign(job, &scenario, chart, error);
+    chart_destroy(chart);
+    scenario_release(&scenario);
+    return done;
+}

@@ -1,0 +1,9 @@
+/* Prints the results of a sweep, alike whether they come from the trainer or from shards. */
+#pragma once
+
+#include "evaluator/campaign/gather.h"
+
+/* `results` is an array of what entrant_train returned, in the sweep's order. */
+void standings_print(const json_t *results, bool json);
+
+void standings_merge(const struct gathering *gathering, bool json);

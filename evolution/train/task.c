@@ -1,0 +1,99 @@
+#include "evolution/train/task.h"
+
+#include "evolution/train/shoals.h"
+#include "planner/avoid/avoider.h"
+#include "planner/policy/view.h"
+
+#define MAX_STEPS 10000
+
+/* The learner at the helm for one episode. */
+struct helm {
+    struct policy policy;
+    const struct task *task;
+    struct episode *episode;
+    const struct scene *scene;
+    struct voyage *voyage;
+    struct reward reward;
+    size_t steps;
+    int decisions_held; /* still to come before the next step */
+};
+
+static struct manoeuvre take_step(struct helm *helm, const struct situation *situation,
+                                  const struct situation *truly)
+{
+    struct episode *episode = helm->episode;
+    const struct task_settings *settings = &helm->task->settings;
+    struct view view;
+    float demonstration[ACTION_MAX_SIZE];
+    float action[ACTION_MAX_SIZE];
+    const float *observation = view_open(&view, settings->method, situation, settings->boat_frame);
+    if (episode->taught) {
+        view_encode(&view, (helm->scene->seabed ? shoals_detour : rollout_propose)(truly),
+                    demonstration);
+    }
+    episode->act(episode, observation, episode->taught ? demonstration : NULL, action);
+    helm->steps++;
+
+    const int decisions = episode->evaluation ? 1 : settings->decisions_per_step;
+    const struct manoeuvre manoeuvre = view_decode(&view, action);
+    helm->decisions_held = decisions - 1;
+    episode->reward(episode, reward_order(&helm->reward, truly, manoeuvre,
+                                          decisions * PILOT_STEPS_PER_DECISION * PILOT_STEP_S));
+    return manoeuvre;
+}
+
+static struct manoeuvre propose(const struct policy *policy, const struct situation *situation)
+{
+    struct helm *helm = (struct helm *)policy;
+    if (situation->guidance.wanted.speed_mps <= 0) {
+        return situation->guidance.wanted;
+    }
+    /* The teacher and the reward know of unmarked shoals, and the learner does not. */
+    struct situation truly = *situation;
+    truly.waters.chart = helm->scene->seabed ? helm->scene->seabed : situation->waters.chart;
+    helm->episode->reward(helm->episode,
+                          reward_sailing(&helm->reward, &truly, voyage_truth(helm->voyage),
+                                         voyage_outcome(helm->voyage)));
+    if (helm->decisions_held > 0) {
+        helm->decisions_held--;
+        return lookout_carry_on(situation);
+    }
+    return take_step(helm, situation, &truly);
+}
+
+static enum episode_end sail(struct helm *helm)
+{
+    const struct outcome *outcome = voyage_outcome(helm->voyage);
+    while (voyage_decide(helm->voyage) && outcome->contacts == 0 && helm->steps < MAX_STEPS) {
+    }
+    helm->episode->reward(helm->episode, reward_ending(outcome));
+    if (outcome->contacts > 0) {
+        return EPISODE_FAILURE;
+    }
+    return outcome->arrived ? EPISODE_SUCCESS : EPISODE_TIME_OUT;
+}
+
+static enum episode_end play(const struct environment *environment, struct episode *episode)
+{
+    const struct task *task = (const struct task *)environment;
+    struct random random = random_stream(episode->seed ^ (episode->number << 32),
+                                         episode->evaluation ? "evaluation" : "training");
+    struct scene scene;
+    scene_draw(&scene, &task->settings.scenes, &task->vessel, episode->difficulty, &random);
+    struct helm helm = {
+        .policy = {.method = method_name(task->settings.method), .propose = propose},
+        .task = task,
+        .episode = episode,
+        .scene = &scene,
+        .reward = {.settings = &task->settings.reward}};
+    helm.voyage = scene_embark(&scene, &helm.policy, false);
+    const enum episode_end end = sail(&helm);
+    voyage_destroy(helm.voyage);
+    scene_release(&scene);
+    return end;
+}
+
+struct task task_for(const struct task_settings *settings, const struct params *vessel)
+{
+    return (struct task){{*method_spaces(settings->method), MAX_STEPS, play}, *settings, *vessel};
+}

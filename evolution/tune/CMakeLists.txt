@@ -1,0 +1,1 @@
+cox_library(tune SOURCES plot.c trials.c USES formats picture search)

@@ -1,0 +1,1 @@
+cox_library(log_export SOURCES export.c USES formats trial_log)

@@ -1,0 +1,1 @@
+cox_library(replay SOURCES replay.c USES pilot policy trial_log)

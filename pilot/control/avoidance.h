@@ -1,0 +1,22 @@
+/* Who has the conn: the chosen avoider proposes, `rollout` stands in when it is missing or
+ * misbehaves, and the guard has the last word. */
+#pragma once
+
+#include "pilot/control/reason.h"
+#include "pilot/pilot.h"
+
+struct conn {
+    const struct policy *policy;
+    struct decision decision;
+    struct reason reason;
+    double overridden_share; /* of the chosen avoider's recent proposals */
+    double relieved_until_s;
+    double cornered_s; /* when she last was */
+    bool said_missing;
+};
+
+void conn_init(struct conn *conn, const struct policy *policy);
+
+/* `stalled_s` is how long the goal has got no nearer. */
+void conn_decide(struct conn *conn, const struct situation *situation, double stalled_s,
+                 double north_rad, struct events *events);

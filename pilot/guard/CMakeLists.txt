@@ -1,0 +1,1 @@
+cox_library(pilot_guard SOURCES guard.c USES avoid)

@@ -1,3 +1,0 @@
-cox_library(campaign
-    SOURCES campaign.c outfit.c results.c sortie.c tally.c
-    USES cli shard sim policy trial_log)

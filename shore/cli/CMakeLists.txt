@@ -1,1 +1,0 @@
-cox_library(cli SOURCES cli.c menu.c output.c progress.c set_file.c USES config)

@@ -1,1 +1,0 @@
-cox_library(console_nmea SOURCES bulletin.c outlet.c USES console_access console_feed emulator)

@@ -1,1 +1,0 @@
-cox_library(transcript SOURCES lines.c transcript.c USES nmea resolver)

@@ -1,1 +1,0 @@
-cox_library(emulation SOURCES emulation.c pace.c USES campaign emulator lockstep)

@@ -1,9 +1,0 @@
-/* Electronic navigational charts: what S-57's objects mean to a boat. docs/charts.md has the table.
- * The objects may also be layers of a GeoPackage, or Shapefiles, under their S-57 names. */
-#pragma once
-
-#include "shore/import/enc_merge.h"
-#include "shore/import/output.h"
-
-bool enc_import_layer(struct enc_merge *merge, struct output *output, const struct source *source,
-                      OGRLayerH layer, struct error *error);

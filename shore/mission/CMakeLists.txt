@@ -1,7 +1,0 @@
-cox_library(mission
-    SOURCES coordinate.c csv.c draft.c geojson.c gpx.c kml.c mavlink.c plan.c read.c simplify.c
-        wpl.c write.c xml.c yaml.c
-    USES chart table track
-    PACKAGES expat minizip)
-
-add_subdirectory(planning)

@@ -1,1 +1,0 @@
-cox_library(shard SOURCES gather.c shard.c USES common PACKAGES libsodium)

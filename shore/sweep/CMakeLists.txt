@@ -1,1 +1,0 @@
-cox_library(sweep SOURCES entrant.c standings.c USES cli shard)

@@ -1,1 +1,0 @@
-cox_library(table SOURCES table.c USES common)

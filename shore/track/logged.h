@@ -1,9 +1,0 @@
-/* The track of a logged run. */
-#pragma once
-
-#include "evaluator/log/log.h"
-#include "shore/track/track.h"
-
-/* The pilot's estimates, or the fixes as they were received. It fails if there are none. */
-bool track_write_logged(FILE *stream, enum track_format format, struct log *log, int64_t run,
-                        bool as_received, struct error *error);

@@ -1,1 +1,0 @@
-cox_library(tune SOURCES plot.c trials.c USES picture search table)

@@ -1,0 +1,3 @@
+add_subdirectory(boat)
+add_subdirectory(parser)
+add_subdirectory(reference)

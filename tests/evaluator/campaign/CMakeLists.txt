@@ -1,0 +1,2 @@
+cox_system_test(sim)
+cox_system_test(shards)

@@ -1,2 +1,0 @@
-cox_test(engine SOURCES pond.c USES evolution)
-cox_test(rehearsal USES evolution_simulated)

@@ -1,2 +1,0 @@
-cox_test(training USES training)
-cox_test(unmarked_shoals USES training)

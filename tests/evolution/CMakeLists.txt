@@ -1,0 +1,5 @@
+add_subdirectory(engine)
+add_subdirectory(online)
+add_subdirectory(simulated)
+add_subdirectory(train)
+add_subdirectory(tune)

@@ -1,0 +1,1 @@
+cox_test(engine SOURCES toy_boat.c USES evolution)

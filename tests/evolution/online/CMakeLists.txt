@@ -1,0 +1,1 @@
+cox_test(rehearsal_site USES evolution_online)

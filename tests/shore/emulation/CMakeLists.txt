@@ -1,2 +1,0 @@
-cox_system_test(boat)
-cox_system_test(trial_day)

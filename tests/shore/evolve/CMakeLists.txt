@@ -1,2 +1,0 @@
-cox_system_test(evolve)
-cox_test(venue USES evolve)

@@ -1,1 +1,0 @@
-cox_test(track USES track)

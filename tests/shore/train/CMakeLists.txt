@@ -1,1 +1,0 @@
-cox_system_test(train)
