@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-struct queue {
+struct parallel_queue {
     void (*job)(void *context, size_t index);
     void *context;
     size_t count;
@@ -19,7 +19,7 @@ size_t parallel_cores(void)
 
 static void *work(void *argument)
 {
-    struct queue *queue = argument;
+    struct parallel_queue *queue = argument;
     for (size_t index = queue->next++; index < queue->count; index = queue->next++) {
         queue->job(queue->context, index);
     }
@@ -29,7 +29,7 @@ static void *work(void *argument)
 void parallel_run(size_t count, size_t threads, void (*job)(void *context, size_t index),
                   void *context)
 {
-    struct queue queue = {job, context, count, 0};
+    struct parallel_queue queue = {job, context, count, 0};
     pthread_t others[PARALLEL_MAX_THREADS];
     size_t started = 0;
     /* A thread that cannot be started leaves its share to the rest. */

@@ -22,10 +22,10 @@
 #define MEGABYTE 1e6
 
 struct daemon {
-    struct options options;
+    struct daemon_options options;
     struct journal *journal;
     int signals;
-    struct listener listener;
+    struct socket_file listener;
     struct store *store;
     int clock_link;
     struct log *log; /* NULL if it cannot be written */
@@ -121,7 +121,7 @@ static void settle_parameters(struct daemon *daemon)
 /* No trouble of the disk's stops the start: the boat may be at sea. A second daemon does. */
 static bool prepare(struct daemon *daemon, struct error *error)
 {
-    const struct options *options = &daemon->options;
+    const struct daemon_options *options = &daemon->options;
     const struct config *config = &options->config;
     daemon->files_stamp = cautions_stamp_files(config);
     daemon->log = log_open(config->log_path, LOG_WRITE, &daemon->log_problem);
@@ -144,7 +144,7 @@ static bool prepare(struct daemon *daemon, struct error *error)
 
 /* Accepts clients, and feeds systemd's watchdog for as long as steps are being completed. Returns
  * why it is time to end. */
-static const char *supervise(struct daemon *daemon, struct server *server, struct desk *desk)
+static const char *supervise(struct daemon *daemon, struct server *server, struct mailbox *mailbox)
 {
     enum {
         SIGNALS,
@@ -155,7 +155,7 @@ static const char *supervise(struct daemon *daemon, struct server *server, struc
                                [LISTENER] = {-1, POLLIN, 0},
                                [CLOCK] = {daemon->clock_link, 0, 0}};
     for (uint64_t steps_seen = 0;;) {
-        listener_mend(&daemon->listener, daemon->journal);
+        socket_file_mend(&daemon->listener, daemon->journal);
         watched[LISTENER].fd = daemon->listener.socket;
         poll(watched, COUNT_OF(watched), WATCHDOG_INTERVAL_MS);
         if (watched[SIGNALS].revents) {
@@ -167,7 +167,7 @@ static const char *supervise(struct daemon *daemon, struct server *server, struc
         if (watched[LISTENER].revents) {
             server_accept(server, daemon->listener.socket);
         }
-        const uint64_t steps = desk_steps(desk);
+        const uint64_t steps = mailbox_steps(mailbox);
         if (steps > steps_seen) {
             sd_notify(0, "WATCHDOG=1");
         }
@@ -187,11 +187,11 @@ static void sail(struct daemon *daemon)
     const struct loop_parts parts = {
         .config = config,
         .pilot = pilot,
-        .desk = desk_create(pilot, version),
-        .motor = motor_start(&config->drive, daemon->clock_link < 0, journal),
-        .plotter = plotter_start(daemon->chart),
-        .keeper = keeper_start(daemon->log, daemon->log_problem.message,
-                               config->log_keep_mb * MEGABYTE, journal),
+        .mailbox = mailbox_create(pilot, version),
+        .drive_thread = drive_thread_start(&config->drive, daemon->clock_link < 0, journal),
+        .route_thread = route_thread_start(daemon->chart),
+        .log_thread = log_thread_start(daemon->log, daemon->log_problem.message,
+                                       config->log_keep_mb * MEGABYTE, journal),
         .latch = latch,
         .store = daemon->store,
         .journal = journal,
@@ -213,22 +213,22 @@ static void sail(struct daemon *daemon)
     mlockall(MCL_CURRENT | MCL_ONFAULT);
     sd_notify(0, "READY=1");
 
-    const char *ending = supervise(daemon, server, parts.desk);
+    const char *ending = supervise(daemon, server, parts.mailbox);
 
     loop_stop(loop);
     store_note_ending(parts.store);
-    motor_stop(parts.motor);
+    drive_thread_stop(parts.drive_thread);
     sd_notify(0, "STOPPING=1");
     journal_add(journal, EVENT_INFO, "daemon", "%s; the drive was ordered to stop", ending);
-    desk_close(parts.desk);
-    keeper_finish(parts.keeper, ending);
+    mailbox_close(parts.mailbox);
+    log_thread_finish(parts.log_thread, ending);
     server_destroy(server);
     loop_destroy(loop);
     latch_destroy(latch);
-    keeper_destroy(parts.keeper);
-    plotter_destroy(parts.plotter);
-    motor_destroy(parts.motor);
-    desk_destroy(parts.desk);
+    log_thread_destroy(parts.log_thread);
+    route_thread_destroy(parts.route_thread);
+    drive_thread_destroy(parts.drive_thread);
+    mailbox_destroy(parts.mailbox);
     pilot_destroy(pilot);
 }
 
@@ -238,7 +238,7 @@ static bool run(struct daemon *daemon, struct error *error)
     mallopt(M_ARENA_MAX, 1);
     daemon->signals = catch_signals();
     daemon->clock_link = -1;
-    if (!listener_open(&daemon->listener, daemon->options.config.control_socket, error)) {
+    if (!socket_file_open(&daemon->listener, daemon->options.config.control_socket, error)) {
         return false;
     }
     daemon->journal = journal_start();
@@ -250,7 +250,7 @@ static bool run(struct daemon *daemon, struct error *error)
     if (daemon->store) {
         store_close(daemon->store);
     }
-    listener_close(&daemon->listener);
+    socket_file_close(&daemon->listener);
     policy_free(daemon->policy);
     chart_destroy(daemon->chart);
     log_close(daemon->log);

@@ -36,12 +36,13 @@ struct arguments {
     size_t assignment_count;
 };
 
-static bool take_option(int code, struct options *options, struct arguments *arguments,
+static bool take_option(int code, struct daemon_options *options, struct arguments *arguments,
                         struct error *error)
 {
-    static const struct field seed = {"--seed", FIELD_OF(struct options, seed, FIELD_INTEGER),
-                                      .max = INT_MAX};
-    static const struct field clock = {"--clock", FIELD_OF(struct options, clock, FIELD_PATH)};
+    static const struct field seed = {
+        "--seed", FIELD_OF(struct daemon_options, seed, FIELD_INTEGER), .max = INT_MAX};
+    static const struct field clock = {"--clock",
+                                       FIELD_OF(struct daemon_options, clock, FIELD_PATH)};
     switch (code) {
     case 'c':
         arguments->config = optarg;
@@ -104,7 +105,7 @@ static void place_state(struct config *config, bool log_given)
     }
 }
 
-static bool load_config(struct options *options, const struct arguments *arguments,
+static bool load_config(struct daemon_options *options, const struct arguments *arguments,
                         struct error *error)
 {
     struct config *config = &options->config;
@@ -126,7 +127,7 @@ static bool load_config(struct options *options, const struct arguments *argumen
             error_context(error, "--clock is refused with real devices"));
 }
 
-bool options_read(struct options *options, int argc, char **argv, struct error *error)
+bool options_read(struct daemon_options *options, int argc, char **argv, struct error *error)
 {
     static const struct option known[] = {
         {"config", required_argument, NULL, 'c'},

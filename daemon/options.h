@@ -3,7 +3,7 @@
 
 #include "daemon/config/config.h"
 
-struct options {
+struct daemon_options {
     bool answered;        /* it was asked for help or its version, and has nothing more to do */
     char clock[PATH_MAX]; /* empty for real time */
     int seed;
@@ -11,4 +11,4 @@ struct options {
 };
 
 /* Refuses whatever is unfit for a real boat, such as the fast clock with real devices. */
-bool options_read(struct options *options, int argc, char **argv, struct error *error);
+bool options_read(struct daemon_options *options, int argc, char **argv, struct error *error);

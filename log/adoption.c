@@ -53,8 +53,8 @@ static bool plan_change_by_itself(struct log *log, struct adoption *adoption, st
     }
     struct params parent;
     struct params baseline;
-    if (!ledger_read(log, (uint32_t)versions[0], &parent, error) ||
-        !ledger_read(log, (uint32_t)versions[1], &baseline, error)) {
+    if (!log_sets_read(log, (uint32_t)versions[0], &parent, error) ||
+        !log_sets_read(log, (uint32_t)versions[1], &baseline, error)) {
         return false;
     }
     const struct params *set = &adoption->set;
@@ -94,7 +94,7 @@ bool adoption_plan(struct log *log, const struct adoption_request *request,
     for (const struct field *field = params_fields; field->name; field++) {
         adoption->takes[field->offset] = !adoption_guards(field);
     }
-    return ledger_read(log, request->version, &adoption->set, error) &&
+    return log_sets_read(log, request->version, &adoption->set, error) &&
            (request->rollback || plan_change_by_itself(log, adoption, error)) &&
            plan_confirmed(adoption, error);
 }
@@ -148,7 +148,8 @@ bool adoption_store(struct log *log, const struct adoption *adoption, const stru
     const struct adoption_request *request = &adoption->request;
     const struct set_source source = {request->version, ADOPTION_ORIGIN, request->author, NULL};
     *version = request->version;
-    return params_equal(params, &adoption->set) || ledger_add(log, params, &source, version, error);
+    return params_equal(params, &adoption->set) ||
+           log_sets_add(log, params, &source, version, error);
 }
 
 bool adoption_approve(struct log *log, const struct adoption *adoption, const struct params *params,
@@ -156,7 +157,7 @@ bool adoption_approve(struct log *log, const struct adoption *adoption, const st
 {
     const struct adoption_request *request = &adoption->request;
     return params_check(params, error) && adoption_store(log, adoption, params, version, error) &&
-           ledger_mark(log, *version, SET_APPROVED, request->author, request->note, error) &&
+           log_sets_mark(log, *version, SET_APPROVED, request->author, request->note, error) &&
            (!request->rollback || !left || left == *version ||
-            ledger_mark(log, left, SET_REJECTED, request->author, "rolled back", error));
+            log_sets_mark(log, left, SET_REJECTED, request->author, "rolled back", error));
 }

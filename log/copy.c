@@ -18,7 +18,7 @@ static const struct {
     const char *name;
     const char *key;
     const char *witness;
-    bool in_ledger;
+    bool in_sets;
 } records[COPY_RECORD_TABLES] = {
     {"runs", "run", "started_utc_s", true},
     {"parameter_sets", "version", "utc_s", true},
@@ -40,7 +40,7 @@ static const char *const step_tables[] = {"frames", "fixes", "estimates", "targe
 
 const struct field copy_cursor_fields[] = {
     {"size", FIELD_OF(struct copy_cursor, size, FIELD_INTEGER), .min = 1, .max = COPY_MAX_SIZE},
-    {"ledger_only", FIELD_OF(struct copy_cursor, ledger_only, FIELD_BOOLEAN)},
+    {"ledger_only", FIELD_OF(struct copy_cursor, sets_only, FIELD_BOOLEAN)},
     COUNT("runs", records[0]),
     COUNT("sets", records[1]),
     COUNT("history", records[2]),
@@ -106,7 +106,7 @@ static bool cut_records(struct session *session, const struct copy_cursor *curso
 {
     bool full = false;
     for (size_t table = 0; table < COUNT_OF(records); table++) {
-        if (records[table].in_ledger || !cursor->ledger_only) {
+        if (records[table].in_sets || !cursor->sets_only) {
             const char *name = records[table].name;
             execute(session,
                     "CREATE TABLE piece.%s AS SELECT * FROM main.%s WHERE %s >= %d ORDER BY %s "
@@ -178,7 +178,7 @@ void *copy_cut_piece(struct log *original, const struct copy_cursor *cursor, siz
     execute(&session, "BEGIN");
     const bool more =
         cut_records(&session, cursor) ||
-        (!cursor->ledger_only && (cut_file(&session, cursor) || cut_steps(&session, cursor)));
+        (!cursor->sets_only && (cut_file(&session, cursor) || cut_steps(&session, cursor)));
     describe_outlook(&session, cursor, more);
     execute(&session, "COMMIT");
     sqlite3_int64 length = 0;

@@ -12,8 +12,8 @@
 #define COPY_MAX_SIZE 8192
 
 struct copy_cursor {
-    int size;         /* of the piece that is wanted: so many steps, or rows of each table */
-    bool ledger_only; /* no events, orders, files or steps */
+    int size;       /* of the piece that is wanted: so many steps, or rows of each table */
+    bool sets_only; /* no events, orders, files or steps */
     int records[COPY_RECORD_TABLES]; /* the last key in each */
     int files;                       /* that are whole */
     int file_bytes;                  /* of the next */

@@ -1,5 +1,5 @@
 /* The trial log: one SQLite file that holds runs, their legs and the parameter sets that sailed
- * them. docs/log.md has the schema. writer.h records runs, reader.h reads them back, and ledger.h
+ * them. docs/log.md has the schema. writer.h records runs, reader.h reads them back, and sets.h
  * keeps parameter sets, scores and refits. One thread at a time may use a log. */
 #pragma once
 

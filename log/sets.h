@@ -15,7 +15,7 @@ enum set_state {
 };
 
 /* By state, and ends with NULL. */
-extern const char *const ledger_state_names[];
+extern const char *const log_sets_state_names[];
 
 /* Where a set came from. */
 struct set_source {
@@ -26,39 +26,40 @@ struct set_source {
 };
 
 /* Adds a set as the next version, counting from 1. */
-bool ledger_add(struct log *log, const struct params *params, const struct set_source *source,
-                uint32_t *version, struct error *error);
+bool log_sets_add(struct log *log, const struct params *params, const struct set_source *source,
+                  uint32_t *version, struct error *error);
 
 /* The newest set with these values, or 0. */
-bool ledger_find(struct log *log, const struct params *params, uint32_t *version,
-                 struct error *error);
+bool log_sets_find(struct log *log, const struct params *params, uint32_t *version,
+                   struct error *error);
 
-/* As ledger_add, unless a set with these values exists: then it gives that one's version. */
-bool ledger_find_or_add(struct log *log, const struct params *params,
-                        const struct set_source *source, uint32_t *version, struct error *error);
+/* As log_sets_add, unless a set with these values exists: then it gives that one's version. */
+bool log_sets_find_or_add(struct log *log, const struct params *params,
+                          const struct set_source *source, uint32_t *version, struct error *error);
 
 /* A parameter that is newer than the stored set takes its default. */
-bool ledger_read(struct log *log, uint32_t version, struct params *params, struct error *error);
+bool log_sets_read(struct log *log, uint32_t version, struct params *params, struct error *error);
 
 /* Appends to a set's history. `note` may be NULL. */
-bool ledger_mark(struct log *log, uint32_t version, enum set_state state, const char *author,
-                 const char *note, struct error *error);
+bool log_sets_mark(struct log *log, uint32_t version, enum set_state state, const char *author,
+                   const char *note, struct error *error);
 
 /* 0 if no set has been approved. */
-bool ledger_baseline(struct log *log, uint32_t *version, struct error *error);
+bool log_sets_baseline(struct log *log, uint32_t *version, struct error *error);
 
 /* The id in the history of the approval that made the baseline, or 0; and the set that the entry
  * with an id approved, or 0. */
-bool ledger_last_approval(struct log *log, int64_t *entry, struct error *error);
-bool ledger_approved_by(struct log *log, int64_t entry, uint32_t *version, struct error *error);
+bool log_sets_last_approval(struct log *log, int64_t *entry, struct error *error);
+bool log_sets_approved_by(struct log *log, int64_t entry, uint32_t *version, struct error *error);
 
 /* The newest set of that origin, or 0. */
-bool ledger_latest_of(struct log *log, const char *origin, uint32_t *version, struct error *error);
+bool log_sets_latest_of(struct log *log, const char *origin, uint32_t *version,
+                        struct error *error);
 
 /* Scores a leg by its id (reader.h). A later score supersedes it. `details` may be NULL. */
-bool ledger_add_score(struct log *log, int64_t leg, double score, const json_t *details,
-                      struct error *error);
+bool log_add_score(struct log *log, int64_t leg, double score, const json_t *details,
+                   struct error *error);
 
 /* Records a fit of the surrogate to `trials` legs, and the set that it proposed, or 0. */
-bool ledger_add_refit(struct log *log, size_t trials, uint32_t proposed, const json_t *details,
-                      struct error *error);
+bool log_add_refit(struct log *log, size_t trials, uint32_t proposed, const json_t *details,
+                   struct error *error);

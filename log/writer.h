@@ -13,7 +13,7 @@ struct log_run {
     const char *host; /* "coxd", "sim" or "evolve" */
     const char *name; /* of the scenario or the vessel file */
     bool simulated;
-    const struct pilot_setup *setup; /* its params_version comes from ledger.h */
+    const struct pilot_setup *setup; /* its params_version comes from sets.h */
     struct log_file chart;           /* the chart's serialised form */
     struct log_file policy;          /* the policy files, one after another */
 };

@@ -43,12 +43,12 @@ struct pilot *pilot_create(const struct pilot_setup *setup)
     pilot->params_version = setup->params_version;
     pilot->situation = (struct situation){
         .params = &pilot->params, .waters.chart = setup->chart, .targets = pilot->targets};
-    pilot->passage.home = (struct geo_point){NAN, NAN};
-    pilot->passage.by_hand_until_s = -INFINITY;
+    pilot->modes.home = (struct geo_point){NAN, NAN};
+    pilot->modes.by_hand_until_s = -INFINITY;
     pilot->navigator.random = random_stream(setup->seed, "routes");
     estimator_init(&pilot->estimator, setup->chart ? chart_plane(setup->chart) : NULL);
     health_init(&pilot->health);
-    conn_init(&pilot->conn, setup->policy);
+    avoidance_init(&pilot->avoidance, setup->policy);
     return pilot;
 }
 
@@ -63,24 +63,24 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
     struct estimator *estimator = &pilot->estimator;
     /* The first fix may have been false, or taken before a journey by road, and far from its origin
      * the plane stretches every distance. A route under way needs it to stay. */
-    const bool navigating = mode_is_armed(pilot->passage.mode) && !pilot->passage.person_steers;
+    const bool navigating = mode_is_armed(pilot->modes.mode) && !pilot->modes.person_steers;
     if (!pilot->situation.waters.chart && !navigating && estimator_leave_distant_plane(estimator)) {
         pilot->tracker.count = pilot->situation.target_count = 0;
     }
     estimator_step(estimator, &pilot->helm_params, pilot->command, step_s, input->reports,
                    input->report_count, events);
     pilot->situation.own = estimator_state(estimator);
-    const struct vantage vantage = {&pilot->params, &estimator->plane, estimator->north_rad,
-                                    &pilot->situation.own};
+    const struct viewpoint viewpoint = {&pilot->params, &estimator->plane, estimator->north_rad,
+                                        &pilot->situation.own};
     for (size_t index = 0; index < input->report_count; index++) {
         const struct report *report = &input->reports[index];
         health_take(&pilot->health, report, events);
-        meter_take_report(&pilot->meter, report, &pilot->situation.own);
+        leg_meter_take_report(&pilot->leg_meter, report, &pilot->situation.own);
         if (estimator->position.started) {
-            tracker_take(&pilot->tracker, &vantage, report);
+            tracker_take(&pilot->tracker, &viewpoint, report);
         }
     }
-    tracker_announce(&pilot->tracker, &vantage, events);
+    tracker_announce(&pilot->tracker, &viewpoint, events);
 }
 
 static bool any_target(const struct situation *situation, bool (*test)(enum encounter))
@@ -100,10 +100,10 @@ static bool is_encounter(enum encounter kind)
 
 static void activate_staged(struct pilot *pilot, struct events *events)
 {
-    const bool on_leg = pilot->meter.running;
+    const bool on_leg = pilot->leg_meter.running;
     const bool late =
-        on_leg && pilot->situation.time_s - pilot->meter.leg.start_s > PILOT_HANDOVER_S;
-    const bool busy = late || (mode_is_autonomous(pilot->passage.mode) &&
+        on_leg && pilot->situation.time_s - pilot->leg_meter.leg.start_s > PILOT_HANDOVER_S;
+    const bool busy = late || (mode_is_autonomous(pilot->modes.mode) &&
                                any_target(&pilot->situation, is_encounter));
     if (!pilot->has_staged || (busy && !pilot->staged_is_urgent)) {
         return;
@@ -113,8 +113,8 @@ static void activate_staged(struct pilot *pilot, struct events *events)
     pilot->has_staged = pilot->staged_is_urgent = false;
     events_add(events, EVENT_INFO, "parameters", "set %u is in effect", pilot->params_version);
     if (on_leg) {
-        passage_restart_leg(pilot);
-        pilot->meter.leg.clean &= !busy;
+        modes_restart_leg(pilot);
+        pilot->leg_meter.leg.clean &= !busy;
     }
 }
 
@@ -122,10 +122,10 @@ static void activate_staged(struct pilot *pilot, struct events *events)
 static void look_at_fences(struct pilot *pilot)
 {
     const struct vec2 position = pilot->situation.own.position;
-    const struct fences *fences = &pilot->passage.fences;
+    const struct fences *fences = &pilot->modes.fences;
     struct health *health = &pilot->health;
     health->outside_fence = waters_clearance_m(&(struct waters){.fences = fences}, position, 1) < 0;
-    health->was_inside_fence |= !health->outside_fence && mode_is_autonomous(pilot->passage.mode);
+    health->was_inside_fence |= !health->outside_fence && mode_is_autonomous(pilot->modes.mode);
     if (health->outside_fence) {
         fences_uncrossed(fences, position, &pilot->uncrossed);
         fences = &pilot->uncrossed;
@@ -163,7 +163,7 @@ static void appraise(struct pilot *pilot)
     struct guidance *guidance = &situation->guidance;
     look_at_fences(pilot);
     *guidance = navigator_guide(&pilot->navigator, situation, any_target(situation, is_encounter));
-    guidance->stops_at_goal = passage_stops_at_goal(pilot);
+    guidance->stops_at_goal = modes_stops_at_goal(pilot);
     if (pilot->failsafes.slow) {
         guidance->top_speed_mps = lesser(
             guidance->top_speed_mps, FAILSAFE_SPEED_SHARE * pilot->params.vessel_cruise_speed_mps);
@@ -183,23 +183,23 @@ static void appraise(struct pilot *pilot)
 static void decide(struct pilot *pilot, struct pilot_output *output)
 {
     struct situation *situation = &pilot->situation;
-    conn_decide(&pilot->conn, situation, situation->time_s - pilot->health.progressed_s,
-                pilot->estimator.north_rad, &output->events);
-    output->decision = &pilot->conn.decision;
-    meter_take_decision(&pilot->meter, situation, output->decision);
+    avoidance_decide(&pilot->avoidance, situation, situation->time_s - pilot->health.progressed_s,
+                     pilot->estimator.north_rad, &output->events);
+    output->decision = &pilot->avoidance.decision;
+    leg_meter_take_decision(&pilot->leg_meter, situation, output->decision);
     situation->previous = output->decision->steered;
 }
 
 static struct drive_command drive(struct pilot *pilot, double step_s)
 {
-    const struct passage *passage = &pilot->passage;
-    struct drive_command command = passage->by_hand;
-    if (mode_is_autonomous(passage->mode)) {
+    const struct modes *modes = &pilot->modes;
+    struct drive_command command = modes->by_hand;
+    if (mode_is_autonomous(modes->mode)) {
         command = steering_step(&pilot->steering, &pilot->helm_params, &pilot->situation.own,
                                 pilot->situation.previous, pilot->command.throttle, step_s);
-    } else if (pilot->situation.time_s >= passage->by_hand_until_s) {
+    } else if (pilot->situation.time_s >= modes->by_hand_until_s) {
         throttle_cut(&pilot->throttle, step_s);
-        return (struct drive_command){.enabled = mode_is_armed(passage->mode)};
+        return (struct drive_command){.enabled = mode_is_armed(modes->mode)};
     }
     /* Whatever the clock did, the drive sees the throttle move by one step's worth. */
     command.throttle = throttle_move(&pilot->throttle, &pilot->params, command.throttle,
@@ -217,7 +217,7 @@ static void take_inputs(struct pilot *pilot, const struct pilot_input *input,
         pilot->has_staged = true;
     }
     if (input->route) {
-        passage_take_route(pilot, input->route, &output->events);
+        modes_take_route(pilot, input->route, &output->events);
     }
     for (size_t index = 0; index < input->order_count; index++) {
         output->replies[index] = orders_obey(pilot, &input->orders[index], input->mission, output);
@@ -238,26 +238,26 @@ void pilot_step(struct pilot *pilot, const struct pilot_input *input, struct pil
     perceive(pilot, input, step_s, &output->events);
     take_inputs(pilot, input, output);
     response_step(pilot, step_s, output);
-    if (mode_is_autonomous(pilot->passage.mode)) {
-        passage_step(pilot, output);
+    if (mode_is_autonomous(pilot->modes.mode)) {
+        modes_step(pilot, output);
     }
     activate_staged(pilot, &output->events);
     if (pilot->steps_to_decision == 0) {
         pilot->steps_to_decision = PILOT_STEPS_PER_DECISION;
         appraise(pilot);
-        if (mode_is_autonomous(pilot->passage.mode)) {
+        if (mode_is_autonomous(pilot->modes.mode)) {
             decide(pilot, output);
         }
     }
     pilot->steps_to_decision--;
     pilot->command = drive(pilot, step_s);
-    meter_take_step(&pilot->meter, &pilot->situation.own, pilot->command, step_s);
+    leg_meter_take_step(&pilot->leg_meter, &pilot->situation.own, pilot->command, step_s);
 
     output->command = pilot->command;
-    output->mode = pilot->passage.mode;
+    output->mode = pilot->modes.mode;
     output->failsafes = pilot->failsafes.in_force;
     output->params_version = pilot->params_version;
-    output->mission_complete = pilot->passage.complete;
+    output->mission_complete = pilot->modes.complete;
     output->route_request = navigator_request(&pilot->navigator);
 }
 
@@ -273,36 +273,36 @@ static const char *present_reason(const struct pilot *pilot)
         [MODE_HALTED] = "halted by a failsafe",
         [MODE_STOPPED] = "emergency stop",
     };
-    const struct passage *passage = &pilot->passage;
-    if (mode_is_autonomous(passage->mode) && pilot->conn.reason.text[0]) {
-        return pilot->conn.reason.text;
+    const struct modes *modes = &pilot->modes;
+    if (mode_is_autonomous(modes->mode) && pilot->avoidance.reason.text[0]) {
+        return pilot->avoidance.reason.text;
     }
-    if (passage->mode == MODE_RETURN && pilot->navigator.short_m > 0) {
+    if (modes->mode == MODE_RETURN && pilot->navigator.short_m > 0) {
         return "following the route to the open water nearest home";
     }
     return pilot->failsafes.halt ? pilot->failsafes.halt
-                                 : plain[passage->on_station ? MODE_STATION : passage->mode];
+                                 : plain[modes->on_station ? MODE_STATION : modes->mode];
 }
 
 void pilot_status(const struct pilot *pilot, struct pilot_status *status)
 {
-    const struct passage *passage = &pilot->passage;
+    const struct modes *modes = &pilot->modes;
     const struct evidence evidence = pilot_evidence(pilot);
     *status = (struct pilot_status){
-        .mode = passage->mode,
+        .mode = modes->mode,
         .reason = present_reason(pilot),
         .plane = pilot->estimator.has_plane ? &pilot->estimator.plane : NULL,
         .situation = &pilot->situation,
         .position_known = !fault_no_position(&evidence),
         .heading_known = !fault_no_heading(&evidence),
-        .mission = passage->has_mission ? &passage->mission : NULL,
-        .waypoints_reached = passage->reached,
-        .paused = passage->paused,
-        .holding = passage->mode == MODE_MISSION && passage->on_station,
-        .progress = {.reached = (uint32_t)passage->reached,
-                     .begun = passage->paused || passage->complete || passage->mode == MODE_MISSION,
-                     .complete = passage->complete},
-        .home = passage->home,
+        .mission = modes->has_mission ? &modes->mission : NULL,
+        .waypoints_reached = modes->reached,
+        .paused = modes->paused,
+        .holding = modes->mode == MODE_MISSION && modes->on_station,
+        .progress = {.reached = (uint32_t)modes->reached,
+                     .begun = modes->paused || modes->complete || modes->mode == MODE_MISSION,
+                     .complete = modes->complete},
+        .home = modes->home,
         .route = pilot->navigator.state == NAVIGATOR_FOLLOWING ? &pilot->navigator.route : NULL,
         .staged_version = pilot->has_staged ? pilot->staged_version : 0,
     };

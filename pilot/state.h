@@ -1,4 +1,4 @@
-/* The pilot's whole state. Only pilot.c, orders.c, passage.c and response.c see it; every other
+/* The pilot's whole state. Only pilot.c, orders.c, modes.c and response.c see it; every other
  * part of the core is handed just what it needs. */
 #pragma once
 
@@ -11,7 +11,7 @@
 #include "pilot/track/tracker.h"
 
 /* What the boat has been told to do, and how far she has got. */
-struct passage {
+struct modes {
     enum mode mode;
 
     double armed_s;
@@ -62,12 +62,12 @@ struct pilot {
     struct tracker tracker;
     struct health health;
     struct failsafes failsafes;
-    struct passage passage;
+    struct modes modes;
     struct navigator navigator;
-    struct conn conn;
+    struct avoidance avoidance;
     struct steering steering;
     struct throttle throttle;
-    struct meter meter;
+    struct leg_meter leg_meter;
 };
 
 static inline bool mode_is_armed(enum mode mode)
@@ -78,5 +78,5 @@ static inline bool mode_is_armed(enum mode mode)
 static inline struct evidence pilot_evidence(const struct pilot *pilot)
 {
     return (struct evidence){&pilot->situation, &pilot->estimator, &pilot->health,
-                             pilot->passage.armed_s};
+                             pilot->modes.armed_s};
 }

@@ -96,7 +96,7 @@ bool by_hand_follow_input(struct client *client, struct error *error)
 }
 
 /* Full throttle stands for the low power that the pilot allows a bench test. */
-static const struct trial {
+static const struct bench_move {
     const char *name;
     double throttle;
     double steering;
@@ -159,7 +159,7 @@ bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen, 
         return false;
     }
     char wrong[LINE_SIZE] = "";
-    for (const struct trial *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
+    for (const struct bench_move *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
         const struct order order = {
             .kind = ORDER_BENCH, .throttle = trial->throttle, .steering = trial->steering};
         fprintf(stderr, "Watch: %s %s...\n", trial->axis, trial->name);

@@ -19,7 +19,7 @@ static bool is_radar(const struct instrument_config *instrument, const struct pa
             strcasestr(instrument->name, "radar"));
 }
 
-struct unfitted outfit_unfitted(const struct config *config)
+struct unfitted unfitted_from_config(const struct config *config)
 {
     const struct instruments_config *instruments = &config->instruments;
     struct unfitted unfitted = {.radar = instruments->count > 0, .ais = instruments->count > 0};

@@ -5,4 +5,4 @@
 #include "evaluator/world/world.h"
 
 /* A file that lists no instruments describes only a hull, and lacks nothing. */
-struct unfitted outfit_unfitted(const struct config *config);
+struct unfitted unfitted_from_config(const struct config *config);

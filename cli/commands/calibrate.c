@@ -9,16 +9,16 @@
 
 #define MARGIN_RAD (10 * DEGREE_RAD) /* so that the last circle is surely closed */
 
-struct options {
+struct calibrate_options {
     int circles;
     double time_limit_s;
 };
 
 static const struct field options[] = {
-    {"circles", FIELD_OF(struct options, circles, FIELD_INTEGER), .min = 1, .max = 10, .unit = "N",
-     .help = "how many to sail (default 2)"},
-    {"time-limit", FIELD_OF(struct options, time_limit_s, FIELD_NUMBER), .min = 1, .max = 3600,
-     .unit = "SECONDS", .help = "stop after this long (default 600)"},
+    {"circles", FIELD_OF(struct calibrate_options, circles, FIELD_INTEGER), .min = 1, .max = 10,
+     .unit = "N", .help = "how many to sail (default 2)"},
+    {"time-limit", FIELD_OF(struct calibrate_options, time_limit_s, FIELD_NUMBER), .min = 1,
+     .max = 3600, .unit = "SECONDS", .help = "stop after this long (default 600)"},
     {0},
 };
 
@@ -28,8 +28,8 @@ struct swing {
     size_t capacity;
 };
 
-static bool record_swing(struct iio *iio, const struct options *chosen, struct swing *swing,
-                         struct error *error)
+static bool record_swing(struct iio *iio, const struct calibrate_options *chosen,
+                         struct swing *swing, struct error *error)
 {
     const double goal_rad = chosen->circles * 2 * M_PI + MARGIN_RAD;
     struct progress progress = progress_start("Turning");
@@ -116,7 +116,7 @@ const struct command command_calibrate = {
     .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = options,
-    .defaults = &(const struct options){.circles = 2, .time_limit_s = 600},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct calibrate_options){.circles = 2, .time_limit_s = 600},
+    .options_size = sizeof(struct calibrate_options),
     .run = run,
 };

@@ -8,12 +8,12 @@
 #include "evaluator/picture/map.h"
 #include "planner/chart/load.h"
 
-struct options {
+struct preview_options {
     char svg[PATH_MAX];
 };
 
 static const struct field fields[] = {
-    {"svg", FIELD_OF(struct options, svg, FIELD_PATH), .required = true, .unit = "FILE",
+    {"svg", FIELD_OF(struct preview_options, svg, FIELD_PATH), .required = true, .unit = "FILE",
      .help = "where to draw it"},
     {0},
 };
@@ -43,7 +43,7 @@ static void print_counts(const struct chart *chart, bool as_json)
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct preview_options *options = call->options;
     const struct params *params = &call->config.params;
     struct chart *chart = chart_load(call->operands[0], params, error);
     if (!chart) {
@@ -74,6 +74,6 @@ const struct command command_chart_preview = {
     .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = fields,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct preview_options),
     .run = run,
 };

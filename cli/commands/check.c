@@ -7,11 +7,11 @@
 #include "common/text.h"
 #include "daemon/client/boat.h"
 
-struct options {
+struct check_options {
     struct boat_address address;
 };
 
-static json_t *ask_boat(const struct options *options, struct error *error)
+static json_t *ask_boat(const struct check_options *options, struct error *error)
 {
     json_t *status = boat_request(&options->address, "status", NULL, error);
     if (!status) {
@@ -62,7 +62,7 @@ const struct command command_check = {
     CLI_KNOWN_AS("prearm", "config", "validate", "doctor"),
     .max_operands = 1,
     .shared = CLI_JSON,
-    .options = (const struct field[]){BOAT_ADDRESS_FIELDS(struct options, address), {0}},
-    .options_size = sizeof(struct options),
+    .options = (const struct field[]){BOAT_ADDRESS_FIELDS(struct check_options, address), {0}},
+    .options_size = sizeof(struct check_options),
     .run = run,
 };

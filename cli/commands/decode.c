@@ -10,15 +10,15 @@
 #include "common/print/output.h"
 #include "drivers/transcript/transcript.h"
 
-struct options {
+struct decode_options {
     char instrument[DEVICE_NAME_SIZE];
     bool counts;
 };
 
 static const struct field options[] = {
-    {"instrument", FIELD_OF(struct options, instrument, FIELD_TEXT), .unit = "NAME",
+    {"instrument", FIELD_OF(struct decode_options, instrument, FIELD_TEXT), .unit = "NAME",
      .help = "apply this instrument's talker, offsets, deviation and variation"},
-    {"counts", FIELD_OF(struct options, counts, FIELD_BOOLEAN),
+    {"counts", FIELD_OF(struct decode_options, counts, FIELD_BOOLEAN),
      .help = "print only the counts, as one object"},
     {0},
 };
@@ -35,7 +35,7 @@ static bool read_recording(struct transcript *transcript, const char *path, stru
     if (descriptor < 0) {
         return error_input(error, "%s: %s", path, strerror(errno));
     }
-    char bytes[LINES_BUFFER_SIZE];
+    char bytes[JSON_WRITER_BUFFER_SIZE];
     ssize_t count = 0;
     do {
         const bool first = count == 0;
@@ -51,7 +51,7 @@ static bool read_recording(struct transcript *transcript, const char *path, stru
             error_set(error, ERROR_INPUT, "%s: %s", path, strerror(errno));
         }
         if (transcript->lines.stream) {
-            lines_flush(&transcript->lines);
+            json_writer_flush(&transcript->lines);
         }
     } while (count > 0 && !ferror(stdout));
     close(descriptor);
@@ -98,7 +98,7 @@ static bool holds_sentences(const struct nmea *nmea)
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *chosen = call->options;
+    const struct decode_options *chosen = call->options;
     const char *path = call->operands[0];
     const struct instrument_config *instrument =
         chosen->instrument[0]
@@ -133,6 +133,6 @@ const struct command command_decode = {
     .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = options,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct decode_options),
     .run = run,
 };

@@ -10,7 +10,7 @@
 
 #define STRETCH_MINUTES 2
 
-struct options {
+struct identify_options {
     struct sets_options sets;
     int run;
     bool propose;
@@ -76,22 +76,22 @@ static void print_text(const struct params *present, const struct identification
 }
 
 /* It is stored, and sails only once a person has approved it. */
-static bool propose(struct registry *registry, const struct identification *result,
-                    uint32_t *version, struct error *error)
+static bool propose(struct set_store *store, const struct identification *result, uint32_t *version,
+                    struct error *error)
 {
     if (result->after.position_m > result->before.position_m) {
         return error_failed(error, "the fitted model predicts what was held out worse than the "
                                    "present one; log more turns and changes of speed");
     }
     return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
-           registry_add(registry, &result->model, "identify", result_to_json(result), false,
-                        version, error);
+           set_store_add(store, &result->model, "identify", result_to_json(result), false, version,
+                         error);
 }
 
-static bool report(const struct invocation *call, struct registry *registry,
+static bool report(const struct invocation *call, struct set_store *store,
                    const struct stretches *stretches, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct identify_options *options = call->options;
     struct params present;
     if (stretches->count < IDENTIFY_LEAST_STRETCHES) {
         return error_failed(
@@ -101,12 +101,12 @@ static bool report(const struct invocation *call, struct registry *registry,
             stretches->count, IDENTIFY_LEAST_STRETCHES,
             (IDENTIFY_LEAST_STRETCHES - stretches->count) * STRETCH_MINUTES);
     }
-    if (!sets_read_base(registry, &present, error)) {
+    if (!sets_read_base(store, &present, error)) {
         return false;
     }
     const struct identification result = identify(&present, stretches);
     uint32_t version = 0;
-    const bool done = !options->propose || propose(registry, &result, &version, error);
+    const bool done = !options->propose || propose(store, &result, &version, error);
     if (call->json) {
         json_t *object = result_to_json(&result);
         json_object_set_new(object, "version", version ? json_integer(version) : json_null());
@@ -122,19 +122,19 @@ static bool report(const struct invocation *call, struct registry *registry,
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    struct options *options = call->options;
+    struct identify_options *options = call->options;
     if (call->operand_count > 0) {
         text_format(options->sets.db, sizeof options->sets.db, "%s", call->operands[0]);
     }
-    struct registry registry;
-    if (!sets_open(&registry, &options->sets, options->propose ? LOG_WRITE : LOG_READ, error)) {
+    struct set_store store;
+    if (!sets_open(&store, &options->sets, options->propose ? LOG_WRITE : LOG_READ, error)) {
         return false;
     }
     struct gatherer *gatherer = gatherer_create();
-    const bool done = logged_gather_runs(gatherer, registry.log, options->run, error) &&
-                      report(call, &registry, gatherer_finish(gatherer), error);
+    const bool done = logged_gather_runs(gatherer, store.log, options->run, error) &&
+                      report(call, &store, gatherer_finish(gatherer), error);
     gatherer_destroy(gatherer);
-    registry_close(&registry);
+    set_store_close(&store);
     return done;
 }
 
@@ -149,13 +149,13 @@ const struct command command_identify = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"run", FIELD_OF(struct options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
+            {"run", FIELD_OF(struct identify_options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
              .unit = "N", .help = "use only this run"},
-            {"propose", FIELD_OF(struct options, propose, FIELD_BOOLEAN),
+            {"propose", FIELD_OF(struct identify_options, propose, FIELD_BOOLEAN),
              .help = "store the model as a set, for a person to approve"},
-            SETS_OPTION_FIELDS(struct options, sets),
+            SETS_OPTION_FIELDS(struct identify_options, sets),
             {0},
         },
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct identify_options),
     .run = run,
 };

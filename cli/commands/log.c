@@ -8,7 +8,7 @@
 
 #define FORMAT_BY_NAME (-1)
 
-struct options {
+struct log_options {
     int run;    /* 0 for the last */
     int format; /* FORMAT_BY_NAME if not given */
     char out[PATH_MAX];
@@ -44,7 +44,7 @@ static bool list_runs(struct log *log, const struct invocation *call, struct err
 /* The run that the options ask for, as the arguments of a query; or NULL. */
 static json_t *choose_run(struct log *log, const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct log_options *options = call->options;
     json_t *rows = log_query(log, "SELECT max(run) AS run FROM runs WHERE ?1 IN (0, run)",
                              json_pack("[i]", options->run), error);
     json_t *run = json_object_get(json_array_get(rows, 0), "run");
@@ -71,7 +71,7 @@ static bool list_events(struct log *log, const struct invocation *call, struct e
                                  call->json ? print_json : print_event, NULL, error);
 }
 
-static bool choose_format(const struct options *options, enum track_format *format,
+static bool choose_format(const struct log_options *options, enum track_format *format,
                           struct error *error)
 {
     static const struct field ending = {"its ending", .type = FIELD_CHOICE,
@@ -86,7 +86,7 @@ static bool choose_format(const struct options *options, enum track_format *form
            error_context(error, "%s", options->out);
 }
 
-static bool write_track(struct log *log, int64_t run, const struct options *options,
+static bool write_track(struct log *log, int64_t run, const struct log_options *options,
                         struct error *error)
 {
     enum track_format format = TRACK_CSV;
@@ -95,7 +95,7 @@ static bool write_track(struct log *log, int64_t run, const struct options *opti
     }
     FILE *stream = options->out[0] ? file_create(options->out, error) : stdout;
     const bool written =
-        stream && track_write_logged(stream, format, log, run, options->fixes, error);
+        stream && log_export_track(stream, format, log, run, options->fixes, error);
     return (!stream || stream == stdout || file_finish(stream, options->out, error)) && written;
 }
 
@@ -136,7 +136,7 @@ static bool run_export(const struct invocation *call, struct error *error)
 #define ONE_LOG .operands = "DB", .min_operands = 1, .max_operands = 1
 #define RUN_FIELD                                                                         \
     {                                                                                     \
-        "run", FIELD_OF(struct options, run, FIELD_INTEGER),                              \
+        "run", FIELD_OF(struct log_options, run, FIELD_INTEGER),                          \
             .min = 1, .max = INT_MAX, .unit = "N", .help = "which run (default the last)" \
     }
 
@@ -157,7 +157,7 @@ const struct command command_log_events = {
     ONE_LOG,
     .shared = CLI_JSON,
     .options = (const struct field[]){RUN_FIELD, {0}},
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct log_options),
     .run = run_events,
 };
 
@@ -169,16 +169,16 @@ const struct command command_log_export = {
     .options =
         (const struct field[]){
             RUN_FIELD,
-            {"out", FIELD_OF(struct options, out, FIELD_PATH), .unit = "FILE",
+            {"out", FIELD_OF(struct log_options, out, FIELD_PATH), .unit = "FILE",
              .help = "write here, in the format that its name ends with"},
-            {"format", FIELD_OF(struct options, format, FIELD_CHOICE),
+            {"format", FIELD_OF(struct log_options, format, FIELD_CHOICE),
              .choices = track_format_names, .unit = "NAME",
              .help = "csv (the default), gpx or geojson"},
-            {"fixes", FIELD_OF(struct options, fixes, FIELD_BOOLEAN),
+            {"fixes", FIELD_OF(struct log_options, fixes, FIELD_BOOLEAN),
              .help = "the fixes as received, in place of the pilot's estimate"},
             {0},
         },
-    .defaults = &(const struct options){.format = FORMAT_BY_NAME},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct log_options){.format = FORMAT_BY_NAME},
+    .options_size = sizeof(struct log_options),
     .run = run_export,
 };

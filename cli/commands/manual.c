@@ -8,7 +8,7 @@
 /* Started aboard over a link that then fails, the command would hold its order for this long. */
 #define LONGEST_HOLD_S 30
 
-struct options {
+struct manual_options {
     struct boat_address address;
     double throttle;
     double steering;
@@ -18,7 +18,7 @@ struct options {
 
 static bool run_manual(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct manual_options *options = call->options;
     const bool from_input = isnan(options->throttle) && isnan(options->steering);
     const struct order order = {.kind = ORDER_MANUAL,
                                 .throttle = isnan(options->throttle) ? 0 : options->throttle,
@@ -37,7 +37,7 @@ static bool run_manual(const struct invocation *call, struct error *error)
 
 static bool run_bench(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct manual_options *options = call->options;
     struct client *client = boat_connect(&options->address, error);
     json_t *seen = json_object();
     const bool passed = client && by_hand_bench_test(client, options->duration_s, seen, error);
@@ -51,7 +51,7 @@ static bool run_bench(const struct invocation *call, struct error *error)
     return passed;
 }
 
-#define DURATION FIELD_OF(struct options, duration_s, FIELD_NUMBER), .max = LONGEST_HOLD_S
+#define DURATION FIELD_OF(struct manual_options, duration_s, FIELD_NUMBER), .max = LONGEST_HOLD_S
 
 const struct command command_manual = {
     .name = "manual",
@@ -62,18 +62,18 @@ const struct command command_manual = {
     .example = "cox arm --manual && cox manual --throttle 0.2 --steering -0.5 --for 5",
     .options =
         (const struct field[]){
-            {"throttle", FIELD_OF(struct options, throttle, FIELD_NUMBER), .min = -1, .max = 1,
-             .unit = "X", .help = "from -1, full astern, to 1, full ahead"},
-            {"steering", FIELD_OF(struct options, steering, FIELD_NUMBER), .min = -1, .max = 1,
-             .unit = "X", .help = "from -1, hard to port, to 1, hard to starboard"},
+            {"throttle", FIELD_OF(struct manual_options, throttle, FIELD_NUMBER), .min = -1,
+             .max = 1, .unit = "X", .help = "from -1, full astern, to 1, full ahead"},
+            {"steering", FIELD_OF(struct manual_options, steering, FIELD_NUMBER), .min = -1,
+             .max = 1, .unit = "X", .help = "from -1, hard to port, to 1, hard to starboard"},
             {"for", DURATION, .unit = "SECONDS", .help = "how long to hold them (default 1)"},
-            {"take", FIELD_OF(struct options, take, FIELD_BOOLEAN),
+            {"take", FIELD_OF(struct manual_options, take, FIELD_BOOLEAN),
              .help = "even while somebody else is steering"},
-            BOAT_ADDRESS_FIELDS(struct options, address),
+            BOAT_ADDRESS_FIELDS(struct manual_options, address),
             {0},
         },
-    .defaults = &(const struct options){.throttle = NAN, .steering = NAN, .duration_s = 1},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct manual_options){.throttle = NAN, .steering = NAN, .duration_s = 1},
+    .options_size = sizeof(struct manual_options),
     .run = run_manual,
 };
 
@@ -89,10 +89,10 @@ const struct command command_bench = {
     .options =
         (const struct field[]){
             {"for", DURATION, .unit = "SECONDS", .help = "how long each move lasts (default 4)"},
-            BOAT_ADDRESS_FIELDS(struct options, address),
+            BOAT_ADDRESS_FIELDS(struct manual_options, address),
             {0},
         },
-    .defaults = &(const struct options){.duration_s = 4},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct manual_options){.duration_s = 4},
+    .options_size = sizeof(struct manual_options),
     .run = run_bench,
 };

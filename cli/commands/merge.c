@@ -6,7 +6,7 @@
 #include "evolution/train/sweep/sweep_results.h"
 #include "log/merge.h"
 
-struct options {
+struct merge_options {
     bool summary;
     char out[PATH_MAX];
 };
@@ -14,12 +14,12 @@ struct options {
 static bool print_gathered(const struct invocation *call, const struct gathering *gathering,
                            struct error *error)
 {
-    const struct options *options = call->options;
+    const struct merge_options *options = call->options;
     if (strcmp(gathering->command, "sim") == 0) {
-        return tally_merge(gathering, call->json, options->summary, error);
+        return result_table_merge(gathering, call->json, options->summary, error);
     }
     if (strcmp(gathering->command, "sweep") == 0) {
-        standings_merge(gathering, call->json);
+        sweep_results_merge(gathering, call->json);
         return true;
     }
     return error_input(error, "%s: shards of an unknown command, '%s'", gathering->first_path,
@@ -45,10 +45,11 @@ const struct command command_merge = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .shared = CLI_JSON,
-    .options = (const struct field[]){{"summary", FIELD_OF(struct options, summary, FIELD_BOOLEAN),
-                                       .help = "end voyages with the statistics, even with --json"},
-                                      {0}},
-    .options_size = sizeof(struct options),
+    .options =
+        (const struct field[]){{"summary", FIELD_OF(struct merge_options, summary, FIELD_BOOLEAN),
+                                .help = "end voyages with the statistics, even with --json"},
+                               {0}},
+    .options_size = sizeof(struct merge_options),
     .run = merge_shards,
 };
 
@@ -68,7 +69,7 @@ static void print_counts(const char *path, const struct merge_counts *counts, bo
 
 static bool merge_logs(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct merge_options *options = call->options;
     struct log *log = log_open(options->out, LOG_MERGE, error);
     bool merged = log != NULL;
     for (size_t index = 0; merged && index < call->operand_count; index++) {
@@ -92,10 +93,10 @@ const struct command command_log_merge = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .shared = CLI_JSON,
-    .options =
-        (const struct field[]){{"out", FIELD_OF(struct options, out, FIELD_PATH), .required = true,
-                                .unit = "FILE", .help = "a new log, or one that this command made"},
-                               {0}},
-    .options_size = sizeof(struct options),
+    .options = (const struct field[]){{"out", FIELD_OF(struct merge_options, out, FIELD_PATH),
+                                       .required = true, .unit = "FILE",
+                                       .help = "a new log, or one that this command made"},
+                                      {0}},
+    .options_size = sizeof(struct merge_options),
     .run = merge_logs,
 };

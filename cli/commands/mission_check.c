@@ -6,7 +6,7 @@
 #include "planner/mission/check.h"
 #include "planner/mission/formats/read.h"
 
-struct options {
+struct legs_options {
     char chart[PATH_MAX];
     char from[64];
     char svg[PATH_MAX];
@@ -14,12 +14,13 @@ struct options {
 };
 
 static const struct field fields[] = {
-    {"chart", FIELD_OF(struct options, chart, FIELD_PATH), .unit = "FILE",
+    {"chart", FIELD_OF(struct legs_options, chart, FIELD_PATH), .unit = "FILE",
      .help = "default: the vessel's"},
-    {"from", FIELD_OF(struct options, from, FIELD_TEXT), .unit = "LAT,LON",
+    {"from", FIELD_OF(struct legs_options, from, FIELD_TEXT), .unit = "LAT,LON",
      .help = "where the boat starts, and its home"},
-    {"svg", FIELD_OF(struct options, svg, FIELD_PATH), .unit = "FILE", .help = "draw the result"},
-    MISSION_OPTION_FIELDS(struct options, mission),
+    {"svg", FIELD_OF(struct legs_options, svg, FIELD_PATH), .unit = "FILE",
+     .help = "draw the result"},
+    MISSION_OPTION_FIELDS(struct legs_options, mission),
     {0},
 };
 
@@ -40,7 +41,7 @@ static void print_row(const struct checked_leg *leg)
 static bool report(const struct invocation *call, const char *name,
                    const struct mission_check *check, const struct site *site, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct legs_options *options = call->options;
     double length_m = 0;
     double time_s = 0;
     if (!call->json) {
@@ -66,13 +67,14 @@ static bool report(const struct invocation *call, const char *name,
         fflush(stdout);
         fprintf(stderr, "%s\n", verdict);
     }
-    return (!options->svg[0] || check_draw(check, site, name, verdict, options->svg, error)) &&
+    return (!options->svg[0] ||
+            route_map_draw_mission(check, site, name, verdict, options->svg, error)) &&
            (!check->problem_count || error_failed(error, "%s", verdict));
 }
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct legs_options *options = call->options;
     struct geo_point from;
     const struct geo_point *home = options->from[0] ? &from : NULL;
     if (home && !geo_point_parse(options->from, &from, error)) {
@@ -113,6 +115,6 @@ const struct command command_mission_check = {
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = fields,
 
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct legs_options),
     .run = run,
 };

@@ -4,20 +4,20 @@
 #include "planner/mission/formats/read.h"
 #include "planner/mission/formats/write.h"
 
-struct options {
+struct export_options {
     struct mission_destination destination;
     struct mission_options mission;
 };
 
 static const struct field fields[] = {
-    MISSION_DESTINATION_FIELDS(struct options, destination),
-    MISSION_OPTION_FIELDS(struct options, mission),
+    MISSION_DESTINATION_FIELDS(struct export_options, destination),
+    MISSION_OPTION_FIELDS(struct export_options, mission),
     {0},
 };
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    struct options *options = call->options;
+    struct export_options *options = call->options;
     options->mission.fences_suffice = true;
     struct mission mission;
     return mission_read(call->operands[0], &options->mission, &mission, error) &&
@@ -32,6 +32,6 @@ const struct command command_mission_export = {
     .min_operands = 1,
     .max_operands = 1,
     .options = fields,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct export_options),
     .run = run,
 };

@@ -5,11 +5,11 @@
 #include "daemon/control/protocol.h"
 #include "planner/mission/formats/read.h"
 
-struct options {
+struct show_options {
     struct mission_options mission;
 };
 
-static const struct field fields[] = {MISSION_OPTION_FIELDS(struct options, mission), {0}};
+static const struct field fields[] = {MISSION_OPTION_FIELDS(struct show_options, mission), {0}};
 
 static void keep_note(void *notes, const char *text)
 {
@@ -58,7 +58,7 @@ static void print_mission(const struct mission *mission, double length_m)
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    struct options *options = call->options;
+    struct show_options *options = call->options;
     json_t *notes = json_array();
     options->mission.fences_suffice = true;
     options->mission.note = keep_note;
@@ -97,6 +97,6 @@ const struct command command_mission_show = {
     .max_operands = 1,
     .shared = CLI_JSON,
     .options = fields,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct show_options),
     .run = run,
 };

@@ -5,7 +5,7 @@
 #include "planner/mission/formats/write.h"
 #include "planner/mission/survey.h"
 
-struct options {
+struct survey_options {
     double spacing_m;
     double bearing_deg;
     double speed_mps;
@@ -14,30 +14,30 @@ struct options {
     struct mission_destination destination;
 };
 
-static const struct options defaults = {
+static const struct survey_options defaults = {
     .bearing_deg = NAN,
     .speed_mps = NAN,
     .area = {.polygons = POLYGONS_KEEP_INSIDE, .fences_suffice = true},
 };
 
 static const struct field fields[] = {
-    {"spacing", FIELD_OF(struct options, spacing_m, FIELD_NUMBER), .required = true, .min = 0.5,
-     .max = 10000, .unit = "METRES", .help = "between lines"},
-    {"bearing", FIELD_OF(struct options, bearing_deg, FIELD_NUMBER), .min = 0, .max = 360,
+    {"spacing", FIELD_OF(struct survey_options, spacing_m, FIELD_NUMBER), .required = true,
+     .min = 0.5, .max = 10000, .unit = "METRES", .help = "between lines"},
+    {"bearing", FIELD_OF(struct survey_options, bearing_deg, FIELD_NUMBER), .min = 0, .max = 360,
      .unit = "DEGREES", .help = "of the lines (default: the one that needs fewest)"},
-    {"speed", FIELD_OF(struct options, speed_mps, FIELD_NUMBER), .min = 0.1, .max = 30,
+    {"speed", FIELD_OF(struct survey_options, speed_mps, FIELD_NUMBER), .min = 0.1, .max = 30,
      .unit = "M/S", .help = "default: the cruising speed"},
-    {"chart", FIELD_OF(struct options, chart, FIELD_PATH), .unit = "FILE",
+    {"chart", FIELD_OF(struct survey_options, chart, FIELD_PATH), .unit = "FILE",
      .help = "stop the lines short of its hazards (default: the vessel's)"},
-    {"route", FIELD_OF(struct options, area.route, FIELD_TEXT), .unit = "NAME",
+    {"route", FIELD_OF(struct survey_options, area.route, FIELD_TEXT), .unit = "NAME",
      .help = "which of the file's routes outlines the area"},
-    MISSION_DESTINATION_FIELDS(struct options, destination),
+    MISSION_DESTINATION_FIELDS(struct survey_options, destination),
     {0},
 };
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct survey_options *options = call->options;
     const struct params *params = &call->config.params;
     const struct survey survey = {options->spacing_m, options->bearing_deg * DEGREE_RAD,
                                   options->speed_mps,
@@ -78,6 +78,6 @@ const struct command command_mission_survey = {
     .shared = CLI_CONFIG,
     .options = fields,
     .defaults = &defaults,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct survey_options),
     .run = run,
 };

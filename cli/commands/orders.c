@@ -7,32 +7,33 @@
 
 #define POSITION_SIZE 128
 
-struct options {
+struct order_options {
     enum order_kind kind;
     struct boat_address address;
     bool manual;
     struct mission_options mission;
 };
 
-static const struct field plain_fields[] = {BOAT_ADDRESS_FIELDS(struct options, address), {0}};
+static const struct field plain_fields[] = {BOAT_ADDRESS_FIELDS(struct order_options, address),
+                                            {0}};
 
 static const struct field arm_fields[] = {
-    {"manual", FIELD_OF(struct options, manual, FIELD_BOOLEAN),
+    {"manual", FIELD_OF(struct order_options, manual, FIELD_BOOLEAN),
      .help = "for `cox manual` alone; needs no position, heading or radar"},
-    BOAT_ADDRESS_FIELDS(struct options, address),
+    BOAT_ADDRESS_FIELDS(struct order_options, address),
     {0},
 };
 
 static const struct field mission_fields[] = {
-    MISSION_OPTION_FIELDS(struct options, mission),
-    BOAT_ADDRESS_FIELDS(struct options, address),
+    MISSION_OPTION_FIELDS(struct order_options, mission),
+    BOAT_ADDRESS_FIELDS(struct order_options, address),
     {0},
 };
 
 static bool give(const struct invocation *call, const struct order *order,
                  const struct mission *mission, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct order_options *options = call->options;
     return boat_print_reply(
         boat_request(&options->address, "order", protocol_order_to_json(order, mission), error),
         call->json);
@@ -40,7 +41,7 @@ static bool give(const struct invocation *call, const struct order *order,
 
 static bool run_order(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct order_options *options = call->options;
     const struct order order = {.kind = options->manual ? ORDER_ARM_MANUAL : options->kind};
     return give(call, &order, NULL, error);
 }
@@ -48,7 +49,7 @@ static bool run_order(const struct invocation *call, struct error *error)
 /* A position that is pasted from a map often comes as two words. */
 static bool run_position(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct order_options *options = call->options;
     char text[POSITION_SIZE];
     text_format(text, sizeof text, "%s", call->operands[0]);
     if (call->operand_count > 1) {
@@ -60,7 +61,7 @@ static bool run_position(const struct invocation *call, struct error *error)
 
 static bool run_mission(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct order_options *options = call->options;
     struct mission *mission = memory_new(1, sizeof *mission);
     const bool done = mission_read(call->operands[0], &options->mission, mission, error) &&
                       give(call, &(struct order){.kind = ORDER_MISSION}, mission, error);
@@ -68,9 +69,10 @@ static bool run_mission(const struct invocation *call, struct error *error)
     return done;
 }
 
-#define ORDER(order, fields, runner)                                                               \
-    .shared = CLI_JSON, .options = (fields), .defaults = &(const struct options){.kind = (order)}, \
-    .options_size = sizeof(struct options), .run = (runner)
+#define ORDER(order, fields, runner)                            \
+    .shared = CLI_JSON, .options = (fields),                    \
+    .defaults = &(const struct order_options){.kind = (order)}, \
+    .options_size = sizeof(struct order_options), .run = (runner)
 #define PLAIN_ORDER(word, order, text, ...)                                                   \
     {                                                                                         \
         .name = (word), .summary = (text), .example = "cox " word, CLI_KNOWN_AS(__VA_ARGS__), \

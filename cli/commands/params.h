@@ -10,12 +10,12 @@ struct params_options {
     char confirm[1024]; /* names, with commas between them */
 };
 
-/* Defines `cox params VERB`, which calls `with_registry(call, verb, error)`. The other arguments
+/* Defines `cox params VERB`, which calls `with_store(call, verb, error)`. The other arguments
  * are members of its struct command. */
-#define PARAMS_COMMAND(with_registry, verb, ...)                               \
+#define PARAMS_COMMAND(with_store, verb, ...)                                  \
     static bool run_##verb(const struct invocation *call, struct error *error) \
     {                                                                          \
-        return with_registry(call, verb, error);                               \
+        return with_store(call, verb, error);                                  \
     }                                                                          \
     const struct command command_params_##verb = {                             \
         "params " #verb, __VA_ARGS__, .shared = CLI_JSON,                      \

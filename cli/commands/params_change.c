@@ -8,15 +8,15 @@
 #include "evolution/sets/changes.h"
 
 /* What became of which set. */
-struct verdict {
+struct set_change {
     uint32_t version;
     enum set_state state;
     const char *words;
-    json_t *outcome; /* of an approval, from registry_approve */
+    json_t *outcome; /* of an approval, from set_store_approve */
 };
 
-typedef bool set_changer(const struct invocation *call, struct registry *registry,
-                         struct verdict *verdict, struct error *error);
+typedef bool set_changer(const struct invocation *call, struct set_store *store,
+                         struct set_change *verdict, struct error *error);
 
 static json_t *list_if_any(const json_t *outcome, const char *key)
 {
@@ -39,17 +39,17 @@ static void print_guarded(const json_t *outcome, const char *key, const char *he
 
 static bool changing(const struct invocation *call, set_changer *change, struct error *error)
 {
-    struct registry registry;
-    if (!sets_open(&registry, &((const struct params_options *)call->options)->sets, LOG_WRITE,
+    struct set_store store;
+    if (!sets_open(&store, &((const struct params_options *)call->options)->sets, LOG_WRITE,
                    error)) {
         return false;
     }
-    struct verdict verdict = {0};
-    const bool done = change(call, &registry, &verdict, error);
-    registry_close(&registry);
+    struct set_change verdict = {0};
+    const bool done = change(call, &store, &verdict, error);
+    set_store_close(&store);
     if (done && call->json) {
         output_json(json_pack("{s:I, s:s, s:O*, s:O*}", "version", (json_int_t)verdict.version,
-                              "state", ledger_state_names[verdict.state], "changed",
+                              "state", log_sets_state_names[verdict.state], "changed",
                               list_if_any(verdict.outcome, "changed"), "kept",
                               list_if_any(verdict.outcome, "kept")));
     } else if (done) {
@@ -69,18 +69,18 @@ static const char *note_of(const struct invocation *call)
     return options->note[0] ? options->note : NULL;
 }
 
-static bool add(const struct invocation *call, struct registry *registry, const struct params *base,
+static bool add(const struct invocation *call, struct set_store *store, const struct params *base,
                 const struct params *params, const char *origin, bool stage,
-                struct verdict *verdict, struct error *error)
+                struct set_change *verdict, struct error *error)
 {
-    verdict->words = stage && registry->client
+    verdict->words = stage && store->client
                          ? "is staged. It lasts until coxd restarts, unless you approve it"
                          : "is stored. It is used once you approve it";
     const char *note = note_of(call);
     if (!config_fit_for_sea(params, error) ||
-        !registry_add(registry, params, origin,
-                      note ? json_pack("{s:o}", "note", json_plain(note)) : NULL, stage,
-                      &verdict->version, error)) {
+        !set_store_add(store, params, origin,
+                       note ? json_pack("{s:o}", "note", json_plain(note)) : NULL, stage,
+                       &verdict->version, error)) {
         return false;
     }
     if (!call->json) {
@@ -89,11 +89,11 @@ static bool add(const struct invocation *call, struct registry *registry, const 
     return true;
 }
 
-static bool set(const struct invocation *call, struct registry *registry, struct verdict *verdict,
+static bool set(const struct invocation *call, struct set_store *store, struct set_change *verdict,
                 struct error *error)
 {
     struct params base;
-    if (!sets_read_base(registry, &base, error)) {
+    if (!sets_read_base(store, &base, error)) {
         return false;
     }
     struct params params = base;
@@ -102,27 +102,27 @@ static bool set(const struct invocation *call, struct registry *registry, struct
             return false;
         }
     }
-    return add(call, registry, &base, &params, REGISTRY_OPERATOR, true, verdict, error);
+    return add(call, store, &base, &params, SET_STORE_OPERATOR, true, verdict, error);
 }
 
 /* A file can change anything, so it waits for a person who has seen the changes. */
-static bool import(const struct invocation *call, struct registry *registry,
-                   struct verdict *verdict, struct error *error)
+static bool import(const struct invocation *call, struct set_store *store,
+                   struct set_change *verdict, struct error *error)
 {
     struct params base;
-    if (!sets_read_base(registry, &base, error)) {
+    if (!sets_read_base(store, &base, error)) {
         return false;
     }
     struct params params = base;
-    return set_file_read(call->operands[0], &params, error) &&
-           add(call, registry, &base, &params, "import", false, verdict, error);
+    return params_file_read(call->operands[0], &params, error) &&
+           add(call, store, &base, &params, "import", false, verdict, error);
 }
 
-static bool warn_if_unproved(const struct registry *registry, uint32_t version, struct error *error)
+static bool warn_if_unproved(const struct set_store *store, uint32_t version, struct error *error)
 {
-    json_t *sets = sets_list(registry, version, error);
+    json_t *sets = sets_list(store, version, error);
     const json_t *set = json_array_get(sets, 0);
-    if (strcmp(json_text(set, "origin"), REGISTRY_EVOLUTION) == 0 &&
+    if (strcmp(json_text(set, "origin"), SET_STORE_EVOLUTION) == 0 &&
         json_integer_at(set, "scored_legs") == 0) {
         fprintf(stderr, "Set %u is a candidate of evolution that has sailed no scored leg.\n",
                 version);
@@ -143,27 +143,27 @@ static json_t *split_names(const char *list)
 }
 
 /* A wrong number is easily typed, so the person is shown what it did to the baseline. */
-static bool adopt(const struct invocation *call, struct registry *registry, bool rollback,
-                  struct verdict *verdict, struct error *error)
+static bool adopt(const struct invocation *call, struct set_store *store, bool rollback,
+                  struct set_change *verdict, struct error *error)
 {
     const struct params_options *options = call->options;
     struct params from;
-    if (!warn_if_unproved(registry, verdict->version, error) ||
-        !ledger_read(registry->log, registry->baseline ? registry->baseline : verdict->version,
-                     &from, error)) {
+    if (!warn_if_unproved(store, verdict->version, error) ||
+        !log_sets_read(store->log, store->baseline ? store->baseline : verdict->version, &from,
+                       error)) {
         return false;
     }
     struct adoption_request request = {.version = verdict->version,
-                                       .current = registry->current,
+                                       .current = store->current,
                                        .rollback = rollback,
                                        .note = note_of(call)};
     struct adoption unconfirmed;
-    if (!adoption_plan(registry->log, &request, &unconfirmed, error)) {
+    if (!adoption_plan(store->log, &request, &unconfirmed, error)) {
         return false;
     }
     json_t *names = split_names(options->confirm);
     request.confirmed = names;
-    verdict->outcome = registry_approve(registry, request, error);
+    verdict->outcome = set_store_approve(store, request, error);
     json_decref(names);
     verdict->version = (uint32_t)json_integer_at(verdict->outcome, "version");
     if (verdict->outcome && !call->json) {
@@ -173,38 +173,38 @@ static bool adopt(const struct invocation *call, struct registry *registry, bool
     return verdict->outcome != NULL;
 }
 
-static bool approve(const struct invocation *call, struct registry *registry,
-                    struct verdict *verdict, struct error *error)
+static bool approve(const struct invocation *call, struct set_store *store,
+                    struct set_change *verdict, struct error *error)
 {
-    *verdict = (struct verdict){.state = SET_APPROVED, .words = "is the baseline"};
+    *verdict = (struct set_change){.state = SET_APPROVED, .words = "is the baseline"};
     /* Evolution may have moved on since the person looked. */
-    if (registry->client && strcasecmp(call->operands[0], "current") == 0) {
+    if (store->client && strcasecmp(call->operands[0], "current") == 0) {
         return error_input(error, "the current set can change with every leg; give its number");
     }
-    return sets_resolve(registry, call->operands[0], &verdict->version, error) &&
-           adopt(call, registry, false, verdict, error);
+    return sets_resolve(store, call->operands[0], &verdict->version, error) &&
+           adopt(call, store, false, verdict, error);
 }
 
-static bool reject(const struct invocation *call, struct registry *registry,
-                   struct verdict *verdict, struct error *error)
+static bool reject(const struct invocation *call, struct set_store *store,
+                   struct set_change *verdict, struct error *error)
 {
-    *verdict = (struct verdict){.state = SET_REJECTED,
-                                .words = "is rejected, and evolution will keep away from it"};
-    return sets_resolve(registry, call->operands[0], &verdict->version, error) &&
-           (verdict->version != registry->baseline ||
+    *verdict = (struct set_change){.state = SET_REJECTED,
+                                   .words = "is rejected, and evolution will keep away from it"};
+    return sets_resolve(store, call->operands[0], &verdict->version, error) &&
+           (verdict->version != store->baseline ||
             error_failed(error, "set %u is the baseline: roll back, or approve another",
                          verdict->version)) &&
-           registry_mark(registry, verdict->version, SET_REJECTED, note_of(call), error);
+           set_store_mark(store, verdict->version, SET_REJECTED, note_of(call), error);
 }
 
-static bool rollback(const struct invocation *call, struct registry *registry,
-                     struct verdict *verdict, struct error *error)
+static bool rollback(const struct invocation *call, struct set_store *store,
+                     struct set_change *verdict, struct error *error)
 {
-    *verdict = (struct verdict){.state = SET_APPROVED, .words = "is the baseline again"};
+    *verdict = (struct set_change){.state = SET_APPROVED, .words = "is the baseline again"};
     return (call->operand_count > 0
-                ? sets_resolve(registry, call->operands[0], &verdict->version, error)
-                : sets_previous_baseline(registry, &verdict->version, error)) &&
-           adopt(call, registry, true, verdict, error);
+                ? sets_resolve(store, call->operands[0], &verdict->version, error)
+                : sets_previous_baseline(store, &verdict->version, error)) &&
+           adopt(call, store, true, verdict, error);
 }
 
 /* clang-format off */

@@ -8,29 +8,29 @@
 
 #define COLUMN_SIZE 32
 
-typedef bool set_reader(const struct invocation *call, const struct registry *registry,
+typedef bool set_reader(const struct invocation *call, const struct set_store *store,
                         struct error *error);
 
 static bool reading(const struct invocation *call, set_reader *read, struct error *error)
 {
-    struct registry registry;
-    if (!sets_open(&registry, &((const struct params_options *)call->options)->sets, LOG_READ,
+    struct set_store store;
+    if (!sets_open(&store, &((const struct params_options *)call->options)->sets, LOG_READ,
                    error)) {
         return false;
     }
-    const bool done = read(call, &registry, error);
-    registry_close(&registry);
+    const bool done = read(call, &store, error);
+    set_store_close(&store);
     return done;
 }
 
 /* The set that an operand names, or else the one that `otherwise` does. */
-static bool read_named(const struct invocation *call, const struct registry *registry,
-                       size_t operand, const char *otherwise, uint32_t *version,
-                       struct params *params, struct error *error)
+static bool read_named(const struct invocation *call, const struct set_store *store, size_t operand,
+                       const char *otherwise, uint32_t *version, struct params *params,
+                       struct error *error)
 {
     const char *word = operand < call->operand_count ? call->operands[operand] : otherwise;
-    return sets_resolve(registry, word, version, error) &&
-           ledger_read(registry->log, *version, params, error);
+    return sets_resolve(store, word, version, error) &&
+           log_sets_read(store->log, *version, params, error);
 }
 
 /* A log may come from anywhere, so its words are made harmless. */
@@ -69,10 +69,9 @@ static void print_row(const json_t *set)
     putchar('\n');
 }
 
-static bool list(const struct invocation *call, const struct registry *registry,
-                 struct error *error)
+static bool list(const struct invocation *call, const struct set_store *store, struct error *error)
 {
-    json_t *sets = sets_list(registry, 0, error);
+    json_t *sets = sets_list(store, 0, error);
     if (sets && !call->json) {
         print_heading();
     }
@@ -116,13 +115,12 @@ static void print_set(const json_t *set, const struct params *params)
     }
 }
 
-static bool show(const struct invocation *call, const struct registry *registry,
-                 struct error *error)
+static bool show(const struct invocation *call, const struct set_store *store, struct error *error)
 {
     uint32_t version = 0;
     struct params params;
-    json_t *set = read_named(call, registry, 0, "current", &version, &params, error)
-                      ? sets_describe(registry, version, error)
+    json_t *set = read_named(call, store, 0, "current", &version, &params, error)
+                      ? sets_describe(store, version, error)
                       : NULL;
     if (set && call->json) {
         output_json(set);
@@ -133,17 +131,16 @@ static bool show(const struct invocation *call, const struct registry *registry,
     return set != NULL;
 }
 
-static bool diff(const struct invocation *call, const struct registry *registry,
-                 struct error *error)
+static bool diff(const struct invocation *call, const struct set_store *store, struct error *error)
 {
     uint32_t versions[2];
     struct params from;
     struct params to;
     const bool both = call->operand_count == 2;
-    if (!read_named(call, registry, both ? 1 : 0, "current", &versions[1], &to, error) ||
-        !(both ? sets_resolve(registry, call->operands[0], &versions[0], error)
-               : sets_find_start(registry, &versions[0], error)) ||
-        !ledger_read(registry->log, versions[0], &from, error)) {
+    if (!read_named(call, store, both ? 1 : 0, "current", &versions[1], &to, error) ||
+        !(both ? sets_resolve(store, call->operands[0], &versions[0], error)
+               : sets_find_start(store, &versions[0], error)) ||
+        !log_sets_read(store->log, versions[0], &from, error)) {
         return false;
     }
     if (call->json) {
@@ -157,15 +154,15 @@ static bool diff(const struct invocation *call, const struct registry *registry,
     return true;
 }
 
-static bool export(const struct invocation *call, const struct registry *registry,
+static bool export(const struct invocation *call, const struct set_store *store,
                    struct error *error)
 {
     uint32_t version = 0;
     struct params params;
-    if (!read_named(call, registry, 0, "baseline", &version, &params, error)) {
+    if (!read_named(call, store, 0, "baseline", &version, &params, error)) {
         return false;
     }
-    json_t *file = set_file_to_json(&params, version);
+    json_t *file = params_file_to_json(&params, version);
     json_dumpf(file, stdout, call->json ? JSON_COMPACT : JSON_INDENT(2));
     putchar('\n');
     json_decref(file);

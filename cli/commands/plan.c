@@ -13,7 +13,7 @@
  * that what is drawn stays this close to what was planned. */
 #define DRAWING_TOLERANCE_M 0.02
 
-struct options {
+struct plan_options {
     char chart[PATH_MAX];
     char from[64];
     char to[64];
@@ -23,17 +23,18 @@ struct options {
 };
 
 static const struct field fields[] = {
-    {"chart", FIELD_OF(struct options, chart, FIELD_PATH), .unit = "FILE",
+    {"chart", FIELD_OF(struct plan_options, chart, FIELD_PATH), .unit = "FILE",
      .help = "default: the vessel's"},
-    {"from", FIELD_OF(struct options, from, FIELD_TEXT), .required = true, .unit = "LAT,LON",
+    {"from", FIELD_OF(struct plan_options, from, FIELD_TEXT), .required = true, .unit = "LAT,LON",
      .help = "the start"},
-    {"to", FIELD_OF(struct options, to, FIELD_TEXT), .required = true, .unit = "LAT,LON",
+    {"to", FIELD_OF(struct plan_options, to, FIELD_TEXT), .required = true, .unit = "LAT,LON",
      .help = "the goal"},
-    {"heading", FIELD_OF(struct options, heading_deg, FIELD_NUMBER), .min = 0, .max = 360,
+    {"heading", FIELD_OF(struct plan_options, heading_deg, FIELD_NUMBER), .min = 0, .max = 360,
      .unit = "DEGREES", .help = "plan as if under way on this course"},
-    {"fence", FIELD_OF(struct options, fence, FIELD_PATH), .unit = "FILE",
+    {"fence", FIELD_OF(struct plan_options, fence, FIELD_PATH), .unit = "FILE",
      .help = "heed the fences of a mission file"},
-    {"svg", FIELD_OF(struct options, svg, FIELD_PATH), .unit = "FILE", .help = "draw the result"},
+    {"svg", FIELD_OF(struct plan_options, svg, FIELD_PATH), .unit = "FILE",
+     .help = "draw the result"},
     {0},
 };
 
@@ -41,7 +42,7 @@ static const struct field fields[] = {
 static bool read_request(const struct invocation *call, struct geo_plane *plane,
                          struct route_request *request, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct plan_options *options = call->options;
     struct geo_point from;
     struct geo_point to;
     if (!geo_point_parse(options->from, &from, error)) {
@@ -78,7 +79,7 @@ static bool read_request(const struct invocation *call, struct geo_plane *plane,
 static struct chart *read_chart(const struct invocation *call, const struct geo_plane *plane,
                                 struct error *error)
 {
-    const struct options *options = call->options;
+    const struct plan_options *options = call->options;
     const char *path = options->chart[0] ? options->chart : call->config.chart;
     if (!path[0]) {
         error_set(error, ERROR_INPUT, "the vessel file names no chart; give --chart FILE");
@@ -161,7 +162,7 @@ static bool draw(const char *path, const struct chart *chart, const struct route
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct plan_options *options = call->options;
     struct geo_plane plane;
     struct route_request request;
     struct chart *chart =
@@ -195,7 +196,7 @@ const struct command command_plan = {
     .example = "cox plan --chart zhoushan.geojson --from 29.868,122.234 --to 29.759,122.220",
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = fields,
-    .defaults = &(struct options){.heading_deg = NAN},
-    .options_size = sizeof(struct options),
+    .defaults = &(struct plan_options){.heading_deg = NAN},
+    .options_size = sizeof(struct plan_options),
     .run = run,
 };

@@ -14,14 +14,14 @@
 
 #define SHORT_CHECKSUM "%.12s"
 
-struct options {
+struct policy_options {
     int scenes;
 };
 
-static const struct options defaults = {.scenes = 100};
+static const struct policy_options defaults = {.scenes = 100};
 
 static const struct field option_fields[] = {
-    {"scenes", FIELD_OF(struct options, scenes, FIELD_INTEGER), .min = 1, .max = 100000,
+    {"scenes", FIELD_OF(struct policy_options, scenes, FIELD_INTEGER), .min = 1, .max = 100000,
      .unit = "N", .help = "how many to sail (default 100)"},
     {0},
 };
@@ -66,7 +66,7 @@ static bool show(const struct invocation *call, struct error *error)
 {
     const char *path = call->operand_count ? call->operands[0] : call->config.policy;
     struct policy *policy = policy_load(path, error);
-    json_t *history = policy ? roster_read(path, error) : NULL;
+    json_t *history = policy ? policy_history_read(path, error) : NULL;
     if (history && call->json) {
         output_json(json_pack("{ss ss so? sO}", "method", policy->method, "checksum",
                               policy_checksum(policy), "provenance",
@@ -81,7 +81,7 @@ static bool show(const struct invocation *call, struct error *error)
     return shown;
 }
 
-static void print_score(const char *name, const struct trial_score *score)
+static void print_score(const char *name, const struct policy_score *score)
 {
     printf("%-10s %13d %8d %9d %10.1f%% %6.3f %10.1f\n", name, score->alone_arrivals,
            score->arrivals, score->contacts, 100 * score->guard_share, score->track_ratio,
@@ -92,24 +92,24 @@ static void print_score(const char *name, const struct trial_score *score)
 static bool judge(const struct invocation *call, const struct policy *candidate,
                   const struct policy *incumbent, bool activating, struct error *error)
 {
-    const struct options *options = call->options;
-    const struct trial trial =
-        trial_sail(&(struct trial_setup){&call->config.params, candidate, incumbent, call->seed,
-                                         (size_t)options->scenes, parallel_cores()});
-    json_t *evidence = trial_to_json(&trial);
+    const struct policy_options *options = call->options;
+    const struct policy_check check = policy_check_sail(
+        &(struct policy_check_setup){&call->config.params, candidate, incumbent, call->seed,
+                                     (size_t)options->scenes, parallel_cores()});
+    json_t *evidence = policy_check_to_json(&check);
     if (call->json) {
         output_json(json_incref(evidence));
     } else {
         printf("Of %-7d Arrive, alone   Arrive  Contacts  Overridden  Track  Reversals\n",
                options->scenes);
-        print_score("Candidate", &trial.candidate);
-        print_score("Present", &trial.incumbent);
+        print_score("Candidate", &check.candidate);
+        print_score("Present", &check.incumbent);
     }
-    const char *objection = trial_objection(&trial);
-    const bool done =
-        objection ? error_failed(error, "%s is refused: %s", call->operands[0], objection)
-                  : !activating ||
-                        roster_install(call->config.policy, candidate, incumbent, evidence, error);
+    const char *objection = policy_check_objection(&check);
+    const bool done = objection
+                          ? error_failed(error, "%s is refused: %s", call->operands[0], objection)
+                          : !activating || policy_history_install(call->config.policy, candidate,
+                                                                  incumbent, evidence, error);
     json_decref(evidence);
     return done;
 }
@@ -163,8 +163,8 @@ static bool revert(const struct invocation *call, struct error *error)
 {
     const char *path = call->config.policy;
     struct policy *present = policy_load(path, error);
-    struct policy *earlier = present ? roster_predecessor(path, present, error) : NULL;
-    const bool done = earlier && roster_install(path, earlier, present, NULL, error);
+    struct policy *earlier = present ? policy_history_predecessor(path, present, error) : NULL;
+    const bool done = earlier && policy_history_install(path, earlier, present, NULL, error);
     if (done) {
         announce(call, earlier);
     }

@@ -44,7 +44,7 @@ const struct command command_reference = {
     .run = run,
 };
 
-struct options {
+struct reference_options {
     int format;
 };
 
@@ -54,7 +54,7 @@ static bool run_commands(const struct invocation *call, struct error *error)
 {
     static void (*const printers[])(const struct cli_task *) = {
         reference_print_markdown, reference_print_man, reference_print_bash};
-    const struct options *options = call->options;
+    const struct reference_options *options = call->options;
     (void)error;
     printers[options->format](call->tasks);
     return true;
@@ -64,10 +64,11 @@ const struct command command_reference_commands = {
     .name = "reference commands",
     .summary = "Print every command's help as one page, or as completion for bash",
     .example = "source <(cox reference commands --format bash)",
-    .options = (const struct field[]){{"format", FIELD_OF(struct options, format, FIELD_CHOICE),
-                                       .choices = format_names, .unit = "NAME",
-                                       .help = "markdown (the default), man or bash"},
-                                      {0}},
-    .options_size = sizeof(struct options),
+    .options =
+        (const struct field[]){{"format", FIELD_OF(struct reference_options, format, FIELD_CHOICE),
+                                .choices = format_names, .unit = "NAME",
+                                .help = "markdown (the default), man or bash"},
+                               {0}},
+    .options_size = sizeof(struct reference_options),
     .run = run_commands,
 };

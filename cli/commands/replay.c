@@ -4,7 +4,7 @@
 #include "common/print/output.h"
 #include "log/replay/replay.h"
 
-struct options {
+struct replay_options {
     int run; /* 0 for all */
 };
 
@@ -54,7 +54,7 @@ static bool conclude(const struct replay_result *total, size_t runs, bool as_jso
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct replay_options *options = call->options;
     struct log *log = log_open(call->operands[0], LOG_READ, error);
     json_t *runs = log ? log_query(log, "SELECT run, software FROM runs WHERE ?1 IN (0, run)",
                                    json_pack("[i]", options->run), error)
@@ -83,10 +83,10 @@ const struct command command_replay = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"run", FIELD_OF(struct options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
+            {"run", FIELD_OF(struct replay_options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
              .unit = "N", .help = "only this run"},
             {0},
         },
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct replay_options),
     .run = run,
 };

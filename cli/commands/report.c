@@ -5,7 +5,7 @@
 #include "common/print/output.h"
 #include "console/review/report.h"
 
-struct options {
+struct report_options {
     char out[PATH_MAX];
     int run;
     char title[160];
@@ -13,7 +13,7 @@ struct options {
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct report_options *options = call->options;
     struct log *log = log_open(call->operands[0], LOG_READ, error);
     char *page = log ? report_write(log, options->run, options->title, error) : NULL;
     FILE *stream = page ? file_create(options->out, error) : NULL;
@@ -39,14 +39,14 @@ const struct command command_report = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"out", FIELD_OF(struct options, out, FIELD_PATH), .required = true,
+            {"out", FIELD_OF(struct report_options, out, FIELD_PATH), .required = true,
              .unit = "FILE.html", .help = "where to write it"},
-            {"run", FIELD_OF(struct options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
+            {"run", FIELD_OF(struct report_options, run, FIELD_INTEGER), .min = 1, .max = INT_MAX,
              .unit = "N", .help = "one run (default the whole campaign)"},
-            {"title", FIELD_OF(struct options, title, FIELD_TEXT), .unit = "TEXT",
+            {"title", FIELD_OF(struct report_options, title, FIELD_TEXT), .unit = "TEXT",
              .help = "its heading"},
             {0},
         },
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct report_options),
     .run = run,
 };

@@ -10,14 +10,15 @@
 
 #define RECONNECT_S 30.0
 
-struct options {
+struct status_options {
     struct boat_address address;
     bool watch;
     bool no_heartbeat;
     bool detail;
 };
 
-static json_t *ask_status(struct client *client, const struct options *options, struct error *error)
+static json_t *ask_status(struct client *client, const struct status_options *options,
+                          struct error *error)
 {
     return client_request(client, "status", json_pack("{s:b}", "detail", options->detail), error);
 }
@@ -29,7 +30,7 @@ static bool send_heartbeat(struct client *client, struct error *error)
     return reply != NULL;
 }
 
-static json_t *poll_status(struct client *client, const struct options *options,
+static json_t *poll_status(struct client *client, const struct status_options *options,
                            struct error *error)
 {
     return client && (options->no_heartbeat || send_heartbeat(client, error))
@@ -38,7 +39,8 @@ static json_t *poll_status(struct client *client, const struct options *options,
 }
 
 /* The shore link must outlast a restart of coxd, and being dropped from a crowd of clients. */
-static json_t *reconnect(struct client **client, const struct options *options, struct error *error)
+static json_t *reconnect(struct client **client, const struct status_options *options,
+                         struct error *error)
 {
     fprintf(stderr, "%s; trying again for %.0f s\n", error->message, RECONNECT_S);
     json_t *status = NULL;
@@ -55,7 +57,7 @@ static json_t *reconnect(struct client **client, const struct options *options, 
 /* It ends only when the daemon stays away, or the reader goes. */
 static bool watch(struct client **client, const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct status_options *options = call->options;
     if (!options->no_heartbeat) {
         fputs(
             "This is now the shore link. If it ends while the boat is armed, even by Ctrl-C, the\n"
@@ -98,7 +100,7 @@ static bool show_once(struct client *client, const struct invocation *call, stru
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct status_options *options = call->options;
     struct client *client = boat_connect(&options->address, error);
     const bool done =
         client && (options->watch ? watch(&client, call, error) : show_once(client, call, error));
@@ -115,15 +117,15 @@ const struct command command_status = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"watch", FIELD_OF(struct options, watch, FIELD_BOOLEAN),
+            {"watch", FIELD_OF(struct status_options, watch, FIELD_BOOLEAN),
              .help = "go on, with a line a second and every event"},
-            {"no-heartbeat", FIELD_OF(struct options, no_heartbeat, FIELD_BOOLEAN),
+            {"no-heartbeat", FIELD_OF(struct status_options, no_heartbeat, FIELD_BOOLEAN),
              .help = "watch without being the shore link"},
-            {"detail", FIELD_OF(struct options, detail, FIELD_BOOLEAN),
+            {"detail", FIELD_OF(struct status_options, detail, FIELD_BOOLEAN),
              .help = "add the route, the mission and the targets to the JSON"},
-            BOAT_ADDRESS_FIELDS(struct options, address),
+            BOAT_ADDRESS_FIELDS(struct status_options, address),
             {0},
         },
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct status_options),
     .run = run,
 };

@@ -10,7 +10,7 @@
 #define MAX_SEEDS 1000
 #define MAX_TRAINING_FILES 1000
 
-struct options {
+struct sweep_options {
     char out[PATH_MAX];
     int seeds;
     int steps;
@@ -18,13 +18,13 @@ struct options {
 };
 
 static const struct field option_fields[] = {
-    {"out", FIELD_OF(struct options, out, FIELD_PATH), .required = true, .unit = "FOLDER",
+    {"out", FIELD_OF(struct sweep_options, out, FIELD_PATH), .required = true, .unit = "FOLDER",
      .help = "where the policies go"},
-    {"seeds", FIELD_OF(struct options, seeds, FIELD_INTEGER), .min = 1, .max = MAX_SEEDS,
+    {"seeds", FIELD_OF(struct sweep_options, seeds, FIELD_INTEGER), .min = 1, .max = MAX_SEEDS,
      .unit = "N", .help = "how many to try, from --seed on (default 3)"},
-    {"steps", FIELD_OF(struct options, steps, FIELD_INTEGER), .min = 1, .max = 1e9, .unit = "N",
-     .help = "of each run, in place of what its settings say"},
-    SHARD_FIELD(struct options, shard),
+    {"steps", FIELD_OF(struct sweep_options, steps, FIELD_INTEGER), .min = 1, .max = 1e9,
+     .unit = "N", .help = "of each run, in place of what its settings say"},
+    SHARD_FIELD(struct sweep_options, shard),
     {0},
 };
 
@@ -34,11 +34,11 @@ static size_t count_settings(const struct invocation *call)
 }
 
 /* Every file comes once before any comes twice, so that a bad one is found early. */
-static struct entrant entrant_for(const struct invocation *call, size_t job)
+static struct sweep_run sweep_run_for(const struct invocation *call, size_t job)
 {
-    const struct options *options = call->options;
+    const struct sweep_options *options = call->options;
     const size_t settings = count_settings(call);
-    return (struct entrant){
+    return (struct sweep_run){
         .agent = call->operands[0],
         .training_path = call->operand_count > 1 ? call->operands[1 + job % settings] : NULL,
         .folder = options->out,
@@ -53,12 +53,12 @@ static bool identify(const struct invocation *call, struct shard *shard, struct 
     json_t *names = json_object();
     bool known = true;
     for (size_t job = 0; known && job < count_settings(call); job++) {
-        const struct entrant entrant = entrant_for(call, job);
+        const struct sweep_run run = sweep_run_for(call, job);
         char name[NAME_MAX];
-        entrant_name(&entrant, name);
+        sweep_run_name(&run, name);
         known = (!json_object_get(names, name) ||
                  error_input(error, "two training files are called %s; rename one", name)) &&
-                entrant_identify(&entrant, shard->identity, error);
+                sweep_run_identify(&run, shard->identity, error);
         json_object_set_new(names, name, json_true());
     }
     shard_identify_json(shard->identity, names);
@@ -69,9 +69,9 @@ static bool train_all(const struct invocation *call, const struct shard *shard, 
                       struct error *error)
 {
     for (size_t place = 0; place < shard_size(shard); place++) {
-        const struct entrant entrant = entrant_for(call, shard_job(shard, place));
+        const struct sweep_run run = sweep_run_for(call, shard_job(shard, place));
         fprintf(stderr, "Run %zu of %zu\n", place + 1, shard_size(shard));
-        json_t *result = entrant_train(&entrant, error);
+        json_t *result = sweep_run_train(&run, error);
         if (!result) {
             return false;
         }
@@ -86,7 +86,7 @@ static bool train_all(const struct invocation *call, const struct shard *shard, 
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct sweep_options *options = call->options;
     const size_t jobs = count_settings(call) * (size_t)options->seeds;
     struct shard shard;
     if (!shard_open(&shard, "sweep", jobs, options->shard, error) ||
@@ -99,7 +99,7 @@ static bool run(const struct invocation *call, struct error *error)
     json_t *results = json_array();
     const bool trained = train_all(call, &shard, results, error);
     if (trained && !shard.given) {
-        standings_print(results, call->json);
+        sweep_results_print(results, call->json);
     }
     json_decref(results);
     return trained;
@@ -116,7 +116,7 @@ const struct command command_sweep = {
     .max_operands = 1 + MAX_TRAINING_FILES,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = option_fields,
-    .defaults = &(const struct options){.seeds = 3},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct sweep_options){.seeds = 3},
+    .options_size = sizeof(struct sweep_options),
     .run = run,
 };

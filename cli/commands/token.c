@@ -4,14 +4,14 @@
 #include "common/print/output.h"
 #include "console/access/tokens.h"
 
-struct options {
+struct token_options {
     struct keys keys;
     bool operator_role;
 };
 
 static bool run_add(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct token_options *options = call->options;
     const char *name = call->operands[0];
     const enum role role = options->operator_role ? ROLE_OPERATOR : ROLE_VIEWER;
     char token[TOKEN_SIZE];
@@ -33,7 +33,7 @@ static bool run_add(const struct invocation *call, struct error *error)
 
 static bool run_list(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct token_options *options = call->options;
     json_t *tokens = tokens_read(&options->keys, error);
     const char *name = NULL;
     json_t *entry = NULL;
@@ -51,11 +51,11 @@ static bool run_list(const struct invocation *call, struct error *error)
 
 static bool run_remove(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct token_options *options = call->options;
     return tokens_remove(&options->keys, call->operands[0], error);
 }
 
-static const struct field plain_fields[] = {KEYS_FIELD(struct options, keys.folder), {0}};
+static const struct field plain_fields[] = {KEYS_FIELD(struct token_options, keys.folder), {0}};
 
 #define ONE_NAME .operands = "NAME", .min_operands = 1, .max_operands = 1
 
@@ -69,12 +69,12 @@ const struct command command_token_add = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"operator", FIELD_OF(struct options, operator_role, FIELD_BOOLEAN),
+            {"operator", FIELD_OF(struct token_options, operator_role, FIELD_BOOLEAN),
              .help = "may command the boat; otherwise only watch and read"},
-            KEYS_FIELD(struct options, keys.folder),
+            KEYS_FIELD(struct token_options, keys.folder),
             {0},
         },
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct token_options),
     .run = run_add,
 };
 
@@ -84,7 +84,7 @@ const struct command command_token_list = {
     .example = "sudo -u coxswain cox token list",
     .shared = CLI_JSON,
     .options = plain_fields,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct token_options),
     .run = run_list,
 };
 
@@ -94,6 +94,6 @@ const struct command command_token_remove = {
     .example = "sudo -u coxswain cox token remove ana",
     ONE_NAME,
     .options = plain_fields,
-    .options_size = sizeof(struct options),
+    .options_size = sizeof(struct token_options),
     .run = run_remove,
 };

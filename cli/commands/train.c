@@ -12,7 +12,7 @@
 #include "evolution/train/policy_history.h"
 #include "evolution/train/training.h"
 
-struct options {
+struct train_options {
     char out[PATH_MAX];
     char training[PATH_MAX];
     int steps;
@@ -21,15 +21,15 @@ struct options {
 };
 
 static const struct field option_fields[] = {
-    {"out", FIELD_OF(struct options, out, FIELD_PATH), .unit = "FILE",
+    {"out", FIELD_OF(struct train_options, out, FIELD_PATH), .unit = "FILE",
      .help = "the policy to write (default AGENT.policy)"},
-    {"steps", FIELD_OF(struct options, steps, FIELD_INTEGER), .min = 1, .max = 1e9, .unit = "N",
-     .help = "train for this many, and to the end of the episodes then under way"},
-    {"training", FIELD_OF(struct options, training, FIELD_PATH), .unit = "FILE",
+    {"steps", FIELD_OF(struct train_options, steps, FIELD_INTEGER), .min = 1, .max = 1e9,
+     .unit = "N", .help = "train for this many, and to the end of the episodes then under way"},
+    {"training", FIELD_OF(struct train_options, training, FIELD_PATH), .unit = "FILE",
      .help = "settings that differ from config/training/AGENT.yaml"},
-    {"threads", FIELD_OF(struct options, threads, FIELD_INTEGER), .min = 1,
+    {"threads", FIELD_OF(struct train_options, threads, FIELD_INTEGER), .min = 1,
      .max = PARALLEL_MAX_THREADS, .unit = "N", .help = "default: one for each core"},
-    {"resume", FIELD_OF(struct options, resume, FIELD_BOOLEAN),
+    {"resume", FIELD_OF(struct train_options, resume, FIELD_BOOLEAN),
      .help = "go on from the checkpoint that an interrupted run left"},
     {0},
 };
@@ -77,7 +77,7 @@ static bool train(struct training *training, double steps, const char *curves_pa
 static void report(const struct invocation *call, const struct training *training,
                    const char *curves_path)
 {
-    const char *path = ((const struct options *)call->options)->out;
+    const char *path = ((const struct train_options *)call->options)->out;
     const struct trainer_counts *counts = training_counts(training);
     const double seconds = training_elapsed_s(training);
     const double rate = (double)counts->updates / seconds;
@@ -100,7 +100,7 @@ static void report(const struct invocation *call, const struct training *trainin
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    struct options *options = call->options;
+    struct train_options *options = call->options;
     const enum method method = method_find(call->operands[0]);
     if (method == METHOD_COUNT) {
         return error_input(error, "no agent is called '%s'; there are ddpg, d3qn and ppo",
@@ -109,7 +109,7 @@ static bool run(const struct invocation *call, struct error *error)
     if (!options->out[0]) {
         text_format(options->out, PATH_MAX, "%s.policy", method_name(method));
     }
-    if (!roster_may_write(options->out, call->config.policy, error)) {
+    if (!policy_history_may_write(options->out, call->config.policy, error)) {
         return false;
     }
     struct recipe recipe;
@@ -161,7 +161,7 @@ const struct command command_train = {
     .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = option_fields,
-    .defaults = &(const struct options){.steps = 0},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct train_options){.steps = 0},
+    .options_size = sizeof(struct train_options),
     .run = run,
 };

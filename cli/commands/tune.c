@@ -11,7 +11,7 @@
 
 #define KERNEL_FROM_DATA (GP_SQUARED_EXPONENTIAL + 1)
 
-struct options {
+struct tune_options {
     char space[PATH_MAX];
     char svg[PATH_MAX];
     enum search_method search;
@@ -130,7 +130,7 @@ static bool draw(const struct space *space, const struct trials *trials,
 
 static bool run(const struct invocation *call, struct error *error)
 {
-    const struct options *options = call->options;
+    const struct tune_options *options = call->options;
     struct space space;
     struct trials trials;
     if (!read_space(&space, options->space, error) ||
@@ -180,18 +180,18 @@ const struct command command_tune = {
     .shared = CLI_JSON | CLI_SEED,
     .options =
         (const struct field[]){
-            {"space", FIELD_OF(struct options, space, FIELD_PATH), .required = true, .unit = "FILE",
-             .help = "the parameters and their hard bounds"},
-            {"svg", FIELD_OF(struct options, svg, FIELD_PATH), .unit = "FILE.svg",
+            {"space", FIELD_OF(struct tune_options, space, FIELD_PATH), .required = true,
+             .unit = "FILE", .help = "the parameters and their hard bounds"},
+            {"svg", FIELD_OF(struct tune_options, svg, FIELD_PATH), .unit = "FILE.svg",
              .help = "draw the modelled score"},
-            {"search", FIELD_OF(struct options, search, FIELD_CHOICE),
+            {"search", FIELD_OF(struct tune_options, search, FIELD_CHOICE),
              .choices = search_method_names, .unit = "NAME", .help = "genetic (default) or grid"},
-            {"kernel", FIELD_OF(struct options, kernel, FIELD_CHOICE),
+            {"kernel", FIELD_OF(struct tune_options, kernel, FIELD_CHOICE),
              .choices = (const char *const[]){"matern", "squared-exponential", "auto", NULL},
              .unit = "NAME", .help = "matern, squared-exponential or auto (default)"},
             {0},
         },
-    .defaults = &(const struct options){.kernel = KERNEL_FROM_DATA},
-    .options_size = sizeof(struct options),
+    .defaults = &(const struct tune_options){.kernel = KERNEL_FROM_DATA},
+    .options_size = sizeof(struct tune_options),
     .run = run,
 };

@@ -236,7 +236,7 @@ static bool load_config(const struct parser *parser, struct config *config, stru
 {
     const struct shared_options *shared = &parser->shared;
     return config_read(config, shared->config[0] ? shared->config : NULL, error) &&
-           (!shared->params[0] || set_file_read(shared->params, &config->params, error)) &&
+           (!shared->params[0] || params_file_read(shared->params, &config->params, error)) &&
            config_amend(config, parser->assignments, parser->assignment_count, error);
 }
 

@@ -5,13 +5,13 @@
 #define FILE_FORMAT "coxswain-parameters"
 #define FILE_VERSION 1
 
-json_t *set_file_to_json(const struct params *params, uint32_t version)
+json_t *params_file_to_json(const struct params *params, uint32_t version)
 {
     return json_pack("{s:s, s:i, s:I, s:o}", "format", FILE_FORMAT, "version", FILE_VERSION, "set",
                      (json_int_t)version, "parameters", params_to_json(params));
 }
 
-bool set_file_read(const char *path, struct params *params, struct error *error)
+bool params_file_read(const char *path, struct params *params, struct error *error)
 {
     json_t *file = text_file_read_json(path, error);
     if (!file) {

@@ -6,7 +6,7 @@
 #include "common/params.h"
 
 /* For the caller to release. */
-json_t *set_file_to_json(const struct params *params, uint32_t version);
+json_t *params_file_to_json(const struct params *params, uint32_t version);
 
 /* The file's values go over those in `params`. */
-bool set_file_read(const char *path, struct params *params, struct error *error);
+bool params_file_read(const char *path, struct params *params, struct error *error);

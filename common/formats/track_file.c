@@ -30,7 +30,7 @@ static void print_time(FILE *stream, double utc_s)
     fprintf(stream, "%s.%03lldZ", text, milliseconds % 1000);
 }
 
-void track_begin_gpx(FILE *stream, const char *element, const char *name)
+void track_file_begin_gpx(FILE *stream, const char *element, const char *name)
 {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gpx version=\"1.1\" "
@@ -43,7 +43,7 @@ void track_begin_gpx(FILE *stream, const char *element, const char *name)
 static void write_gpx(FILE *stream, const char *name, const struct track_point *points,
                       size_t count)
 {
-    track_begin_gpx(stream, "trk", name);
+    track_file_begin_gpx(stream, "trk", name);
     fputs("<trkseg>\n", stream);
     for (const struct track_point *point = points; point < points + count; point++) {
         if (!geo_point_valid(point->position)) {
@@ -91,7 +91,7 @@ static void append_position(json_t *line, double lat_deg, double lon_deg)
     json_array_append_new(line, json_pack("[ff]", lon_deg, lat_deg));
 }
 
-json_t *track_geometry(const struct geo_point *points, size_t count)
+json_t *track_file_geometry(const struct geo_point *points, size_t count)
 {
     json_t *lines = json_pack("[[]]");
     json_t *line = json_array_get(lines, 0);
@@ -120,7 +120,7 @@ json_t *track_geometry(const struct geo_point *points, size_t count)
     return geometry;
 }
 
-void track_print_json(FILE *stream, json_t *value)
+void track_file_print_json(FILE *stream, json_t *value)
 {
     json_dumpf(memory_require(value), stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
     fputc('\n', stream);
@@ -139,14 +139,15 @@ static void write_geojson(FILE *stream, const char *name, const struct track_poi
     }
     char plain[NAME_SIZE];
     quote_plain(plain, sizeof plain, name);
-    track_print_json(stream, json_pack("{sss[{sss{ss}so}]}", "type", "FeatureCollection",
-                                       "features", "type", "Feature", "properties", "name", plain,
-                                       "geometry", track_geometry(positions, valid)));
+    track_file_print_json(stream,
+                          json_pack("{sss[{sss{ss}so}]}", "type", "FeatureCollection", "features",
+                                    "type", "Feature", "properties", "name", plain, "geometry",
+                                    track_file_geometry(positions, valid)));
     free(positions);
 }
 
-void track_write(FILE *stream, enum track_format format, const char *name,
-                 const struct track_point *points, size_t count)
+void track_file_write(FILE *stream, enum track_format format, const char *name,
+                      const struct track_point *points, size_t count)
 {
     switch (format) {
     case TRACK_GPX:

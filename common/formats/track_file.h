@@ -24,15 +24,15 @@ struct track_point {
 
 /* Points without a valid position are left out. The name may be any text. A failed write shows in
  * the stream's error flag. */
-void track_write(FILE *stream, enum track_format format, const char *name,
-                 const struct track_point *points, size_t count);
+void track_file_write(FILE *stream, enum track_format format, const char *name,
+                      const struct track_point *points, size_t count);
 
 /* A GeoJSON LineString, for the caller to release. A line that crosses the antimeridian is cut
  * there into a MultiLineString, since map programs would draw it round the world. */
-json_t *track_geometry(const struct geo_point *points, size_t count);
+json_t *track_file_geometry(const struct geo_point *points, size_t count);
 
 /* Prints a JSON value with enough digits for its positions, and releases it. */
-void track_print_json(FILE *stream, json_t *value);
+void track_file_print_json(FILE *stream, json_t *value);
 
 /* The start of a GPX 1.1 file, up to the name of its "trk" or "rte" element. */
-void track_begin_gpx(FILE *stream, const char *element, const char *name);
+void track_file_begin_gpx(FILE *stream, const char *element, const char *name);

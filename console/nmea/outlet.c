@@ -9,7 +9,7 @@
 #include "daemon/workers/monitor.h"
 
 #define MAX_LISTENERS 16
-#define BEATS_PER_BULLETIN 2
+#define BEATS_PER_SENDING 2
 #define BULLETINS_PER_DETAILS 10
 #define STALE_S 2.0
 
@@ -61,14 +61,14 @@ static void *publish(void *argument)
     uint64_t beat = 0;
     json_t *status = NULL;
     for (size_t count = 0; (status = feed_next(outlet->feed, &beat)); count++) {
-        if (count % BEATS_PER_BULLETIN == 0) {
+        if (count % BEATS_PER_SENDING == 0) {
             const bool with_details =
-                admit_listeners(outlet) || count / BEATS_PER_BULLETIN % BULLETINS_PER_DETAILS == 0;
+                admit_listeners(outlet) || count / BEATS_PER_SENDING % BULLETINS_PER_DETAILS == 0;
             char *text = NULL;
             size_t size = 0;
             FILE *stream = memory_require(open_memstream(&text, &size));
             if (feed_clock_s(outlet->feed) - json_measure_at(status, "seen_s") < STALE_S) {
-                bulletin_write(stream, status, clock_utc_s(), with_details);
+                status_sentences_write(stream, status, clock_utc_s(), with_details);
             }
             fclose(stream);
             broadcast(outlet, text, size);

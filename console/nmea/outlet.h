@@ -1,4 +1,5 @@
-/* Sends a bulletin of NMEA 0183 once a second. It reads nothing, and waits for no listener. */
+/* Sends the boat's status as NMEA 0183 once a second. It reads nothing, and waits for no listener.
+ */
 #pragma once
 
 #include "console/server/feed.h"

@@ -81,7 +81,7 @@ static void write_route(FILE *stream, const json_t *points)
     }
 }
 
-void bulletin_write(FILE *stream, const json_t *status, double utc_s, bool with_details)
+void status_sentences_write(FILE *stream, const json_t *status, double utc_s, bool with_details)
 {
     const json_t *own = json_object_get(status, "own");
     if (!isnan(angle_at(own, "heading_deg"))) {

@@ -7,4 +7,4 @@
 
 /* Own position and heading, and the targets. `with_details` adds what seldom changes: the route
  * and the targets' names. Nothing is said of what the boat does not know. */
-void bulletin_write(FILE *stream, const json_t *status, double utc_s, bool with_details);
+void status_sentences_write(FILE *stream, const json_t *status, double utc_s, bool with_details);

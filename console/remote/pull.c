@@ -45,7 +45,7 @@ static bool may_retry(const struct pull *pull, int failures)
 static bool pull_pieces(struct pull *pull, struct log *log, struct progress *progress,
                         struct error *error)
 {
-    struct copy_cursor cursor = {.size = FIRST_SIZE, .ledger_only = pull->ledger_only};
+    struct copy_cursor cursor = {.size = FIRST_SIZE, .sets_only = pull->sets_only};
     struct copy_outlook outlook = {.more = true};
     double most_steps = 1;
     for (int failures = 0; outlook.more;) {

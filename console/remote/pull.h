@@ -7,7 +7,7 @@
 struct pull {
     struct uplink *link;
     const char *path;
-    bool ledger_only;
+    bool sets_only;
     int retries; /* after a break, how many times in a row to try again */
     size_t wire_size;
 };

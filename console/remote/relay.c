@@ -84,7 +84,7 @@ static json_t *relay_command(struct relay *relay, json_t *request, struct error 
 }
 
 /* The copy has the log's records without its steps. It is kept, so that it is fetched once. */
-static json_t *relay_ledger(struct relay *relay, struct error *error)
+static json_t *relay_sets(struct relay *relay, struct error *error)
 {
     unsigned char digest[crypto_generichash_BYTES_MIN];
     char name[2 * sizeof digest + 1];
@@ -97,7 +97,7 @@ static json_t *relay_ledger(struct relay *relay, struct error *error)
     }
     text_append(path, sizeof path, "%s.db",
                 sodium_bin2hex(name, sizeof name, digest, sizeof digest));
-    struct pull pull = {.link = relay->link, .path = path, .ledger_only = true};
+    struct pull pull = {.link = relay->link, .path = path, .sets_only = true};
     bool pulled = pull_log(&pull, error);
     /* That address now leads to another boat, or to a new log. */
     if (!pulled && error->kind == ERROR_INPUT && unlink(path) == 0) {
@@ -117,9 +117,9 @@ static json_t *answer(struct relay *relay, json_t *request, struct error *error)
         error_set(error, ERROR_INPUT, "this runs only aboard, beside coxd");
         return NULL;
     }
-    return strcmp(name, "status") == 0              ? relay_status(relay, request, error)
-           : strcmp(name, BOAT_LEDGER_REQUEST) == 0 ? relay_ledger(relay, error)
-                                                    : relay_command(relay, request, error);
+    return strcmp(name, "status") == 0            ? relay_status(relay, request, error)
+           : strcmp(name, BOAT_SETS_REQUEST) == 0 ? relay_sets(relay, error)
+                                                  : relay_command(relay, request, error);
 }
 
 void relay_serve(const char *url)
@@ -129,16 +129,16 @@ void relay_serve(const char *url)
     randombytes_buf(bytes, sizeof bytes);
     sodium_bin2hex(relay.sender, sizeof relay.sender, bytes, sizeof bytes);
 
-    struct lines lines = {.socket = STDIN_FILENO};
+    struct json_stream lines = {.socket = STDIN_FILENO};
     struct error error;
     json_t *request = NULL;
-    for (bool open = true; open && (request = lines_receive(&lines, &error));) {
+    for (bool open = true; open && (request = json_stream_receive(&lines, &error));) {
         json_t *reply = answer(&relay, request, &error);
         reply = reply ? reply : protocol_refusal(relay.code, &error);
-        open = lines_send(&lines, reply, &error);
+        open = json_stream_send(&lines, reply, &error);
         json_decref(reply);
         json_decref(request);
     }
-    lines_release(&lines);
+    json_stream_release(&lines);
     uplink_close(relay.link);
 }

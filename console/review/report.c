@@ -98,7 +98,7 @@ static bool print_approvals(FILE *page, struct log *log, struct error *error)
     for (size_t index = 0; read && index < json_array_size(rows); index++) {
         json_t *row = json_array_get(rows, index);
         struct params after = before;
-        read = ledger_read(log, (uint32_t)json_integer_at(row, "version"), &after, error);
+        read = log_sets_read(log, (uint32_t)json_integer_at(row, "version"), &after, error);
         json_object_set_new(row, "changes", describe_changes(&before, &after));
         before = after;
     }
@@ -118,7 +118,7 @@ static bool print_sets(FILE *page, struct log *log, struct error *error)
         {"Mean score", "mean_score", PAGE_NUMBER, 1, 0},
         {0},
     };
-    json_t *sets = sets_list(&(struct registry){.log = log}, 0, error);
+    json_t *sets = sets_list(&(struct set_store){.log = log}, 0, error);
     if (json_array_size(sets) > 1) {
         page_table(page, "Parameter sets", columns, sets, LISTED_ROWS);
     }

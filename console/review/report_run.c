@@ -11,7 +11,7 @@
 #define MINUTE_S 60.0
 
 /* A run's series, in the plane. */
-struct course {
+struct run_track {
     struct geo_plane plane;
     struct chart_box box;
     size_t count;
@@ -30,7 +30,7 @@ static struct geo_point position_of(const json_t *row, const char *lat, const ch
 }
 
 /* False if the boat never had a position. */
-static bool lay_course(struct course *course, const json_t *series, const struct chart *chart)
+static bool lay_course(struct run_track *course, const json_t *series, const struct chart *chart)
 {
     bool laid = false;
     course->box = MAP_EMPTY_BOX;
@@ -51,7 +51,7 @@ static bool lay_course(struct course *course, const json_t *series, const struct
     return laid;
 }
 
-static void draw_course(struct map *map, const struct course *course)
+static void draw_course(struct map *map, const struct run_track *course)
 {
     for (size_t start = 0, end = 0; start < course->count; start = end + 1) {
         for (end = start; end < course->count && !isnan(course->points[end].x); end++) {
@@ -110,7 +110,7 @@ static bool print_map(struct svg *svg, struct log *log, const json_t *run, const
         "SELECT target, lat, lon FROM targets WHERE run = ?1 AND lat + lon NOTNULL AND step / 20 % "
         "(1 + (SELECT max(step) FROM targets WHERE run = ?1) / 20 / ?2) = 0 ORDER BY target, step",
         json_pack("[O, i]", number, TRAFFIC_LISTS), error);
-    struct course *course = memory_new(1, sizeof *course);
+    struct run_track *course = memory_new(1, sizeof *course);
     if (traffic && lay_course(course, series, chart)) {
         struct map map;
         svg_begin(svg, PAGE_WIDTH, MAP_HEIGHT + LEGEND_HEIGHT, "The track");

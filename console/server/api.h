@@ -31,4 +31,4 @@ exchange_handler trials_list, trials_run, trials_series, trials_moment, trials_c
     trials_present_chart, trials_report, trials_piece;
 
 /* What surface_get keeps between requests. NULL is allowed. */
-void surface_release(struct survey *survey);
+void surface_release(struct surface_cache *survey);

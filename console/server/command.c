@@ -19,7 +19,7 @@ static json_t *forward(struct exchange *exchange, struct client *client, json_t 
                        struct error *error)
 {
     json_object_update_new(message, json_pack("{s:i, s:s, s:s}", "protocol", PROTOCOL_VERSION, "by",
-                                              REGISTRY_OPERATOR, "author", exchange->who.name));
+                                              SET_STORE_OPERATOR, "author", exchange->who.name));
     return client_request(client, json_text(message, "request"), json_incref(message), error);
 }
 
@@ -42,13 +42,13 @@ static json_t *acknowledge(struct exchange *exchange, struct client *client, jso
 static bool name_previous_baseline(struct exchange *exchange, struct client *client,
                                    json_t *message, struct error *error)
 {
-    struct registry registry = {.client = client};
+    struct set_store store = {.client = client};
     json_t *status = client_request(client, "status", NULL, error);
-    registry_follow(&registry, status);
+    set_store_follow(&store, status);
     json_decref(status);
     uint32_t version = 0;
-    return status && (registry.log = exchange_log(exchange, error)) &&
-           sets_previous_baseline(&registry, &version, error) &&
+    return status && (store.log = exchange_log(exchange, error)) &&
+           sets_previous_baseline(&store, &version, error) &&
            json_object_set_new(message, "version", json_integer(version)) == 0;
 }
 

@@ -29,5 +29,5 @@ struct console {
     sem_t heavy_jobs;
     atomic_int streams[ROLE_OPERATOR + 1];
     pthread_mutex_t surveying; /* guards the survey */
-    struct survey *survey;
+    struct surface_cache *survey;
 };

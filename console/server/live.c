@@ -44,7 +44,7 @@ bool live_status(struct exchange *exchange, struct error *error)
     return exchange_send_json(exchange, status);
 }
 
-struct stream {
+struct live_stream {
     const struct exchange *exchange;
     atomic_int *count;
     uint64_t beat;
@@ -57,7 +57,7 @@ struct stream {
     size_t offset;
 };
 
-static void compress_event(struct stream *stream)
+static void compress_event(struct live_stream *stream)
 {
     z_stream *gzip = &stream->gzip;
     const size_t room = deflateBound(gzip, stream->size) + FLUSH_BYTES;
@@ -73,7 +73,7 @@ static void compress_event(struct stream *stream)
 }
 
 /* False once the console is closing, or the token has been withdrawn. */
-static bool prepare_event(struct stream *stream)
+static bool prepare_event(struct live_stream *stream)
 {
     struct feed *feed = stream->exchange->console->feed;
     json_t *status =
@@ -103,7 +103,7 @@ static bool prepare_event(struct stream *stream)
 static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_t room)
 {
     (void)position;
-    struct stream *stream = context;
+    struct live_stream *stream = context;
     if (stream->offset == stream->size && !prepare_event(stream)) {
         return MHD_CONTENT_READER_END_WITH_ERROR;
     }
@@ -116,7 +116,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 
 static void end_stream(void *context)
 {
-    struct stream *stream = context;
+    struct live_stream *stream = context;
     --*stream->count;
     if (stream->compressed) {
         deflateEnd(&stream->gzip);
@@ -140,8 +140,8 @@ bool live_stream(struct exchange *exchange, struct error *error)
     setsockopt(link, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int));
     setsockopt(link, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 
-    struct stream *stream = memory_new(1, sizeof *stream);
-    *stream = (struct stream){.exchange = exchange, .count = count};
+    struct live_stream *stream = memory_new(1, sizeof *stream);
+    *stream = (struct live_stream){.exchange = exchange, .count = count};
     stream->compressed = exchange_start_gzip(exchange, &stream->gzip);
     exchange->status = MHD_HTTP_OK;
     exchange->response = memory_require(MHD_create_response_from_callback(

@@ -9,18 +9,18 @@
 
 #define LISTED_HISTORY 200
 
-/* A registry that only reads, and lasts as long as the exchange's log. */
-static bool open_registry(struct exchange *exchange, struct registry *registry, struct error *error)
+/* A store that only reads, and lasts as long as the exchange's log. */
+static bool open_store(struct exchange *exchange, struct set_store *store, struct error *error)
 {
     exchange->exact = true;
-    *registry = (struct registry){.log = exchange_log(exchange, error)};
-    if (!registry->log || !ledger_baseline(registry->log, &registry->baseline, error)) {
+    *store = (struct set_store){.log = exchange_log(exchange, error)};
+    if (!store->log || !log_sets_baseline(store->log, &store->baseline, error)) {
         return false;
     }
-    registry->current = registry->baseline;
+    store->current = store->baseline;
     json_t *status = feed_fresh(exchange->console->feed);
     if (json_object_get(status, "params")) {
-        registry_follow(registry, status);
+        set_store_follow(store, status);
     }
     json_decref(status);
     return true;
@@ -61,25 +61,24 @@ bool parameters_list(struct exchange *exchange, struct error *error)
         "SELECT version, state, author, utc_s, note FROM parameter_history WHERE state != 'tried' "
         "AND (state != 'proposed' OR version NOT IN (SELECT version FROM parameter_sets "
         "WHERE origin = 'evolution')) ORDER BY id DESC LIMIT ?";
-    struct registry registry;
-    json_t *sets =
-        open_registry(exchange, &registry, error) ? sets_list(&registry, 0, error) : NULL;
-    json_t *scores = sets ? run_scores(registry.log, error) : NULL;
+    struct set_store store;
+    json_t *sets = open_store(exchange, &store, error) ? sets_list(&store, 0, error) : NULL;
+    json_t *scores = sets ? run_scores(store.log, error) : NULL;
     json_t *history =
-        scores ? log_query(registry.log, changes, json_pack("[i]", LISTED_HISTORY), error) : NULL;
+        scores ? log_query(store.log, changes, json_pack("[i]", LISTED_HISTORY), error) : NULL;
     /* A log may have no set to build on, and no baseline to go back to. */
     struct error none;
     struct params base = exchange->console->config.params;
     uint32_t previous = 0;
     if (history) {
-        sets_read_base(&registry, &base, &none);
-        sets_previous_baseline(&registry, &previous, &none);
-        exchange_send_json(exchange, json_pack("{s:I, s:I, s:I, s:o, s:o, s:O, s:O, s:O}",
-                                               "current", (json_int_t)registry.current, "baseline",
-                                               (json_int_t)registry.baseline, "previous",
-                                               (json_int_t)previous, "fields", describe_fields(),
-                                               "values", params_to_json(&base), "sets", sets,
-                                               "scores", scores, "history", history));
+        sets_read_base(&store, &base, &none);
+        sets_previous_baseline(&store, &previous, &none);
+        exchange_send_json(exchange,
+                           json_pack("{s:I, s:I, s:I, s:o, s:o, s:O, s:O, s:O}", "current",
+                                     (json_int_t)store.current, "baseline",
+                                     (json_int_t)store.baseline, "previous", (json_int_t)previous,
+                                     "fields", describe_fields(), "values", params_to_json(&base),
+                                     "sets", sets, "scores", scores, "history", history));
     }
     json_decref(sets);
     json_decref(scores);
@@ -89,34 +88,35 @@ bool parameters_list(struct exchange *exchange, struct error *error)
 
 /* A set is shown against the baseline, and the baseline against the one before it. Without either,
  * against the set that it was made from. */
-static bool add_changes(json_t *set, const struct registry *registry, uint32_t version,
+static bool add_changes(json_t *set, const struct set_store *store, uint32_t version,
                         struct error *error)
 {
     const uint32_t parent = (uint32_t)json_integer_at(set, "parent");
-    uint32_t from = registry->baseline;
+    uint32_t from = store->baseline;
     if (from == version || from == 0) {
         struct error none;
-        from = from && sets_previous_baseline(registry, &from, &none) ? from : parent;
+        from = from && sets_previous_baseline(store, &from, &none) ? from : parent;
     }
     struct params before = params_default;
     struct params after;
-    return (!from || ledger_read(registry->log, from, &before, error)) &&
-           ledger_read(registry->log, version, &after, error) &&
+    return (!from || log_sets_read(store->log, from, &before, error)) &&
+           log_sets_read(store->log, version, &after, error) &&
            json_object_update_new(set, json_pack("{s:I, s:o, s:o}", "from", (json_int_t)from,
                                                  "changes", changes_to_json(&before, &after),
-                                                 "file", set_file_to_json(&after, version))) == 0;
+                                                 "file", params_file_to_json(&after, version))) ==
+               0;
 }
 
 bool parameters_show(struct exchange *exchange, struct error *error)
 {
-    struct registry registry;
+    struct set_store store;
     uint32_t version = 0;
     json_t *set =
-        open_registry(exchange, &registry, error) &&
-                sets_resolve(&registry, exchange_argument(exchange, "version"), &version, error)
-            ? sets_describe(&registry, version, error)
+        open_store(exchange, &store, error) &&
+                sets_resolve(&store, exchange_argument(exchange, "version"), &version, error)
+            ? sets_describe(&store, version, error)
             : NULL;
-    const bool sent = set && add_changes(set, &registry, version, error) &&
+    const bool sent = set && add_changes(set, &store, version, error) &&
                       exchange_send_json(exchange, json_incref(set));
     json_decref(set);
     return sent;
@@ -124,14 +124,14 @@ bool parameters_show(struct exchange *exchange, struct error *error)
 
 bool parameters_read(struct exchange *exchange, struct error *error)
 {
-    struct registry registry;
+    struct set_store store;
     struct params params = exchange->console->config.params;
     const char *path =
-        open_registry(exchange, &registry, error) ? exchange_upload(exchange, error) : NULL;
+        open_store(exchange, &store, error) ? exchange_upload(exchange, error) : NULL;
     if (path) {
-        sets_read_base(&registry, &params, &(struct error){0});
+        sets_read_base(&store, &params, &(struct error){0});
     }
-    return path && set_file_read(path, &params, error) && params_check(&params, error) &&
+    return path && params_file_read(path, &params, error) && params_check(&params, error) &&
            exchange_send_json(exchange, params_to_json(&params));
 }
 
@@ -141,5 +141,5 @@ bool parameters_write(struct exchange *exchange, struct error *error)
     struct params params = params_default;
     exchange->exact = true;
     return values && params_from_json(&params, values, error) && params_check(&params, error) &&
-           exchange_send_json(exchange, set_file_to_json(&params, 0));
+           exchange_send_json(exchange, params_file_to_json(&params, 0));
 }

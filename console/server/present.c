@@ -18,7 +18,7 @@ static bool read_last_run(struct exchange *exchange, struct chart **chart, struc
     const json_int_t run = json_integer_at(row, "run");
     const uint32_t version = (uint32_t)json_integer_at(row, "version");
     json_decref(rows);
-    return rows && (!run || (ledger_read(log, version, params, error) &&
+    return rows && (!run || (log_sets_read(log, version, params, error) &&
                              run_chart(log, run, chart, error)));
 }
 

@@ -13,10 +13,10 @@
 
 /* The fit is kept until the log has moved on. Its priors take seconds to rehearse, so they are kept
  * for as long as the baseline and the policy last. */
-struct survey {
+struct surface_cache {
     struct params baseline;
     struct evolution_settings settings;
-    struct replay_outfit outfit;
+    struct replay_setup logged;
     struct simulator simulator;
     struct rehearsal rehearsal;
 
@@ -27,12 +27,12 @@ struct survey {
     struct genome incumbent;
 };
 
-void surface_release(struct survey *survey)
+void surface_release(struct surface_cache *survey)
 {
     if (survey) {
         surrogate_destroy(survey->surrogate);
         evolution_destroy(survey->evolution);
-        replay_release_outfit(&survey->outfit);
+        replay_release_setup(&survey->logged);
         json_decref(survey->basis);
         free(survey);
     }
@@ -43,33 +43,33 @@ static uint32_t baseline_of(const json_t *basis)
     return (uint32_t)json_integer_at(basis, "baseline");
 }
 
-static bool equip(struct survey *survey, struct log *log, const json_t *basis, const char *vessel,
-                  struct error *error)
+static bool equip(struct surface_cache *survey, struct log *log, const json_t *basis,
+                  const char *vessel, struct error *error)
 {
-    if (!ledger_read(log, baseline_of(basis), &survey->baseline, error) ||
+    if (!log_sets_read(log, baseline_of(basis), &survey->baseline, error) ||
         !evolution_settings_read(&survey->settings, vessel, &survey->baseline, error) ||
-        !replay_read_outfit(log, json_integer_at(basis, "run"), &survey->outfit, error)) {
+        !replay_read_setup(log, json_integer_at(basis, "run"), &survey->logged, error)) {
         return false;
     }
     survey->simulator = (struct simulator){.settings = &survey->settings,
                                            .baseline = &survey->baseline,
-                                           .policy = survey->outfit.policy};
+                                           .policy = survey->logged.policy};
     survey->rehearsal = simulator_rehearsal(&survey->simulator);
     return true;
 }
 
-static bool fit(struct survey *survey, struct log *log, json_t *basis, struct error *error)
+static bool fit(struct surface_cache *survey, struct log *log, json_t *basis, struct error *error)
 {
     struct evolution *evolution = evolution_create(
         &(struct evolution_setup){&survey->settings, survey->baseline, &survey->rehearsal, SEED});
-    const struct steward steward = {&(struct registry){.log = log},
-                                    &survey->settings,
-                                    evolution,
-                                    baseline_of(basis),
-                                    json_text(basis, "host"),
-                                    json_integer_at(basis, "simulated") != 0,
-                                    survey->outfit.policy};
-    if (!steward_resume(&steward, json_integer_at(basis, "leg"), error)) {
+    const struct engine_log engine_log = {&(struct set_store){.log = log},
+                                          &survey->settings,
+                                          evolution,
+                                          baseline_of(basis),
+                                          json_text(basis, "host"),
+                                          json_integer_at(basis, "simulated") != 0,
+                                          survey->logged.policy};
+    if (!engine_log_resume(&engine_log, json_integer_at(basis, "leg"), error)) {
         evolution_destroy(evolution);
         return false;
     }
@@ -90,7 +90,7 @@ static bool fit(struct survey *survey, struct log *log, json_t *basis, struct er
 
 static bool follow(struct console *console, struct log *log, json_t *basis, struct error *error)
 {
-    struct survey *survey = console->survey;
+    struct surface_cache *survey = console->survey;
     bool ready = true;
     if (!survey || baseline_of(survey->basis) != baseline_of(basis) ||
         strcmp(json_text(survey->basis, "policy"), json_text(basis, "policy")) != 0) {
@@ -143,7 +143,7 @@ static struct ruler ruler_of(const struct space *space, size_t gene)
 }
 
 /* The gene, other than `taken`, that is expected to make the most difference by itself. */
-static size_t find_telling_gene(const struct survey *survey, size_t taken)
+static size_t find_telling_gene(const struct surface_cache *survey, size_t taken)
 {
     const struct space *space = &survey->settings.space;
     size_t best = 0;
@@ -162,7 +162,7 @@ static size_t find_telling_gene(const struct survey *survey, size_t taken)
     return best;
 }
 
-static bool lay_axis(struct ruler *axis, const struct survey *survey, const char *name,
+static bool lay_axis(struct ruler *axis, const struct surface_cache *survey, const char *name,
                      size_t taken, struct error *error)
 {
     const struct space *space = &survey->settings.space;
@@ -191,7 +191,7 @@ static json_t *axis_to_json(const struct ruler *axis, const struct space *space,
         json_measure(incumbent->genes[axis->gene] * (dimension->choice_count ? 1 : GRID - 1)));
 }
 
-static json_t *surface_to_json(const struct survey *survey, const struct ruler *x,
+static json_t *surface_to_json(const struct surface_cache *survey, const struct ruler *x,
                                const struct ruler *y)
 {
     const struct space *space = &survey->settings.space;
@@ -217,7 +217,7 @@ static json_t *surface_to_json(const struct survey *survey, const struct ruler *
 
 static json_t *draw(const struct exchange *exchange, struct error *error)
 {
-    const struct survey *survey = exchange->console->survey;
+    const struct surface_cache *survey = exchange->console->survey;
     struct ruler x;
     struct ruler y;
     const bool laid = lay_axis(&x, survey, exchange_argument(exchange, "x"), SIZE_MAX, error) &&

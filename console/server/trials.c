@@ -100,8 +100,8 @@ bool trials_track(struct exchange *exchange, struct error *error)
     char *text = NULL;
     size_t size = 0;
     FILE *stream = memory_require(open_memstream(&text, &size));
-    const bool written = track_write_logged(stream, (enum track_format)asked.format, asked.log,
-                                            asked.run, false, error);
+    const bool written = log_export_track(stream, (enum track_format)asked.format, asked.log,
+                                          asked.run, false, error);
     fclose(stream);
     if (!written) {
         free(text);

@@ -16,9 +16,9 @@ import {
 import { count } from "./format.js";
 import { confirmGuarded, describeChanges } from "./guarded.js";
 
-/** The newest ledger, and the one that the edits began from. @type {Ledger} */
+/** The newest parameter log, and the one that the edits began from. @type {ParameterLog} */
 let newest;
-/** @type {Ledger} */
+/** @type {ParameterLog} */
 let base;
 /** @type {Values} */
 let edits = {};
@@ -188,13 +188,13 @@ async function send() {
 
 /**
  * While there are edits the form keeps its values, so that the boat can refuse an outdated set.
- * @param {Ledger} ledger @param {typeof reload} onSent
+ * @param {ParameterLog} parameterLog @param {typeof reload} onSent
  */
-export function showForm(ledger, onSent) {
-  newest = ledger;
+export function showForm(parameterLog, onSent) {
+  newest = parameterLog;
   reload = onSent;
-  if (JSON.stringify(base?.values) === JSON.stringify(ledger.values)) {
-    base = ledger;
+  if (JSON.stringify(base?.values) === JSON.stringify(parameterLog.values)) {
+    base = parameterLog;
   } else if (editCount() === 0) {
     rebase({});
   }

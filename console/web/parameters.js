@@ -35,12 +35,12 @@ const CONDITIONS = {
   traffic: (value) => `${fixed(value, 1)} vessels near`,
 };
 
-/** @type {Ledger} */
-let ledger;
+/** @type {ParameterLog} */
+let parameterLog;
 /** @type {import("./plots.js").Graph} */
 let graph;
 let chosen = 0;
-/** These count requests for the ledger, whose replies may overtake each other. */
+/** These count requests for the parameter log, whose replies may overtake each other. */
 let asked = 0;
 let answered = 0;
 
@@ -66,8 +66,10 @@ function describeConditions(legs) {
 /** @param {ParameterSet} set */
 function describeEvidence({ evidence, version }) {
   const { trials, after_leg, encounter_suite, note, ...others } = evidence ?? {};
-  const sailed = describeConditions(ledger.scores.filter((leg) => leg.params_version === version));
-  const proposed = describeConditions(ledger.scores.filter((leg) => leg.id === after_leg));
+  const sailed = describeConditions(
+    parameterLog.scores.filter((leg) => leg.params_version === version),
+  );
+  const proposed = describeConditions(parameterLog.scores.filter((leg) => leg.id === after_leg));
   const rest = Object.entries(others).filter(
     ([key]) => !["expected_gain", "step_from"].includes(key),
   );
@@ -96,7 +98,7 @@ async function giveVerdict(request, fields, outcome) {
 
 /** @param {number} version */
 async function reject(version) {
-  const { baseline } = ledger;
+  const { baseline } = parameterLog;
   const question = `Reject set ${version}? Evolution will keep away from it.`;
   const note = await ask(question, "Reject", REASON_FIELD);
   if (note !== null) {
@@ -113,7 +115,7 @@ async function reject(version) {
  * @param {{version: number, state?: string}} target
  */
 async function makeBaseline(question, verb, request, target) {
-  const fields = { ...target, baseline: ledger.baseline };
+  const fields = { ...target, baseline: parameterLog.baseline };
   const { changed, kept } = await command(request, { ...fields, preview: true });
   const note = await ask(question, verb, REASON_FIELD);
   const lead = `Set ${target.version}`;
@@ -133,7 +135,7 @@ const approve = (version) =>
   });
 
 function rollBack() {
-  const { previous, baseline } = ledger;
+  const { previous, baseline } = parameterLog;
   const question = `Go back to set ${previous}, and reject set ${baseline}?`;
   return makeBaseline(question, "Roll back", "params.rollback", { version: previous });
 }
@@ -157,10 +159,10 @@ function makeActions(set) {
 /** @param {ParameterSet} set */
 function showSet(set) {
   const gain = set.evidence?.expected_gain;
-  const other = ledger.sets.find((row) => row.version === set.from);
+  const other = parameterLog.sets.find((row) => row.version === set.from);
   const against = other ? `Set ${other.version}` : "Defaults";
   const changes = Object.entries(set.changes).map(([name, { from, to }]) => {
-    const field = ledger.fields.find((item) => item.name === name);
+    const field = parameterLog.fields.find((item) => item.name === name);
     const mood = field?.guarded ? "alarm" : "";
     return {
       cells: [
@@ -220,7 +222,7 @@ const choose = latest(loadSet);
 function showSets() {
   fill(
     byId("sets"),
-    ...[...ledger.sets].reverse().map((set) => {
+    ...[...parameterLog.sets].reverse().map((set) => {
       const choice = button(`Set ${set.version}`, () => choose(set.version), "choice");
       const score =
         set.mean_score === null
@@ -240,14 +242,14 @@ function showSets() {
 function showScores() {
   graph ??= makeGraph(/** @type {HTMLCanvasElement} */ (byId("scores")), {
     scales: { x: axis({ min: 0 }, { precision: 0 }), y: axis({ grace: "10%" }) },
-    onClick: (_, [hit]) => hit && choose(ledger.scores[hit.index].params_version),
+    onClick: (_, [hit]) => hit && choose(parameterLog.scores[hit.index].params_version),
     plugins: {
       legend: { display: false },
       tooltip: {
         displayColors: false,
         callbacks: {
           label: ({ dataIndex }) => {
-            const leg = ledger.scores[dataIndex];
+            const leg = parameterLog.scores[dataIndex];
             return `Leg ${leg.id}, set ${leg.params_version}: ${fixed(leg.score, 1)}`;
           },
         },
@@ -255,10 +257,10 @@ function showScores() {
     },
   });
   const isChosen = (/** @type {{dataIndex: number}} */ { dataIndex }) =>
-    ledger.scores[dataIndex]?.params_version === chosen;
+    parameterLog.scores[dataIndex]?.params_version === chosen;
   graph.data.datasets = [
     {
-      data: ledger.scores.map((leg) => ({ x: leg.id, y: leg.score })),
+      data: parameterLog.scores.map((leg) => ({ x: leg.id, y: leg.score })),
       showLine: true,
       borderWidth: 1,
       borderColor: () => themed("faint"),
@@ -270,14 +272,14 @@ function showScores() {
   graph.update();
   fill(
     byId("scores-note"),
-    ledger.scores.length === 0
+    parameterLog.scores.length === 0
       ? "No leg has been scored yet."
       : `Out of 100, in the order sailed. The large points are of set ${chosen}.`,
   );
 }
 
 function showHistory() {
-  const rows = ledger.history.map(({ utc_s, author, state, version, note }) => ({
+  const rows = parameterLog.history.map(({ utc_s, author, state, version, note }) => ({
     cells: [date(utc_s), author, `${state} set ${version}`, note],
     choose: () => choose(version),
   }));
@@ -285,42 +287,42 @@ function showHistory() {
 }
 
 /** Returns whether it has changed. */
-async function fetchLedger() {
+async function fetchParameterLog() {
   const number = ++asked;
   const fetched = await call("parameters");
-  const changed = number > answered && JSON.stringify(fetched) !== JSON.stringify(ledger);
+  const changed = number > answered && JSON.stringify(fetched) !== JSON.stringify(parameterLog);
   answered = Math.max(answered, number);
-  ledger = changed ? fetched : ledger;
+  parameterLog = changed ? fetched : parameterLog;
   return changed;
 }
 
 async function load() {
-  await fetchLedger();
+  await fetchParameterLog();
   await show();
 }
 
 async function show() {
-  control("roll-back").disabled = !ledger.previous;
+  control("roll-back").disabled = !parameterLog.previous;
   showHistory();
-  showForm(ledger, (version) => {
+  showForm(parameterLog, (version) => {
     chosen = version;
     return load();
   });
   showSurface();
-  const best = ledger.sets.find(
+  const best = parameterLog.sets.find(
     (set) => set.incumbent && !set.baseline && set.state !== "rejected",
   );
-  const version = chosen || (best ?? ledger.sets.at(-1))?.version;
+  const version = chosen || (best ?? parameterLog.sets.at(-1))?.version;
   byId("set").hidden = !version;
   await (version ? choose(version) : showScores());
 }
 
-/** Scores and other people's verdicts show in no status. An unchanged ledger is not sent again. */
+/** Scores and other people's verdicts show in no status. An unchanged parameter log is not sent again. */
 async function keepUpToDate() {
   for (;;) {
     await pause(REFRESH_MS);
     if (isFresh() && !byId("parameters").hidden && !document.hidden) {
-      await reporting(async () => (await fetchLedger()) && show())();
+      await reporting(async () => (await fetchParameterLog()) && show())();
     }
   }
 }

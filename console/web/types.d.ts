@@ -217,7 +217,7 @@ interface ScoredLeg {
   score: number;
   details: { conditions?: Record<string, number | null> } | null;
 }
-interface Ledger {
+interface ParameterLog {
   current: number;
   baseline: number;
   previous: number;

@@ -10,7 +10,7 @@
  * whose reply has the `path` of a fresh copy of the log's parameter sets, legs and scores. */
 #define BOAT_CONSOLE_PROGRAM "cox-console"
 #define BOAT_RELAY_WORD "relay"
-#define BOAT_LEDGER_REQUEST "ledger"
+#define BOAT_SETS_REQUEST "ledger"
 
 struct boat_address {
     char remote[BOAT_URL_SIZE];

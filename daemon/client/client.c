@@ -13,7 +13,7 @@
 #define TIMEOUT_S (PROTOCOL_PATIENCE_S + 3)
 
 struct client {
-    struct lines lines;
+    struct json_stream lines;
     char failure[16];
 };
 
@@ -40,7 +40,7 @@ void client_close(struct client *client)
 {
     if (client) {
         close(client->lines.socket);
-        lines_release(&client->lines);
+        json_stream_release(&client->lines);
         free(client);
     }
 }
@@ -50,8 +50,9 @@ json_t *client_request(struct client *client, const char *request, json_t *field
 {
     json_t *message = json_pack("{s:i, s:s}", "protocol", PROTOCOL_VERSION, "request", request);
     json_object_update_new(message, fields);
-    json_t *reply =
-        lines_send(&client->lines, message, error) ? lines_receive(&client->lines, error) : NULL;
+    json_t *reply = json_stream_send(&client->lines, message, error)
+                        ? json_stream_receive(&client->lines, error)
+                        : NULL;
     json_decref(message);
     if (json_is_true(json_object_get(reply, "ok"))) {
         client->failure[0] = '\0';

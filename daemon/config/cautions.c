@@ -10,7 +10,8 @@
 #define LEAST_CLEARANCE_SHARE 0.8
 
 /* Whether the device that has the throttle lacks or has this gauge. Without one, both are false. */
-static bool motor_gauge_is(const struct drive_config *drive, enum drive_gauge gauge, bool used)
+static bool drive_thread_gauge_is(const struct drive_config *drive, enum drive_gauge gauge,
+                                  bool used)
 {
     for (size_t index = 0; index < drive->count; index++) {
         if (drive->devices[index].axes[DRIVE_THROTTLE].used) {
@@ -44,9 +45,10 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
          "raise safety.clearance_m to about vessel.turning_radius_m"},
         {!params->failsafe_radar_required, "radar",
          "the boat may sail without radar, and then sees only vessels with AIS", "keep a lookout"},
-        {motor_gauge_is(&config->drive, DRIVE_WATCHDOG, false), "watchdog",
+        {drive_thread_gauge_is(&config->drive, DRIVE_WATCHDOG, false), "watchdog",
          "the drive's own time-out cannot be read", "prove it by pulling the cable"},
-        {motor_gauge_is(&config->drive, DRIVE_VOLTAGE, true) && params->failsafe_battery_low_v == 0,
+        {drive_thread_gauge_is(&config->drive, DRIVE_VOLTAGE, true) &&
+             params->failsafe_battery_low_v == 0,
          "battery", "a low battery will not bring the boat home", "set failsafe.battery_low_v"},
         {params->vessel_model_error_m == 0, "model", "the vessel model has not been measured",
          "sail in open water, then `cox identify --propose`"},

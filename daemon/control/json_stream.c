@@ -19,7 +19,7 @@ static bool lose_connection(ssize_t result, struct error *error)
 }
 
 /* Reads until the buffer holds a whole line, and gives its length with the newline. */
-static bool fill_line(struct lines *lines, size_t *length, struct error *error)
+static bool fill_line(struct json_stream *lines, size_t *length, struct error *error)
 {
     for (size_t searched = 0;;) {
         lines->buffer =
@@ -44,7 +44,7 @@ static bool fill_line(struct lines *lines, size_t *length, struct error *error)
     }
 }
 
-json_t *lines_receive(struct lines *lines, struct error *error)
+json_t *json_stream_receive(struct json_stream *lines, struct error *error)
 {
     size_t length = 0;
     if (lines->overrun ? !lose_connection(0, error) : !fill_line(lines, &length, error)) {
@@ -62,7 +62,7 @@ json_t *lines_receive(struct lines *lines, struct error *error)
     return NULL;
 }
 
-bool lines_send(struct lines *lines, const json_t *object, struct error *error)
+bool json_stream_send(struct json_stream *lines, const json_t *object, struct error *error)
 {
     char *text = memory_require(json_dumps(object, JSON_COMPACT));
     const size_t length = strlen(text) + 1;
@@ -78,7 +78,7 @@ bool lines_send(struct lines *lines, const json_t *object, struct error *error)
     return sent;
 }
 
-void lines_release(struct lines *lines)
+void json_stream_release(struct json_stream *lines)
 {
     free(lines->buffer);
 }

@@ -68,16 +68,16 @@ static struct report *add_report(struct loop *loop, enum report_kind kind)
 static void hear_workers(struct loop *loop)
 {
     struct drive_report drive;
-    if (motor_take_report(loop->parts.motor, &drive)) {
+    if (drive_thread_take_report(loop->parts.drive_thread, &drive)) {
         add_report(loop, REPORT_DRIVE)->drive = drive;
     }
     /* Commits come in real time, so on the fast clock the last one has to speak for many steps. */
-    const struct keeper_status log = keeper_status(loop->parts.keeper);
+    const struct log_thread_status log = log_thread_status(loop->parts.log_thread);
     if (log.commits > loop->commits_seen || (is_fast(loop) && log.commits && !log.failing)) {
         add_report(loop, REPORT_LOG);
     }
     loop->commits_seen = log.commits;
-    loop->input.route = plotter_take_route(loop->parts.plotter);
+    loop->input.route = route_thread_take_route(loop->parts.route_thread);
 }
 
 /* Orders that come several times a second are left to the trial log. */
@@ -100,12 +100,12 @@ static void step(struct loop *loop, double stall_s)
     struct pilot_output *output = &loop->output;
     hear_workers(loop);
     recovery_add_orders(&loop->recovery, stall_s, output, &loop->input, loop->orders);
-    const bool link_heard = desk_begin_step(parts->desk, &loop->input, loop->orders);
+    const bool link_heard = mailbox_begin_step(parts->mailbox, &loop->input, loop->orders);
     if (link_heard || recovery_stands_for_link(&loop->recovery)) {
         add_report(loop, REPORT_LINK);
     }
     pilot_step(parts->pilot, &loop->input, output);
-    motor_command(parts->motor, &output->command);
+    drive_thread_command(parts->drive_thread, &output->command);
     latch_set(parts->latch, output->mode == MODE_STOPPED);
 
     /* Events reach the log through the journal, in order with the daemon's own. */
@@ -115,14 +115,14 @@ static void step(struct loop *loop, double stall_s)
     struct pilot_status status;
     pilot_status(parts->pilot, &status);
     recovery_note_step(&loop->recovery, link_heard, &loop->input, output, &status);
-    keeper_record(parts->keeper, &loop->input, output, &status);
+    log_thread_record(parts->log_thread, &loop->input, output, &status);
     if (output->route_request) {
-        plotter_ask(parts->plotter, output->route_request);
+        route_thread_ask(parts->route_thread, output->route_request);
     }
     for (size_t index = 0; index < parts->config->instruments.count; index++) {
         instruments_status(loop->instruments, index, &loop->devices[index]);
     }
-    desk_end_step(parts->desk, &loop->input, output, loop->devices);
+    mailbox_end_step(parts->mailbox, &loop->input, output, loop->devices);
 }
 
 static bool sleep_until(struct loop *loop, double deadline_s)
@@ -181,9 +181,9 @@ static void *run_on_fast_clock(void *argument)
         begin_frame(loop);
         read_up_to_tick(loop, &tick);
         step(loop, 0);
-        motor_catch_up(parts->motor);
-        plotter_catch_up(parts->plotter);
-        keeper_catch_up(parts->keeper, loop->output.leg != NULL);
+        drive_thread_catch_up(parts->drive_thread);
+        route_thread_catch_up(parts->route_thread);
+        log_thread_catch_up(parts->log_thread, loop->output.leg != NULL);
         lockstep_send_tock(parts->clock_link);
     }
     return NULL;
@@ -221,7 +221,7 @@ void loop_stop(struct loop *loop)
     if (is_fast(loop)) {
         /* Only for reading: the simulator goes on serving the drive until the socket is closed. */
         shutdown(loop->parts.clock_link, SHUT_RD);
-        keeper_ignore_followers(loop->parts.keeper);
+        log_thread_ignore_followers(loop->parts.log_thread);
     }
     pthread_join(loop->thread, NULL);
 }

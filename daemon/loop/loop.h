@@ -15,10 +15,10 @@
 struct loop_parts {
     const struct config *config;
     struct pilot *pilot;
-    struct desk *desk;
-    struct motor *motor;
-    struct plotter *plotter;
-    struct keeper *keeper;
+    struct mailbox *mailbox;
+    struct drive_thread *drive_thread;
+    struct route_thread *route_thread;
+    struct log_thread *log_thread;
     struct latch *latch;
     struct store *store;
     struct journal *journal;

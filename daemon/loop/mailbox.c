@@ -18,7 +18,7 @@ struct ticket {
     struct ticket *next;
 };
 
-struct desk {
+struct mailbox {
     struct monitor monitor;
     struct pilot *pilot;
     struct ticket *queue;                   /* oldest first */
@@ -37,31 +37,31 @@ struct desk {
     struct device_status instruments[INSTRUMENTS_MAX];
 };
 
-struct desk *desk_create(struct pilot *pilot, uint32_t params_version)
+struct mailbox *mailbox_create(struct pilot *pilot, uint32_t params_version)
 {
-    struct desk *desk = memory_new(1, sizeof *desk);
-    monitor_init(&desk->monitor);
-    desk->pilot = pilot;
-    desk->shore_heard_s = NAN;
-    desk->output.params_version = params_version;
-    return desk;
+    struct mailbox *mailbox = memory_new(1, sizeof *mailbox);
+    monitor_init(&mailbox->monitor);
+    mailbox->pilot = pilot;
+    mailbox->shore_heard_s = NAN;
+    mailbox->output.params_version = params_version;
+    return mailbox;
 }
 
-void desk_destroy(struct desk *desk)
+void mailbox_destroy(struct mailbox *mailbox)
 {
-    monitor_destroy(&desk->monitor);
-    free(desk);
+    monitor_destroy(&mailbox->monitor);
+    free(mailbox);
 }
 
-void desk_close(struct desk *desk)
+void mailbox_close(struct mailbox *mailbox)
 {
-    monitor_close(&desk->monitor);
+    monitor_close(&mailbox->monitor);
 }
 
 /* The link that points to the ticket; for NULL, the end of the queue. */
-static struct ticket **link_to(struct desk *desk, const struct ticket *ticket)
+static struct ticket **link_to(struct mailbox *mailbox, const struct ticket *ticket)
 {
-    struct ticket **link = &desk->queue;
+    struct ticket **link = &mailbox->queue;
     while (*link != ticket) {
         link = &(*link)->next;
     }
@@ -69,79 +69,79 @@ static struct ticket **link_to(struct desk *desk, const struct ticket *ticket)
 }
 
 /* With the lock held, which it lets go of. */
-static bool queue_and_wait(struct desk *desk, const struct order *order,
+static bool queue_and_wait(struct mailbox *mailbox, const struct order *order,
                            const struct mission *mission, struct order_reply *reply)
 {
     const double deadline_s = clock_monotonic_s() + ORDER_PATIENCE_S;
     struct ticket ticket = {order, order->kind == ORDER_MISSION ? mission : NULL, reply, false, 0};
-    desk->orders_given++;
-    *link_to(desk, NULL) = &ticket;
-    while (!ticket.answered && monitor_wait(&desk->monitor, deadline_s)) {
+    mailbox->orders_given++;
+    *link_to(mailbox, NULL) = &ticket;
+    while (!ticket.answered && monitor_wait(&mailbox->monitor, deadline_s)) {
     }
     if (!ticket.answered) {
-        *link_to(desk, &ticket) = ticket.next;
+        *link_to(mailbox, &ticket) = ticket.next;
     }
-    monitor_unlock(&desk->monitor);
+    monitor_unlock(&mailbox->monitor);
     return ticket.answered;
 }
 
-bool desk_order(struct desk *desk, const struct order *order, const struct mission *mission,
-                struct order_reply *reply)
+bool mailbox_order(struct mailbox *mailbox, const struct order *order,
+                   const struct mission *mission, struct order_reply *reply)
 {
-    monitor_lock(&desk->monitor);
-    return queue_and_wait(desk, order, mission, reply);
+    monitor_lock(&mailbox->monitor);
+    return queue_and_wait(mailbox, order, mission, reply);
 }
 
-bool desk_order_next(struct desk *desk, uint64_t orders_given, const struct order *order,
-                     const struct mission *mission, struct order_reply *reply)
+bool mailbox_order_next(struct mailbox *mailbox, uint64_t orders_given, const struct order *order,
+                        const struct mission *mission, struct order_reply *reply)
 {
-    monitor_lock(&desk->monitor);
-    if (desk->orders_given == orders_given) {
-        return queue_and_wait(desk, order, mission, reply);
+    monitor_lock(&mailbox->monitor);
+    if (mailbox->orders_given == orders_given) {
+        return queue_and_wait(mailbox, order, mission, reply);
     }
-    monitor_unlock(&desk->monitor);
+    monitor_unlock(&mailbox->monitor);
     *reply = (struct order_reply){false, "another order came while this one was being checked; "
                                          "give it again if it is still wanted"};
     return true;
 }
 
-void desk_stage(struct desk *desk, const struct params *params, uint32_t version)
+void mailbox_stage(struct mailbox *mailbox, const struct params *params, uint32_t version)
 {
-    monitor_lock(&desk->monitor);
-    desk->staged = *params;
-    desk->staged_version = version;
-    monitor_unlock(&desk->monitor);
+    monitor_lock(&mailbox->monitor);
+    mailbox->staged = *params;
+    mailbox->staged_version = version;
+    monitor_unlock(&mailbox->monitor);
 }
 
-void desk_activate(struct desk *desk)
+void mailbox_activate(struct mailbox *mailbox)
 {
-    monitor_lock(&desk->monitor);
-    desk->activating = true;
-    monitor_unlock(&desk->monitor);
+    monitor_lock(&mailbox->monitor);
+    mailbox->activating = true;
+    monitor_unlock(&mailbox->monitor);
 }
 
-void desk_hear_shore(struct desk *desk, double hold_s)
+void mailbox_hear_shore(struct mailbox *mailbox, double hold_s)
 {
-    monitor_lock(&desk->monitor);
-    desk->shore_heard = true;
-    desk->shore_heard_s = clock_monotonic_s();
-    desk->shore_held_until_s = desk->shore_heard_s + hold_s;
-    monitor_unlock(&desk->monitor);
+    monitor_lock(&mailbox->monitor);
+    mailbox->shore_heard = true;
+    mailbox->shore_heard_s = clock_monotonic_s();
+    mailbox->shore_held_until_s = mailbox->shore_heard_s + hold_s;
+    monitor_unlock(&mailbox->monitor);
 }
 
-uint64_t desk_steps(struct desk *desk)
+uint64_t mailbox_steps(struct mailbox *mailbox)
 {
-    monitor_lock(&desk->monitor);
-    const uint64_t steps = desk->steps;
-    monitor_unlock(&desk->monitor);
+    monitor_lock(&mailbox->monitor);
+    const uint64_t steps = mailbox->steps;
+    monitor_unlock(&mailbox->monitor);
     return steps;
 }
 
-uint32_t desk_params_version(struct desk *desk)
+uint32_t mailbox_params_version(struct mailbox *mailbox)
 {
-    monitor_lock(&desk->monitor);
-    const uint32_t version = desk->output.params_version;
-    monitor_unlock(&desk->monitor);
+    monitor_lock(&mailbox->monitor);
+    const uint32_t version = mailbox->output.params_version;
+    monitor_unlock(&mailbox->monitor);
     return version;
 }
 
@@ -181,38 +181,38 @@ static void detach_status(struct snapshot *snapshot)
     }
 }
 
-struct snapshot *desk_snapshot(struct desk *desk)
+struct snapshot *mailbox_snapshot(struct mailbox *mailbox)
 {
     struct snapshot *snapshot = memory_new(1, sizeof *snapshot);
-    monitor_lock(&desk->monitor);
-    pilot_status(desk->pilot, &snapshot->status);
+    monitor_lock(&mailbox->monitor);
+    pilot_status(mailbox->pilot, &snapshot->status);
     detach_status(snapshot);
-    if (desk->staged_version) {
-        snapshot->status.staged_version = desk->staged_version;
+    if (mailbox->staged_version) {
+        snapshot->status.staged_version = mailbox->staged_version;
     }
-    snapshot->steps = desk->steps;
-    snapshot->orders_given = desk->orders_given;
-    snapshot->time_s = desk->time_s;
-    snapshot->shore_age_s = clock_monotonic_s() - desk->shore_heard_s;
-    snapshot->command = desk->output.command;
-    snapshot->failsafes = desk->output.failsafes;
-    snapshot->params_version = desk->output.params_version;
-    snapshot->mission_complete = desk->output.mission_complete;
-    memcpy(snapshot->instruments, desk->instruments, sizeof desk->instruments);
-    monitor_unlock(&desk->monitor);
+    snapshot->steps = mailbox->steps;
+    snapshot->orders_given = mailbox->orders_given;
+    snapshot->time_s = mailbox->time_s;
+    snapshot->shore_age_s = clock_monotonic_s() - mailbox->shore_heard_s;
+    snapshot->command = mailbox->output.command;
+    snapshot->failsafes = mailbox->output.failsafes;
+    snapshot->params_version = mailbox->output.params_version;
+    snapshot->mission_complete = mailbox->output.mission_complete;
+    memcpy(snapshot->instruments, mailbox->instruments, sizeof mailbox->instruments);
+    monitor_unlock(&mailbox->monitor);
     return snapshot;
 }
 
-bool desk_begin_step(struct desk *desk, struct pilot_input *input,
-                     struct order orders[PILOT_MAX_ORDERS])
+bool mailbox_begin_step(struct mailbox *mailbox, struct pilot_input *input,
+                        struct order orders[PILOT_MAX_ORDERS])
 {
-    monitor_lock(&desk->monitor);
-    if (desk->activating) {
+    monitor_lock(&mailbox->monitor);
+    if (mailbox->activating) {
         orders[input->order_count++] = (struct order){.kind = ORDER_ACTIVATE};
-        desk->activating = false;
+        mailbox->activating = false;
     }
     /* A frame has room for one mission. A second waits, and holds up no order behind it. */
-    for (struct ticket **link = &desk->queue; *link && input->order_count < PILOT_MAX_ORDERS;) {
+    for (struct ticket **link = &mailbox->queue; *link && input->order_count < PILOT_MAX_ORDERS;) {
         struct ticket *ticket = *link;
         if (ticket->mission && input->mission) {
             link = &ticket->next;
@@ -220,30 +220,30 @@ bool desk_begin_step(struct desk *desk, struct pilot_input *input,
         }
         *link = ticket->next;
         input->mission = ticket->mission ? ticket->mission : input->mission;
-        desk->taken[input->order_count] = ticket;
+        mailbox->taken[input->order_count] = ticket;
         orders[input->order_count++] = *ticket->order;
     }
-    input->params = desk->staged_version ? &desk->staged : NULL;
-    input->params_version = desk->staged_version;
-    return desk->shore_heard || clock_monotonic_s() < desk->shore_held_until_s;
+    input->params = mailbox->staged_version ? &mailbox->staged : NULL;
+    input->params_version = mailbox->staged_version;
+    return mailbox->shore_heard || clock_monotonic_s() < mailbox->shore_held_until_s;
 }
 
-void desk_end_step(struct desk *desk, const struct pilot_input *input,
-                   const struct pilot_output *output,
-                   const struct device_status instruments[INSTRUMENTS_MAX])
+void mailbox_end_step(struct mailbox *mailbox, const struct pilot_input *input,
+                      const struct pilot_output *output,
+                      const struct device_status instruments[INSTRUMENTS_MAX])
 {
     for (size_t index = 0; index < input->order_count; index++) {
-        if (desk->taken[index]) {
-            *desk->taken[index]->reply = output->replies[index];
-            desk->taken[index]->answered = true;
-            desk->taken[index] = NULL;
+        if (mailbox->taken[index]) {
+            *mailbox->taken[index]->reply = output->replies[index];
+            mailbox->taken[index]->answered = true;
+            mailbox->taken[index] = NULL;
         }
     }
-    desk->staged_version = 0;
-    desk->shore_heard = false;
-    desk->steps++;
-    desk->time_s = input->time_s;
-    desk->output = *output;
-    memcpy(desk->instruments, instruments, sizeof desk->instruments);
-    monitor_publish(&desk->monitor);
+    mailbox->staged_version = 0;
+    mailbox->shore_heard = false;
+    mailbox->steps++;
+    mailbox->time_s = input->time_s;
+    mailbox->output = *output;
+    memcpy(mailbox->instruments, instruments, sizeof mailbox->instruments);
+    monitor_publish(&mailbox->monitor);
 }

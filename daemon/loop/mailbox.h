@@ -28,47 +28,47 @@ struct snapshot {
     struct mission mission;
 };
 
-struct desk;
+struct mailbox;
 
 /* The pilot is borrowed. */
-struct desk *desk_create(struct pilot *pilot, uint32_t params_version);
-void desk_destroy(struct desk *desk);
+struct mailbox *mailbox_create(struct pilot *pilot, uint32_t params_version);
+void mailbox_destroy(struct mailbox *mailbox);
 
 /* Fails the orders that wait, and any later ones. */
-void desk_close(struct desk *desk);
+void mailbox_close(struct mailbox *mailbox);
 
 /* Waits for the step that takes the order. False if none does within a few seconds, and then none
  * ever will. `mission` goes with ORDER_MISSION. */
-bool desk_order(struct desk *desk, const struct order *order, const struct mission *mission,
-                struct order_reply *reply);
+bool mailbox_order(struct mailbox *mailbox, const struct order *order,
+                   const struct mission *mission, struct order_reply *reply);
 
 /* The same for an order that was checked against a snapshot with this `orders_given`. It is refused
  * if another has been given since, which it must not overtake. */
-bool desk_order_next(struct desk *desk, uint64_t orders_given, const struct order *order,
-                     const struct mission *mission, struct order_reply *reply);
+bool mailbox_order_next(struct mailbox *mailbox, uint64_t orders_given, const struct order *order,
+                        const struct mission *mission, struct order_reply *reply);
 
 /* Hands a checked set to the next step, in place of any that waits. */
-void desk_stage(struct desk *desk, const struct params *params, uint32_t version);
+void mailbox_stage(struct mailbox *mailbox, const struct params *params, uint32_t version);
 
 /* Has the set that was staged last take effect with the next step, even in the middle of a leg. */
-void desk_activate(struct desk *desk);
+void mailbox_activate(struct mailbox *mailbox);
 
 /* For the next step, and for all those within `hold_s` of real time. */
-void desk_hear_shore(struct desk *desk, double hold_s);
+void mailbox_hear_shore(struct mailbox *mailbox, double hold_s);
 
-uint64_t desk_steps(struct desk *desk);
+uint64_t mailbox_steps(struct mailbox *mailbox);
 
 /* Of the set in effect. */
-uint32_t desk_params_version(struct desk *desk);
+uint32_t mailbox_params_version(struct mailbox *mailbox);
 
 /* For the caller to free. */
-struct snapshot *desk_snapshot(struct desk *desk);
+struct snapshot *mailbox_snapshot(struct mailbox *mailbox);
 
 /* The control thread brackets each step with these two, and holds the lock between them. The first
  * adds to the input what has come in, after any orders that `orders` already holds, and returns
  * whether the shore was heard. */
-bool desk_begin_step(struct desk *desk, struct pilot_input *input,
-                     struct order orders[PILOT_MAX_ORDERS]);
-void desk_end_step(struct desk *desk, const struct pilot_input *input,
-                   const struct pilot_output *output,
-                   const struct device_status instruments[INSTRUMENTS_MAX]);
+bool mailbox_begin_step(struct mailbox *mailbox, struct pilot_input *input,
+                        struct order orders[PILOT_MAX_ORDERS]);
+void mailbox_end_step(struct mailbox *mailbox, const struct pilot_input *input,
+                      const struct pilot_output *output,
+                      const struct device_status instruments[INSTRUMENTS_MAX]);

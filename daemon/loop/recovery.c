@@ -46,7 +46,7 @@ static const char *find_obstacle(const struct store *store, bool allowed)
 struct recovery recovery_begin(struct store *store, struct journal *journal, bool stopped,
                                bool allowed)
 {
-    const struct standing *last = &store_inherited(store)->standing;
+    const struct saved_pilot *last = &store_inherited(store)->standing;
     struct recovery recovery = {
         .store = store, .journal = journal, .stopped = stopped || last->mode == MODE_STOPPED};
     if (recovery.stopped) {
@@ -115,7 +115,7 @@ void recovery_add_orders(struct recovery *recovery, double stall_s, const struct
         recovery->restored = true;
         recovery->started_s = recovery->next_try_s = input->time_s;
         add_restoring_orders(recovery, input, orders);
-    } else if (stall_s > MOTOR_STALE_S) {
+    } else if (stall_s > DRIVE_THREAD_STALE_S) {
         answer_stall(recovery, stall_s, last, input, orders);
     } else if (recovery->pending && input->time_s - recovery->started_s > CRASH_WINDOW_S) {
         recovery->pending = false;
@@ -156,7 +156,7 @@ void recovery_note_step(struct recovery *recovery, bool link_heard, const struct
     /* A second crash during the wait for the checks is one more crash under way. */
     const enum mode mode = recovery->pending ? MODE_STATION : output->mode;
     recovery->link_heard = saved_is_armed(mode) && (recovery->link_heard || link_heard);
-    const struct standing standing = {mode, status->progress, status->home, recovery->link_heard,
-                                      recovery->count};
+    const struct saved_pilot standing = {mode, status->progress, status->home, recovery->link_heard,
+                                         recovery->count};
     store_note_step(recovery->store, &standing, input->mission ? status->mission : NULL);
 }

@@ -65,16 +65,16 @@ static bool read_logged(struct log *log, struct approval *logged, struct error *
 {
     uint32_t version = 0;
     uint32_t file_version = 0;
-    if (!ledger_baseline(log, &version, error) ||
-        !ledger_latest_of(log, BASELINE_FILE_ORIGIN, &file_version, error)) {
+    if (!log_sets_baseline(log, &version, error) ||
+        !log_sets_latest_of(log, BASELINE_FILE_ORIGIN, &file_version, error)) {
         return false;
     }
     if (!version || !file_version) {
         return true;
     }
-    const bool read = ledger_last_approval(log, &logged->entry, error) &&
-                      ledger_read(log, file_version, &logged->file, error) &&
-                      ledger_read(log, version, &logged->params, error);
+    const bool read = log_sets_last_approval(log, &logged->entry, error) &&
+                      log_sets_read(log, file_version, &logged->file, error) &&
+                      log_sets_read(log, version, &logged->params, error);
     logged->version = read ? version : 0;
     return read;
 }
@@ -85,8 +85,9 @@ static bool holds(struct log *log, const struct approval *saved)
     struct error ignored;
     uint32_t version = 0;
     struct params params;
-    return ledger_approved_by(log, saved->entry, &version, &ignored) && version == saved->version &&
-           ledger_read(log, version, &params, &ignored) && params_equal(&params, &saved->params);
+    return log_sets_approved_by(log, saved->entry, &version, &ignored) &&
+           version == saved->version && log_sets_read(log, version, &params, &ignored) &&
+           params_equal(&params, &saved->params);
 }
 
 struct baseline baseline_choose(struct log *log, const struct approval *saved,
@@ -131,12 +132,12 @@ bool baseline_record(struct log *log, struct baseline *baseline, struct error *e
     const char *note =
         recorded.version && !baseline->parent ? "from the state file" : "from the vessel file";
     if (baseline->is_new &&
-        !(ledger_latest_of(log, BASELINE_FILE_ORIGIN, &file_source.parent, error) &&
-          ledger_add(log, &recorded.file, &file_source, &recorded.version, error) &&
+        !(log_sets_latest_of(log, BASELINE_FILE_ORIGIN, &file_source.parent, error) &&
+          log_sets_add(log, &recorded.file, &file_source, &recorded.version, error) &&
           (params_equal(&recorded.file, &recorded.params) ||
-           ledger_add(log, &recorded.params, &merge_source, &recorded.version, error)) &&
-          ledger_mark(log, recorded.version, SET_APPROVED, AUTHOR, note, error) &&
-          ledger_last_approval(log, &recorded.entry, error) && log_commit(log, error))) {
+           log_sets_add(log, &recorded.params, &merge_source, &recorded.version, error)) &&
+          log_sets_mark(log, recorded.version, SET_APPROVED, AUTHOR, note, error) &&
+          log_sets_last_approval(log, &recorded.entry, error) && log_commit(log, error))) {
         return false;
     }
     baseline->approval = recorded;

@@ -23,8 +23,8 @@ static void identify(const json_t *message, int socket, char holder[HELM_NAME_SI
     quote_plain(author, HELM_NAME_SIZE, named[0] ? named : process);
 }
 
-bool helm_claim(struct helm *helm, const json_t *message, int socket, struct journal *journal,
-                struct error *error)
+bool helm_claim(struct helm_holder *helm, const json_t *message, int socket,
+                struct journal *journal, struct error *error)
 {
     char holder[HELM_NAME_SIZE];
     char author[HELM_NAME_SIZE];
@@ -50,7 +50,7 @@ bool helm_claim(struct helm *helm, const json_t *message, int socket, struct jou
     return !refused;
 }
 
-void helm_free(struct helm *helm, bool only_if_idle)
+void helm_free(struct helm_holder *helm, bool only_if_idle)
 {
     pthread_mutex_lock(&helm->lock);
     if (!only_if_idle || clock_monotonic_s() - helm->heard_s >= HOLD_S) {
@@ -59,7 +59,7 @@ void helm_free(struct helm *helm, bool only_if_idle)
     pthread_mutex_unlock(&helm->lock);
 }
 
-json_t *helm_to_json(struct helm *helm)
+json_t *helm_to_json(struct helm_holder *helm)
 {
     pthread_mutex_lock(&helm->lock);
     json_t *object = helm->holder[0] ? json_pack("{s:o, s:o}", "holder", json_plain(helm->holder),

@@ -39,7 +39,7 @@ static bool handle_wait(struct request *request, struct error *error)
     if (!request_unpack(request, error, "{s:I}", "legs", &legs)) {
         return false;
     }
-    keeper_follow_legs(request->service->parts.keeper, &request->follower, legs);
+    log_thread_follow_legs(request->service->parts.log_thread, &request->follower, legs);
     return handle_status(request, error);
 }
 
@@ -48,7 +48,7 @@ static bool handle_heartbeat(struct request *request, struct error *error)
     (void)error;
     request->is_shore_link = true;
     const struct loop_parts *parts = &request->service->parts;
-    desk_hear_shore(parts->desk, parts->clock_link >= 0 ? HEARTBEAT_INTERVAL_S : 0);
+    mailbox_hear_shore(parts->mailbox, parts->clock_link >= 0 ? HEARTBEAT_INTERVAL_S : 0);
     return true;
 }
 
@@ -79,7 +79,7 @@ static void follow_up(struct service *service, enum order_kind kind, bool accept
 static void mention_kept_home(const struct service *service, char *text, size_t size)
 {
     const struct geo_point kept = store_inherited(service->parts.store)->standing.home;
-    struct snapshot *snapshot = desk_snapshot(service->parts.desk);
+    struct snapshot *snapshot = mailbox_snapshot(service->parts.mailbox);
     const struct pilot_status *status = &snapshot->status;
     if (status->position_known && status->home.lat_deg == kept.lat_deg &&
         status->home.lon_deg == kept.lon_deg) {
@@ -109,7 +109,8 @@ static bool give_order(struct request *request, struct mission *mission, struct 
         return false;
     }
     if (is_abandoned(request, &order) ||
-        !vetting_give_order(service->parts.desk, service->parts.journal, &order, mission, &reply)) {
+        !vetting_give_order(service->parts.mailbox, service->parts.journal, &order, mission,
+                            &reply)) {
         return error_failed(error, "no control step took the order, and it has been dropped");
     }
     follow_up(service, order.kind, reply.accepted);
@@ -123,7 +124,7 @@ static bool give_order(struct request *request, struct mission *mission, struct 
         mention_kept_home(service, text, sizeof text);
     }
     if (reply.accepted) {
-        vetting_add_home_note(service->parts.desk, service->parts.journal, order.kind, text,
+        vetting_add_home_note(service->parts.mailbox, service->parts.journal, order.kind, text,
                               sizeof text);
     }
     json_object_set_new(request->reply, "text", json_plain(text));
@@ -163,7 +164,7 @@ static bool handle_event(struct request *request, struct error *error)
 
 static bool handle_score(struct request *request, struct error *error)
 {
-    struct keeper *keeper = request->service->parts.keeper;
+    struct log_thread *log_thread = request->service->parts.log_thread;
     json_int_t leg = 0;
     double score = 0;
     json_t *details = NULL;
@@ -171,14 +172,14 @@ static bool handle_score(struct request *request, struct error *error)
                         &details)) {
         return false;
     }
-    struct log *log = keeper_borrow(keeper, error);
+    struct log *log = log_thread_borrow(log_thread, error);
     return log &&
-           keeper_give_back(keeper, ledger_add_score(log, leg, score, details, error), error);
+           log_thread_give_back(log_thread, log_add_score(log, leg, score, details, error), error);
 }
 
 static bool handle_refit(struct request *request, struct error *error)
 {
-    struct keeper *keeper = request->service->parts.keeper;
+    struct log_thread *log_thread = request->service->parts.log_thread;
     json_int_t trials = 0;
     json_int_t proposed = 0;
     json_t *details = NULL;
@@ -189,10 +190,10 @@ static bool handle_refit(struct request *request, struct error *error)
     if (trials < 0 || proposed < 0 || proposed > UINT32_MAX) {
         return error_input(error, "trials or proposed is out of range");
     }
-    struct log *log = keeper_borrow(keeper, error);
+    struct log *log = log_thread_borrow(log_thread, error);
     return log &&
-           keeper_give_back(
-               keeper, ledger_add_refit(log, (size_t)trials, (uint32_t)proposed, details, error),
+           log_thread_give_back(
+               log_thread, log_add_refit(log, (size_t)trials, (uint32_t)proposed, details, error),
                error);
 }
 

@@ -17,7 +17,7 @@ struct service {
     _Atomic uint32_t baseline_version;
     struct params current;
     struct params baseline;
-    struct helm helm;
+    struct helm_holder helm;
     _Atomic bool bench_failed; /* the last bench test found a direction wrong */
     bool policy_missing;
     uint64_t files_stamp; /* from cautions_stamp_files, at the start */

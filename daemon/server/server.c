@@ -43,23 +43,23 @@ struct server {
 static void *serve(void *argument)
 {
     struct slot *slot = argument;
-    struct lines lines = {.socket = slot->socket};
+    struct json_stream lines = {.socket = slot->socket};
     struct request request = {.service = slot->server->service, .socket = slot->socket};
     struct error error;
     for (bool open = true; open;) {
-        request.message = lines_receive(&lines, &error);
+        request.message = json_stream_receive(&lines, &error);
         if (!request.message && error.kind != ERROR_INPUT) {
             break;
         }
         slot->heard_s = clock_monotonic_s();
         json_t *reply = request.message ? request_answer(&request) : protocol_refusal(NULL, &error);
         slot->is_shore_link = request.is_shore_link;
-        open = lines_send(&lines, reply, &error);
+        open = json_stream_send(&lines, reply, &error);
         json_decref(reply);
         json_decref(request.message);
     }
-    keeper_stop_following(request.service->parts.keeper, &request.follower);
-    lines_release(&lines);
+    log_thread_stop_following(request.service->parts.log_thread, &request.follower);
+    json_stream_release(&lines);
     shutdown(slot->socket, SHUT_RDWR);
     slot->state = SLOT_ENDED;
     return NULL;

@@ -79,7 +79,7 @@ static bool stage_stored(struct change *change, uint32_t version, bool by_evolut
                          struct error *error)
 {
     change->staged = version == change->current_version ? 0 : version;
-    return ledger_read(change->log, version, &change->params, error) &&
+    return log_sets_read(change->log, version, &change->params, error) &&
            check_allowed(change, by_evolution, error);
 }
 
@@ -99,7 +99,7 @@ static bool make_addition(struct change *change, struct error *error)
     }
     if (!check_base(change, error) || !params_from_json(&change->params, values, error) ||
         !check_allowed(change, change->by_evolution, error) ||
-        !ledger_add(change->log, &change->params, &source, &change->version, error)) {
+        !log_sets_add(change->log, &change->params, &source, &change->version, error)) {
         return false;
     }
     change->staged = stage ? change->version : 0;
@@ -173,7 +173,7 @@ static bool approve(struct change *change, bool rollback, struct error *error)
     change->baseline = adoption_apply(&adoption, &service->baseline);
     if (!adoption_approve(change->log, &adoption, &change->baseline, service->baseline_version,
                           &change->approved, error) ||
-        !ledger_last_approval(change->log, &change->approval_entry, error)) {
+        !log_sets_last_approval(change->log, &change->approval_entry, error)) {
         return false;
     }
     change->version = change->staged = change->approved;
@@ -205,7 +205,7 @@ static bool make_rollback(struct change *change, struct error *error)
 static bool make_mark(struct change *change, struct error *error)
 {
     static const struct field state_field = {"state", .type = FIELD_CHOICE,
-                                             .choices = ledger_state_names};
+                                             .choices = log_sets_state_names};
     const struct service *service = change->request->service;
     const uint32_t baseline = service->baseline_version;
     const char *state_name = NULL;
@@ -233,9 +233,9 @@ static bool make_mark(struct change *change, struct error *error)
     }
     change->staged = current ? baseline : 0;
     change->urgent = !change->by_evolution &&
-                     (current || change->version == desk_params_version(service->parts.desk));
+                     (current || change->version == mailbox_params_version(service->parts.mailbox));
     change->refuge = change->urgent ? change->staged : 0;
-    return ledger_mark(change->log, change->version, state, change->author, note, error);
+    return log_sets_mark(change->log, change->version, state, change->author, note, error);
 }
 
 static void put_into_effect(const struct change *change)
@@ -259,10 +259,10 @@ static void put_into_effect(const struct change *change)
                     change->author, change->staged, changes);
         service->current = change->params;
         service->current_version = change->staged;
-        desk_stage(service->parts.desk, &change->params, change->staged);
+        mailbox_stage(service->parts.mailbox, &change->params, change->staged);
     }
     if (change->urgent) {
-        desk_activate(service->parts.desk);
+        mailbox_activate(service->parts.mailbox);
     }
     json_object_update_new(change->request->reply,
                            json_pack("{s:I, s:I}", "version", (json_int_t)change->version,
@@ -287,7 +287,7 @@ static bool record_and_apply(struct change *change, change_maker *make, struct e
         put_into_effect(change);
     }
     pthread_mutex_unlock(&service->sets_lock);
-    const bool kept = keeper_give_back(service->parts.keeper, made, error);
+    const bool kept = log_thread_give_back(service->parts.log_thread, made, error);
     store_catch_up(service->parts.store);
     return kept;
 }
@@ -304,7 +304,7 @@ static bool make_change(struct request *request, change_maker *make, struct erro
         return error_input(error, "by is evolution or operator");
     }
     change.author = change.author ? change.author : party;
-    change.log = keeper_borrow(request->service->parts.keeper, error);
+    change.log = log_thread_borrow(request->service->parts.log_thread, error);
     return change.log && record_and_apply(&change, make, error);
 }
 
@@ -332,15 +332,17 @@ bool sets_rollback(struct request *request, struct error *error)
 bool sets_get(struct request *request, struct error *error)
 {
     struct service *service = request->service;
-    struct keeper *keeper = service->parts.keeper;
+    struct log_thread *log_thread = service->parts.log_thread;
     pthread_mutex_lock(&service->sets_lock);
     uint32_t version = service->current_version;
     struct params params = service->current;
     pthread_mutex_unlock(&service->sets_lock);
     if (json_object_get(request->message, "version")) {
-        struct log *log =
-            read_version(request, "version", &version, error) ? keeper_borrow(keeper, error) : NULL;
-        if (!log || !keeper_give_back(keeper, ledger_read(log, version, &params, error), error)) {
+        struct log *log = read_version(request, "version", &version, error)
+                              ? log_thread_borrow(log_thread, error)
+                              : NULL;
+        if (!log ||
+            !log_thread_give_back(log_thread, log_sets_read(log, version, &params, error), error)) {
             return false;
         }
     }

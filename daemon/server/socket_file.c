@@ -8,9 +8,9 @@
 #include "common/text.h"
 #include "daemon/control/local_socket.h"
 
-bool listener_open(struct listener *listener, const char *path, struct error *error)
+bool socket_file_open(struct socket_file *listener, const char *path, struct error *error)
 {
-    *listener = (struct listener){
+    *listener = (struct socket_file){
         .path = path, .socket = local_socket_listen(path, SOCK_STREAM | SOCK_NONBLOCK, error)};
     if (listener->socket < 0) {
         text_append(error->message, sizeof error->message, "; %s",
@@ -21,22 +21,22 @@ bool listener_open(struct listener *listener, const char *path, struct error *er
     return true;
 }
 
-static bool is_in_place(const struct listener *listener)
+static bool is_in_place(const struct socket_file *listener)
 {
     struct stat found;
     return lstat(listener->path, &found) == 0 && found.st_dev == listener->made.st_dev &&
            found.st_ino == listener->made.st_ino;
 }
 
-void listener_mend(struct listener *listener, struct journal *journal)
+void socket_file_mend(struct socket_file *listener, struct journal *journal)
 {
     if (is_in_place(listener)) {
         return;
     }
-    struct listener fresh;
+    struct socket_file fresh;
     struct error error;
     if (file_make_folders(listener->path, &error) &&
-        listener_open(&fresh, listener->path, &error)) {
+        socket_file_open(&fresh, listener->path, &error)) {
         close(listener->socket);
         *listener = fresh;
         journal_add(journal, EVENT_WARNING, "daemon",
@@ -48,7 +48,7 @@ void listener_mend(struct listener *listener, struct journal *journal)
     }
 }
 
-void listener_close(struct listener *listener)
+void socket_file_close(struct socket_file *listener)
 {
     if (is_in_place(listener)) {
         unlink(listener->path);

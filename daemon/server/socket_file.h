@@ -5,18 +5,18 @@
 
 #include "daemon/workers/journal.h"
 
-struct listener {
+struct socket_file {
     const char *path; /* borrowed */
     int socket;
     struct stat made;
     bool failing;
 };
 
-bool listener_open(struct listener *listener, const char *path, struct error *error);
+bool socket_file_open(struct socket_file *listener, const char *path, struct error *error);
 
 /* Makes the socket again if it has been deleted, which would cut off `cox stop`. Connections that
  * are open stay so. */
-void listener_mend(struct listener *listener, struct journal *journal);
+void socket_file_mend(struct socket_file *listener, struct journal *journal);
 
 /* Removes the socket, unless another has taken its place. */
-void listener_close(struct listener *listener);
+void socket_file_close(struct socket_file *listener);

@@ -124,11 +124,11 @@ static json_t *checks_to_json(const struct service *service, const struct pilot_
 }
 
 static json_t *present_cautions(const struct service *service, const struct params *params,
-                                const struct keeper_status *log)
+                                const struct log_thread_status *log)
 {
     const struct config *config = service->parts.config;
     return cautions_to_json(&(struct circumstances){
-        config, params, service->policy_missing, log->free_bytes < KEEPER_LOW_DISK_BYTES,
+        config, params, service->policy_missing, log->free_bytes < LOG_THREAD_LOW_DISK_BYTES,
         cautions_stamp_files(config) != service->files_stamp});
 }
 
@@ -163,7 +163,7 @@ static json_t *drive_to_json(const struct loop_parts *parts, const struct drive_
 {
     struct device_status devices[DRIVE_MAX_DEVICES];
     struct drive_report report;
-    motor_status(parts->motor, devices, &report);
+    drive_thread_status(parts->drive_thread, devices, &report);
     return json_pack("{s:b, s:o, s:o, s:I, s:o, s:o, s:o}", "enabled", command->enabled, "throttle",
                      json_measure(command->throttle), "steering", json_measure(command->steering),
                      "faults", (json_int_t)report.faults, "voltage_v",
@@ -186,7 +186,7 @@ static json_t *events_to_json(struct journal *journal, int64_t after)
     return list;
 }
 
-static json_t *log_to_json(const char *path, const struct keeper_status *log)
+static json_t *log_to_json(const char *path, const struct log_thread_status *log)
 {
     const bool healthy = log->commits > 0 && !log->failing && log->behind_s < LOG_LATE_S;
     return json_pack("{s:o, s:b, s:f, s:o, s:o}", "path", json_plain(path), "healthy", healthy,
@@ -206,9 +206,9 @@ static json_t *params_versions_to_json(const struct service *service,
 json_t *status_to_json(struct service *service, bool detail, int64_t events_after)
 {
     const struct loop_parts *parts = &service->parts;
-    struct snapshot *snapshot = desk_snapshot(parts->desk);
+    struct snapshot *snapshot = mailbox_snapshot(parts->mailbox);
     const struct pilot_status *status = &snapshot->status;
-    const struct keeper_status log = keeper_status(parts->keeper);
+    const struct log_thread_status log = log_thread_status(parts->log_thread);
     json_t *checks = checks_to_json(service, status);
     const struct {
         const char *name;

@@ -25,7 +25,7 @@ static json_t *approval_to_json(const struct approval *approval)
                : NULL;
 }
 
-static json_t *standing_to_json(const struct standing *standing)
+static json_t *saved_pilot_to_json(const struct saved_pilot *standing)
 {
     const struct mission_progress *progress = &standing->progress;
     return json_pack("{s:s, s:I, s:b, s:b, s:[o, o], s:b, s:i}", "mode",
@@ -56,7 +56,7 @@ char *saved_format(const struct saved *saved, const char *path)
         "{s:s, s:i, s:o, s:I, s:s, s:f, s:b, s:b, s:o, s:o*, s:o*}", "format", FORMAT, "version",
         FORMAT_VERSION, "path", json_plain(path), "sequence", (json_int_t)saved->sequence, "boot",
         saved->boot, "alive_s", saved->alive_s, "ended", saved->ended, "bench_failed",
-        saved->bench_failed, "boat", standing_to_json(&saved->standing), "approved",
+        saved->bench_failed, "boat", saved_pilot_to_json(&saved->standing), "approved",
         approval_to_json(&saved->approval), "mission",
         saved->mission.waypoint_count ? protocol_mission_to_json(&saved->mission) : NULL);
     json_object_set_new(object, "sha256", checksum_of(object));
@@ -75,7 +75,7 @@ static bool read_approval(json_t *object, struct approval *approval, struct erro
            params_from_stored(&approval->file, json_object_get(object, "vessel_file"), error);
 }
 
-static bool read_standing(json_t *object, size_t waypoints, struct standing *standing,
+static bool read_standing(json_t *object, size_t waypoints, struct saved_pilot *standing,
                           struct error *error)
 {
     const char *mode = NULL;

@@ -16,7 +16,7 @@ struct approval {
 };
 
 /* The pilot's part. */
-struct standing {
+struct saved_pilot {
     enum mode mode;
     struct mission_progress progress;
     struct geo_point home; /* NaN if there is none */
@@ -31,7 +31,7 @@ struct saved {
     bool ended;                 /* coxd was told to end */
     bool bench_failed;
     struct approval approval;
-    struct standing standing;
+    struct saved_pilot standing;
     struct mission mission; /* none, if it has no waypoints */
 };
 

@@ -213,7 +213,7 @@ static void publish(struct store *store, enum place first)
     monitor_publish(&store->monitor);
 }
 
-static bool is_same_standing(const struct standing *a, const struct standing *b)
+static bool is_same_standing(const struct saved_pilot *a, const struct saved_pilot *b)
 {
     const bool same_home = geo_point_valid(a->home) ? a->home.lat_deg == b->home.lat_deg &&
                                                           a->home.lon_deg == b->home.lon_deg
@@ -223,7 +223,7 @@ static bool is_same_standing(const struct standing *a, const struct standing *b)
            a->progress.begun == b->progress.begun && a->progress.complete == b->progress.complete;
 }
 
-void store_note_step(struct store *store, const struct standing *standing,
+void store_note_step(struct store *store, const struct saved_pilot *standing,
                      const struct mission *mission)
 {
     struct saved *present = &store->present;

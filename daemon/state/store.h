@@ -25,7 +25,7 @@ double store_crash_age_s(const struct store *store);
 
 /* None of these waits for a file. The first is for each control step, and `mission` is NULL unless
  * it has changed. */
-void store_note_step(struct store *store, const struct standing *standing,
+void store_note_step(struct store *store, const struct saved_pilot *standing,
                      const struct mission *mission);
 void store_note_approval(struct store *store, const struct approval *approval);
 void store_note_bench(struct store *store, bool failed);

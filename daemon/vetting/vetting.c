@@ -20,15 +20,15 @@ struct destination {
 
 static const struct destination nowhere = {{NAN, NAN}, 0};
 
-struct verdict {
+struct vetting_verdict {
     bool known; /* false if there was no time to find out */
     enum route_result result;
     double short_m; /* from the route's end to the goal */
 };
 
 /* From where the boat is, within the mission's fences. */
-static struct verdict plan(const struct snapshot *snapshot, const struct mission *mission,
-                           struct geo_point goal, bool nearest)
+static struct vetting_verdict plan(const struct snapshot *snapshot, const struct mission *mission,
+                                   struct geo_point goal, bool nearest)
 {
     const struct situation *situation = snapshot->status.situation;
     struct route_request request = {
@@ -46,9 +46,9 @@ static struct verdict plan(const struct snapshot *snapshot, const struct mission
     /* The commonest slip needs no planner, so it is caught however slow the computer is. */
     const struct waters waters = {situation->waters.chart, &request.fences};
     if (!nearest && waters_clearance_m(&waters, request.to, 1) <= 0) {
-        return (struct verdict){.known = true, .result = ROUTE_GOAL_BLOCKED};
+        return (struct vetting_verdict){.known = true, .result = ROUTE_GOAL_BLOCKED};
     }
-    struct verdict verdict = {0};
+    struct vetting_verdict verdict = {0};
     if (++planner_count <= MAX_PLANNERS) {
         const double deadline_s = clock_monotonic_s() + VETTING_PATIENCE_S;
         struct router_process *router = router_process_create(situation->waters.chart);
@@ -129,20 +129,20 @@ static void refuse(const struct order *order, struct destination destination,
                 route_result_text(result), remedy);
 }
 
-bool vetting_give_order(struct desk *desk, struct journal *journal, const struct order *order,
+bool vetting_give_order(struct mailbox *mailbox, struct journal *journal, const struct order *order,
                         const struct mission *mission, struct order_reply *reply)
 {
     if (!may_set_out(order->kind)) {
-        return desk_order(desk, order, mission, reply);
+        return mailbox_order(mailbox, order, mission, reply);
     }
-    struct snapshot *snapshot = desk_snapshot(desk);
+    struct snapshot *snapshot = mailbox_snapshot(mailbox);
     const struct pilot_status *status = &snapshot->status;
     const struct destination destination = destination_of(order, mission, status);
     if (!can_plan(status) || !geo_point_valid(destination.position)) {
         free(snapshot);
-        return desk_order(desk, order, mission, reply);
+        return mailbox_order(mailbox, order, mission, reply);
     }
-    const struct verdict verdict =
+    const struct vetting_verdict verdict =
         plan(snapshot, order->kind == ORDER_MISSION ? mission : status->mission,
              destination.position, false);
     const uint64_t orders_given = snapshot->orders_given;
@@ -155,26 +155,26 @@ bool vetting_give_order(struct desk *desk, struct journal *journal, const struct
     }
     /* To refuse for lack of time would leave a slow computer unable to sail a large chart at all.
      */
-    const bool taken = desk_order_next(desk, orders_given, order, mission, reply);
+    const bool taken = mailbox_order_next(mailbox, orders_given, order, mission, reply);
     if (taken && reply->accepted && !verdict.known) {
         text_append(reply->text, sizeof reply->text, "; there was no time to check for a route");
     }
     return taken;
 }
 
-void vetting_add_home_note(struct desk *desk, struct journal *journal, enum order_kind kind,
+void vetting_add_home_note(struct mailbox *mailbox, struct journal *journal, enum order_kind kind,
                            char *text, size_t size)
 {
     if (kind != ORDER_ARM && kind != ORDER_RESUME && kind != ORDER_MISSION &&
         kind != ORDER_RETURN && kind != ORDER_HOME) {
         return;
     }
-    struct snapshot *snapshot = desk_snapshot(desk);
+    struct snapshot *snapshot = mailbox_snapshot(mailbox);
     const struct pilot_status *status = &snapshot->status;
     const bool matters = kind != ORDER_MISSION || mode_is_autonomous(status->mode);
     char note[EVENT_TEXT_SIZE] = "";
     if (matters && can_plan(status) && geo_point_valid(status->home)) {
-        const struct verdict verdict = plan(snapshot, status->mission, status->home, true);
+        const struct vetting_verdict verdict = plan(snapshot, status->mission, status->home, true);
         if (!verdict.known || verdict.result == ROUTE_PLANNER_FAILED) {
             text_format(note, sizeof note, "the way home could not be checked");
         } else if (verdict.result != ROUTE_FOUND) {

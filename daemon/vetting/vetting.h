@@ -8,12 +8,12 @@
 /* Twice this and the wait for a step are within a client's patience. */
 #define VETTING_PATIENCE_S 1.9
 
-/* As desk_order, but an order that sets out for a goto or a waypoint is refused if there is no
+/* As mailbox_order, but an order that sets out for a goto or a waypoint is refused if there is no
  * route there, or if another order is given meanwhile. All other orders pass at once. */
-bool vetting_give_order(struct desk *desk, struct journal *journal, const struct order *order,
+bool vetting_give_order(struct mailbox *mailbox, struct journal *journal, const struct order *order,
                         const struct mission *mission, struct order_reply *reply);
 
 /* After an order was accepted. If it bears on the way home and home cannot be reached, appends to
  * the text how near the boat can get, and puts that in the journal. */
-void vetting_add_home_note(struct desk *desk, struct journal *journal, enum order_kind kind,
+void vetting_add_home_note(struct mailbox *mailbox, struct journal *journal, enum order_kind kind,
                            char *text, size_t size);

@@ -17,7 +17,7 @@
  * that dies closes its connection, so this bounds only the wait for one that hangs. */
 #define FOLLOWER_PATIENCE_S 600
 
-struct keeper {
+struct log_thread {
     struct log *log;
     double keep_bytes;
     struct journal *journal;
@@ -35,34 +35,34 @@ struct keeper {
     uint64_t journal_read;
     double durable_until_s;
     struct follower *followers;
-    struct keeper_status status;
+    struct log_thread_status status;
     bool filling_has_leg;
     bool leg_in_flight; /* recorded, and not yet on the disk */
     bool dropping;
     bool followers_ignored;
 };
 
-struct log *keeper_borrow(struct keeper *keeper, struct error *error)
+struct log *log_thread_borrow(struct log_thread *log_thread, struct error *error)
 {
-    if (!keeper->log) {
-        error_set(error, ERROR_FAILED, "there is no trial log: %s", keeper->status.problem);
+    if (!log_thread->log) {
+        error_set(error, ERROR_FAILED, "there is no trial log: %s", log_thread->status.problem);
         return NULL;
     }
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += LONGEST_WAIT_S;
-    if (pthread_mutex_clocklock(&keeper->log_lock, CLOCK_MONOTONIC, &deadline) == 0) {
-        return keeper->log;
+    if (pthread_mutex_clocklock(&log_thread->log_lock, CLOCK_MONOTONIC, &deadline) == 0) {
+        return log_thread->log;
     }
     error_set(error, ERROR_FAILED, "the trial log's disk is not answering");
     return NULL;
 }
 
-bool keeper_give_back(struct keeper *keeper, bool keep, struct error *error)
+bool log_thread_give_back(struct log_thread *log_thread, bool keep, struct error *error)
 {
-    const bool kept = keep && log_commit(keeper->log, error);
-    log_abandon(keeper->log);
-    pthread_mutex_unlock(&keeper->log_lock);
+    const bool kept = keep && log_commit(log_thread->log, error);
+    log_abandon(log_thread->log);
+    pthread_mutex_unlock(&log_thread->log_lock);
     return kept;
 }
 
@@ -77,105 +77,106 @@ static int64_t last_leg(struct log *log, int64_t otherwise)
 }
 
 /* A batch that could not be written stays, to be tried again. */
-static void swap_batches(struct keeper *keeper)
+static void swap_batches(struct log_thread *log_thread)
 {
-    monitor_lock(&keeper->monitor);
-    if (keeper->writing.used == 0) {
-        const struct batch empty = keeper->writing;
-        keeper->writing = keeper->filling;
-        keeper->filling = empty;
-        keeper->writing_has_leg = keeper->filling_has_leg;
-        keeper->filling_has_leg = false;
-        keeper->writing_until_s = clock_monotonic_s();
+    monitor_lock(&log_thread->monitor);
+    if (log_thread->writing.used == 0) {
+        const struct batch empty = log_thread->writing;
+        log_thread->writing = log_thread->filling;
+        log_thread->filling = empty;
+        log_thread->writing_has_leg = log_thread->filling_has_leg;
+        log_thread->filling_has_leg = false;
+        log_thread->writing_until_s = clock_monotonic_s();
     }
-    monitor_unlock(&keeper->monitor);
+    monitor_unlock(&log_thread->monitor);
 }
 
-static void note_outcome(struct keeper *keeper, bool written, int64_t legs,
+static void note_outcome(struct log_thread *log_thread, bool written, int64_t legs,
                          const struct error *error)
 {
-    struct keeper_status *status = &keeper->status;
+    struct log_thread_status *status = &log_thread->status;
     if (written && status->failing) {
-        journal_add(keeper->journal, EVENT_INFO, "log", "the trial log is being written again");
+        journal_add(log_thread->journal, EVENT_INFO, "log", "the trial log is being written again");
     } else if (!written && !status->failing) {
-        journal_add(keeper->journal, EVENT_ALARM, "log", "cannot write %s", error->message);
+        journal_add(log_thread->journal, EVENT_ALARM, "log", "cannot write %s", error->message);
     }
-    monitor_lock(&keeper->monitor);
+    monitor_lock(&log_thread->monitor);
     status->failing = !written;
     text_format(status->problem, sizeof status->problem, "%s", written ? "" : error->message);
     if (written) {
         status->commits++;
         status->legs = legs;
-        keeper->durable_until_s = keeper->writing_until_s;
-        keeper->leg_in_flight = keeper->filling_has_leg;
+        log_thread->durable_until_s = log_thread->writing_until_s;
+        log_thread->leg_in_flight = log_thread->filling_has_leg;
     }
-    monitor_publish(&keeper->monitor);
+    monitor_publish(&log_thread->monitor);
 }
 
-static void write_batch(struct keeper *keeper)
+static void write_batch(struct log_thread *log_thread)
 {
     struct error error;
-    swap_batches(keeper);
-    if (keeper->writing.used == 0 || !keeper_borrow(keeper, &error)) {
+    swap_batches(log_thread);
+    if (log_thread->writing.used == 0 || !log_thread_borrow(log_thread, &error)) {
         return;
     }
-    struct log *log = keeper->log;
-    bool written = (keeper->keep_bytes == 0 || log_trim(log, keeper->keep_bytes, &error)) &&
-                   log_write_batch(log, &keeper->writing, &error);
-    const int64_t legs = written && keeper->writing_has_leg ? last_leg(log, keeper->status.legs)
-                                                            : keeper->status.legs;
-    written = keeper_give_back(keeper, written, &error);
+    struct log *log = log_thread->log;
+    bool written = (log_thread->keep_bytes == 0 || log_trim(log, log_thread->keep_bytes, &error)) &&
+                   log_write_batch(log, &log_thread->writing, &error);
+    const int64_t legs = written && log_thread->writing_has_leg
+                             ? last_leg(log, log_thread->status.legs)
+                             : log_thread->status.legs;
+    written = log_thread_give_back(log_thread, written, &error);
     if (written) {
-        keeper->writing.used = 0;
+        log_thread->writing.used = 0;
     }
-    note_outcome(keeper, written, legs, &error);
+    note_outcome(log_thread, written, legs, &error);
 }
 
 /* It warns again only after there has been room to spare. */
-static void watch_disk(struct keeper *keeper)
+static void watch_disk(struct log_thread *log_thread)
 {
-    const double free_bytes = keeper->log ? log_free_bytes(keeper->log) : NAN;
-    if (free_bytes < KEEPER_LOW_DISK_BYTES && !keeper->disk_low) {
-        journal_add(keeper->journal, EVENT_WARNING, "log",
+    const double free_bytes = log_thread->log ? log_free_bytes(log_thread->log) : NAN;
+    if (free_bytes < LOG_THREAD_LOW_DISK_BYTES && !log_thread->disk_low) {
+        journal_add(log_thread->journal, EVENT_WARNING, "log",
                     "the trial log's disk has %.0f MB left; when it is full, no mission can start",
                     free_bytes / 1e6);
     }
-    keeper->disk_low = free_bytes < KEEPER_LOW_DISK_BYTES * (keeper->disk_low ? 2 : 1);
-    monitor_lock(&keeper->monitor);
-    keeper->status.free_bytes = free_bytes;
-    monitor_unlock(&keeper->monitor);
+    log_thread->disk_low = free_bytes < LOG_THREAD_LOW_DISK_BYTES * (log_thread->disk_low ? 2 : 1);
+    monitor_lock(&log_thread->monitor);
+    log_thread->status.free_bytes = free_bytes;
+    monitor_unlock(&log_thread->monitor);
 }
 
-static bool is_urgent(const struct keeper *keeper)
+static bool is_urgent(const struct log_thread *log_thread)
 {
-    return !keeper->status.failing && keeper->filling.used > 0 &&
-           (keeper->filling_has_leg || keeper->filling.used > HURRY_BYTES ||
-            keeper->status.commits == 0);
+    return !log_thread->status.failing && log_thread->filling.used > 0 &&
+           (log_thread->filling_has_leg || log_thread->filling.used > HURRY_BYTES ||
+            log_thread->status.commits == 0);
 }
 
 static void *write_batches(void *argument)
 {
-    struct keeper *keeper = argument;
+    struct log_thread *log_thread = argument;
     double due_s = clock_monotonic_s() + COMMIT_INTERVAL_S;
     for (bool open = true; open;) {
-        monitor_lock(&keeper->monitor);
-        while (!is_urgent(keeper) && monitor_wait(&keeper->monitor, due_s)) {
+        monitor_lock(&log_thread->monitor);
+        while (!is_urgent(log_thread) && monitor_wait(&log_thread->monitor, due_s)) {
         }
-        open = !keeper->monitor.closing;
-        monitor_unlock(&keeper->monitor);
+        open = !log_thread->monitor.closing;
+        monitor_unlock(&log_thread->monitor);
         due_s = clock_monotonic_s() + COMMIT_INTERVAL_S;
-        watch_disk(keeper);
-        write_batch(keeper);
+        watch_disk(log_thread);
+        write_batch(log_thread);
     }
     return NULL;
 }
 
-struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes,
-                            struct journal *journal)
+struct log_thread *log_thread_start(struct log *log, const char *problem, double keep_bytes,
+                                    struct journal *journal)
 {
     const int64_t run = log ? log_current_run(log) : 0;
-    struct keeper *keeper = memory_new(1, sizeof *keeper);
-    *keeper = (struct keeper){
+    struct log_thread *log_thread = memory_new(1, sizeof *log_thread);
+    *log_thread = (struct log_thread){
         .log = log,
         .keep_bytes = keep_bytes,
         .journal = journal,
@@ -186,135 +187,136 @@ struct keeper *keeper_start(struct log *log, const char *problem, double keep_by
         .durable_until_s = clock_monotonic_s(),
         .status = {
             .run = run, .legs = log ? last_leg(log, 0) : 0, .free_bytes = NAN, .failing = !log}};
-    text_format(keeper->status.problem, sizeof keeper->status.problem, "%s", log ? "" : problem);
-    monitor_init(&keeper->monitor);
-    keeper->thread = thread_start("log", write_batches, keeper);
-    return keeper;
+    text_format(log_thread->status.problem, sizeof log_thread->status.problem, "%s",
+                log ? "" : problem);
+    monitor_init(&log_thread->monitor);
+    log_thread->thread = thread_start("log", write_batches, log_thread);
+    return log_thread;
 }
 
-static void record_journal(struct keeper *keeper)
+static void record_journal(struct log_thread *log_thread)
 {
     struct journal_entry entry;
-    while (journal_next(keeper->journal, keeper->journal_read, &entry)) {
+    while (journal_next(log_thread->journal, log_thread->journal_read, &entry)) {
         struct event event = {entry.level, entry.topic, ""};
         memcpy(event.text, entry.text, sizeof event.text);
-        recorder_add_event(&keeper->recorder, &keeper->filling, &event);
-        keeper->journal_read = entry.number;
+        recorder_add_event(&log_thread->recorder, &log_thread->filling, &event);
+        log_thread->journal_read = entry.number;
     }
 }
 
-void keeper_finish(struct keeper *keeper, const char *ending)
+void log_thread_finish(struct log_thread *log_thread, const char *ending)
 {
-    monitor_close(&keeper->monitor);
-    pthread_join(keeper->thread, NULL);
-    write_batch(keeper);
-    record_journal(keeper);
-    recorder_add_ending(&keeper->recorder, &keeper->filling, ending);
-    write_batch(keeper);
+    monitor_close(&log_thread->monitor);
+    pthread_join(log_thread->thread, NULL);
+    write_batch(log_thread);
+    record_journal(log_thread);
+    recorder_add_ending(&log_thread->recorder, &log_thread->filling, ending);
+    write_batch(log_thread);
 }
 
-void keeper_destroy(struct keeper *keeper)
+void log_thread_destroy(struct log_thread *log_thread)
 {
-    monitor_destroy(&keeper->monitor);
-    batch_destroy(&keeper->writing);
-    batch_destroy(&keeper->filling);
-    recorder_destroy(&keeper->recorder);
-    free(keeper);
+    monitor_destroy(&log_thread->monitor);
+    batch_destroy(&log_thread->writing);
+    batch_destroy(&log_thread->filling);
+    recorder_destroy(&log_thread->recorder);
+    free(log_thread);
 }
 
-void keeper_record(struct keeper *keeper, const struct pilot_input *input,
-                   const struct pilot_output *output, const struct pilot_status *status)
+void log_thread_record(struct log_thread *log_thread, const struct pilot_input *input,
+                       const struct pilot_output *output, const struct pilot_status *status)
 {
-    if (!keeper->log) {
+    if (!log_thread->log) {
         return;
     }
-    monitor_lock(&keeper->monitor);
-    const bool recorded = recorder_add_step(&keeper->recorder, &keeper->filling, clock_utc_s(),
-                                            input, output, status);
-    if (!recorded && !keeper->dropping) {
-        journal_add(keeper->journal, EVENT_ALARM, "log",
+    monitor_lock(&log_thread->monitor);
+    const bool recorded = recorder_add_step(&log_thread->recorder, &log_thread->filling,
+                                            clock_utc_s(), input, output, status);
+    if (!recorded && !log_thread->dropping) {
+        journal_add(log_thread->journal, EVENT_ALARM, "log",
                     "the disk is too far behind: steps are being lost, and the gap will be marked");
     }
-    keeper->dropping = !recorded;
+    log_thread->dropping = !recorded;
     if (recorded && output->leg) {
-        keeper->filling_has_leg = keeper->leg_in_flight = true;
+        log_thread->filling_has_leg = log_thread->leg_in_flight = true;
     }
-    record_journal(keeper);
-    if (is_urgent(keeper)) {
-        monitor_publish(&keeper->monitor);
+    record_journal(log_thread);
+    if (is_urgent(log_thread)) {
+        monitor_publish(&log_thread->monitor);
     } else {
-        monitor_unlock(&keeper->monitor);
+        monitor_unlock(&log_thread->monitor);
     }
 }
 
-struct keeper_status keeper_status(struct keeper *keeper)
+struct log_thread_status log_thread_status(struct log_thread *log_thread)
 {
-    monitor_lock(&keeper->monitor);
-    struct keeper_status status = keeper->status;
-    status.behind_s = clock_monotonic_s() - keeper->durable_until_s;
-    monitor_unlock(&keeper->monitor);
+    monitor_lock(&log_thread->monitor);
+    struct log_thread_status status = log_thread->status;
+    status.behind_s = clock_monotonic_s() - log_thread->durable_until_s;
+    monitor_unlock(&log_thread->monitor);
     return status;
 }
 
 /* The link that points to the follower, or else the end of the list. */
-static struct follower **link_to(struct keeper *keeper, const struct follower *follower)
+static struct follower **link_to(struct log_thread *log_thread, const struct follower *follower)
 {
-    struct follower **link = &keeper->followers;
+    struct follower **link = &log_thread->followers;
     while (*link && *link != follower) {
         link = &(*link)->next;
     }
     return link;
 }
 
-void keeper_follow_legs(struct keeper *keeper, struct follower *follower, int64_t known)
+void log_thread_follow_legs(struct log_thread *log_thread, struct follower *follower, int64_t known)
 {
     const double deadline_s = clock_monotonic_s() + LONGEST_WAIT_S;
-    monitor_lock(&keeper->monitor);
+    monitor_lock(&log_thread->monitor);
     follower->legs = known;
-    *link_to(keeper, follower) = follower;
-    monitor_publish(&keeper->monitor);
+    *link_to(log_thread, follower) = follower;
+    monitor_publish(&log_thread->monitor);
 
-    monitor_lock(&keeper->monitor);
-    while (keeper->status.legs == known && monitor_wait(&keeper->monitor, deadline_s)) {
+    monitor_lock(&log_thread->monitor);
+    while (log_thread->status.legs == known && monitor_wait(&log_thread->monitor, deadline_s)) {
     }
-    monitor_unlock(&keeper->monitor);
+    monitor_unlock(&log_thread->monitor);
 }
 
-void keeper_stop_following(struct keeper *keeper, struct follower *follower)
+void log_thread_stop_following(struct log_thread *log_thread, struct follower *follower)
 {
-    monitor_lock(&keeper->monitor);
-    *link_to(keeper, follower) = follower->next;
-    monitor_publish(&keeper->monitor);
+    monitor_lock(&log_thread->monitor);
+    *link_to(log_thread, follower) = follower->next;
+    monitor_publish(&log_thread->monitor);
 }
 
-static bool is_any_follower_behind(const struct keeper *keeper)
+static bool is_any_follower_behind(const struct log_thread *log_thread)
 {
-    const struct follower *follower = keeper->followers;
-    while (follower && follower->legs == keeper->status.legs) {
+    const struct follower *follower = log_thread->followers;
+    while (follower && follower->legs == log_thread->status.legs) {
         follower = follower->next;
     }
     return follower != NULL;
 }
 
-void keeper_catch_up(struct keeper *keeper, bool leg_ended)
+void log_thread_catch_up(struct log_thread *log_thread, bool leg_ended)
 {
     const double deadline_s = clock_monotonic_s() + LONGEST_WAIT_S;
-    monitor_lock(&keeper->monitor);
-    while (!keeper->status.failing &&
-           (keeper->leg_in_flight || keeper->filling.used > 2 * HURRY_BYTES ||
-            keeper->status.commits == 0) &&
-           monitor_wait(&keeper->monitor, deadline_s)) {
+    monitor_lock(&log_thread->monitor);
+    while (!log_thread->status.failing &&
+           (log_thread->leg_in_flight || log_thread->filling.used > 2 * HURRY_BYTES ||
+            log_thread->status.commits == 0) &&
+           monitor_wait(&log_thread->monitor, deadline_s)) {
     }
     const double follower_deadline_s = clock_monotonic_s() + FOLLOWER_PATIENCE_S;
-    while (leg_ended && !keeper->followers_ignored && is_any_follower_behind(keeper) &&
-           monitor_wait(&keeper->monitor, follower_deadline_s)) {
+    while (leg_ended && !log_thread->followers_ignored && is_any_follower_behind(log_thread) &&
+           monitor_wait(&log_thread->monitor, follower_deadline_s)) {
     }
-    monitor_unlock(&keeper->monitor);
+    monitor_unlock(&log_thread->monitor);
 }
 
-void keeper_ignore_followers(struct keeper *keeper)
+void log_thread_ignore_followers(struct log_thread *log_thread)
 {
-    monitor_lock(&keeper->monitor);
-    keeper->followers_ignored = true;
-    monitor_publish(&keeper->monitor);
+    monitor_lock(&log_thread->monitor);
+    log_thread->followers_ignored = true;
+    monitor_publish(&log_thread->monitor);
 }

@@ -8,9 +8,9 @@
 #include "pilot/pilot.h"
 
 /* About a day of sailing in heavy traffic. */
-#define KEEPER_LOW_DISK_BYTES 5e8
+#define LOG_THREAD_LOW_DISK_BYTES 5e8
 
-struct keeper_status {
+struct log_thread_status {
     int64_t run;
     uint64_t commits;  /* of batches */
     int64_t legs;      /* the id of the last leg on the disk */
@@ -20,29 +20,29 @@ struct keeper_status {
     char problem[EVENT_TEXT_SIZE];
 };
 
-struct keeper;
+struct log_thread;
 
 /* Borrows a log whose run has begun; or with NULL, records nothing and gives `problem` as the
  * reason. With keep_bytes 0 nothing is deleted. */
-struct keeper *keeper_start(struct log *log, const char *problem, double keep_bytes,
-                            struct journal *journal);
+struct log_thread *log_thread_start(struct log *log, const char *problem, double keep_bytes,
+                                    struct journal *journal);
 
 /* Writes what is left and ends the run. Waits for legs end at once from here on. */
-void keeper_finish(struct keeper *keeper, const char *ending);
-void keeper_destroy(struct keeper *keeper);
+void log_thread_finish(struct log_thread *log_thread, const char *ending);
+void log_thread_destroy(struct log_thread *log_thread);
 
 /* Records a step, and whatever the journal has gained. It never waits for the disk. */
-void keeper_record(struct keeper *keeper, const struct pilot_input *input,
-                   const struct pilot_output *output, const struct pilot_status *status);
+void log_thread_record(struct log_thread *log_thread, const struct pilot_input *input,
+                       const struct pilot_output *output, const struct pilot_status *status);
 
-struct keeper_status keeper_status(struct keeper *keeper);
+struct log_thread_status log_thread_status(struct log_thread *log_thread);
 
 /* Lends the log for writes of the caller's own; NULL if the disk stays busy. Giving it back commits
  * them if `keep` is set, and returns whether they are on the disk. */
-struct log *keeper_borrow(struct keeper *keeper, struct error *error);
-bool keeper_give_back(struct keeper *keeper, bool keep, struct error *error);
+struct log *log_thread_borrow(struct log_thread *log_thread, struct error *error);
+bool log_thread_give_back(struct log_thread *log_thread, bool keep, struct error *error);
 
-/* A client that acts on each leg. It starts as zeros, and its members are the keeper's. */
+/* A client that acts on each leg. It starts as zeros, and its members are the log thread's. */
 struct follower {
     int64_t legs;
     struct follower *next;
@@ -50,12 +50,13 @@ struct follower {
 
 /* Waits, a few seconds at most, until the last leg is no longer `known`. The caller then counts as
  * following the legs, until it says otherwise. */
-void keeper_follow_legs(struct keeper *keeper, struct follower *follower, int64_t known);
-void keeper_stop_following(struct keeper *keeper, struct follower *follower);
+void log_thread_follow_legs(struct log_thread *log_thread, struct follower *follower,
+                            int64_t known);
+void log_thread_stop_following(struct log_thread *log_thread, struct follower *follower);
 
 /* For the fast clock. Waits until the disk has caught up; and after a leg, half a minute at most,
  * until every follower has dealt with it. */
-void keeper_catch_up(struct keeper *keeper, bool leg_ended);
+void log_thread_catch_up(struct log_thread *log_thread, bool leg_ended);
 
 /* Cuts that wait for followers short, for good. */
-void keeper_ignore_followers(struct keeper *keeper);
+void log_thread_ignore_followers(struct log_thread *log_thread);

@@ -4,93 +4,94 @@
 #include "daemon/workers/monitor.h"
 #include "planner/route/router_process.h"
 
-enum stage {
+enum route_thread_stage {
     STAGE_IDLE,
     STAGE_ASKED,
     STAGE_PLANNING,
     STAGE_ANSWERED,
 };
 
-struct plotter {
+struct route_thread {
     struct router_process *router;
     pthread_t thread;
     struct route_request taken;
     struct route route; /* the worker's until it has answered, then the caller's until it asks */
 
     struct monitor monitor;
-    enum stage stage;
+    enum route_thread_stage stage;
     struct route_request request;
 };
 
 static void *plan_routes(void *argument)
 {
-    struct plotter *plotter = argument;
-    router_process_prepare(plotter->router);
+    struct route_thread *route_thread = argument;
+    router_process_prepare(route_thread->router);
     for (bool open = true; open;) {
-        monitor_lock(&plotter->monitor);
-        if (plotter->stage == STAGE_PLANNING) {
-            plotter->stage = STAGE_ANSWERED;
-            monitor_publish(&plotter->monitor);
+        monitor_lock(&route_thread->monitor);
+        if (route_thread->stage == STAGE_PLANNING) {
+            route_thread->stage = STAGE_ANSWERED;
+            monitor_publish(&route_thread->monitor);
             continue;
         }
-        while (plotter->stage != STAGE_ASKED && monitor_wait(&plotter->monitor, INFINITY)) {
+        while (route_thread->stage != STAGE_ASKED &&
+               monitor_wait(&route_thread->monitor, INFINITY)) {
         }
-        open = !plotter->monitor.closing;
-        plotter->taken = plotter->request;
-        plotter->stage = STAGE_PLANNING;
-        monitor_unlock(&plotter->monitor);
+        open = !route_thread->monitor.closing;
+        route_thread->taken = route_thread->request;
+        route_thread->stage = STAGE_PLANNING;
+        monitor_unlock(&route_thread->monitor);
         if (open) {
             /* The pilot raises the alarm for a failure. */
-            router_process_plan(plotter->router, &plotter->taken, INFINITY, &plotter->route,
-                                &(struct error){0});
+            router_process_plan(route_thread->router, &route_thread->taken, INFINITY,
+                                &route_thread->route, &(struct error){0});
         }
     }
     return NULL;
 }
 
-struct plotter *plotter_start(const struct chart *chart)
+struct route_thread *route_thread_start(const struct chart *chart)
 {
-    struct plotter *plotter = memory_new(1, sizeof *plotter);
-    plotter->router = router_process_create(chart);
-    monitor_init(&plotter->monitor);
-    plotter->thread = thread_start("route", plan_routes, plotter);
-    return plotter;
+    struct route_thread *route_thread = memory_new(1, sizeof *route_thread);
+    route_thread->router = router_process_create(chart);
+    monitor_init(&route_thread->monitor);
+    route_thread->thread = thread_start("route", plan_routes, route_thread);
+    return route_thread;
 }
 
-void plotter_destroy(struct plotter *plotter)
+void route_thread_destroy(struct route_thread *route_thread)
 {
-    monitor_close(&plotter->monitor);
-    router_process_cancel(plotter->router);
-    pthread_join(plotter->thread, NULL);
-    monitor_destroy(&plotter->monitor);
-    router_process_destroy(plotter->router);
-    free(plotter);
+    monitor_close(&route_thread->monitor);
+    router_process_cancel(route_thread->router);
+    pthread_join(route_thread->thread, NULL);
+    monitor_destroy(&route_thread->monitor);
+    router_process_destroy(route_thread->router);
+    free(route_thread);
 }
 
-void plotter_ask(struct plotter *plotter, const struct route_request *request)
+void route_thread_ask(struct route_thread *route_thread, const struct route_request *request)
 {
-    monitor_lock(&plotter->monitor);
-    plotter->request = *request;
-    plotter->stage = STAGE_ASKED;
-    monitor_publish(&plotter->monitor);
+    monitor_lock(&route_thread->monitor);
+    route_thread->request = *request;
+    route_thread->stage = STAGE_ASKED;
+    monitor_publish(&route_thread->monitor);
 }
 
-const struct route *plotter_take_route(struct plotter *plotter)
+const struct route *route_thread_take_route(struct route_thread *route_thread)
 {
-    monitor_lock(&plotter->monitor);
-    const bool answered = plotter->stage == STAGE_ANSWERED;
+    monitor_lock(&route_thread->monitor);
+    const bool answered = route_thread->stage == STAGE_ANSWERED;
     if (answered) {
-        plotter->stage = STAGE_IDLE;
+        route_thread->stage = STAGE_IDLE;
     }
-    monitor_unlock(&plotter->monitor);
-    return answered ? &plotter->route : NULL;
+    monitor_unlock(&route_thread->monitor);
+    return answered ? &route_thread->route : NULL;
 }
 
-void plotter_catch_up(struct plotter *plotter)
+void route_thread_catch_up(struct route_thread *route_thread)
 {
-    monitor_lock(&plotter->monitor);
-    while ((plotter->stage == STAGE_ASKED || plotter->stage == STAGE_PLANNING) &&
-           monitor_wait(&plotter->monitor, INFINITY)) {
+    monitor_lock(&route_thread->monitor);
+    while ((route_thread->stage == STAGE_ASKED || route_thread->stage == STAGE_PLANNING) &&
+           monitor_wait(&route_thread->monitor, INFINITY)) {
     }
-    monitor_unlock(&plotter->monitor);
+    monitor_unlock(&route_thread->monitor);
 }

@@ -4,17 +4,17 @@
 
 #include "planner/route/route.h"
 
-struct plotter;
+struct route_thread;
 
 /* The chart is borrowed, and may be NULL. */
-struct plotter *plotter_start(const struct chart *chart);
-void plotter_destroy(struct plotter *plotter);
+struct route_thread *route_thread_start(const struct chart *chart);
+void route_thread_destroy(struct route_thread *route_thread);
 
 /* Replaces any earlier request, whose answer will not come. */
-void plotter_ask(struct plotter *plotter, const struct route_request *request);
+void route_thread_ask(struct route_thread *route_thread, const struct route_request *request);
 
 /* The answer, once, or NULL. It holds until the next call of either function. */
-const struct route *plotter_take_route(struct plotter *plotter);
+const struct route *route_thread_take_route(struct route_thread *route_thread);
 
 /* Waits until the last request has its answer. */
-void plotter_catch_up(struct plotter *plotter);
+void route_thread_catch_up(struct route_thread *route_thread);

@@ -11,7 +11,7 @@
 #define RTU_SHORTEST_GAP_S 0.00175
 
 /* The parts of a device that are read after its protocol is known. */
-struct parts {
+struct drive_nodes {
     const yaml_node_t *axes[DRIVE_AXIS_COUNT];
     const yaml_node_t *gauges[DRIVE_GAUGE_COUNT];
     const yaml_node_t *heartbeat;
@@ -21,7 +21,7 @@ struct parts {
 };
 
 /* One device being read. */
-struct reading {
+struct device_reading {
     struct drive_device_config *device;
     const struct document *document;
     struct error *error;
@@ -31,7 +31,7 @@ static const char *const protocol_names[] = {"modbus", "roboteq-modbus", "robote
                                              NULL};
 
 #define DEVICE(member, kind) FIELD_OF(struct drive_device_config, member, kind)
-#define PART(member) FIELD_OF(struct parts, member, FIELD_NODE)
+#define PART(member) FIELD_OF(struct drive_nodes, member, FIELD_NODE)
 #define REGISTER(member, kind) FIELD_OF(struct drive_register, member, kind)
 
 static const struct field device_fields[] = {
@@ -86,7 +86,7 @@ static const struct field watchdog_fields[] = {
     {"scale", REGISTER(scale, FIELD_NUMBER), .min = 1e-3, .max = 1e9}, {0}};
 static const struct field no_fields[] = {{0}};
 
-static bool read_keys(const struct reading *reading, const yaml_node_t *node,
+static bool read_keys(const struct device_reading *reading, const yaml_node_t *node,
                       const struct field *first, const struct field *second,
                       struct drive_register *target)
 {
@@ -96,7 +96,7 @@ static bool read_keys(const struct reading *reading, const yaml_node_t *node,
                                   reading->error);
 }
 
-static bool check_range(const struct reading *reading, const yaml_node_t *node, double low,
+static bool check_range(const struct device_reading *reading, const yaml_node_t *node, double low,
                         double high, double least, double most)
 {
     return (low >= least && high <= most) ||
@@ -105,7 +105,7 @@ static bool check_range(const struct reading *reading, const yaml_node_t *node, 
                            high, least, most);
 }
 
-static bool check_fit(const struct reading *reading, const yaml_node_t *node,
+static bool check_fit(const struct device_reading *reading, const yaml_node_t *node,
                       const struct drive_register *target, double low, double high)
 {
     const double span = ldexp(1, target->bits);
@@ -114,7 +114,7 @@ static bool check_fit(const struct reading *reading, const yaml_node_t *node,
 }
 
 /* Reads a Modbus register, if the file has it. */
-static bool read_register(const struct reading *reading, const yaml_node_t *node,
+static bool read_register(const struct device_reading *reading, const yaml_node_t *node,
                           const struct field *more, bool written, bool is_signed,
                           struct drive_register *target)
 {
@@ -146,8 +146,8 @@ static bool read_register(const struct reading *reading, const yaml_node_t *node
     return !problem || document_refuse(reading->document, node, reading->error, "%s", problem);
 }
 
-static bool read_sequence(const struct reading *reading, const yaml_node_t *node, const char *name,
-                          struct drive_sequence *sequence)
+static bool read_sequence(const struct device_reading *reading, const yaml_node_t *node,
+                          const char *name, struct drive_sequence *sequence)
 {
     if (!document_list(reading->document, node, name, DRIVE_MAX_SEQUENCE, &sequence->count,
                        reading->error)) {
@@ -164,7 +164,8 @@ static bool read_sequence(const struct reading *reading, const yaml_node_t *node
     return true;
 }
 
-static bool read_axis(const struct reading *reading, const yaml_node_t *node, enum drive_axis axis)
+static bool read_axis(const struct device_reading *reading, const yaml_node_t *node,
+                      enum drive_axis axis)
 {
     struct drive_register *target = &reading->device->axes[axis];
     if (reading->device->protocol == DRIVE_MODBUS) {
@@ -187,7 +188,7 @@ static bool read_axis(const struct reading *reading, const yaml_node_t *node, en
                        full->offset + full->scale);
 }
 
-static bool read_map(const struct reading *reading, const struct parts *parts)
+static bool read_map(const struct device_reading *reading, const struct drive_nodes *parts)
 {
     static const struct field *const gauge_fields[DRIVE_GAUGE_COUNT] = {
         [DRIVE_FAULTS] = mask_fields,       [DRIVE_UPTIME] = no_fields,
@@ -207,7 +208,7 @@ static bool read_map(const struct reading *reading, const struct parts *parts)
            read_sequence(reading, parts->disable, "disable", &device->disable);
 }
 
-static bool refuse_map(const struct reading *reading, const struct parts *parts)
+static bool refuse_map(const struct device_reading *reading, const struct drive_nodes *parts)
 {
     for (const struct field *field = &part_fields[DRIVE_AXIS_COUNT]; field->name; field++) {
         const yaml_node_t *node = *(const yaml_node_t *const *)field_value(field, parts);
@@ -246,12 +247,12 @@ static double standard_gap_s(const struct drive_device_config *device)
                : 0;
 }
 
-static bool read_device(const struct reading *reading, const yaml_node_t *node)
+static bool read_device(const struct device_reading *reading, const yaml_node_t *node)
 {
     struct drive_device_config *device = reading->device;
     *device = (struct drive_device_config){.unit = 1, .timeout_s = DEFAULT_TIMEOUT_S, .gap_s = NAN};
     struct endpoint_keys keys = {0};
-    struct parts parts = {0};
+    struct drive_nodes parts = {0};
     const struct binding bindings[] = {
         {device_fields, device}, {endpoint_fields, &keys}, {part_fields, &parts}};
     if (!document_read_bindings(reading->document, node, bindings, COUNT_OF(bindings),
@@ -289,7 +290,7 @@ bool drive_config_read(struct drive_config *config, const struct document *docum
     }
     int owners[DRIVE_AXIS_COUNT] = {0};
     for (size_t index = 0; index < config->count; index++) {
-        const struct reading reading = {&config->devices[index], document, error};
+        const struct device_reading reading = {&config->devices[index], document, error};
         if (!read_device(&reading, document_item(document, node, index))) {
             return false;
         }

@@ -17,7 +17,8 @@ void device_begin(struct device *device, const struct drive_device_config *confi
 {
     *device = (struct device){
         .config = *config, .protocol = link_protocol(config), .connection = connection};
-    health_start(&device->health, "drive", config->name, &config->endpoint, clock_monotonic_s());
+    device_health_start(&device->health, "drive", config->name, &config->endpoint,
+                        clock_monotonic_s());
     gauges_begin(&device->gauges);
 }
 
@@ -29,8 +30,8 @@ void device_disconnect(struct device *device)
     }
 }
 
-static enum exchange write_axes(struct device *device, const struct drive_command *command,
-                                struct error *error)
+static enum drive_exchange write_axes(struct device *device, const struct drive_command *command,
+                                      struct error *error)
 {
     const double demands[DRIVE_AXIS_COUNT] = {command->throttle, command->steering};
     double values[DRIVE_AXIS_COUNT];
@@ -41,10 +42,10 @@ static enum exchange write_axes(struct device *device, const struct drive_comman
     return device->protocol->command(&device->connection->link, &device->config, values, error);
 }
 
-static enum exchange write_sequence(struct device *device, const struct drive_sequence *sequence,
-                                    struct error *error)
+static enum drive_exchange
+write_sequence(struct device *device, const struct drive_sequence *sequence, struct error *error)
 {
-    enum exchange result = EXCHANGE_ANSWERED;
+    enum drive_exchange result = EXCHANGE_ANSWERED;
     for (size_t index = 0; index < sequence->count && result == EXCHANGE_ANSWERED; index++) {
         const struct drive_register *step = &sequence->steps[index];
         result = device->protocol->write(&device->connection->link, &device->config, step,
@@ -53,7 +54,7 @@ static enum exchange write_sequence(struct device *device, const struct drive_se
     return result;
 }
 
-static bool record(struct device *device, enum exchange result, const struct error *error,
+static bool record(struct device *device, enum drive_exchange result, const struct error *error,
                    struct events *events)
 {
     if (result == EXCHANGE_ANSWERED) {
@@ -65,10 +66,10 @@ static bool record(struct device *device, enum exchange result, const struct err
         device_disconnect(device);
         device->connection->failure = *error;
         device->started = false;
-        health_set(&device->health, DEVICE_MISSING, error->message, events);
+        device_health_set(&device->health, DEVICE_MISSING, error->message, events);
     } else if (!device->started || ++device->misses >= MISSES_WHEN_LOST) {
         device->started = false;
-        health_set(&device->health, DEVICE_SILENT, error->message, events);
+        device_health_set(&device->health, DEVICE_SILENT, error->message, events);
     }
     return false;
 }
@@ -90,14 +91,14 @@ static bool connect_device(struct device *device, struct events *events)
         device->was_away = true;
     }
     if (!connection->open) {
-        health_set(&device->health, DEVICE_MISSING, connection->failure.message, events);
+        device_health_set(&device->health, DEVICE_MISSING, connection->failure.message, events);
     }
     return connection->open;
 }
 
-static enum exchange enable(struct device *device, struct error *error)
+static enum drive_exchange enable(struct device *device, struct error *error)
 {
-    const enum exchange result = write_sequence(device, &device->config.enable, error);
+    const enum drive_exchange result = write_sequence(device, &device->config.enable, error);
     if (result != EXCHANGE_ANSWERED) {
         return result;
     }
@@ -106,17 +107,17 @@ static enum exchange enable(struct device *device, struct error *error)
                : EXCHANGE_GONE;
 }
 
-static enum exchange disable(struct device *device, struct error *error)
+static enum drive_exchange disable(struct device *device, struct error *error)
 {
     device->marks.enable = NULL;
     return write_sequence(device, &device->config.disable, error);
 }
 
 /* It comes before any write that could clear a fault or restore a mark. */
-static enum exchange look_for_signs(struct device *device, struct error *error)
+static enum drive_exchange look_for_signs(struct device *device, struct error *error)
 {
     struct link *link = &device->connection->link;
-    enum exchange result = gauges_read_signs(&device->gauges, link, &device->config, error);
+    enum drive_exchange result = gauges_read_signs(&device->gauges, link, &device->config, error);
     if (result == EXCHANGE_ANSWERED) {
         result =
             marks_check(&device->marks, link, &device->config, &device->gauges.power_cycled, error);
@@ -125,10 +126,10 @@ static enum exchange look_for_signs(struct device *device, struct error *error)
     return result;
 }
 
-static enum exchange set_up(struct device *device, struct error *error)
+static enum drive_exchange set_up(struct device *device, struct error *error)
 {
     struct link *link = &device->connection->link;
-    enum exchange result = disable(device, error);
+    enum drive_exchange result = disable(device, error);
     if (result == EXCHANGE_ANSWERED) {
         result = write_sequence(device, &device->config.setup, error);
     }
@@ -153,9 +154,9 @@ static bool has_gauges(const struct device *device)
 
 /* Some drives go back to their old speed at the first word that feeds their watchdog, so that word
  * has to be zero. */
-static enum exchange start(struct device *device, struct error *error)
+static enum drive_exchange start(struct device *device, struct error *error)
 {
-    enum exchange result = write_axes(device, &zero, error);
+    enum drive_exchange result = write_axes(device, &zero, error);
     if (result != EXCHANGE_ANSWERED) {
         return result;
     }
@@ -172,7 +173,7 @@ static enum exchange start(struct device *device, struct error *error)
     const bool unproved =
         result == EXCHANGE_FAILED || (result == EXCHANGE_ANSWERED && !has_gauges(device));
     if (unproved && device->protocol->rule_out_echo) {
-        const enum exchange verdict =
+        const enum drive_exchange verdict =
             device->protocol->rule_out_echo(&device->connection->link, &device->config, error);
         result = verdict == EXCHANGE_ANSWERED ? result : verdict;
     }
@@ -205,7 +206,7 @@ static void name_what_is_unproved(const struct device *device, struct events *ev
 
 bool device_prepare(struct device *device, struct events *events)
 {
-    health_tick(&device->health, clock_monotonic_s());
+    device_health_tick(&device->health, clock_monotonic_s());
     if (!connect_device(device, events)) {
         return false;
     }
@@ -226,10 +227,10 @@ bool device_prepare(struct device *device, struct events *events)
 }
 
 /* The motor is switched on before it is given throttle, and off after it has been given zero. */
-static enum exchange converse(struct device *device, const struct drive_command *command,
-                              struct error *error)
+static enum drive_exchange converse(struct device *device, const struct drive_command *command,
+                                    struct error *error)
 {
-    enum exchange result = EXCHANGE_ANSWERED;
+    enum drive_exchange result = EXCHANGE_ANSWERED;
     if (command->enabled && !device->enabled) {
         result = enable(device, error);
     }
@@ -264,9 +265,9 @@ bool device_send(struct device *device, const struct drive_command *command, str
     }
     device->misses = 0;
     const double now_s = clock_monotonic_s();
-    health_count_good(&device->health, now_s);
-    health_tick(&device->health, now_s);
-    health_set(&device->health, DEVICE_WORKING, NULL, events);
+    device_health_count_good(&device->health, now_s);
+    device_health_tick(&device->health, now_s);
+    device_health_set(&device->health, DEVICE_WORKING, NULL, events);
     return true;
 }
 

@@ -20,7 +20,7 @@ struct device {
     struct drive_device_config config;
     const struct drive_protocol *protocol;
     struct connection *connection;
-    struct health health;
+    struct device_health health;
     bool started; /* since it last answered a zero, it has not been lost */
     bool enabled;
     bool was_away; /* it has missed a reply, and has not been asked since what became of it */

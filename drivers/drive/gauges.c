@@ -36,16 +36,17 @@ static bool began_again(const struct drive_register *counter, double before, dou
     return now < before && !(before > span * (1 - WRAP_SHARE) && now < span * WRAP_SHARE);
 }
 
-static enum exchange read_gauge(struct gauges *gauges, struct link *link,
-                                const struct drive_device_config *device, enum drive_gauge gauge,
-                                struct error *error)
+static enum drive_exchange read_gauge(struct gauges *gauges, struct link *link,
+                                      const struct drive_device_config *device,
+                                      enum drive_gauge gauge, struct error *error)
 {
     const struct drive_register *source = &device->gauges[gauge];
     if (!source->used || gauges->refused[gauge]) {
         return EXCHANGE_ANSWERED;
     }
     double value = 0;
-    const enum exchange result = link_protocol(device)->read(link, device, gauge, &value, error);
+    const enum drive_exchange result =
+        link_protocol(device)->read(link, device, gauge, &value, error);
     if (result == EXCHANGE_REFUSED && source->optional && isnan(gauges->values[gauge])) {
         gauges->refused[gauge] = true;
         return EXCHANGE_ANSWERED;
@@ -59,19 +60,19 @@ static enum exchange read_gauge(struct gauges *gauges, struct link *link,
     return result;
 }
 
-static enum exchange read_up_to(struct gauges *gauges, struct link *link,
-                                const struct drive_device_config *device, enum drive_gauge end,
-                                struct error *error)
+static enum drive_exchange read_up_to(struct gauges *gauges, struct link *link,
+                                      const struct drive_device_config *device,
+                                      enum drive_gauge end, struct error *error)
 {
-    enum exchange result = EXCHANGE_ANSWERED;
+    enum drive_exchange result = EXCHANGE_ANSWERED;
     for (enum drive_gauge gauge = 0; gauge < end && result == EXCHANGE_ANSWERED; gauge++) {
         result = read_gauge(gauges, link, device, gauge, error);
     }
     return result;
 }
 
-enum exchange gauges_read_all(struct gauges *gauges, struct link *link,
-                              const struct drive_device_config *device, struct error *error)
+enum drive_exchange gauges_read_all(struct gauges *gauges, struct link *link,
+                                    const struct drive_device_config *device, struct error *error)
 {
     for (enum drive_gauge gauge = 0; gauge < DRIVE_GAUGE_COUNT; gauge++) {
         gauges->refused[gauge] = false;
@@ -79,18 +80,18 @@ enum exchange gauges_read_all(struct gauges *gauges, struct link *link,
     return read_up_to(gauges, link, device, DRIVE_GAUGE_COUNT, error);
 }
 
-enum exchange gauges_read_signs(struct gauges *gauges, struct link *link,
-                                const struct drive_device_config *device, struct error *error)
+enum drive_exchange gauges_read_signs(struct gauges *gauges, struct link *link,
+                                      const struct drive_device_config *device, struct error *error)
 {
     return read_up_to(gauges, link, device, DRIVE_SIGN_COUNT, error);
 }
 
-enum exchange gauges_read_next(struct gauges *gauges, struct link *link,
-                               const struct drive_device_config *device, struct error *error)
+enum drive_exchange gauges_read_next(struct gauges *gauges, struct link *link,
+                                     const struct drive_device_config *device, struct error *error)
 {
-    const enum exchange result = link_protocol(device)->signs_come_with_commands
-                                     ? gauges_read_signs(gauges, link, device, error)
-                                     : EXCHANGE_ANSWERED;
+    const enum drive_exchange result = link_protocol(device)->signs_come_with_commands
+                                           ? gauges_read_signs(gauges, link, device, error)
+                                           : EXCHANGE_ANSWERED;
     for (int tries = 0; tries < DRIVE_GAUGE_COUNT && result == EXCHANGE_ANSWERED; tries++) {
         const enum drive_gauge gauge = gauges->next;
         gauges->next = (gauge + 1) % DRIVE_GAUGE_COUNT;

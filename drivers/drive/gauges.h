@@ -17,17 +17,18 @@ struct gauges {
 
 void gauges_begin(struct gauges *gauges);
 
-enum exchange gauges_read_all(struct gauges *gauges, struct link *link,
-                              const struct drive_device_config *device, struct error *error);
+enum drive_exchange gauges_read_all(struct gauges *gauges, struct link *link,
+                                    const struct drive_device_config *device, struct error *error);
 
 /* Those that show a fault or a cut of power. */
-enum exchange gauges_read_signs(struct gauges *gauges, struct link *link,
-                                const struct drive_device_config *device, struct error *error);
+enum drive_exchange gauges_read_signs(struct gauges *gauges, struct link *link,
+                                      const struct drive_device_config *device,
+                                      struct error *error);
 
 /* After a command. It asks for one gauge at most, which keeps a slow bus within the control
  * period. */
-enum exchange gauges_read_next(struct gauges *gauges, struct link *link,
-                               const struct drive_device_config *device, struct error *error);
+enum drive_exchange gauges_read_next(struct gauges *gauges, struct link *link,
+                                     const struct drive_device_config *device, struct error *error);
 
 /* Adds to `signs` the present faults, and every fault and cut of power since the last call. */
 void gauges_take_signs(struct gauges *gauges, const struct drive_device_config *device,

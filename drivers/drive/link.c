@@ -23,16 +23,16 @@ void link_close(struct link *link)
     port_close(&link->port);
 }
 
-enum exchange link_unanswered(const struct drive_device_config *device, struct error *error)
+enum drive_exchange link_unanswered(const struct drive_device_config *device, struct error *error)
 {
     error_set(error, ERROR_FAILED, "no answer within %.0f ms; check its power, wiring and settings",
               device->timeout_s * 1000);
     return EXCHANGE_FAILED;
 }
 
-enum exchange link_ask(struct link *link, const struct drive_device_config *device,
-                       const void *request, size_t size, link_reader *reader, void *context,
-                       struct error *error)
+enum drive_exchange link_ask(struct link *link, const struct drive_device_config *device,
+                             const void *request, size_t size, link_reader *reader, void *context,
+                             struct error *error)
 {
     if (port_drain(&link->port, 0, error) < 0 || !port_write(&link->port, request, size, error)) {
         return EXCHANGE_GONE;

@@ -7,7 +7,7 @@ static bool try_read(struct link *link, const struct drive_device_config *device
                      const struct drive_register *target, double *value, struct error *error)
 {
     const struct drive_protocol *protocol = link_protocol(device);
-    enum exchange result = protocol->read_back(link, device, target, value, error);
+    enum drive_exchange result = protocol->read_back(link, device, target, value, error);
     if (result == EXCHANGE_FAILED) {
         result = protocol->read_back(link, device, target, value, error);
     }
@@ -96,12 +96,12 @@ bool marks_note_enable(struct marks *marks, struct link *link,
     return true;
 }
 
-static enum exchange check_mark(const struct drive_register *mark, struct link *link,
-                                const struct drive_device_config *device, bool *lost,
-                                struct error *error)
+static enum drive_exchange check_mark(const struct drive_register *mark, struct link *link,
+                                      const struct drive_device_config *device, bool *lost,
+                                      struct error *error)
 {
     double value = NAN;
-    const enum exchange result =
+    const enum drive_exchange result =
         link_protocol(device)->read_back(link, device, mark, &value, error);
     if (result == EXCHANGE_FAILED || result == EXCHANGE_GONE) {
         return result;
@@ -110,10 +110,11 @@ static enum exchange check_mark(const struct drive_register *mark, struct link *
     return EXCHANGE_ANSWERED;
 }
 
-enum exchange marks_check(struct marks *marks, struct link *link,
-                          const struct drive_device_config *device, bool *lost, struct error *error)
+enum drive_exchange marks_check(struct marks *marks, struct link *link,
+                                const struct drive_device_config *device, bool *lost,
+                                struct error *error)
 {
-    enum exchange result =
+    enum drive_exchange result =
         marks->enable ? check_mark(marks->enable, link, device, lost, error) : EXCHANGE_ANSWERED;
     for (size_t index = 0; index < marks->count && result == EXCHANGE_ANSWERED; index++) {
         result = check_mark(marks->settings[index], link, device, lost, error);

@@ -19,6 +19,6 @@ bool marks_note_enable(struct marks *marks, struct link *link,
                        const struct drive_device_config *device, struct error *error);
 
 /* Reads them again. Sets `lost`, and forgets them all, if one has changed. */
-enum exchange marks_check(struct marks *marks, struct link *link,
-                          const struct drive_device_config *device, bool *lost,
-                          struct error *error);
+enum drive_exchange marks_check(struct marks *marks, struct link *link,
+                                const struct drive_device_config *device, bool *lost,
+                                struct error *error);

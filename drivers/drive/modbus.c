@@ -69,8 +69,8 @@ static bool begin(struct link *link, const struct drive_device_config *device, s
 
 /* A reply names no register, so a late one passes for the answer to the next request, and all that
  * follow are one behind. After a failure, an answer counts only once no other has followed it. */
-static enum exchange confirm(struct link *link, const struct drive_device_config *device,
-                             struct error *error)
+static enum drive_exchange confirm(struct link *link, const struct drive_device_config *device,
+                                   struct error *error)
 {
     const ssize_t surplus = link->in_doubt ? port_drain(&link->port, device->timeout_s, error) : 0;
     if (surplus > 0) {
@@ -82,8 +82,9 @@ static enum exchange confirm(struct link *link, const struct drive_device_config
 }
 
 /* Judges the result of a libmodbus call, with its errno. */
-static enum exchange finish(struct link *link, const struct drive_device_config *device,
-                            const struct drive_register *target, int result, struct error *error)
+static enum drive_exchange finish(struct link *link, const struct drive_device_config *device,
+                                  const struct drive_register *target, int result,
+                                  struct error *error)
 {
     if (result >= 0) {
         return confirm(link, device, error);
@@ -95,7 +96,7 @@ static enum exchange finish(struct link *link, const struct drive_device_config 
               target->address, modbus_strerror(cause),
               damaged ? "baud and parity, and that the adapter does not echo" : "the register map");
     if (refused) {
-        const enum exchange confirmed = confirm(link, device, error);
+        const enum drive_exchange confirmed = confirm(link, device, error);
         return confirmed == EXCHANGE_ANSWERED ? EXCHANGE_REFUSED : confirmed;
     }
     link->in_doubt = true;
@@ -131,9 +132,9 @@ static double decode(const struct drive_register *target, const uint16_t *words)
     return target->is_signed && value >= span / 2 ? value - span : value;
 }
 
-static enum exchange write_words(struct link *link, const struct drive_device_config *device,
-                                 const struct drive_register *first, const uint16_t *words,
-                                 int count, struct error *error)
+static enum drive_exchange write_words(struct link *link, const struct drive_device_config *device,
+                                       const struct drive_register *first, const uint16_t *words,
+                                       int count, struct error *error)
 {
     if (!begin(link, device, error)) {
         return EXCHANGE_GONE;
@@ -149,9 +150,10 @@ static enum exchange write_words(struct link *link, const struct drive_device_co
     return finish(link, device, first, result, error);
 }
 
-static enum exchange write_register(struct link *link, const struct drive_device_config *device,
-                                    const struct drive_register *target, double value,
-                                    struct error *error)
+static enum drive_exchange write_register(struct link *link,
+                                          const struct drive_device_config *device,
+                                          const struct drive_register *target, double value,
+                                          struct error *error)
 {
     uint16_t words[MAX_WORDS] = {0};
     encode(target, value, words);
@@ -165,8 +167,8 @@ static bool follows(const struct drive_register *first, const struct drive_regis
            second->address == first->address + word_count(first);
 }
 
-static enum exchange command(struct link *link, const struct drive_device_config *device,
-                             const double values[DRIVE_AXIS_COUNT], struct error *error)
+static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
+                                   const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
     const struct drive_register *throttle = &device->axes[DRIVE_THROTTLE];
     const struct drive_register *steering = &device->axes[DRIVE_STEERING];
@@ -178,7 +180,7 @@ static enum exchange command(struct link *link, const struct drive_device_config
         return write_words(link, device, throttle, words,
                            word_count(throttle) + word_count(steering), error);
     }
-    enum exchange result = EXCHANGE_ANSWERED;
+    enum drive_exchange result = EXCHANGE_ANSWERED;
     for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT && result == EXCHANGE_ANSWERED; axis++) {
         if (device->axes[axis].used) {
             result = write_register(link, device, &device->axes[axis], values[axis], error);
@@ -187,9 +189,10 @@ static enum exchange command(struct link *link, const struct drive_device_config
     return result;
 }
 
-static enum exchange read_register(struct link *link, const struct drive_device_config *device,
-                                   const struct drive_register *source, double *value,
-                                   struct error *error)
+static enum drive_exchange read_register(struct link *link,
+                                         const struct drive_device_config *device,
+                                         const struct drive_register *source, double *value,
+                                         struct error *error)
 {
     if (!begin(link, device, error)) {
         return EXCHANGE_GONE;
@@ -206,20 +209,20 @@ static enum exchange read_register(struct link *link, const struct drive_device_
     } else {
         result = modbus_read_registers(link->modbus, source->address, word_count(source), words);
     }
-    const enum exchange exchange = finish(link, device, source, result, error);
+    const enum drive_exchange exchange = finish(link, device, source, result, error);
     *value = decode(source, words);
     return exchange;
 }
 
-static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
-                                enum drive_gauge gauge, double *value, struct error *error)
+static enum drive_exchange read_gauge(struct link *link, const struct drive_device_config *device,
+                                      enum drive_gauge gauge, double *value, struct error *error)
 {
     return read_register(link, device, &device->gauges[gauge], value, error);
 }
 
-static enum exchange read_back(struct link *link, const struct drive_device_config *device,
-                               const struct drive_register *target, double *value,
-                               struct error *error)
+static enum drive_exchange read_back(struct link *link, const struct drive_device_config *device,
+                                     const struct drive_register *target, double *value,
+                                     struct error *error)
 {
     struct drive_register source = *target;
     const bool is_coil = target->function == MODBUS_FC_WRITE_SINGLE_COIL;
@@ -228,15 +231,15 @@ static enum exchange read_back(struct link *link, const struct drive_device_conf
         source.function = MODBUS_FC_READ_INPUT_REGISTERS;
         source.address = ROBOTEQ_READ_VARIABLE + target->channel;
     }
-    const enum exchange result = read_register(link, device, &source, value, error);
+    const enum drive_exchange result = read_register(link, device, &source, value, error);
     *value = is_coil && *value != 0 && target->value != 0 ? target->value : *value;
     return result;
 }
 
 /* The answer to a write of one register is a copy of the request, which is also what some RS-485
  * adapters give back with nothing on the bus. The answer to a read is never a copy. */
-static enum exchange rule_out_echo(struct link *link, const struct drive_device_config *device,
-                                   struct error *error)
+static enum drive_exchange
+rule_out_echo(struct link *link, const struct drive_device_config *device, struct error *error)
 {
     if (device->endpoint.kind != ENDPOINT_SERIAL) {
         return EXCHANGE_ANSWERED;

@@ -7,7 +7,7 @@
 #include "drivers/transport/port.h"
 
 /* How a request ended. All but the first come with an error. */
-enum exchange {
+enum drive_exchange {
     EXCHANGE_ANSWERED,
     EXCHANGE_FAILED,  /* no answer, or a damaged one */
     EXCHANGE_REFUSED, /* it answered that it has no such command or register */
@@ -28,20 +28,22 @@ struct drive_protocol {
     bool (*open)(struct link *link, const struct drive_device_config *device, struct error *error);
     void (*close)(struct link *link);
     /* Sends the axes that the device has. Nothing else may feed its watchdog. */
-    enum exchange (*command)(struct link *link, const struct drive_device_config *device,
-                             const double values[DRIVE_AXIS_COUNT], struct error *error);
-    enum exchange (*read)(struct link *link, const struct drive_device_config *device,
-                          enum drive_gauge gauge, double *value, struct error *error);
+    enum drive_exchange (*command)(struct link *link, const struct drive_device_config *device,
+                                   const double values[DRIVE_AXIS_COUNT], struct error *error);
+    enum drive_exchange (*read)(struct link *link, const struct drive_device_config *device,
+                                enum drive_gauge gauge, double *value, struct error *error);
     /* This and the next are NULL if the protocol has no registers. */
-    enum exchange (*write)(struct link *link, const struct drive_device_config *device,
-                           const struct drive_register *target, double value, struct error *error);
+    enum drive_exchange (*write)(struct link *link, const struct drive_device_config *device,
+                                 const struct drive_register *target, double value,
+                                 struct error *error);
     /* Reads what `write` wrote. */
-    enum exchange (*read_back)(struct link *link, const struct drive_device_config *device,
-                               const struct drive_register *target, double *value,
-                               struct error *error);
+    enum drive_exchange (*read_back)(struct link *link, const struct drive_device_config *device,
+                                     const struct drive_register *target, double *value,
+                                     struct error *error);
     /* Fails if the link gives back what is sent. NULL if an echo cannot pass for an answer. */
-    enum exchange (*rule_out_echo)(struct link *link, const struct drive_device_config *device,
-                                   struct error *error);
+    enum drive_exchange (*rule_out_echo)(struct link *link,
+                                         const struct drive_device_config *device,
+                                         struct error *error);
     bool signs_come_with_commands; /* so that reading them costs no request */
 };
 
@@ -59,8 +61,8 @@ void link_close(struct link *link);
 typedef bool link_reader(void *context, uint8_t byte);
 
 /* Drops old input, sends a request and reads until the reader is content or the time is up. */
-enum exchange link_ask(struct link *link, const struct drive_device_config *device,
-                       const void *request, size_t size, link_reader *reader, void *context,
-                       struct error *error);
+enum drive_exchange link_ask(struct link *link, const struct drive_device_config *device,
+                             const void *request, size_t size, link_reader *reader, void *context,
+                             struct error *error);
 
-enum exchange link_unanswered(const struct drive_device_config *device, struct error *error);
+enum drive_exchange link_unanswered(const struct drive_device_config *device, struct error *error);

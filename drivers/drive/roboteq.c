@@ -15,11 +15,13 @@ static bool take_byte(void *reply, uint8_t byte)
     return roboteq_reply_take(reply, byte);
 }
 
-static enum exchange ask(struct link *link, const struct drive_device_config *device,
-                         const char *request, struct roboteq_reply *reply, struct error *error)
+static enum drive_exchange ask(struct link *link, const struct drive_device_config *device,
+                               const char *request, struct roboteq_reply *reply,
+                               struct error *error)
 {
     const size_t length = strlen(request);
-    const enum exchange result = link_ask(link, device, request, length, take_byte, reply, error);
+    const enum drive_exchange result =
+        link_ask(link, device, request, length, take_byte, reply, error);
     if (result == EXCHANGE_ANSWERED && reply->refused) {
         error_set(error, ERROR_FAILED, "it refuses '%.*s'; check the channel", (int)length - 1,
                   request);
@@ -28,10 +30,10 @@ static enum exchange ask(struct link *link, const struct drive_device_config *de
     return result;
 }
 
-static enum exchange command(struct link *link, const struct drive_device_config *device,
-                             const double values[DRIVE_AXIS_COUNT], struct error *error)
+static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
+                                   const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
-    enum exchange result = EXCHANGE_ANSWERED;
+    enum drive_exchange result = EXCHANGE_ANSWERED;
     for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT && result == EXCHANGE_ANSWERED; axis++) {
         if (device->axes[axis].used) {
             char request[REQUEST_SIZE];
@@ -44,8 +46,8 @@ static enum exchange command(struct link *link, const struct drive_device_config
 }
 
 /* A `channel` of 0 is left out. */
-static enum exchange query(struct link *link, const struct drive_device_config *device,
-                           const char *name, int channel, double *value, struct error *error)
+static enum drive_exchange query(struct link *link, const struct drive_device_config *device,
+                                 const char *name, int channel, double *value, struct error *error)
 {
     char request[REQUEST_SIZE];
     text_format(request, sizeof request, "%s", name);
@@ -54,13 +56,13 @@ static enum exchange query(struct link *link, const struct drive_device_config *
     }
     text_append(request, sizeof request, "\r");
     struct roboteq_reply reply = {.name = name + 1};
-    const enum exchange result = ask(link, device, request, &reply, error);
+    const enum drive_exchange result = ask(link, device, request, &reply, error);
     *value = reply.value;
     return result;
 }
 
-static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
-                                enum drive_gauge gauge, double *value, struct error *error)
+static enum drive_exchange read_gauge(struct link *link, const struct drive_device_config *device,
+                                      enum drive_gauge gauge, double *value, struct error *error)
 {
     static const char *const names[DRIVE_GAUGE_COUNT] = {
         [DRIVE_FAULTS] = "?FF",    [DRIVE_THROTTLE_FLAGS] = "?FM", [DRIVE_STEERING_FLAGS] = "?FM",
@@ -69,18 +71,20 @@ static enum exchange read_gauge(struct link *link, const struct drive_device_con
     return query(link, device, names[gauge], device->gauges[gauge].channel, value, error);
 }
 
-static enum exchange write_variable(struct link *link, const struct drive_device_config *device,
-                                    const struct drive_register *target, double value,
-                                    struct error *error)
+static enum drive_exchange write_variable(struct link *link,
+                                          const struct drive_device_config *device,
+                                          const struct drive_register *target, double value,
+                                          struct error *error)
 {
     char request[REQUEST_SIZE];
     text_format(request, sizeof request, "!VAR %d %d\r", target->channel, (int)value);
     return ask(link, device, request, &(struct roboteq_reply){0}, error);
 }
 
-static enum exchange read_variable(struct link *link, const struct drive_device_config *device,
-                                   const struct drive_register *target, double *value,
-                                   struct error *error)
+static enum drive_exchange read_variable(struct link *link,
+                                         const struct drive_device_config *device,
+                                         const struct drive_register *target, double *value,
+                                         struct error *error)
 {
     return query(link, device, "?VAR", target->channel, value, error);
 }

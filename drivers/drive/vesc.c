@@ -10,12 +10,13 @@ static bool take_byte(void *reply, uint8_t byte)
 }
 
 /* Sends the `size` bytes in `request`, followed by a request for the values. */
-static enum exchange ask_values(struct link *link, const struct drive_device_config *device,
-                                uint8_t *request, size_t size, struct error *error)
+static enum drive_exchange ask_values(struct link *link, const struct drive_device_config *device,
+                                      uint8_t *request, size_t size, struct error *error)
 {
     struct vesc_reply reply = {.command = VESC_GET_VALUES};
     size += vesc_encode(&request[size], reply.command, 0);
-    const enum exchange result = link_ask(link, device, request, size, take_byte, &reply, error);
+    const enum drive_exchange result =
+        link_ask(link, device, request, size, take_byte, &reply, error);
     link->has_gauges = result == EXCHANGE_ANSWERED;
     link->gauges[DRIVE_FAULTS] = reply.fault + (reply.kill_switch ? VESC_KILL_SWITCH : 0);
     link->gauges[DRIVE_UPTIME] = reply.usage;
@@ -25,8 +26,8 @@ static enum exchange ask_values(struct link *link, const struct drive_device_con
 }
 
 /* A VESC does not acknowledge commands, so each goes with a request for its values. */
-static enum exchange command(struct link *link, const struct drive_device_config *device,
-                             const double values[DRIVE_AXIS_COUNT], struct error *error)
+static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
+                                   const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
     static const enum vesc_command setters[DRIVE_AXIS_COUNT] = {VESC_SET_DUTY, VESC_SET_SERVO};
     uint8_t request[(DRIVE_AXIS_COUNT + 1) * VESC_MAX_REQUEST];
@@ -39,19 +40,20 @@ static enum exchange command(struct link *link, const struct drive_device_config
     return ask_values(link, device, request, size, error);
 }
 
-static enum exchange read_gauge(struct link *link, const struct drive_device_config *device,
-                                enum drive_gauge gauge, double *value, struct error *error)
+static enum drive_exchange read_gauge(struct link *link, const struct drive_device_config *device,
+                                      enum drive_gauge gauge, double *value, struct error *error)
 {
     uint8_t request[VESC_MAX_REQUEST];
     if (gauge != DRIVE_WATCHDOG) {
-        const enum exchange result =
+        const enum drive_exchange result =
             link->has_gauges ? EXCHANGE_ANSWERED : ask_values(link, device, request, 0, error);
         *value = link->gauges[gauge];
         return result;
     }
     struct vesc_reply reply = {.command = VESC_GET_APPLICATION};
     const size_t size = vesc_encode(request, reply.command, 0);
-    const enum exchange result = link_ask(link, device, request, size, take_byte, &reply, error);
+    const enum drive_exchange result =
+        link_ask(link, device, request, size, take_byte, &reply, error);
     link->has_gauges &= result == EXCHANGE_ANSWERED;
     *value = reply.timeout_ms;
     return result;

@@ -7,14 +7,14 @@
 #include "drivers/imu/imu.h"
 
 /* Each is NaN while it is not known. */
-struct fusion_result {
+struct attitude_filter_result {
     double roll_rad;
     double pitch_rad;
     double turn_rate_radps;
     double heading_rad; /* magnetic; none without a calibration, or in a lasting disturbance */
 };
 
-struct fusion {
+struct attitude_filter {
     struct compass_calibration calibration;
     double time_s;
     double running_s;
@@ -24,5 +24,7 @@ struct fusion {
     double compass_used_s;
 };
 
-void fusion_start(struct fusion *fusion, const struct compass_calibration *calibration);
-struct fusion_result fusion_update(struct fusion *fusion, const struct imu_sample *sample);
+void attitude_filter_start(struct attitude_filter *filter,
+                           const struct compass_calibration *calibration);
+struct attitude_filter_result attitude_filter_update(struct attitude_filter *filter,
+                                                     const struct imu_sample *sample);

@@ -67,14 +67,14 @@ static const struct field instrument_fields[] = {
     {0},
 };
 
-struct parts {
+struct instrument_nodes {
     const yaml_node_t *use;
     const yaml_node_t *deviation;
 };
 
 static const struct field part_fields[] = {
-    {"use", FIELD_OF(struct parts, use, FIELD_NODE)},
-    {"deviation", FIELD_OF(struct parts, deviation, FIELD_NODE)},
+    {"use", FIELD_OF(struct instrument_nodes, use, FIELD_NODE)},
+    {"deviation", FIELD_OF(struct instrument_nodes, deviation, FIELD_NODE)},
     {0},
 };
 
@@ -133,7 +133,7 @@ static bool read_instrument(struct instrument_config *instrument, const struct d
 {
     *instrument = instrument_default;
     struct endpoint_keys keys = {0};
-    struct parts parts = {0};
+    struct instrument_nodes parts = {0};
     const struct binding bindings[] = {
         {instrument_fields, instrument}, {endpoint_fields, &keys}, {part_fields, &parts}};
     if (!document_read_bindings(document, node, bindings, COUNT_OF(bindings), error)) {

@@ -9,7 +9,7 @@
 #define SILENCE_S 5.0
 #define AIS_SILENCE_S 400.0 /* a moored ship reports every three minutes */
 
-struct line {
+struct port_line {
     struct listener *listener;
     struct listener_news news;
     unsigned members; /* a bit for each instrument on it */
@@ -20,16 +20,16 @@ struct instruments {
     double (*clock_s)(void *context);
     void *clock_context;
     sem_t arrivals;
-    struct switchboard board;
+    struct selector selector;
     size_t line_count;
-    struct line lines[INSTRUMENTS_MAX];
-    struct line *line_of[INSTRUMENTS_MAX];
-    struct health health[INSTRUMENTS_MAX];
+    struct port_line lines[INSTRUMENTS_MAX];
+    struct port_line *line_of[INSTRUMENTS_MAX];
+    struct device_health health[INSTRUMENTS_MAX];
     bool only_ais[INSTRUMENTS_MAX]; /* of what it has reported */
 };
 
-static struct line *line_for(struct instruments *instruments, const struct instruments_setup *setup,
-                             size_t index)
+static struct port_line *line_for(struct instruments *instruments,
+                                  const struct instruments_setup *setup, size_t index)
 {
     const struct instrument_config *items = setup->config->items;
     for (size_t earlier = 0; earlier < index; earlier++) {
@@ -37,7 +37,7 @@ static struct line *line_for(struct instruments *instruments, const struct instr
             return instruments->line_of[earlier];
         }
     }
-    struct line *line = &instruments->lines[instruments->line_count++];
+    struct port_line *line = &instruments->lines[instruments->line_count++];
     line->listener = listener_start(&items[index], setup, &instruments->arrivals);
     return line;
 }
@@ -48,11 +48,11 @@ struct instruments *instruments_open(const struct instruments_setup *setup)
     instruments->clock_s = setup->clock_s;
     instruments->clock_context = setup->clock_context;
     sem_init(&instruments->arrivals, 0, 0);
-    switchboard_start(&instruments->board, setup->config, setup->own_mmsi);
+    selector_start(&instruments->selector, setup->config, setup->own_mmsi);
     for (size_t index = 0; index < setup->config->count; index++) {
         const struct instrument_config *instrument = &setup->config->items[index];
-        health_start(&instruments->health[index], "instrument", instrument->name,
-                     &instrument->endpoint, setup->clock_s(setup->clock_context));
+        device_health_start(&instruments->health[index], "instrument", instrument->name,
+                            &instrument->endpoint, setup->clock_s(setup->clock_context));
         instruments->only_ais[index] = true;
         instruments->line_of[index] = line_for(instruments, setup, index);
         instruments->line_of[index]->members |= 1U << index;
@@ -78,7 +78,7 @@ static void share_room(struct instruments *instruments, size_t room)
     for (size_t before = room + 1; room < before;) {
         before = room;
         for (size_t index = 0; index < instruments->line_count && room > 0; index++) {
-            struct line *line = &instruments->lines[index];
+            struct port_line *line = &instruments->lines[index];
             if (line->quota < listener_queued(line->listener)) {
                 line->quota++;
                 room--;
@@ -87,11 +87,11 @@ static void share_room(struct instruments *instruments, size_t room)
     }
 }
 
-static struct line *line_with_oldest(struct instruments *instruments)
+static struct port_line *line_with_oldest(struct instruments *instruments)
 {
-    struct line *oldest = NULL;
+    struct port_line *oldest = NULL;
     for (size_t index = 0; index < instruments->line_count; index++) {
-        struct line *line = &instruments->lines[index];
+        struct port_line *line = &instruments->lines[index];
         if (line->quota > 0 && (!oldest || listener_oldest(line->listener)->report.time_s <
                                                listener_oldest(oldest->listener)->report.time_s)) {
             oldest = line;
@@ -104,25 +104,25 @@ static void review(struct instruments *instruments, size_t index, double now_s,
                    struct events *events)
 {
     const struct listener_news *news = &instruments->line_of[index]->news;
-    struct health *health = &instruments->health[index];
-    health_tick(health, now_s);
+    struct device_health *health = &instruments->health[index];
+    device_health_tick(health, now_s);
     health->status.bad = news->damaged;
     health->status.connections = news->connections;
-    const char *problem = switchboard_problem(&instruments->board, index, now_s);
+    const char *problem = selector_problem(&instruments->selector, index, now_s);
     const double silence_s = instruments->only_ais[index] ? AIS_SILENCE_S : SILENCE_S;
     if (!news->tried) {
         return;
     }
     if (!news->open) {
-        health_set(health, DEVICE_MISSING, news->problem, events);
+        device_health_set(health, DEVICE_MISSING, news->problem, events);
     } else if (news->problem[0] || problem) {
-        health_set(health, DEVICE_SILENT, problem ? problem : news->problem, events);
+        device_health_set(health, DEVICE_SILENT, problem ? problem : news->problem, events);
     } else if (health->status.age_s <= silence_s) {
-        health_set(health, DEVICE_WORKING, NULL, events);
+        device_health_set(health, DEVICE_WORKING, NULL, events);
     } else {
         /* One that has just been opened is given time to speak before anybody is told. */
-        health_set(health, DEVICE_SILENT, news->advice,
-                   now_s - news->opened_s > SILENCE_S ? events : NULL);
+        device_health_set(health, DEVICE_SILENT, news->advice,
+                          now_s - news->opened_s > SILENCE_S ? events : NULL);
     }
 }
 
@@ -131,12 +131,12 @@ size_t instruments_read(struct instruments *instruments, struct report *reports,
 {
     size_t count = 0;
     share_room(instruments, capacity);
-    for (struct line *line = NULL; (line = line_with_oldest(instruments));) {
+    for (struct port_line *line = NULL; (line = line_with_oldest(instruments));) {
         struct observation *observation = listener_oldest(line->listener);
         const struct report *report = &observation->report;
-        if (switchboard_route(&instruments->board, line->members, observation, events)) {
+        if (selector_route(&instruments->selector, line->members, observation, events)) {
             reports[count++] = *report;
-            health_count_good(&instruments->health[report->source], report->time_s);
+            device_health_count_good(&instruments->health[report->source], report->time_s);
             instruments->only_ais[report->source] &=
                 report->kind == REPORT_AIS_POSITION || report->kind == REPORT_AIS_STATIC;
         }
@@ -147,7 +147,7 @@ size_t instruments_read(struct instruments *instruments, struct report *reports,
         listener_news(instruments->lines[index].listener, &instruments->lines[index].news);
     }
     const double now_s = instruments->clock_s(instruments->clock_context);
-    for (size_t index = 0; index < instruments->board.config.count; index++) {
+    for (size_t index = 0; index < instruments->selector.config.count; index++) {
         review(instruments, index, now_s, events);
     }
     return count;

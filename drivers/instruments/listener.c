@@ -21,7 +21,7 @@
 
 struct listener {
     struct instrument_config instrument;
-    const struct source *source;
+    const struct observation_source *source;
     void *state;
     double (*clock_s)(void *context);
     void *clock_context;
@@ -84,7 +84,7 @@ static void set_open(struct listener *listener, bool open)
 /* These two are false if the device has gone. */
 static bool read_once(struct listener *listener, struct source_news *news, struct error *error)
 {
-    const struct source *source = listener->source;
+    const struct observation_source *source = listener->source;
     if (source->ready && !source->ready(listener->state, WAIT_S)) {
         return true;
     }
@@ -130,7 +130,7 @@ static bool listen_while_open(struct listener *listener, struct error *error)
 static void *run(void *context)
 {
     struct listener *listener = context;
-    const struct source *source = listener->source;
+    const struct observation_source *source = listener->source;
     const struct observer observer = {push, listener};
     listener->draft = (struct listener_news){.tried = true, .advice = source->advice};
     while (!listener->stopping) {
@@ -167,7 +167,7 @@ static void start_locks(struct listener *listener)
 struct listener *listener_start(const struct instrument_config *instrument,
                                 const struct instruments_setup *setup, sem_t *arrivals)
 {
-    static const struct source *const sources[ENDPOINT_KIND_COUNT] = {
+    static const struct observation_source *const sources[ENDPOINT_KIND_COUNT] = {
         [ENDPOINT_SERIAL] = &source_nmea, [ENDPOINT_TCP] = &source_nmea,
         [ENDPOINT_UDP] = &source_nmea,    [ENDPOINT_GPSD] = &source_gpsd,
         [ENDPOINT_IIO] = &source_imu,

@@ -13,24 +13,24 @@
 /* Puts a heading that is still magnetic behind every true one. */
 #define MAGNETIC_GRADE 256
 
-void switchboard_start(struct switchboard *board, const struct instruments_config *config,
-                       uint32_t own_mmsi)
+void selector_start(struct selector *selector, const struct instruments_config *config,
+                    uint32_t own_mmsi)
 {
-    *board = (struct switchboard){.config = *config};
-    resolver_start(&board->resolver, own_mmsi);
+    *selector = (struct selector){.config = *config};
+    resolver_start(&selector->resolver, own_mmsi);
     for (size_t index = 0; index < INSTRUMENTS_MAX; index++) {
-        board->unplaced_s[index] = -INFINITY;
+        selector->unplaced_s[index] = -INFINITY;
         for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-            board->voices[index][quantity].heard_s = -INFINITY;
+            selector->followed[index][quantity].heard_s = -INFINITY;
         }
     }
 }
 
-static const struct instrument_config *find_owner(const struct switchboard *board, unsigned members,
+static const struct instrument_config *find_owner(const struct selector *selector, unsigned members,
                                                   const struct observation *observation)
 {
-    for (size_t index = 0; index < board->config.count; index++) {
-        const struct instrument_config *instrument = &board->config.items[index];
+    for (size_t index = 0; index < selector->config.count; index++) {
+        const struct instrument_config *instrument = &selector->config.items[index];
         if (members & 1U << index && instrument_takes(instrument, observation)) {
             return instrument;
         }
@@ -38,49 +38,49 @@ static const struct instrument_config *find_owner(const struct switchboard *boar
     return NULL;
 }
 
-static bool follow(struct switchboard *board, const struct observation *observation,
+static bool follow(struct selector *selector, const struct observation *observation,
                    struct events *events)
 {
     const struct report *report = &observation->report;
     const enum quantity quantity = quantity_of(report->kind);
-    struct voice *voice = &board->voices[report->source][quantity];
-    const bool same_talker = strcmp(voice->talker, observation->talker) == 0;
-    const double quiet_s = report->time_s - voice->heard_s;
+    struct followed_talker *followed = &selector->followed[report->source][quantity];
+    const bool same_talker = strcmp(followed->talker, observation->talker) == 0;
+    const double quiet_s = report->time_s - followed->heard_s;
     if (observation->kind == OBSERVATION_TRACK) {
         return same_talker || quiet_s > TALKER_PATIENCE_S;
     }
     const bool magnetic = report->kind == REPORT_HEADING && report->heading.magnetic;
     const int grade = observation->grade + (magnetic ? MAGNETIC_GRADE : 0);
-    const bool taken = same_talker ? grade <= voice->grade || quiet_s > SENTENCE_PATIENCE_S
-                                   : grade < voice->grade || quiet_s > TALKER_PATIENCE_S;
+    const bool taken = same_talker ? grade <= followed->grade || quiet_s > SENTENCE_PATIENCE_S
+                                   : grade < followed->grade || quiet_s > TALKER_PATIENCE_S;
     if (!taken) {
         return false;
     }
-    if (!same_talker && voice->talker[0]) {
+    if (!same_talker && followed->talker[0]) {
         events_add(events, EVENT_WARNING, "instrument", "%s now takes its %s from %s, not %s",
-                   board->config.items[report->source].name, quantity_names[quantity],
-                   observation->talker, voice->talker);
+                   selector->config.items[report->source].name, quantity_names[quantity],
+                   observation->talker, followed->talker);
     }
-    memcpy(voice->talker, observation->talker, TALKER_SIZE);
-    voice->grade = grade;
-    voice->heard_s = report->time_s;
+    memcpy(followed->talker, observation->talker, TALKER_SIZE);
+    followed->grade = grade;
+    followed->heard_s = report->time_s;
     return true;
 }
 
-static bool is_blind(const struct switchboard *board, size_t instrument, double now_s)
+static bool is_blind(const struct selector *selector, size_t instrument, double now_s)
 {
-    return now_s - board->unplaced_s[instrument] < UNPLACED_MEMORY_S;
+    return now_s - selector->unplaced_s[instrument] < UNPLACED_MEMORY_S;
 }
 
 /* A radar whose targets cannot be placed must not pass for one that sees an empty sea. */
-static bool screen_radar(struct switchboard *board, struct observation *observation)
+static bool screen_radar(struct selector *selector, struct observation *observation)
 {
     struct report *report = &observation->report;
     if (observation->kind == OBSERVATION_RADAR_BLIND) {
-        board->unplaced_s[report->source] = report->time_s;
+        selector->unplaced_s[report->source] = report->time_s;
     }
     if (report->kind == REPORT_RADAR_HEARTBEAT) {
-        return !is_blind(board, report->source, report->time_s);
+        return !is_blind(selector, report->source, report->time_s);
     }
     struct radar_report *target = &report->radar;
     if (observation->acquiring) {
@@ -88,34 +88,34 @@ static bool screen_radar(struct switchboard *board, struct observation *observat
     }
     const bool placed = !isnan(target->bearing_rad) || geo_point_valid(target->position);
     if (observation->kind == OBSERVATION_ILLEGIBLE || (!placed && !target->lost)) {
-        board->unplaced_s[report->source] = report->time_s;
+        selector->unplaced_s[report->source] = report->time_s;
         return false;
     }
     return true;
 }
 
-bool switchboard_route(struct switchboard *board, unsigned members, struct observation *observation,
-                       struct events *events)
+bool selector_route(struct selector *selector, unsigned members, struct observation *observation,
+                    struct events *events)
 {
-    const struct instrument_config *instrument = find_owner(board, members, observation);
+    const struct instrument_config *instrument = find_owner(selector, members, observation);
     if (!instrument) {
         return false;
     }
     struct report *report = &observation->report;
-    report->source = (uint8_t)(instrument - board->config.items);
+    report->source = (uint8_t)(instrument - selector->config.items);
     const enum quantity quantity = quantity_of(report->kind);
-    const bool one_voice =
+    const bool one_talker =
         quantity != QUANTITY_RADAR && quantity != QUANTITY_AIS && quantity != QUANTITY_WIND;
-    if (!resolver_correct(&board->resolver, instrument, observation) ||
-        (one_voice && !follow(board, observation, events))) {
+    if (!resolver_correct(&selector->resolver, instrument, observation) ||
+        (one_talker && !follow(selector, observation, events))) {
         return false;
     }
-    resolver_learn(&board->resolver, observation);
+    resolver_learn(&selector->resolver, observation);
     if (quantity == QUANTITY_HEADING) {
-        board->magnetic[report->source] = report->heading.magnetic;
+        selector->magnetic[report->source] = report->heading.magnetic;
     }
     if (quantity == QUANTITY_RADAR) {
-        return screen_radar(board, observation);
+        return screen_radar(selector, observation);
     }
     if (observation->kind == OBSERVATION_AIS_AID) {
         return !observation->virtual_aid || observation->marks_danger;
@@ -123,14 +123,14 @@ bool switchboard_route(struct switchboard *board, unsigned members, struct obser
     return observation->kind == OBSERVATION_REPORT;
 }
 
-const char *switchboard_problem(const struct switchboard *board, size_t instrument, double now_s)
+const char *selector_problem(const struct selector *selector, size_t instrument, double now_s)
 {
-    if (is_blind(board, instrument, now_s)) {
+    if (is_blind(selector, instrument, now_s)) {
         return "its targets cannot be placed; check that the boat and the radar have a true "
                "heading, "
                "and what cox decode makes of them";
     }
-    return board->magnetic[instrument]
+    return selector->magnetic[instrument]
                ? "its heading is magnetic and no variation is known; set its variation_deg"
                : NULL;
 }

@@ -9,28 +9,28 @@
 #include "drivers/instruments/resolver.h"
 
 /* The device and sentence being followed. */
-struct voice {
+struct followed_talker {
     char talker[TALKER_SIZE];
     int grade;
     double heard_s;
 };
 
-struct switchboard {
+struct selector {
     struct instruments_config config;
     struct resolver resolver;
-    struct voice voices[INSTRUMENTS_MAX][QUANTITY_COUNT];
+    struct followed_talker followed[INSTRUMENTS_MAX][QUANTITY_COUNT];
     double unplaced_s[INSTRUMENTS_MAX]; /* when a radar last gave a target that could be anywhere */
     bool magnetic[INSTRUMENTS_MAX];     /* its last heading could not be made true */
 };
 
-void switchboard_start(struct switchboard *board, const struct instruments_config *config,
-                       uint32_t own_mmsi);
+void selector_start(struct selector *selector, const struct instruments_config *config,
+                    uint32_t own_mmsi);
 
 /* `members` has a bit for each instrument on the port that the observation came from, and its
  * report has its time. True if that report, now corrected and given its source, is for the pilot.
  */
-bool switchboard_route(struct switchboard *board, unsigned members, struct observation *observation,
-                       struct events *events);
+bool selector_route(struct selector *selector, unsigned members, struct observation *observation,
+                    struct events *events);
 
 /* Why what the instrument says cannot be used, with the remedy; or NULL. */
-const char *switchboard_problem(const struct switchboard *board, size_t instrument, double now_s);
+const char *selector_problem(const struct selector *selector, size_t instrument, double now_s);

@@ -10,7 +10,7 @@ struct source_news {
     const char *problem; /* static: something that limits it although it is open; or NULL */
 };
 
-struct source {
+struct observation_source {
     size_t state_size;  /* the caller provides this much, zeroed at every opening */
     const char *advice; /* for when it is open and says nothing */
     bool (*open)(void *state, const struct instrument_config *instrument,
@@ -23,6 +23,6 @@ struct source {
     void (*close)(void *state);
 };
 
-extern const struct source source_nmea;
-extern const struct source source_gpsd;
-extern const struct source source_imu;
+extern const struct observation_source source_nmea;
+extern const struct observation_source source_gpsd;
+extern const struct observation_source source_imu;

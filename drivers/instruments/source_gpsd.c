@@ -13,7 +13,7 @@
 #include "drivers/nmea/nmea.h"
 #include "drivers/transport/port.h"
 
-struct client {
+struct gpsd_client {
     struct gps_data_t data;
     struct observer observer;
     struct observation last;
@@ -23,7 +23,7 @@ struct client {
 
 static void take_echoed(void *context, struct observation *observation)
 {
-    const struct client *client = context;
+    const struct gpsd_client *client = context;
     if (observation->report.kind != REPORT_FIX) {
         client->observer.take(client->observer.context, observation);
     }
@@ -32,7 +32,7 @@ static void take_echoed(void *context, struct observation *observation)
 static bool open_client(void *state, const struct instrument_config *instrument,
                         const struct observer *observer, struct error *error)
 {
-    struct client *client = state;
+    struct gpsd_client *client = state;
     client->observer = *observer;
     client->echo.observer = (struct observer){take_echoed, client};
     if (gps_open(instrument->endpoint.host, instrument->endpoint.service, &client->data) != 0) {
@@ -62,7 +62,7 @@ static bool is_repeat(const struct observation *last, const struct observation *
            (isnan(next->report.fix.course_rad) || !isnan(last->report.fix.course_rad));
 }
 
-static void take_fix(struct client *client)
+static void take_fix(struct gpsd_client *client)
 {
     const struct gps_fix_t *fix = &client->data.fix;
     struct observation observation = observation_of(REPORT_FIX);
@@ -89,7 +89,7 @@ static void take_fix(struct client *client)
 
 static bool client_ready(const void *state, double timeout_s)
 {
-    const struct client *client = state;
+    const struct gpsd_client *client = state;
     if (client->mid_line) { /* gps_waiting would be true at once, until the rest came */
         return port_ready(&(struct port){.descriptor = client->data.gps_fd}, timeout_s);
     }
@@ -98,7 +98,7 @@ static bool client_ready(const void *state, double timeout_s)
 
 static bool read_client(void *state, struct source_news *news, struct error *error)
 {
-    struct client *client = state;
+    struct gpsd_client *client = state;
     char line[SENTENCE_MAX_LENGTH];
     line[0] = '\0';
     client->data.set = 0; /* the fix keeps its old values through messages of other kinds */
@@ -120,12 +120,12 @@ static bool read_client(void *state, struct source_news *news, struct error *err
 
 static void close_client(void *state)
 {
-    struct client *client = state;
+    struct gpsd_client *client = state;
     gps_close(&client->data);
 }
 
-const struct source source_gpsd = {
-    .state_size = sizeof(struct client),
+const struct observation_source source_gpsd = {
+    .state_size = sizeof(struct gpsd_client),
     .advice = "gpsd has no fix; check that it has the receiver, and that the antenna sees the sky",
     .open = open_client,
     .ready = client_ready,

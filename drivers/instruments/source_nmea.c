@@ -7,7 +7,7 @@
 #define CONNECT_TIMEOUT_S 0.5
 #define LARGEST_DATAGRAM 65536
 
-struct stream {
+struct nmea_stream {
     struct port port;
     struct nmea nmea;
 };
@@ -15,20 +15,20 @@ struct stream {
 static bool open_stream(void *state, const struct instrument_config *instrument,
                         const struct observer *observer, struct error *error)
 {
-    struct stream *stream = state;
+    struct nmea_stream *stream = state;
     stream->nmea.observer = *observer;
     return port_open(&stream->port, &instrument->endpoint, CONNECT_TIMEOUT_S, error);
 }
 
 static bool stream_ready(const void *state, double timeout_s)
 {
-    const struct stream *stream = state;
+    const struct nmea_stream *stream = state;
     return port_ready(&stream->port, timeout_s);
 }
 
 static bool read_stream(void *state, struct source_news *news, struct error *error)
 {
-    struct stream *stream = state;
+    struct nmea_stream *stream = state;
     char bytes[LARGEST_DATAGRAM];
     const ssize_t count = port_read(&stream->port, bytes, sizeof bytes, 0, error);
     if (count > 0) {
@@ -41,12 +41,12 @@ static bool read_stream(void *state, struct source_news *news, struct error *err
 
 static void close_stream(void *state)
 {
-    struct stream *stream = state;
+    struct nmea_stream *stream = state;
     port_close(&stream->port);
 }
 
-const struct source source_nmea = {
-    .state_size = sizeof(struct stream),
+const struct observation_source source_nmea = {
+    .state_size = sizeof(struct nmea_stream),
     .advice = "no usable sentence is coming; check its power, wiring, baud rate and talker",
     .open = open_stream,
     .ready = stream_ready,

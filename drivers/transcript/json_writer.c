@@ -1,31 +1,31 @@
 #include "drivers/transcript/json_writer.h"
 
-void lines_text(struct lines *lines, const char *key, const char *text)
+void json_writer_text(struct json_writer *lines, const char *key, const char *text)
 {
-    lines_key(lines, key);
+    json_writer_key(lines, key);
     if (!text[0]) {
-        lines_put(lines, "null");
+        json_writer_put(lines, "null");
         return;
     }
-    lines_put(lines, "\"");
+    json_writer_put(lines, "\"");
     for (; *text; text++) {
         if (*text == '"' || *text == '\\') {
-            lines_put(lines, "\\");
+            json_writer_put(lines, "\\");
         }
         lines->buffer[lines->length++] = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
     }
-    lines_put(lines, "\"");
+    json_writer_put(lines, "\"");
 }
 
-void lines_end(struct lines *lines)
+void json_writer_end(struct json_writer *lines)
 {
-    lines_put(lines, "}\n");
-    if (lines->length > LINES_BUFFER_SIZE - LINES_LONGEST) {
-        lines_flush(lines);
+    json_writer_put(lines, "}\n");
+    if (lines->length > JSON_WRITER_BUFFER_SIZE - JSON_WRITER_LONGEST) {
+        json_writer_flush(lines);
     }
 }
 
-void lines_flush(struct lines *lines)
+void json_writer_flush(struct json_writer *lines)
 {
     fwrite(lines->buffer, 1, lines->length, lines->stream);
     fflush(lines->stream);

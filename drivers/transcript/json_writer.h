@@ -8,58 +8,59 @@
 
 #include "common/text.h"
 
-#define LINES_BUFFER_SIZE 65536
-#define LINES_LONGEST 1024
+#define JSON_WRITER_BUFFER_SIZE 65536
+#define JSON_WRITER_LONGEST 1024
 
 /* Zero it and set `stream` to begin. */
-struct lines {
+struct json_writer {
     FILE *stream;
     size_t length;
-    char buffer[LINES_BUFFER_SIZE];
+    char buffer[JSON_WRITER_BUFFER_SIZE];
 };
 
 /* Inline, so that the lengths of literals are known when compiling. */
-static inline void lines_put(struct lines *lines, const char *text)
+static inline void json_writer_put(struct json_writer *lines, const char *text)
 {
     const size_t length = strlen(text);
     memcpy(&lines->buffer[lines->length], text, length);
     lines->length += length;
 }
 
-static inline void lines_key(struct lines *lines, const char *key)
+static inline void json_writer_key(struct json_writer *lines, const char *key)
 {
-    lines_put(lines, ",\"");
-    lines_put(lines, key);
-    lines_put(lines, "\":");
+    json_writer_put(lines, ",\"");
+    json_writer_put(lines, key);
+    json_writer_put(lines, "\":");
 }
 
 /* Null for NaN, and for anything too large to be a measurement. */
-static inline void lines_put_number(struct lines *lines, double value, int decimals)
+static inline void json_writer_put_number(struct json_writer *lines, double value, int decimals)
 {
     lines->length += text_put_decimal(&lines->buffer[lines->length], value, decimals);
 }
 
-static inline void lines_number(struct lines *lines, const char *key, double value, int decimals)
+static inline void json_writer_number(struct json_writer *lines, const char *key, double value,
+                                      int decimals)
 {
-    lines_key(lines, key);
-    lines_put_number(lines, value, decimals);
+    json_writer_key(lines, key);
+    json_writer_put_number(lines, value, decimals);
 }
 
-static inline void lines_flag(struct lines *lines, const char *key, bool value)
+static inline void json_writer_flag(struct json_writer *lines, const char *key, bool value)
 {
-    lines_key(lines, key);
-    lines_put(lines, value ? "true" : "false");
+    json_writer_key(lines, key);
+    json_writer_put(lines, value ? "true" : "false");
 }
 
-static inline void lines_begin(struct lines *lines, const char *type)
+static inline void json_writer_begin(struct json_writer *lines, const char *type)
 {
-    lines_put(lines, "{\"type\":\"");
-    lines_put(lines, type);
-    lines_put(lines, "\"");
+    json_writer_put(lines, "{\"type\":\"");
+    json_writer_put(lines, type);
+    json_writer_put(lines, "\"");
 }
 
 /* Anything but printable ASCII becomes '?'. An empty text is null. */
-void lines_text(struct lines *lines, const char *key, const char *text);
+void json_writer_text(struct json_writer *lines, const char *key, const char *text);
 
-void lines_end(struct lines *lines);
-void lines_flush(struct lines *lines);
+void json_writer_end(struct json_writer *lines);
+void json_writer_flush(struct json_writer *lines);

@@ -3,32 +3,33 @@
 #define COORDINATE_DECIMALS 9
 #define DECIMALS 4
 
-static void put_position(struct lines *lines, struct geo_point position)
+static void put_position(struct json_writer *lines, struct geo_point position)
 {
-    lines_number(lines, "lat", position.lat_deg, COORDINATE_DECIMALS);
-    lines_number(lines, "lon", position.lon_deg, COORDINATE_DECIMALS);
+    json_writer_number(lines, "lat", position.lat_deg, COORDINATE_DECIMALS);
+    json_writer_number(lines, "lon", position.lon_deg, COORDINATE_DECIMALS);
 }
 
 /* From 0 up to, but not, 360 once it has been rounded. */
-static inline void put_direction(struct lines *lines, const char *key, double angle_rad)
+static inline void put_direction(struct json_writer *lines, const char *key, double angle_rad)
 {
     const double angle_deg = angle_wrap(angle_rad) / DEGREE_RAD;
-    lines_number(lines, key, angle_deg < -0.5e-4 ? angle_deg + 360 : fabs(angle_deg), DECIMALS);
+    json_writer_number(lines, key, angle_deg < -0.5e-4 ? angle_deg + 360 : fabs(angle_deg),
+                       DECIMALS);
 }
 
-static void put_motion(struct lines *lines, double speed_mps, double course_rad)
+static void put_motion(struct json_writer *lines, double speed_mps, double course_rad)
 {
-    lines_number(lines, "speed_mps", speed_mps, DECIMALS);
+    json_writer_number(lines, "speed_mps", speed_mps, DECIMALS);
     put_direction(lines, "course_deg", course_rad);
 }
 
 static void put_fix(struct transcript *transcript, const struct fix_report *fix)
 {
-    struct lines *lines = &transcript->lines;
-    lines_begin(lines, "fix");
+    struct json_writer *lines = &transcript->lines;
+    json_writer_begin(lines, "fix");
     put_position(lines, fix->position);
     put_motion(lines, fix->speed_mps, fix->course_rad);
-    lines_number(lines, "utc_s", fix->utc_s, 3);
+    json_writer_number(lines, "utc_s", fix->utc_s, 3);
     transcript->own_position = fix->position;
 }
 
@@ -36,29 +37,29 @@ static void put_fix(struct transcript *transcript, const struct fix_report *fix)
  * checked against the compass's own display. */
 static void put_heading(struct transcript *transcript, const struct observation *observation)
 {
-    struct lines *lines = &transcript->lines;
+    struct json_writer *lines = &transcript->lines;
     const struct heading_report *heading = &observation->report.heading;
     const bool borrowed = observation->bearing_reference == REFERENCE_MAGNETIC &&
                           !heading->magnetic && isnan(observation->variation_rad) &&
                           isnan(transcript->instrument->variation_deg);
-    lines_begin(lines, "heading");
+    json_writer_begin(lines, "heading");
     put_direction(lines, "heading_deg",
                   heading->heading_rad - (borrowed ? transcript->resolver.variation_rad : 0));
-    lines_text(lines, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
+    json_writer_text(lines, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
     put_direction(lines, "true_deg", heading->magnetic ? NAN : heading->heading_rad);
 }
 
-static void put_attitude(struct lines *lines, const struct attitude_report *attitude)
+static void put_attitude(struct json_writer *lines, const struct attitude_report *attitude)
 {
-    lines_begin(lines, "attitude");
-    lines_number(lines, "roll_deg", attitude->roll_rad / DEGREE_RAD, DECIMALS);
-    lines_number(lines, "pitch_deg", attitude->pitch_rad / DEGREE_RAD, DECIMALS);
-    lines_number(lines, "heave_m", attitude->heave_m, DECIMALS);
+    json_writer_begin(lines, "attitude");
+    json_writer_number(lines, "roll_deg", attitude->roll_rad / DEGREE_RAD, DECIMALS);
+    json_writer_number(lines, "pitch_deg", attitude->pitch_rad / DEGREE_RAD, DECIMALS);
+    json_writer_number(lines, "heave_m", attitude->heave_m, DECIMALS);
 }
 
 static void put_target(struct transcript *transcript, const struct observation *observation)
 {
-    struct lines *lines = &transcript->lines;
+    struct json_writer *lines = &transcript->lines;
     struct radar_report target = observation->report.radar;
     if (geo_point_valid(target.position) && geo_point_valid(transcript->own_position)) {
         const struct geo_plane plane = geo_plane_at(transcript->own_position);
@@ -66,58 +67,59 @@ static void put_target(struct transcript *transcript, const struct observation *
         target.range_m = vec2_length(offset);
         target.bearing_rad = vec2_bearing_rad(offset);
     }
-    lines_begin(lines, "radar");
-    lines_number(lines, "id", target.id == RADAR_UNNUMBERED ? NAN : (double)target.id, 0);
-    lines_number(lines, "range_m", target.range_m, DECIMALS);
+    json_writer_begin(lines, "radar");
+    json_writer_number(lines, "id", target.id == RADAR_UNNUMBERED ? NAN : (double)target.id, 0);
+    json_writer_number(lines, "range_m", target.range_m, DECIMALS);
     put_direction(lines, "bearing_deg", target.bearing_rad);
     put_motion(lines, target.speed_mps, target.course_rad);
     put_position(lines, target.position);
-    lines_text(lines, "status",
-               target.lost              ? "lost"
-               : observation->acquiring ? "acquiring"
-                                        : "tracking");
+    json_writer_text(lines, "status",
+                     target.lost              ? "lost"
+                     : observation->acquiring ? "acquiring"
+                                              : "tracking");
 }
 
-static void put_ais_position(struct lines *lines, const struct observation *observation)
+static void put_ais_position(struct json_writer *lines, const struct observation *observation)
 {
     const struct ais_position_report *vessel = &observation->report.ais_position;
     if (observation->kind == OBSERVATION_REPORT) {
-        lines_begin(lines, "ais");
+        json_writer_begin(lines, "ais");
     } else {
-        lines_begin(lines, observation->kind == OBSERVATION_AIS_AID ? "ais_aid" : "ais_station");
+        json_writer_begin(lines,
+                          observation->kind == OBSERVATION_AIS_AID ? "ais_aid" : "ais_station");
     }
-    lines_number(lines, "mmsi", vessel->mmsi, 0);
+    json_writer_number(lines, "mmsi", vessel->mmsi, 0);
     put_position(lines, vessel->position);
     if (observation->kind == OBSERVATION_REPORT) {
         put_motion(lines, vessel->speed_mps, vessel->course_rad);
         put_direction(lines, "heading_deg", vessel->heading_rad);
-        lines_flag(lines, "coarse", vessel->coarse);
+        json_writer_flag(lines, "coarse", vessel->coarse);
     } else if (observation->kind == OBSERVATION_AIS_AID) {
-        lines_flag(lines, "virtual", observation->virtual_aid);
+        json_writer_flag(lines, "virtual", observation->virtual_aid);
     }
 }
 
-static void put_ais_static(struct lines *lines, const struct ais_static_report *vessel)
+static void put_ais_static(struct json_writer *lines, const struct ais_static_report *vessel)
 {
-    lines_begin(lines, "ais_static");
-    lines_number(lines, "mmsi", vessel->mmsi, 0);
-    lines_text(lines, "name", vessel->name);
-    lines_number(lines, "length_m", vessel->length_m, 1);
-    lines_number(lines, "beam_m", vessel->beam_m, 1);
-    lines_number(lines, "antenna_forward_m", vessel->antenna_forward_m, 1);
+    json_writer_begin(lines, "ais_static");
+    json_writer_number(lines, "mmsi", vessel->mmsi, 0);
+    json_writer_text(lines, "name", vessel->name);
+    json_writer_number(lines, "length_m", vessel->length_m, 1);
+    json_writer_number(lines, "beam_m", vessel->beam_m, 1);
+    json_writer_number(lines, "antenna_forward_m", vessel->antenna_forward_m, 1);
 }
 
-static void put_wind(struct lines *lines, const struct wind_report *wind)
+static void put_wind(struct json_writer *lines, const struct wind_report *wind)
 {
-    lines_begin(lines, "wind");
-    lines_number(lines, "speed_mps", wind->speed_mps, DECIMALS);
+    json_writer_begin(lines, "wind");
+    json_writer_number(lines, "speed_mps", wind->speed_mps, DECIMALS);
     put_direction(lines, "from_deg", wind->from_rad);
-    lines_flag(lines, "apparent", wind->apparent);
+    json_writer_flag(lines, "apparent", wind->apparent);
 }
 
 static void put_report(struct transcript *transcript, const struct observation *observation)
 {
-    struct lines *lines = &transcript->lines;
+    struct json_writer *lines = &transcript->lines;
     const struct report *report = &observation->report;
     switch (report->kind) {
     case REPORT_FIX:
@@ -127,8 +129,8 @@ static void put_report(struct transcript *transcript, const struct observation *
         put_heading(transcript, observation);
         break;
     case REPORT_TURN_RATE:
-        lines_begin(lines, "turn_rate");
-        lines_number(lines, "deg_per_s", report->turn_rate_radps / DEGREE_RAD, DECIMALS + 2);
+        json_writer_begin(lines, "turn_rate");
+        json_writer_number(lines, "deg_per_s", report->turn_rate_radps / DEGREE_RAD, DECIMALS + 2);
         break;
     case REPORT_ATTITUDE:
         put_attitude(lines, &report->attitude);
@@ -146,15 +148,15 @@ static void put_report(struct transcript *transcript, const struct observation *
         put_wind(lines, &report->wind);
         break;
     case REPORT_DEPTH:
-        lines_begin(lines, "depth");
-        lines_number(lines, "depth_m", report->depth_m, DECIMALS);
+        json_writer_begin(lines, "depth");
+        json_writer_number(lines, "depth_m", report->depth_m, DECIMALS);
         break;
     default:
-        lines_begin(lines, "radar_heartbeat");
+        json_writer_begin(lines, "radar_heartbeat");
         break;
     }
-    lines_text(lines, "talker", observation->talker);
-    lines_end(lines);
+    json_writer_text(lines, "talker", observation->talker);
+    json_writer_end(lines);
 }
 
 static void take(void *context, struct observation *observation)

@@ -12,7 +12,7 @@
 /* Feed `nmea`, and flush `lines`. It must not be moved. */
 struct transcript {
     struct nmea nmea;
-    struct lines lines;
+    struct json_writer lines;
     struct resolver resolver;
     const struct instrument_config *instrument;
     struct geo_point own_position;

@@ -7,10 +7,10 @@
 #define RATE_WINDOW_S 4.0
 #define RATE_LEAST_WINDOW_S 1.0
 
-void health_start(struct health *health, const char *topic, const char *name,
-                  const struct endpoint *endpoint, double now_s)
+void device_health_start(struct device_health *health, const char *topic, const char *name,
+                         const struct endpoint *endpoint, double now_s)
 {
-    *health = (struct health){
+    *health = (struct device_health){
         .status = {.problem = "not opened yet", .age_s = NAN},
         .topic = topic,
         .last_good_s = NAN,
@@ -20,13 +20,13 @@ void health_start(struct health *health, const char *topic, const char *name,
     text_format(health->status.address, sizeof health->status.address, "%s", endpoint->address);
 }
 
-void health_count_good(struct health *health, double time_s)
+void device_health_count_good(struct device_health *health, double time_s)
 {
     health->status.good++;
     health->last_good_s = time_s;
 }
 
-void health_tick(struct health *health, double now_s)
+void device_health_tick(struct device_health *health, double now_s)
 {
     struct device_status *status = &health->status;
     status->age_s = now_s - health->last_good_s;
@@ -39,8 +39,8 @@ void health_tick(struct health *health, double now_s)
     }
 }
 
-void health_set(struct health *health, enum device_state state, const char *problem,
-                struct events *events)
+void device_health_set(struct device_health *health, enum device_state state, const char *problem,
+                       struct events *events)
 {
     struct device_status *status = &health->status;
     const bool working = state == DEVICE_WORKING;

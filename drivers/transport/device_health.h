@@ -3,7 +3,7 @@
 
 #include "drivers/transport/endpoint.h"
 
-struct health {
+struct device_health {
     struct device_status status;
     const char *topic;
     bool announced;
@@ -13,14 +13,14 @@ struct health {
 };
 
 /* `topic` is a static word for its events. */
-void health_start(struct health *health, const char *topic, const char *name,
-                  const struct endpoint *endpoint, double now_s);
+void device_health_start(struct device_health *health, const char *topic, const char *name,
+                         const struct endpoint *endpoint, double now_s);
 
-void health_count_good(struct health *health, double time_s);
+void device_health_count_good(struct device_health *health, double time_s);
 
 /* Brings the rate and age up to date. */
-void health_tick(struct health *health, double now_s);
+void device_health_tick(struct device_health *health, double now_s);
 
 /* `problem` is ignored for DEVICE_WORKING. With no `events`, the news waits for a later call. */
-void health_set(struct health *health, enum device_state state, const char *problem,
-                struct events *events);
+void device_health_set(struct device_health *health, enum device_state state, const char *problem,
+                       struct events *events);

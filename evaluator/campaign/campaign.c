@@ -17,7 +17,7 @@
 #include "planner/policy/list.h"
 
 /* A scenario file. Its chart is kept if that too came from a file, which is slow to read again. */
-struct source {
+struct scenario_file {
     struct scenario scenario;
     struct chart *chart;
 };
@@ -26,7 +26,7 @@ struct campaign {
     const struct invocation *call;
     const struct campaign_options *options;
     struct family family;
-    struct source *sources;
+    struct scenario_file *sources;
     size_t variants; /* of each source, or of the family */
     size_t count;
     struct shard shard;
@@ -39,7 +39,7 @@ struct campaign {
     struct outcome *outcomes; /* by their places in the shard */
     char **names;             /* of the voyages that have ended and are not yet printed */
     size_t ended;
-    struct tally tally;
+    struct result_table table;
     struct progress progress;
     struct error *error;
 };
@@ -115,12 +115,12 @@ static bool read_sources(struct campaign *campaign, struct error *error)
 {
     const struct invocation *call = campaign->call;
     for (size_t index = 0; index < call->operand_count; index++) {
-        struct source *source = &campaign->sources[index];
+        struct scenario_file *source = &campaign->sources[index];
         if (!scenario_read(&source->scenario, call->operands[index], error)) {
             return false;
         }
         if (source->scenario.chart[0] &&
-            !voyage_chart(&source->scenario, &call->config.params, &source->chart, error)) {
+            !simulation_chart(&source->scenario, &call->config.params, &source->chart, error)) {
             return error_context(error, "%s: chart", call->operands[index]);
         }
     }
@@ -217,10 +217,10 @@ static bool sail(struct campaign *campaign, size_t index, const struct scenario 
     const char *export_path = file_for(campaign, options->export, scenario->name, paths[0]);
     struct chart *own = NULL;
     if ((export_path && !export_scenario(scenario, export_path, error)) ||
-        (!kept && !voyage_chart(scenario, &call->config.params, &own, error))) {
+        (!kept && !simulation_chart(scenario, &call->config.params, &own, error))) {
         return false;
     }
-    const struct sortie sortie = {
+    const struct scenario_run run = {
         .scenario = scenario,
         .pilot = {.params = call->config.params,
                   .params_version = 1,
@@ -233,31 +233,31 @@ static bool sail(struct campaign *campaign, size_t index, const struct scenario 
         .log = campaign->log,
         .events = options->events ? stderr : NULL,
     };
-    const bool sailed = sortie_sail(&sortie, outcome, error);
+    const bool sailed = scenario_run_sail(&run, outcome, error);
     chart_destroy(own);
     return sailed;
 }
 
 static void print_ended(struct campaign *campaign)
 {
-    struct tally *tally = &campaign->tally;
-    while (tally->taken < tally->total && campaign->names[tally->taken]) {
-        const char *name = campaign->names[tally->taken];
-        const struct outcome *outcome = &campaign->outcomes[tally->taken];
-        if (tally_shows(tally, outcome)) {
+    struct result_table *table = &campaign->table;
+    while (table->taken < table->total && campaign->names[table->taken]) {
+        const char *name = campaign->names[table->taken];
+        const struct outcome *outcome = &campaign->outcomes[table->taken];
+        if (result_table_shows(table, outcome)) {
             progress_clear(&campaign->progress);
         }
         if (campaign->shard.given) {
-            tally_take_for_shard(tally, &campaign->shard, name, outcome);
+            result_table_take_for_shard(table, &campaign->shard, name, outcome);
         } else {
-            tally_take(tally, name, outcome);
+            result_table_take(table, name, outcome);
         }
     }
     fflush(stdout);
     char note[96];
     text_format(note, sizeof note, "%zu of %zu; %zu with a contact or not arrived", campaign->ended,
-                tally->total, tally->mishaps);
-    progress_update(&campaign->progress, (double)campaign->ended / (double)tally->total, note);
+                table->total, table->mishaps);
+    progress_update(&campaign->progress, (double)campaign->ended / (double)table->total, note);
 }
 
 static void job(void *context, size_t place)
@@ -292,7 +292,7 @@ static bool sail_all(struct campaign *campaign)
     const size_t threads = campaign->log || options->events ? 1
                            : options->jobs                  ? (size_t)options->jobs
                                                             : parallel_cores();
-    campaign->tally = (struct tally){
+    campaign->table = (struct result_table){
         .total = count, .json = campaign->call->json || sharded, .summary = options->summary};
     campaign->outcomes = memory_new(count, sizeof *campaign->outcomes);
     campaign->names = memory_new(count, sizeof *campaign->names);
@@ -300,7 +300,7 @@ static bool sail_all(struct campaign *campaign)
     parallel_run(count, threads, job, campaign);
     progress_clear(&campaign->progress);
     if (!campaign->failed) {
-        tally_finish(&campaign->tally, campaign->outcomes);
+        result_table_finish(&campaign->table, campaign->outcomes);
     }
     for (size_t index = 0; index < count; index++) {
         free(campaign->names[index]);
@@ -317,7 +317,7 @@ bool campaign_run(const struct invocation *call, struct error *error)
         .call = call,
         .options = options,
         .sources = memory_new(call->operand_count, sizeof *campaign.sources),
-        .unfitted = outfit_unfitted(&call->config),
+        .unfitted = unfitted_from_config(&call->config),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .error = error,
     };

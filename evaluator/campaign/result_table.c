@@ -65,62 +65,63 @@ static bool is_mishap(const struct outcome *outcome)
     return outcome->contacts || !outcome->arrived;
 }
 
-static bool is_full(const struct tally *tally)
+static bool is_full(const struct result_table *table)
 {
-    return tally->json || tally->total <= FULL_TABLE_VOYAGES;
+    return table->json || table->total <= FULL_TABLE_VOYAGES;
 }
 
-static void count(struct tally *tally, const struct outcome *outcome)
+static void count(struct result_table *table, const struct outcome *outcome)
 {
-    tally->taken++;
-    tally->mishaps += is_mishap(outcome);
+    table->taken++;
+    table->mishaps += is_mishap(outcome);
 }
 
-bool tally_shows(const struct tally *tally, const struct outcome *outcome)
+bool result_table_shows(const struct result_table *table, const struct outcome *outcome)
 {
-    return is_full(tally) || is_mishap(outcome);
+    return is_full(table) || is_mishap(outcome);
 }
 
-void tally_take(struct tally *tally, const char *name, const struct outcome *outcome)
+void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome)
 {
-    if (tally_shows(tally, outcome)) {
-        if (!tally->json && (is_full(tally) ? tally->taken : tally->mishaps) == 0) {
+    if (result_table_shows(table, outcome)) {
+        if (!table->json && (is_full(table) ? table->taken : table->mishaps) == 0) {
             results_print_heading();
         }
-        results_print(name, outcome, tally->json);
+        results_print(name, outcome, table->json);
     }
-    count(tally, outcome);
+    count(table, outcome);
 }
 
-void tally_finish(const struct tally *tally, const struct outcome *outcomes)
+void result_table_finish(const struct result_table *table, const struct outcome *outcomes)
 {
-    if (tally->summary || (!tally->json && tally->total > 1)) {
-        results_print_summary(outcomes, tally->total, tally->json);
+    if (table->summary || (!table->json && table->total > 1)) {
+        results_print_summary(outcomes, table->total, table->json);
     }
 }
 
-void tally_take_for_shard(struct tally *tally, const struct shard *shard, const char *name,
-                          const struct outcome *outcome)
+void result_table_take_for_shard(struct result_table *table, const struct shard *shard,
+                                 const char *name, const struct outcome *outcome)
 {
-    shard_print(shard, tally->taken, outcome_to_json(name, outcome));
-    count(tally, outcome);
+    shard_print(shard, table->taken, outcome_to_json(name, outcome));
+    count(table, outcome);
 }
 
-bool tally_merge(const struct gathering *gathering, bool json, bool summary, struct error *error)
+bool result_table_merge(const struct gathering *gathering, bool json, bool summary,
+                        struct error *error)
 {
-    struct tally tally = {.total = gathering->jobs, .json = json, .summary = summary};
-    struct outcome *outcomes = memory_new(tally.total, sizeof *outcomes);
+    struct result_table table = {.total = gathering->jobs, .json = json, .summary = summary};
+    struct outcome *outcomes = memory_new(table.total, sizeof *outcomes);
     bool read = true;
-    for (size_t job = 0; read && job < tally.total; job++) {
+    for (size_t job = 0; read && job < table.total; job++) {
         json_t *result = gather_result(gathering, job);
         read = outcome_from_json(result, &outcomes[job], error);
         if (read) {
-            tally_take(&tally, json_text(result, "name"), &outcomes[job]);
+            result_table_take(&table, json_text(result, "name"), &outcomes[job]);
         }
         json_decref(result);
     }
     if (read) {
-        tally_finish(&tally, outcomes);
+        result_table_finish(&table, outcomes);
     }
     free(outcomes);
     return read;

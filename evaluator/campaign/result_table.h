@@ -5,7 +5,7 @@
 #include "evaluator/campaign/gather.h"
 #include "evaluator/sim/outcome.h"
 
-struct tally {
+struct result_table {
     size_t total; /* the voyages to come */
     bool json;
     bool summary; /* even where there would otherwise be none */
@@ -14,13 +14,14 @@ struct tally {
 };
 
 /* A long table lists only the mishaps. */
-bool tally_shows(const struct tally *tally, const struct outcome *outcome);
-void tally_take(struct tally *tally, const char *name, const struct outcome *outcome);
-void tally_finish(const struct tally *tally, const struct outcome *outcomes);
+bool result_table_shows(const struct result_table *table, const struct outcome *outcome);
+void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome);
+void result_table_finish(const struct result_table *table, const struct outcome *outcomes);
 
-/* Takes a result as a shard does: it is printed for tally_merge. */
-void tally_take_for_shard(struct tally *tally, const struct shard *shard, const char *name,
-                          const struct outcome *outcome);
+/* Takes a result as a shard does: it is printed for result_table_merge. */
+void result_table_take_for_shard(struct result_table *table, const struct shard *shard,
+                                 const char *name, const struct outcome *outcome);
 
 /* Prints what the campaign would have printed had it not been cut into shards. */
-bool tally_merge(const struct gathering *gathering, bool json, bool summary, struct error *error);
+bool result_table_merge(const struct gathering *gathering, bool json, bool summary,
+                        struct error *error);

@@ -11,8 +11,8 @@
 
 #define TRACK_STEPS 5
 
-struct recorder {
-    const struct sortie *sortie;
+struct run_recorder {
+    const struct scenario_run *run;
     struct trace trace;
     struct vec2 route_end;
     FILE *track;
@@ -20,8 +20,8 @@ struct recorder {
     struct error *error;
 };
 
-bool sortie_begin_run(struct log *log, const char *host, const char *name,
-                      const struct pilot_setup *setup, struct error *error)
+bool scenario_run_begin_log(struct log *log, const char *host, const char *name,
+                            const struct pilot_setup *setup, struct error *error)
 {
     struct log_run run = {.host = host, .name = name, .simulated = true, .setup = setup};
     void *chart = setup->chart ? chart_serialise(setup->chart, &run.chart.size) : NULL;
@@ -34,7 +34,8 @@ bool sortie_begin_run(struct log *log, const char *host, const char *name,
     return begun;
 }
 
-bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, struct error *error)
+bool scenario_run_end_run(struct log *log, const char *ending, uint32_t contacts,
+                          struct error *error)
 {
     char text[EVENT_TEXT_SIZE];
     text_format(text, sizeof text, "%s after %u contact%s", ending, contacts,
@@ -42,28 +43,28 @@ bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, stru
     return log_end_run(log, contacts > 0 ? text : ending, error);
 }
 
-static bool begin_log(const struct sortie *sortie, struct pilot_setup *setup, struct error *error)
+static bool begin_log(const struct scenario_run *run, struct pilot_setup *setup,
+                      struct error *error)
 {
     const struct set_source source = {.origin = "simulation", .author = "cox sim"};
-    return ledger_find_or_add(sortie->log, &setup->params, &source, &setup->params_version,
-                              error) &&
-           sortie_begin_run(sortie->log, "sim", sortie->scenario->name, setup, error);
+    return log_sets_find_or_add(run->log, &setup->params, &source, &setup->params_version, error) &&
+           scenario_run_begin_log(run->log, "sim", run->scenario->name, setup, error);
 }
 
-static void print_event(const struct recorder *recorder, double clock_s, const char *topic,
+static void print_event(const struct run_recorder *recorder, double clock_s, const char *topic,
                         const char *text)
 {
     char plain[EVENT_TEXT_SIZE];
     quote_plain(plain, sizeof plain, text);
-    fprintf(recorder->sortie->events, "%8.1f s  %-10s %s\n", clock_s - VOYAGE_LEAD_IN_S, topic,
+    fprintf(recorder->run->events, "%8.1f s  %-10s %s\n", clock_s - SIMULATION_LEAD_IN_S, topic,
             plain);
 }
 
-static void print_events(const struct recorder *recorder, const struct pilot_input *input,
+static void print_events(const struct run_recorder *recorder, const struct pilot_input *input,
                          const struct pilot_output *output)
 {
     for (size_t index = 0; index < input->order_count; index++) {
-        if (!output->replies[index].accepted && input->time_s >= VOYAGE_LEAD_IN_S) {
+        if (!output->replies[index].accepted && input->time_s >= SIMULATION_LEAD_IN_S) {
             print_event(recorder, input->time_s, "refused", output->replies[index].text);
         }
     }
@@ -75,7 +76,7 @@ static void print_events(const struct recorder *recorder, const struct pilot_inp
 
 /* Only the first route to each place is drawn: later ones start from the track, and would hide it.
  */
-static void trace_route(struct recorder *recorder, const struct route *route,
+static void trace_route(struct run_recorder *recorder, const struct route *route,
                         const struct geo_plane *pilot_plane)
 {
     const struct vec2 end = route->points[route->point_count - 1];
@@ -83,7 +84,7 @@ static void trace_route(struct recorder *recorder, const struct route *route,
         return;
     }
     recorder->route_end = end;
-    const struct geo_plane plane = geo_plane_at(recorder->sortie->scenario->origin);
+    const struct geo_plane plane = geo_plane_at(recorder->run->scenario->origin);
     struct vec2 *points = trace_add_route(&recorder->trace, route->point_count);
     for (size_t index = 0; index < route->point_count; index++) {
         points[index] = geo_project(&plane, geo_unproject(pilot_plane, route->points[index]));
@@ -93,17 +94,17 @@ static void trace_route(struct recorder *recorder, const struct route *route,
 static void observe(void *context, const struct pilot *pilot, const struct pilot_input *input,
                     const struct pilot_output *output)
 {
-    struct recorder *recorder = context;
-    const struct sortie *sortie = recorder->sortie;
+    struct run_recorder *recorder = context;
+    const struct scenario_run *run = recorder->run;
     struct pilot_status status;
     pilot_status(pilot, &status);
-    if (sortie->log && recorder->logged) {
-        recorder->logged = log_step(sortie->log, input, output, &status, recorder->error);
+    if (run->log && recorder->logged) {
+        recorder->logged = log_step(run->log, input, output, &status, recorder->error);
     }
-    if (sortie->events) {
+    if (run->events) {
         print_events(recorder, input, output);
     }
-    if (sortie->picture_path && input->route && input->route->result == ROUTE_FOUND) {
+    if (run->picture_path && input->route && input->route->result == ROUTE_FOUND) {
         trace_route(recorder, input->route, status.plane);
     }
 }
@@ -116,80 +117,80 @@ static void write_track_row(FILE *track, const struct truth *truth)
             heading_deg, boat->speed_mps);
 }
 
-static void sail(struct recorder *recorder, struct voyage *voyage)
+static void sail(struct run_recorder *recorder, struct simulation *simulation)
 {
-    const struct truth *truth = voyage_truth(voyage);
-    const struct pilot_output *output = voyage_output(voyage);
+    const struct truth *truth = simulation_truth(simulation);
+    const struct pilot_output *output = simulation_output(simulation);
     uint64_t step = 0;
     do {
         if (recorder->track && step++ % TRACK_STEPS == 0) {
             write_track_row(recorder->track, truth);
         }
-        if (recorder->sortie->picture_path) {
+        if (recorder->run->picture_path) {
             trace_step(&recorder->trace, truth, output->decision && output->decision->overridden);
         }
-    } while (voyage_step(voyage) && recorder->logged);
+    } while (simulation_step(simulation) && recorder->logged);
     if (recorder->track) {
         write_track_row(recorder->track, truth);
     }
 }
 
-static bool draw(struct recorder *recorder, const struct voyage *voyage)
+static bool draw(struct run_recorder *recorder, const struct simulation *simulation)
 {
-    const struct sortie *sortie = recorder->sortie;
-    trace_finish(&recorder->trace, voyage_truth(voyage));
-    const struct voyage_plot plot = {
-        .scenario = sortie->scenario,
-        .chart = sortie->pilot.chart,
+    const struct scenario_run *run = recorder->run;
+    trace_finish(&recorder->trace, simulation_truth(simulation));
+    const struct simulation_plot plot = {
+        .scenario = run->scenario,
+        .chart = run->pilot.chart,
         .trace = &recorder->trace,
-        .judge = voyage_judge(voyage),
-        .outcome = voyage_outcome(voyage),
-        .boat_length_m = sortie->pilot.params.vessel_length_m,
+        .judge = simulation_judge(simulation),
+        .outcome = simulation_outcome(simulation),
+        .boat_length_m = run->pilot.params.vessel_length_m,
     };
-    return plot_voyage(&plot, sortie->picture_path, recorder->error);
+    return plot_simulation(&plot, run->picture_path, recorder->error);
 }
 
-static bool sail_and_record(struct recorder *recorder, struct outcome *outcome)
+static bool sail_and_record(struct run_recorder *recorder, struct outcome *outcome)
 {
-    const struct sortie *sortie = recorder->sortie;
-    struct voyage_setup setup = {
-        .scenario = sortie->scenario,
-        .pilot = sortie->pilot,
-        .unfitted = sortie->unfitted,
-        .observe = sortie->log || sortie->events || sortie->picture_path ? observe : NULL,
+    const struct scenario_run *run = recorder->run;
+    struct simulation_setup setup = {
+        .scenario = run->scenario,
+        .pilot = run->pilot,
+        .unfitted = run->unfitted,
+        .observe = run->log || run->events || run->picture_path ? observe : NULL,
         .context = recorder,
     };
-    if (sortie->log && !begin_log(sortie, &setup.pilot, recorder->error)) {
+    if (run->log && !begin_log(run, &setup.pilot, recorder->error)) {
         return false;
     }
-    struct voyage *voyage = voyage_create(&setup);
-    sail(recorder, voyage);
-    *outcome = *voyage_outcome(voyage);
+    struct simulation *simulation = simulation_create(&setup);
+    sail(recorder, simulation);
+    *outcome = *simulation_outcome(simulation);
     const char *ending = outcome->arrived ? "arrived" : "time limit";
-    bool kept = recorder->logged && (!sortie->picture_path || draw(recorder, voyage));
-    if (kept && sortie->log) {
+    bool kept = recorder->logged && (!run->picture_path || draw(recorder, simulation));
+    if (kept && run->log) {
         if (outcome->arrived) {
-            voyage_finish_leg(voyage);
+            simulation_finish_leg(simulation);
         }
         kept = recorder->logged &&
-               sortie_end_run(sortie->log, ending, outcome->contacts, recorder->error);
+               scenario_run_end_run(run->log, ending, outcome->contacts, recorder->error);
     }
-    voyage_destroy(voyage);
+    simulation_destroy(simulation);
     trace_release(&recorder->trace);
     return kept;
 }
 
-bool sortie_sail(const struct sortie *sortie, struct outcome *outcome, struct error *error)
+bool scenario_run_sail(const struct scenario_run *run, struct outcome *outcome, struct error *error)
 {
-    struct recorder recorder = {.sortie = sortie, .logged = true, .error = error};
-    if (!sortie->track_path) {
+    struct run_recorder recorder = {.run = run, .logged = true, .error = error};
+    if (!run->track_path) {
         return sail_and_record(&recorder, outcome);
     }
-    recorder.track = file_create(sortie->track_path, error);
+    recorder.track = file_create(run->track_path, error);
     if (!recorder.track) {
         return false;
     }
     fputs("t_s,east_m,north_m,heading_deg,speed_mps\n", recorder.track);
     const bool sailed = sail_and_record(&recorder, outcome);
-    return file_finish(recorder.track, sortie->track_path, error) && sailed;
+    return file_finish(recorder.track, run->track_path, error) && sailed;
 }

@@ -4,7 +4,7 @@
 #include "evaluator/sim/simulation.h"
 #include "log/log.h"
 
-struct sortie {
+struct scenario_run {
     const struct scenario *scenario;
     struct pilot_setup pilot;
     struct unfitted unfitted;
@@ -15,11 +15,13 @@ struct sortie {
     FILE *events;
 };
 
-bool sortie_sail(const struct sortie *sortie, struct outcome *outcome, struct error *error);
+bool scenario_run_sail(const struct scenario_run *run, struct outcome *outcome,
+                       struct error *error);
 
 /* Begins a simulated run in a log, with its chart and policy. */
-bool sortie_begin_run(struct log *log, const char *host, const char *name,
-                      const struct pilot_setup *setup, struct error *error);
+bool scenario_run_begin_log(struct log *log, const char *host, const char *name,
+                            const struct pilot_setup *setup, struct error *error);
 
 /* Ends it. The ending names any contacts, of which the pilot's own records know nothing. */
-bool sortie_end_run(struct log *log, const char *ending, uint32_t contacts, struct error *error);
+bool scenario_run_end_run(struct log *log, const char *ending, uint32_t contacts,
+                          struct error *error);

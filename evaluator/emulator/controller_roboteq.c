@@ -13,7 +13,7 @@
 #define GO_STEERING "!G 2 "
 #define SET_VARIABLE "!VAR 8 "
 
-struct line {
+struct command_line {
     char text[LINE_SIZE];
     size_t length;
 };
@@ -21,7 +21,7 @@ struct line {
 static void *open_line(const struct terminal *terminal)
 {
     (void)terminal;
-    return memory_new(1, sizeof(struct line));
+    return memory_new(1, sizeof(struct command_line));
 }
 
 static bool take_go(const char *request, const char *start, double *axis)
@@ -78,7 +78,7 @@ static void answer(const struct outboard *outboard, const char *request, bool ob
 
 static bool serve(struct outboard *outboard)
 {
-    struct line *line = outboard->port;
+    struct command_line *line = outboard->port;
     char bytes[LINE_SIZE];
     const ssize_t count = read(outboard->terminal.ours, bytes, sizeof bytes);
     bool fed = false;
@@ -90,7 +90,7 @@ static bool serve(struct outboard *outboard)
                 answer(outboard, line->text, obeyed);
             }
             fed |= obeyed;
-            *line = (struct line){0};
+            *line = (struct command_line){0};
         } else if (line->length + 1 < LINE_SIZE) {
             line->text[line->length++] = bytes[index];
         }

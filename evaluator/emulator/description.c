@@ -67,18 +67,18 @@ static void write_mission(FILE *stream, const struct scenario *scenario,
 }
 
 /* A file is made in memory and appears whole, since others wait for it. */
-struct draft {
+struct memory_file {
     FILE *stream;
     char *text;
     size_t size;
 };
 
-static FILE *draft_begin(struct draft *draft)
+static FILE *draft_begin(struct memory_file *draft)
 {
     return draft->stream = memory_require(open_memstream(&draft->text, &draft->size));
 }
 
-static bool draft_publish(struct draft *draft, const char *folder, const char *name,
+static bool draft_publish(struct memory_file *draft, const char *folder, const char *name,
                           struct error *error)
 {
     char path[PATH_MAX];
@@ -103,7 +103,7 @@ static bool link_program(const char *folder, const char *name, const char *progr
 static bool write_launcher(const struct description *description, struct error *error)
 {
     const char *folder = description->folder;
-    struct draft draft;
+    struct memory_file draft;
     fprintf(draft_begin(&draft),
             "#!/bin/sh\n"
             "# Starts coxd in this folder. The shim lets libserialport open pseudo-terminals.\n"
@@ -127,7 +127,7 @@ bool description_write(const struct description *description, const struct rig *
         return error_input(error, "%zu obstacles; the emulated boat takes %d, so chart the rest",
                            scenario->obstacle_count, MISSION_MAX_FENCES);
     }
-    struct draft draft;
+    struct memory_file draft;
     write_mission(draft_begin(&draft), scenario, description->params);
     if (!draft_publish(&draft, description->folder, "mission.yaml", error) ||
         !write_launcher(description, error)) {

@@ -57,7 +57,7 @@ static void lie_moored(struct emulation *emulation)
     struct world *world =
         world_create(&berth, emulation->params,
                      scenario_seed(&emulation->scenario, emulation->call->seed), MOORED_FOR_EVER_S);
-    world_unfit(world, outfit_unfitted(&emulation->call->config));
+    world_unfit(world, unfitted_from_config(&emulation->call->config));
     while (step(emulation, world, lesser(MOORED_SPEED, emulation->speed)) &&
            !command_of(emulation).enabled) {
     }
@@ -134,12 +134,12 @@ static bool play(struct emulation *emulation, struct error *error)
     struct world *world =
         world_create(&emulation->scenario, emulation->params,
                      scenario_seed(&emulation->scenario, emulation->call->seed), 0);
-    world_unfit(world, outfit_unfitted(&emulation->call->config));
+    world_unfit(world, unfitted_from_config(&emulation->call->config));
     struct judge *judge =
         judge_create(&emulation->scenario, emulation->chart, emulation->params, world_truth(world));
     struct trace trace = {0};
     sail(emulation, world, judge, &trace);
-    const struct voyage_plot plot = {
+    const struct simulation_plot plot = {
         &emulation->scenario,
         emulation->chart,
         &trace,
@@ -149,7 +149,7 @@ static bool play(struct emulation *emulation, struct error *error)
     };
     results_print_truth(emulation->scenario.name, plot.outcome, emulation->call->json);
     const bool played =
-        (!emulation->options->svg[0] || plot_voyage(&plot, emulation->options->svg, error)) &&
+        (!emulation->options->svg[0] || plot_simulation(&plot, emulation->options->svg, error)) &&
         (!emulation->pace.ending || emulation->options->stay ||
          error_failed(error, "%s", emulation->pace.ending));
     trace_release(&trace);
@@ -207,7 +207,7 @@ bool emulation_run(const struct invocation *call, struct error *error)
     bool done = scenario_read(&emulation->scenario, call->operands[0], error);
     emulation->scenario.start_speed_mps = 0;
     done = done &&
-           voyage_chart(&emulation->scenario, emulation->params, &emulation->chart, error) &&
+           simulation_chart(&emulation->scenario, emulation->params, &emulation->chart, error) &&
            rig_and_play(emulation, error);
     chart_destroy(emulation->chart);
     scenario_release(&emulation->scenario);

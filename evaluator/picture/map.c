@@ -21,7 +21,7 @@
 #define WATER "fill='#eef5f9'"
 #define HALO "stroke='#eef5f9' stroke-width='3' paint-order='stroke'"
 
-enum sample {
+enum legend_sample {
     SAMPLE_AREA,
     SAMPLE_LINE,
     SAMPLE_DOT,
@@ -29,7 +29,7 @@ enum sample {
 
 static const struct look {
     const char *name;
-    enum sample sample;
+    enum legend_sample sample;
     const char *stroke;
     const char *fill;
     double width;

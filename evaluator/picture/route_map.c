@@ -37,8 +37,9 @@ static void mark_waypoints(struct map *map, const struct mission_check *check, b
     }
 }
 
-bool check_draw(const struct mission_check *check, const struct site *site, const char *title,
-                const char *subtitle, const char *path, struct error *error)
+bool route_map_draw_mission(const struct mission_check *check, const struct site *site,
+                            const char *title, const char *subtitle, const char *path,
+                            struct error *error)
 {
     struct map_page page;
     if (!map_page_open(&page, path, title, subtitle, extent(check, &site->fences), 0, error)) {

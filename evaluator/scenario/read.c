@@ -8,12 +8,12 @@
 #include "evaluator/scenario/schema.h"
 
 /* The keys whose values are mappings or lists. */
-struct parts {
+struct scenario_nodes {
     const yaml_node_t *origin, *sea, *sea_changes, *hull, *start, *goal, *waypoints, *obstacles;
     const yaml_node_t *traffic, *turns, *faults;
 };
 
-#define PART(key) #key, FIELD_OF(struct parts, key, FIELD_NODE)
+#define PART(key) #key, FIELD_OF(struct scenario_nodes, key, FIELD_NODE)
 
 static const struct field scenario_parts[] = {
     {PART(origin), .required = true},
@@ -30,7 +30,7 @@ static const struct field scenario_parts[] = {
 };
 static const struct field traffic_parts[] = {{PART(waypoints)}, {PART(turns)}, {0}};
 
-struct reader {
+struct scenario_reader {
     struct document document;
     struct error *error;
 };
@@ -48,9 +48,9 @@ static void scale_angles(const struct schema *schema, void *target, double facto
 }
 
 /* Absent keys keep their values. With `part_fields`, nested nodes are left in `parts`. */
-static bool read_with_parts(struct reader *reader, const yaml_node_t *node,
+static bool read_with_parts(struct scenario_reader *reader, const yaml_node_t *node,
                             const struct schema *schema, void *target,
-                            const struct field *part_fields, struct parts *parts)
+                            const struct field *part_fields, struct scenario_nodes *parts)
 {
     const struct binding bindings[] = {{schema->fields, target}, {part_fields, parts}};
     scale_angles(schema, target, 1 / DEGREE_RAD);
@@ -60,26 +60,26 @@ static bool read_with_parts(struct reader *reader, const yaml_node_t *node,
     return read;
 }
 
-static bool read_mapping(struct reader *reader, const yaml_node_t *node,
+static bool read_mapping(struct scenario_reader *reader, const yaml_node_t *node,
                          const struct schema *schema, void *target)
 {
     return read_with_parts(reader, node, schema, target, NULL, NULL);
 }
 
-static bool count_items(struct reader *reader, const yaml_node_t *list, const char *name,
+static bool count_items(struct scenario_reader *reader, const yaml_node_t *list, const char *name,
                         size_t limit, size_t *count)
 {
     return document_list(&reader->document, list, name, limit, count, reader->error);
 }
 
-static const yaml_node_t *item_of(const struct reader *reader, const yaml_node_t *list,
+static const yaml_node_t *item_of(const struct scenario_reader *reader, const yaml_node_t *list,
                                   size_t index)
 {
     return document_item(&reader->document, list, index);
 }
 
-static bool read_items(struct reader *reader, const yaml_node_t *list, const struct schema *schema,
-                       void *items, size_t count)
+static bool read_items(struct scenario_reader *reader, const yaml_node_t *list,
+                       const struct schema *schema, void *items, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
         void *item = memcpy((char *)items + index * schema->size, schema->blank, schema->size);
@@ -90,7 +90,7 @@ static bool read_items(struct reader *reader, const yaml_node_t *list, const str
     return true;
 }
 
-static bool read_passage(struct reader *reader, const struct parts *parts,
+static bool read_passage(struct scenario_reader *reader, const struct scenario_nodes *parts,
                          struct scenario *scenario)
 {
     size_t count = 0;
@@ -108,7 +108,7 @@ static bool read_passage(struct reader *reader, const struct parts *parts,
             read_mapping(reader, parts->goal, &schema_waypoint, &scenario->waypoints[count]));
 }
 
-static bool read_obstacles(struct reader *reader, const yaml_node_t *list,
+static bool read_obstacles(struct scenario_reader *reader, const yaml_node_t *list,
                            struct scenario *scenario)
 {
     if (!count_items(reader, list, "obstacles", SCENARIO_MAX_OBSTACLES,
@@ -120,7 +120,8 @@ static bool read_obstacles(struct reader *reader, const yaml_node_t *list,
                       scenario->obstacle_count);
 }
 
-static bool check_vessel(struct reader *reader, const yaml_node_t *node, struct traffic_plan *plan)
+static bool check_vessel(struct scenario_reader *reader, const yaml_node_t *node,
+                         struct traffic_plan *plan)
 {
     if (plan->waypoint_count && plan->turn_count) {
         return refuse(reader, node, "a vessel has either 'waypoints' or 'turns', not both");
@@ -143,9 +144,10 @@ static bool check_vessel(struct reader *reader, const yaml_node_t *node, struct 
     return true;
 }
 
-static bool read_vessel(struct reader *reader, const yaml_node_t *node, struct traffic_plan *plan)
+static bool read_vessel(struct scenario_reader *reader, const yaml_node_t *node,
+                        struct traffic_plan *plan)
 {
-    struct parts parts = {0};
+    struct scenario_nodes parts = {0};
     memcpy(plan, schema_traffic.blank, sizeof *plan);
     return read_with_parts(reader, node, &schema_traffic, plan, traffic_parts, &parts) &&
            count_items(reader, parts.waypoints, "waypoints", TRAFFIC_MAX_WAYPOINTS,
@@ -157,7 +159,8 @@ static bool read_vessel(struct reader *reader, const yaml_node_t *node, struct t
            check_vessel(reader, node, plan);
 }
 
-static bool read_traffic(struct reader *reader, const yaml_node_t *list, struct scenario *scenario)
+static bool read_traffic(struct scenario_reader *reader, const yaml_node_t *list,
+                         struct scenario *scenario)
 {
     if (!count_items(reader, list, "traffic", SCENARIO_MAX_TRAFFIC, &scenario->traffic_count)) {
         return false;
@@ -171,7 +174,8 @@ static bool read_traffic(struct reader *reader, const yaml_node_t *list, struct 
     return true;
 }
 
-static bool read_faults(struct reader *reader, const yaml_node_t *list, struct scenario *scenario)
+static bool read_faults(struct scenario_reader *reader, const yaml_node_t *list,
+                        struct scenario *scenario)
 {
     if (!count_items(reader, list, "faults", SCENARIO_MAX_FAULTS, &scenario->fault_count) ||
         !read_items(reader, list, &schema_fault, scenario->faults, scenario->fault_count)) {
@@ -186,7 +190,7 @@ static bool read_faults(struct reader *reader, const yaml_node_t *list, struct s
     return true;
 }
 
-static bool read_sea_changes(struct reader *reader, const yaml_node_t *list,
+static bool read_sea_changes(struct scenario_reader *reader, const yaml_node_t *list,
                              struct scenario *scenario)
 {
     if (!count_items(reader, list, "sea_changes", SCENARIO_MAX_SEA_CHANGES,
@@ -210,11 +214,11 @@ static bool read_sea_changes(struct reader *reader, const yaml_node_t *list,
 
 bool scenario_read_yaml(struct scenario *scenario, const char *path, struct error *error)
 {
-    struct reader reader = {.error = error};
+    struct scenario_reader reader = {.error = error};
     if (!document_open(&reader.document, path, error)) {
         return false;
     }
-    struct parts parts = {0};
+    struct scenario_nodes parts = {0};
     const bool read = read_with_parts(&reader, document_root(&reader.document), &schema_heading,
                                       scenario, scenario_parts, &parts) &&
                       read_mapping(&reader, parts.origin, &schema_origin, &scenario->origin) &&

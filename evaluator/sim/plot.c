@@ -21,8 +21,8 @@
 #define RANGE_GRAPH_PASSINGS 6.0
 
 /* What a map shows of a voyage: the samples up to a time, ticked at an interval. */
-struct view {
-    const struct voyage_plot *plot;
+struct plot_view {
+    const struct simulation_plot *plot;
     struct map *map;
     struct vec2 *points; /* room for one of each sample */
     double to_s;
@@ -30,12 +30,12 @@ struct view {
     bool overview;
 };
 
-static bool in_view(const struct view *view, size_t sample)
+static bool in_view(const struct plot_view *view, size_t sample)
 {
     return view->plot->trace->samples[sample].time_s <= view->to_s;
 }
 
-static bool is_tick(const struct view *view, size_t sample)
+static bool is_tick(const struct plot_view *view, size_t sample)
 {
     const struct trace_sample *samples = view->plot->trace->samples;
     return sample > 0 && in_view(view, sample) &&
@@ -52,13 +52,13 @@ static size_t sample_at(const struct trace *trace, double time_s)
     return sample;
 }
 
-static double pass_ratio(const struct voyage_plot *plot, size_t vessel)
+static double pass_ratio(const struct simulation_plot *plot, size_t vessel)
 {
     const struct closest_pass *pass = judge_closest_pass(plot->judge, vessel);
     return pass->distance_m / pass->required_m;
 }
 
-static size_t closer_passes(const struct voyage_plot *plot, size_t vessel)
+static size_t closer_passes(const struct simulation_plot *plot, size_t vessel)
 {
     size_t count = 0;
     for (size_t other = 0; other < plot->trace->vessel_count; other++) {
@@ -67,7 +67,7 @@ static size_t closer_passes(const struct voyage_plot *plot, size_t vessel)
     return count;
 }
 
-static void draw_plan(const struct view *view)
+static void draw_plan(const struct plot_view *view)
 {
     const struct scenario *scenario = view->plot->scenario;
     const struct trace *trace = view->plot->trace;
@@ -82,7 +82,7 @@ static void draw_plan(const struct view *view)
     }
 }
 
-static void draw_wake(const struct view *view, size_t vessel)
+static void draw_wake(const struct plot_view *view, size_t vessel)
 {
     const struct trace *trace = view->plot->trace;
     const double closest_s = judge_closest_pass(view->plot->judge, vessel)->time_s;
@@ -101,7 +101,7 @@ static void draw_wake(const struct view *view, size_t vessel)
     map_line(view->map, MAP_TRAFFIC, view->points, count);
 }
 
-static void draw_track(const struct view *view)
+static void draw_track(const struct plot_view *view)
 {
     const struct trace *trace = view->plot->trace;
     for (size_t sample = 0; sample < trace->count; sample++) {
@@ -116,13 +116,13 @@ static void draw_track(const struct view *view)
 }
 
 /* A label runs to the right of its point, so it is moved off a line that runs that way too. */
-static struct vec2 beside(const struct view *view, struct vec2 point, double course_rad)
+static struct vec2 beside(const struct plot_view *view, struct vec2 point, double course_rad)
 {
     const double lift = copysign(square(sin(course_rad)), -sin(2 * course_rad));
     return (struct vec2){point.x, point.y + LABEL_LIFT * lift / view->map->pixels_per_m};
 }
 
-static void draw_ticks(const struct view *view)
+static void draw_ticks(const struct plot_view *view)
 {
     const struct trace *trace = view->plot->trace;
     for (size_t sample = 0; sample < trace->count; sample++) {
@@ -139,13 +139,14 @@ static void draw_ticks(const struct view *view)
     }
 }
 
-static void draw_vessel(const struct view *view, size_t vessel, size_t sample, struct vec2 position)
+static void draw_vessel(const struct plot_view *view, size_t vessel, size_t sample,
+                        struct vec2 position)
 {
     const struct vessel_truth *truth = trace_vessel(view->plot->trace, sample, vessel);
     map_hull(view->map, MAP_TRAFFIC, position, vec2_bearing_rad(truth->velocity), truth->length_m);
 }
 
-static void draw_pass(const struct view *view, size_t vessel)
+static void draw_pass(const struct plot_view *view, size_t vessel)
 {
     const struct trace *trace = view->plot->trace;
     const struct closest_pass *pass = judge_closest_pass(view->plot->judge, vessel);
@@ -159,7 +160,7 @@ static void draw_pass(const struct view *view, size_t vessel)
     map_label(view->map, style, beside(view, pass->vessel, vec2_bearing_rad(velocity)), label);
 }
 
-static void draw_waypoints(const struct view *view)
+static void draw_waypoints(const struct plot_view *view)
 {
     const struct scenario *scenario = view->plot->scenario;
     map_mark(view->map, MAP_WAYPOINT, scenario->start, "start");
@@ -172,9 +173,9 @@ static void draw_waypoints(const struct view *view)
 }
 
 /* Each vessel is drawn where she came closest. */
-static void draw_overview(const struct view *view)
+static void draw_overview(const struct plot_view *view)
 {
-    const struct voyage_plot *plot = view->plot;
+    const struct simulation_plot *plot = view->plot;
     const struct trace *trace = plot->trace;
     const struct boat_truth *last = &trace->samples[trace->count - 1].boat;
     draw_plan(view);
@@ -196,15 +197,15 @@ static void draw_overview(const struct view *view)
 }
 
 /* Every vessel is drawn where she was at that moment, with her wake. */
-static void draw_closest_pass(const struct view *whole, struct svg_box frame, size_t closest)
+static void draw_closest_pass(const struct plot_view *whole, struct svg_box frame, size_t closest)
 {
-    const struct voyage_plot *plot = whole->plot;
+    const struct simulation_plot *plot = whole->plot;
     const struct closest_pass *pass = judge_closest_pass(plot->judge, closest);
     const size_t sample = sample_at(plot->trace, pass->time_s);
     const double reach_m = INSET_REACH * greater(pass->distance_m, pass->required_m);
     const struct vec2 corner = {reach_m, reach_m};
     struct map map;
-    const struct view view = {plot, &map, whole->points, pass->time_s, INSET_TICK_S, false};
+    const struct plot_view view = {plot, &map, whole->points, pass->time_s, INSET_TICK_S, false};
     map_begin(&map, whole->map->svg, frame,
               (struct chart_box){vec2_sub(pass->boat, corner), vec2_add(pass->boat, corner)});
     draw_plan(&view);
@@ -247,7 +248,7 @@ static double range_at(const struct trace *trace, size_t sample)
 }
 
 /* Draws at the top of the box, and takes that room from it. */
-static void draw_series(const struct view *view, struct svg_box *side, struct graph graph,
+static void draw_series(const struct plot_view *view, struct svg_box *side, struct graph graph,
                         double (*value_at)(const struct trace *, size_t))
 {
     const struct trace *trace = view->plot->trace;
@@ -263,9 +264,9 @@ static void draw_series(const struct view *view, struct svg_box *side, struct gr
     side->top += GRAPH_PITCH;
 }
 
-static void draw_side(const struct view *view, struct svg_box side)
+static void draw_side(const struct plot_view *view, struct svg_box side)
 {
-    const struct voyage_plot *plot = view->plot;
+    const struct simulation_plot *plot = view->plot;
     size_t closest = 0;
     for (size_t vessel = 1; vessel < plot->trace->vessel_count; vessel++) {
         closest = pass_ratio(plot, vessel) < pass_ratio(plot, closest) ? vessel : closest;
@@ -294,7 +295,7 @@ static void draw_side(const struct view *view, struct svg_box side)
         helm_at);
 }
 
-static void describe(const struct voyage_plot *plot, char *text, size_t size)
+static void describe(const struct simulation_plot *plot, char *text, size_t size)
 {
     const struct outcome *outcome = plot->outcome;
     text_format(text, size, "%s %.0f s · track %.0f m · contacts %u · sea state %d",
@@ -305,7 +306,7 @@ static void describe(const struct voyage_plot *plot, char *text, size_t size)
     }
 }
 
-bool plot_voyage(const struct voyage_plot *plot, const char *path, struct error *error)
+bool plot_simulation(const struct simulation_plot *plot, const char *path, struct error *error)
 {
     const struct trace *trace = plot->trace;
     struct chart_box box = MAP_EMPTY_BOX;
@@ -322,7 +323,7 @@ bool plot_voyage(const struct voyage_plot *plot, const char *path, struct error 
         return false;
     }
     const double end_s = greater(1, trace->samples[trace->count - 1].time_s);
-    const struct view view = {
+    const struct plot_view view = {
         .plot = plot,
         .map = &page.map,
         .points = memory_new(trace->count, sizeof *view.points),

@@ -5,7 +5,7 @@
 #include "evaluator/sim/judge.h"
 #include "evaluator/sim/trace.h"
 
-struct voyage_plot {
+struct simulation_plot {
     const struct scenario *scenario;
     const struct chart *chart; /* may be NULL */
     const struct trace *trace; /* finished */
@@ -14,4 +14,4 @@ struct voyage_plot {
     double boat_length_m;
 };
 
-bool plot_voyage(const struct voyage_plot *plot, const char *path, struct error *error);
+bool plot_simulation(const struct simulation_plot *plot, const char *path, struct error *error);

@@ -10,8 +10,8 @@
 #define ARM_RETRY_STEPS 5
 #define FINISHING_STEPS 300
 
-struct voyage {
-    struct voyage_setup setup;
+struct simulation {
+    struct simulation_setup setup;
     struct world *world;
     struct pilot *pilot;
     struct router *router;
@@ -30,8 +30,8 @@ struct voyage {
     struct route route;
 };
 
-bool voyage_chart(const struct scenario *scenario, const struct params *params,
-                  struct chart **chart, struct error *error)
+bool simulation_chart(const struct scenario *scenario, const struct params *params,
+                      struct chart **chart, struct error *error)
 {
     *chart = NULL;
     if (!scenario->chart[0] && !scenario->obstacle_count) {
@@ -50,111 +50,112 @@ bool voyage_chart(const struct scenario *scenario, const struct params *params,
     return true;
 }
 
-void voyage_stage(struct voyage *voyage, const struct params *params, uint32_t version)
+void simulation_stage(struct simulation *simulation, const struct params *params, uint32_t version)
 {
-    voyage->staged = *params;
-    voyage->input.params = &voyage->staged;
-    voyage->input.params_version = version;
+    simulation->staged = *params;
+    simulation->input.params = &simulation->staged;
+    simulation->input.params_version = version;
 }
 
-void voyage_order(struct voyage *voyage, const struct order *order, const struct mission *mission)
+void simulation_order(struct simulation *simulation, const struct order *order,
+                      const struct mission *mission)
 {
-    assert(voyage->input.order_count < PILOT_MAX_ORDERS);
-    voyage->orders[voyage->input.order_count++] = *order;
+    assert(simulation->input.order_count < PILOT_MAX_ORDERS);
+    simulation->orders[simulation->input.order_count++] = *order;
     if (mission) {
-        voyage->mission = *mission;
-        voyage->input.mission = &voyage->mission;
+        simulation->mission = *mission;
+        simulation->input.mission = &simulation->mission;
     }
 }
 
 /* The pilot acts on what has been gathered; then the world moves, and is sensed for the next time.
  */
-static void close_loop(struct voyage *voyage)
+static void close_loop(struct simulation *simulation)
 {
-    struct pilot_input *input = &voyage->input;
-    struct pilot_output *output = &voyage->output;
-    if (++voyage->step == voyage->route_due_step) {
-        input->route = &voyage->route;
+    struct pilot_input *input = &simulation->input;
+    struct pilot_output *output = &simulation->output;
+    if (++simulation->step == simulation->route_due_step) {
+        input->route = &simulation->route;
     }
-    if (voyage->setup.intercept) {
-        voyage->setup.intercept(voyage->setup.context, input);
+    if (simulation->setup.intercept) {
+        simulation->setup.intercept(simulation->setup.context, input);
     }
-    pilot_step(voyage->pilot, input, output);
-    if (voyage->setup.observe) {
-        voyage->setup.observe(voyage->setup.context, voyage->pilot, input, output);
+    pilot_step(simulation->pilot, input, output);
+    if (simulation->setup.observe) {
+        simulation->setup.observe(simulation->setup.context, simulation->pilot, input, output);
     }
     if (output->route_request) {
-        router_plan(voyage->router, output->route_request, &voyage->route);
-        voyage->route_due_step = voyage->step + ROUTE_DELAY_STEPS;
+        router_plan(simulation->router, output->route_request, &simulation->route);
+        simulation->route_due_step = simulation->step + ROUTE_DELAY_STEPS;
     }
-    const struct sensed sensed = world_step(voyage->world, &output->command);
+    const struct sensed sensed = world_step(simulation->world, &output->command);
     *input = (struct pilot_input){
         .time_s = sensed.time_s,
         .reports = sensed.reports,
         .report_count = sensed.count,
-        .orders = voyage->orders,
+        .orders = simulation->orders,
     };
 }
 
 /* A boat that starts under way has been brought there by hand: the pilot, whose only measure of
  * speed through the water is the throttle, would otherwise take her motion for a current. */
-static void lead_in(struct voyage *voyage)
+static void lead_in(struct simulation *simulation)
 {
-    const struct scenario *scenario = voyage->setup.scenario;
+    const struct scenario *scenario = simulation->setup.scenario;
     const struct order by_hand = {
         .kind = ORDER_MANUAL,
-        .throttle =
-            lesser(1, scenario->start_speed_mps / voyage->setup.pilot.params.vessel_max_speed_mps),
+        .throttle = lesser(1, scenario->start_speed_mps /
+                                  simulation->setup.pilot.params.vessel_max_speed_mps),
     };
-    while (voyage_truth(voyage)->time_s < 0) {
-        if (by_hand.throttle > 0 && voyage->step % ARM_RETRY_STEPS == 2) {
-            if (voyage->output.mode != MODE_MANUAL) {
-                voyage_order(voyage, &(struct order){.kind = ORDER_ARM_MANUAL}, NULL);
+    while (simulation_truth(simulation)->time_s < 0) {
+        if (by_hand.throttle > 0 && simulation->step % ARM_RETRY_STEPS == 2) {
+            if (simulation->output.mode != MODE_MANUAL) {
+                simulation_order(simulation, &(struct order){.kind = ORDER_ARM_MANUAL}, NULL);
             }
-            voyage_order(voyage, &by_hand, NULL);
+            simulation_order(simulation, &by_hand, NULL);
         }
-        close_loop(voyage);
+        close_loop(simulation);
     }
-    scenario_mission(scenario, &voyage->mission);
-    voyage_order(voyage, &(struct order){.kind = ORDER_MISSION}, NULL);
-    voyage->input.mission = &voyage->mission;
+    scenario_mission(scenario, &simulation->mission);
+    simulation_order(simulation, &(struct order){.kind = ORDER_MISSION}, NULL);
+    simulation->input.mission = &simulation->mission;
 }
 
-struct voyage *voyage_create(const struct voyage_setup *setup)
+struct simulation *simulation_create(const struct simulation_setup *setup)
 {
     const struct params *params = &setup->pilot.params;
-    struct voyage *voyage = memory_new(1, sizeof *voyage);
-    voyage->setup = *setup;
-    voyage->time_limit_s = scenario_time_limit_s(setup->scenario, params);
-    voyage->world =
+    struct simulation *simulation = memory_new(1, sizeof *simulation);
+    simulation->setup = *setup;
+    simulation->time_limit_s = scenario_time_limit_s(setup->scenario, params);
+    simulation->world =
         world_create(setup->scenario, setup->hull ? setup->hull : params,
-                     scenario_seed(setup->scenario, setup->pilot.seed), VOYAGE_LEAD_IN_S);
-    world_unfit(voyage->world, setup->unfitted);
-    voyage->pilot = pilot_create(&setup->pilot);
-    voyage->router = router_create(setup->pilot.chart);
-    voyage->input.orders = voyage->orders;
-    lead_in(voyage);
-    voyage->judge =
+                     scenario_seed(setup->scenario, setup->pilot.seed), SIMULATION_LEAD_IN_S);
+    world_unfit(simulation->world, setup->unfitted);
+    simulation->pilot = pilot_create(&setup->pilot);
+    simulation->router = router_create(setup->pilot.chart);
+    simulation->input.orders = simulation->orders;
+    lead_in(simulation);
+    simulation->judge =
         judge_create(setup->scenario, setup->seabed ? setup->seabed : setup->pilot.chart, params,
-                     voyage_truth(voyage));
-    return voyage;
+                     simulation_truth(simulation));
+    return simulation;
 }
 
-void voyage_destroy(struct voyage *voyage)
+void simulation_destroy(struct simulation *simulation)
 {
-    if (voyage) {
-        judge_destroy(voyage->judge);
-        router_destroy(voyage->router);
-        pilot_destroy(voyage->pilot);
-        world_destroy(voyage->world);
-        free(voyage);
+    if (simulation) {
+        judge_destroy(simulation->judge);
+        router_destroy(simulation->router);
+        pilot_destroy(simulation->pilot);
+        world_destroy(simulation->world);
+        free(simulation);
     }
 }
 
-static void note_pilot(struct voyage *voyage)
+static void note_pilot(struct simulation *simulation)
 {
-    const struct pilot_output *output = &voyage->output;
-    struct outcome *outcome = judge_outcome(voyage->judge);
+    const struct pilot_output *output = &simulation->output;
+    struct outcome *outcome = judge_outcome(simulation->judge);
     outcome->failsafes |= output->failsafes;
     if (output->decision) {
         outcome->decisions++;
@@ -162,71 +163,72 @@ static void note_pilot(struct voyage *voyage)
         outcome->fallbacks += output->decision->fallback;
     }
     if (output->leg && output->leg->arrived) {
-        judge_pass_waypoints(voyage->judge, output->leg->waypoint);
+        judge_pass_waypoints(simulation->judge, output->leg->waypoint);
     }
 }
 
-static bool under_way(const struct voyage *voyage)
+static bool under_way(const struct simulation *simulation)
 {
-    const struct outcome *outcome = voyage_outcome(voyage);
-    return voyage->setup.endless || (!outcome->arrived && outcome->time_s < voyage->time_limit_s);
+    const struct outcome *outcome = simulation_outcome(simulation);
+    return simulation->setup.endless ||
+           (!outcome->arrived && outcome->time_s < simulation->time_limit_s);
 }
 
-bool voyage_step(struct voyage *voyage)
+bool simulation_step(struct simulation *simulation)
 {
-    const size_t arm_index = voyage->input.order_count;
-    const bool arming = !voyage->armed && voyage->step >= voyage->arm_due_step;
+    const size_t arm_index = simulation->input.order_count;
+    const bool arming = !simulation->armed && simulation->step >= simulation->arm_due_step;
     if (arming) {
-        voyage_order(voyage, &(struct order){.kind = ORDER_ARM}, NULL);
-        voyage->arm_due_step = voyage->step + ARM_RETRY_STEPS;
+        simulation_order(simulation, &(struct order){.kind = ORDER_ARM}, NULL);
+        simulation->arm_due_step = simulation->step + ARM_RETRY_STEPS;
     }
-    close_loop(voyage);
+    close_loop(simulation);
     if (arming) {
-        voyage->armed = voyage->output.replies[arm_index].accepted;
+        simulation->armed = simulation->output.replies[arm_index].accepted;
     }
-    note_pilot(voyage);
-    judge_step(voyage->judge);
-    return under_way(voyage);
+    note_pilot(simulation);
+    judge_step(simulation->judge);
+    return under_way(simulation);
 }
 
-void voyage_finish_leg(struct voyage *voyage)
+void simulation_finish_leg(struct simulation *simulation)
 {
-    for (int step = 0; step < FINISHING_STEPS && !voyage->output.mission_complete; step++) {
-        close_loop(voyage);
+    for (int step = 0; step < FINISHING_STEPS && !simulation->output.mission_complete; step++) {
+        close_loop(simulation);
     }
 }
 
-bool voyage_decide(struct voyage *voyage)
+bool simulation_decide(struct simulation *simulation)
 {
     for (int step = 0; step < PILOT_STEPS_PER_DECISION; step++) {
-        if (!voyage_step(voyage) || voyage->output.decision) {
+        if (!simulation_step(simulation) || simulation->output.decision) {
             break;
         }
     }
-    return under_way(voyage);
+    return under_way(simulation);
 }
 
-const struct truth *voyage_truth(const struct voyage *voyage)
+const struct truth *simulation_truth(const struct simulation *simulation)
 {
-    return world_truth(voyage->world);
+    return world_truth(simulation->world);
 }
 
-const struct outcome *voyage_outcome(const struct voyage *voyage)
+const struct outcome *simulation_outcome(const struct simulation *simulation)
 {
-    return judge_outcome(voyage->judge);
+    return judge_outcome(simulation->judge);
 }
 
-const struct judge *voyage_judge(const struct voyage *voyage)
+const struct judge *simulation_judge(const struct simulation *simulation)
 {
-    return voyage->judge;
+    return simulation->judge;
 }
 
-const struct pilot_output *voyage_output(const struct voyage *voyage)
+const struct pilot_output *simulation_output(const struct simulation *simulation)
 {
-    return &voyage->output;
+    return &simulation->output;
 }
 
-const struct pilot *voyage_pilot(const struct voyage *voyage)
+const struct pilot *simulation_pilot(const struct simulation *simulation)
 {
-    return voyage->pilot;
+    return simulation->pilot;
 }

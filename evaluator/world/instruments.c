@@ -24,10 +24,10 @@
 #define BATTERY_OHMS 0.01
 #define FULL_POWER_A 200.0
 
-void instruments_start(struct instruments *instruments, const struct sensing *sensing,
+void instruments_start(struct simulated_instruments *instruments, const struct sensing *sensing,
                        uint64_t seed)
 {
-    *instruments = (struct instruments){
+    *instruments = (struct simulated_instruments){
         .fix_random = random_stream(seed, "receiver"),
         .compass_random = random_stream(seed, "compass"),
         .attitude_random = random_stream(seed, "attitude"),
@@ -41,7 +41,7 @@ void instruments_start(struct instruments *instruments, const struct sensing *se
 }
 
 /* Here and below, noise is drawn before a fault is looked at, so a fault changes nothing else. */
-static void sense_fix(struct instruments *instruments, struct sensing *sensing)
+static void sense_fix(struct simulated_instruments *instruments, struct sensing *sensing)
 {
     const struct boat_truth *boat = &sensing->truth->boat;
     struct random *random = &instruments->fix_random;
@@ -69,7 +69,7 @@ static void sense_fix(struct instruments *instruments, struct sensing *sensing)
     };
 }
 
-static void sense_heading(struct instruments *instruments, struct sensing *sensing)
+static void sense_heading(struct simulated_instruments *instruments, struct sensing *sensing)
 {
     const struct boat_truth *boat = &sensing->truth->boat;
     struct random *random = &instruments->compass_random;
@@ -88,7 +88,7 @@ static void sense_heading(struct instruments *instruments, struct sensing *sensi
     sensing_report(sensing, REPORT_TURN_RATE)->turn_rate_radps = rate_radps;
 }
 
-static void sense_attitude(struct instruments *instruments, struct sensing *sensing)
+static void sense_attitude(struct simulated_instruments *instruments, struct sensing *sensing)
 {
     struct attitude_report attitude = sensing->truth->boat.attitude;
     attitude.roll_rad += sensing_error(sensing, &instruments->attitude_random, ATTITUDE_NOISE_RAD);
@@ -96,7 +96,7 @@ static void sense_attitude(struct instruments *instruments, struct sensing *sens
     sensing_report(sensing, REPORT_ATTITUDE)->attitude = attitude;
 }
 
-static void sense_wind(struct instruments *instruments, struct sensing *sensing)
+static void sense_wind(struct simulated_instruments *instruments, struct sensing *sensing)
 {
     const struct vec2 from =
         sensing_blur(sensing, &instruments->wind_random,
@@ -125,7 +125,7 @@ static void send_heartbeats(struct sensing *sensing)
     }
 }
 
-void instruments_sense(struct instruments *instruments, struct sensing *sensing)
+void instruments_sense(struct simulated_instruments *instruments, struct sensing *sensing)
 {
     if (sensing->step % FIX_STEPS == 0) {
         sense_fix(instruments, sensing);

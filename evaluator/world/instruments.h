@@ -6,7 +6,7 @@
 
 #define INSTRUMENTS_MAX_REPORTS 8 /* in one step */
 
-struct instruments {
+struct simulated_instruments {
     struct random fix_random;
     struct random compass_random;
     struct random attitude_random;
@@ -17,6 +17,6 @@ struct instruments {
     double last_heading_rad;
 };
 
-void instruments_start(struct instruments *instruments, const struct sensing *sensing,
+void instruments_start(struct simulated_instruments *instruments, const struct sensing *sensing,
                        uint64_t seed);
-void instruments_sense(struct instruments *instruments, struct sensing *sensing);
+void instruments_sense(struct simulated_instruments *instruments, struct sensing *sensing);

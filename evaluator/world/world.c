@@ -22,7 +22,7 @@ struct world {
     struct skipper *skippers;
 
     struct sensing sensing;
-    struct instruments instruments;
+    struct simulated_instruments instruments;
     struct unfitted unfitted;
     struct radar radar;
     struct transponder_state *transponders;

@@ -13,7 +13,7 @@ struct evolution {
     struct genome baseline;
     struct history history;
     struct kinds kinds;
-    struct feel feel;
+    struct recent_response recent;
 
     bool watching;
     int64_t phase_start; /* the last leg before this round, or this watch */

@@ -120,7 +120,8 @@ static bool remember(struct evolution *evolution, const struct sailed_leg *saile
         .score = score_leg(sailed->leg, &settings->weights),
     };
     if (sailed->stretches) {
-        feel_take(&evolution->feel, sailed->params, &trial.conditions, sailed->stretches);
+        recent_response_take(&evolution->recent, sailed->params, &trial.conditions,
+                             sailed->stretches);
     }
     history_add(&evolution->history, &trial);
     return true;

@@ -21,8 +21,9 @@ struct evolution_setup {
 struct sailed_leg {
     int64_t id; /* above that of every earlier leg, and above 0 */
     const struct leg *leg;
-    const struct params *params;       /* the set that sailed it */
-    const struct stretches *stretches; /* of the leg, to learn the boat's feel from; or NULL */
+    const struct params *params; /* the set that sailed it */
+    const struct stretches
+        *stretches; /* of the leg, to learn the boat's recent response from; or NULL */
 };
 
 enum evolution_purpose {

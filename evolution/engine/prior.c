@@ -244,7 +244,7 @@ double prior_score(const struct prior *prior, const double *genes)
 }
 
 bool prior_outdated(const struct prior *prior, const struct conditions *conditions,
-                    struct response response)
+                    struct helm_response response)
 {
     return conditions_have_traffic(conditions) != conditions_have_traffic(&prior->conditions) ||
            fabs(response.turning_radius - prior->response.turning_radius) > NOTABLE_RESPONSE ||

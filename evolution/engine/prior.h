@@ -9,14 +9,14 @@ struct prior_request {
     const struct evolution_settings *settings;
     const struct params *baseline;
     struct conditions conditions;
-    struct response response;
+    struct helm_response response;
     const struct rehearsal *rehearsal;
     uint64_t seed;
 };
 
 struct prior {
     struct conditions conditions; /* these two as they were rehearsed */
-    struct response response;
+    struct helm_response response;
     struct scope scope;
     struct gp *model; /* over effective genes; NULL if no trial had a score */
     struct prior_trials *trials;
@@ -37,4 +37,4 @@ double prior_score(const struct prior *prior, const double *genes);
 
 /* Whether the boat or her traffic is no longer what was rehearsed. */
 bool prior_outdated(const struct prior *prior, const struct conditions *conditions,
-                    struct response response);
+                    struct helm_response response);

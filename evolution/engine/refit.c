@@ -1,8 +1,8 @@
 /* Keeps each kind's prior rehearsed, and fits the surrogate over them. */
 #include "evolution/engine/engine.h"
 
-/* A first leg may have no turn to show the feel by. Later in a round, a new prior would unsettle
- * the choice of what to prove. */
+/* A first leg may have no turn to show the recent response by. Later in a round, a new prior would
+ * unsettle the choice of what to prove. */
 #define LEGS_TO_SETTLE_A_PRIOR 4
 
 void evolution_forget_priors(struct evolution *evolution)
@@ -20,7 +20,7 @@ void evolution_take_priors(struct evolution *evolution, struct evolution *earlie
         struct kind *taker = &kinds->items[kinds_nearest(kinds, &giver->centre)];
         if (giver->prior && !taker->prior &&
             conditions_distance(&taker->centre, &giver->prior->conditions) <= 1 &&
-            !prior_outdated(giver->prior, &taker->centre, evolution->feel.response)) {
+            !prior_outdated(giver->prior, &taker->centre, evolution->recent.response)) {
             taker->prior = giver->prior;
             giver->prior = NULL;
         }
@@ -37,7 +37,7 @@ static void rehearse_kinds(struct evolution *evolution)
         if (!kind->prior) {
             kind->prior = prior_create(
                 &(struct prior_request){setup->settings, &setup->baseline, kind->centre,
-                                        evolution->feel.response, setup->rehearsal, setup->seed});
+                                        evolution->recent.response, setup->rehearsal, setup->seed});
         }
     }
 }
@@ -48,7 +48,7 @@ void refit_drop_outdated_prior(struct evolution *evolution)
     if (!evolution->watching &&
         history_count(&evolution->history, NULL, evolution->phase_start) <=
             LEGS_TO_SETTLE_A_PRIOR &&
-        kind->prior && prior_outdated(kind->prior, &kind->centre, evolution->feel.response)) {
+        kind->prior && prior_outdated(kind->prior, &kind->centre, evolution->recent.response)) {
         prior_destroy(kind->prior);
         kind->prior = NULL;
     }

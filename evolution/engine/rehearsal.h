@@ -8,7 +8,7 @@ struct rehearsal {
     /* The score of a course sailed on the vessel model, by a hull that answers her helm as
      * `response` says; NaN after a near miss or a failure. */
     double (*score)(void *context, const struct params *params, const struct conditions *conditions,
-                    struct response response, uint64_t seed);
+                    struct helm_response response, uint64_t seed);
     /* Whether the set handles the encounter suite. */
     bool (*passes)(void *context, const struct params *params, const struct conditions *conditions);
     void *context;

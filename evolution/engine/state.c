@@ -23,7 +23,7 @@ json_t *evolution_save(const struct evolution *evolution)
                      (json_int_t)evolution->upheaval, "doubt", evolution->doubt, "doubt_start",
                      (json_int_t)evolution->doubt_start, "failures", evolution->failures, "alarmed",
                      evolution->failures >= LEGS_TO_GIVE_UP, "feel",
-                     feel_to_json(&evolution->feel, &evolution->setup.baseline));
+                     recent_response_to_json(&evolution->recent, &evolution->setup.baseline));
 }
 
 static bool truth_at(const json_t *object, const char *key)
@@ -62,7 +62,8 @@ bool evolution_restore(struct evolution *evolution, const json_t *saved)
     for (size_t index = 0; index < count; index++) {
         evolution->kinds.items[index] = restore_kind(evolution, json_array_get(kinds, index));
     }
-    evolution->feel = feel_from_json(json_object_get(saved, "feel"), &evolution->setup.baseline);
+    evolution->recent =
+        recent_response_from_json(json_object_get(saved, "feel"), &evolution->setup.baseline);
     evolution->watching = truth_at(saved, "watching");
     evolution->phase_start = json_integer_at(saved, "phase_start");
     evolution->upheaval = json_integer_at(saved, "upheaval");

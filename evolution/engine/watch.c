@@ -33,7 +33,7 @@ void watch_for_decline(const struct turn *turn, const struct trial *trial)
                    "the score has fallen to %.0f where %.0f was expected; tuning again",
                    trial->score, forecast.mean);
         evolution->upheaval = evolution->doubt_start;
-        evolution->feel.weight = 0; /* the boat herself may have changed */
+        evolution->recent.weight = 0; /* the boat herself may have changed */
         engine_kind(evolution)->tuned = false;
         engine_begin_phase(evolution, false, turn->leg);
     }

@@ -214,7 +214,7 @@ struct identification identify(const struct params *present, const struct stretc
 }
 
 bool identify_response(const struct params *present, const struct stretches *stretches,
-                       struct response *response, double *max_speed_mps)
+                       struct helm_response *response, double *max_speed_mps)
 {
     struct problem problem = {present, .effort = from_nearby};
     for (; problem.count < stretches->count && problem.count < RESPONSE_STRETCHES;
@@ -228,7 +228,8 @@ bool identify_response(const struct params *present, const struct stretches *str
         [IDENTIFY_MAX_SPEED] = true, [IDENTIFY_TURNING_RADIUS] = true, [IDENTIFY_YAW_TIME] = true};
     double unknowns[IDENTIFY_UNKNOWNS];
     fit_shown(&problem, shown, unknowns);
-    *response = (struct response){unknowns[IDENTIFY_TURNING_RADIUS], unknowns[IDENTIFY_YAW_TIME]};
+    *response =
+        (struct helm_response){unknowns[IDENTIFY_TURNING_RADIUS], unknowns[IDENTIFY_YAW_TIME]};
     *max_speed_mps = model_at(present, unknowns).vessel_max_speed_mps;
     return shown[IDENTIFY_TURNING_RADIUS] && shown[IDENTIFY_YAW_TIME];
 }

@@ -33,7 +33,7 @@ struct identification {
 struct identification identify(const struct params *present, const struct stretches *stretches);
 
 /* How the boat answers her helm, as logarithms of ratios to a model. */
-struct response {
+struct helm_response {
     double turning_radius;
     double yaw_time;
 };
@@ -41,4 +41,4 @@ struct response {
 /* Fits only that and the top speed, to a few stretches. False if they do not show the response. The
  * speed stays the present one unless they turn enough to tell it from a current. */
 bool identify_response(const struct params *present, const struct stretches *stretches,
-                       struct response *response, double *max_speed_mps);
+                       struct helm_response *response, double *max_speed_mps);

@@ -6,7 +6,7 @@
 #define LEG_STEPS \
     "SELECT id, run, step - CAST(duration_s / ?2 AS INTEGER) AS first, step AS last FROM legs "
 
-struct feed {
+struct gathering_legs {
     struct gatherer *gatherer;
     const json_t *legs; /* in order */
     size_t next;        /* the first that has not ended */
@@ -15,7 +15,7 @@ struct feed {
 static bool feed_frame(void *context, const struct logged_frame *frame, struct error *error)
 {
     (void)error;
-    struct feed *feed = context;
+    struct gathering_legs *feed = context;
     const json_t *leg = NULL;
     while ((leg = json_array_get(feed->legs, feed->next)) &&
            json_integer_at(leg, "last") < frame->step) {
@@ -31,8 +31,8 @@ static bool gather_run(struct gatherer *gatherer, struct log *log, int64_t run, 
     json_t *legs = log_query(
         log, LEG_STEPS "WHERE run = ?1 AND last - first >= ?3 ORDER BY id",
         json_pack("[I, f, i]", (json_int_t)run, PILOT_STEP_S, STRETCH_LEAST_SAMPLES), error);
-    const bool read =
-        legs && log_read_frames(log, run, feed_frame, &(struct feed){gatherer, legs, 0}, error);
+    const bool read = legs && log_read_frames(log, run, feed_frame,
+                                              &(struct gathering_legs){gatherer, legs, 0}, error);
     json_decref(legs);
     return read;
 }
@@ -64,7 +64,7 @@ bool logged_gather_leg(struct gatherer *gatherer, struct log *log, int64_t leg, 
         legs && log_read_steps(log, json_integer_at(row, "run"),
                                json_integer_at(row, "first") + 1 - STRETCH_SETTLING_SAMPLES,
                                json_integer_at(row, "last"), feed_frame,
-                               &(struct feed){gatherer, legs, 0}, error);
+                               &(struct gathering_legs){gatherer, legs, 0}, error);
     json_decref(legs);
     return read;
 }

@@ -17,7 +17,7 @@
      1U << FAILSAFE_PROGRESS)
 
 /* The latest word of the best instrument that has spoken lately. */
-struct reading {
+struct latest_report {
     double time_s;
     uint8_t source;
 };
@@ -31,8 +31,8 @@ struct gatherer {
     int64_t step;
     double time_s;
     struct sample sample;
-    struct reading heading;
-    struct reading fix;
+    struct latest_report heading;
+    struct latest_report fix;
 };
 
 static void begin_run(struct gatherer *gatherer)
@@ -40,7 +40,7 @@ static void begin_run(struct gatherer *gatherer)
     gatherer->first = gatherer->stretches.count;
     gatherer->kept = gatherer->unbroken = gatherer->stretch.count = 0;
     gatherer->stretch.tide++;
-    gatherer->heading = gatherer->fix = (struct reading){.time_s = -INFINITY};
+    gatherer->heading = gatherer->fix = (struct latest_report){.time_s = -INFINITY};
 }
 
 struct gatherer *gatherer_create(void)
@@ -64,12 +64,12 @@ void gatherer_clear(struct gatherer *gatherer)
     gatherer->stretches.count = gatherer->first = gatherer->kept = 0;
 }
 
-static bool take(struct reading *reading, const struct report *report)
+static bool take(struct latest_report *reading, const struct report *report)
 {
     if (report->source > reading->source && report->time_s - reading->time_s < STALE_S) {
         return false;
     }
-    *reading = (struct reading){report->time_s, report->source};
+    *reading = (struct latest_report){report->time_s, report->source};
     return true;
 }
 

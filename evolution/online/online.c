@@ -16,11 +16,11 @@
 
 struct online {
     const struct evolve_job *job;
-    struct registry registry;
-    struct steward steward;
+    struct set_store store;
+    struct engine_log engine_log;
     struct params baseline;
     struct evolution_settings settings; /* the job's, with respect for the baseline */
-    struct venue venue;
+    struct rehearsal_site site;
     struct simulator simulator;
     struct rehearsal rehearsal;
     int64_t last_leg; /* that has been dealt with */
@@ -29,20 +29,20 @@ struct online {
 /* An approval makes a new baseline, and evolution starts again from the log. */
 static bool follow_baseline(struct online *online, struct error *error)
 {
-    struct steward *steward = &online->steward;
-    if (steward->baseline == online->registry.baseline) {
-        return steward_heed_rejections(steward, error);
+    struct engine_log *engine_log = &online->engine_log;
+    if (engine_log->baseline == online->store.baseline) {
+        return engine_log_heed_rejections(engine_log, error);
     }
-    steward->baseline = online->registry.baseline;
-    if (!ledger_read(online->registry.log, steward->baseline, &online->baseline, error)) {
+    engine_log->baseline = online->store.baseline;
+    if (!log_sets_read(online->store.log, engine_log->baseline, &online->baseline, error)) {
         return false;
     }
-    evolution_destroy(steward->evolution);
+    evolution_destroy(engine_log->evolution);
     online->settings = online->job->settings;
     evolution_settings_respect(&online->settings, &online->baseline);
-    steward->evolution = evolution_create(&(struct evolution_setup){
-        steward->settings, online->baseline, &online->rehearsal, online->job->call->seed});
-    return steward_resume(steward, online->last_leg, error);
+    engine_log->evolution = evolution_create(&(struct evolution_setup){
+        engine_log->settings, online->baseline, &online->rehearsal, online->job->call->seed});
+    return engine_log_resume(engine_log, online->last_leg, error);
 }
 
 static bool is_course(const json_t *mission)
@@ -61,15 +61,15 @@ static int course_legs_left(const json_t *status, const struct leg *leg)
 /* Makes the rehearsals follow the mission, if that is a standard course. */
 static bool follow_course(struct online *online, struct error *error)
 {
-    json_t *status = client_request(online->registry.client, "status",
-                                    json_pack("{s:b}", "detail", true), error);
+    json_t *status =
+        client_request(online->store.client, "status", json_pack("{s:b}", "detail", true), error);
     const json_t *loaded = json_object_get(status, "mission");
     struct mission *mission = is_course(loaded) ? memory_new(1, sizeof *mission) : NULL;
     const bool read =
         status &&
         (!mission || protocol_mission_from_json(json_object_get(loaded, "plan"), mission, error));
-    if (read && venue_lay_out(&online->venue, mission, &online->simulator)) {
-        evolution_forget_priors(online->steward.evolution);
+    if (read && rehearsal_site_lay_out(&online->site, mission, &online->simulator)) {
+        evolution_forget_priors(online->engine_log.evolution);
         if (online->simulator.course) {
             fprintf(stderr, "rehearsing %zu legs of the course\n",
                     online->simulator.course->waypoint_count);
@@ -85,10 +85,10 @@ static bool step(struct online *online, struct sailed_leg sailed, int course_leg
 {
     struct gatherer *gatherer = gatherer_create();
     const bool ready = follow_course(online, error) &&
-                       logged_gather_leg(gatherer, online->registry.log, sailed.id, error);
+                       logged_gather_leg(gatherer, online->store.log, sailed.id, error);
     if (ready) {
         sailed.stretches = gatherer_finish(gatherer);
-        evolution_step(online->steward.evolution, &sailed, course_legs, answer);
+        evolution_step(online->engine_log.evolution, &sailed, course_legs, answer);
     }
     gatherer_destroy(gatherer);
     return ready;
@@ -109,39 +109,39 @@ static bool answer_leg(struct online *online, const struct sailed_leg *sailed, c
                 evolution_purpose_names[answer.purpose]);
     }
     /* If a person changed the set during the refit, theirs stands. */
-    return steward_record(&online->steward, sailed, &answer, error) ||
-           strcmp(client_failure(online->registry.client), "outdated") == 0;
+    return engine_log_record(&online->engine_log, sailed, &answer, error) ||
+           strcmp(client_failure(online->store.client), "outdated") == 0;
 }
 
 /* Only the latest leg is answered, and not while a person's unapproved set is being sailed. */
 static bool take_leg(struct online *online, const struct logged_leg *logged, bool latest,
                      const json_t *status, struct error *error)
 {
-    const struct steward *steward = &online->steward;
+    const struct engine_log *engine_log = &online->engine_log;
     struct params params;
     const struct sailed_leg sailed = {logged->id, &logged->leg, &params, NULL};
     bool owned = false;
-    if (!ledger_read(online->registry.log, logged->leg.params_version, &params, error) ||
-        !steward_owns(steward, online->registry.current, &owned, error) ||
-        !steward_score(steward, &sailed, error)) {
+    if (!log_sets_read(online->store.log, logged->leg.params_version, &params, error) ||
+        !engine_log_owns(engine_log, online->store.current, &owned, error) ||
+        !engine_log_score(engine_log, &sailed, error)) {
         return false;
     }
     online->last_leg = logged->id;
-    if (latest && owned && steward->settings->enabled) {
+    if (latest && owned && engine_log->settings->enabled) {
         return answer_leg(online, &sailed, status, error);
     }
-    evolution_recall(steward->evolution, &sailed);
+    evolution_recall(engine_log->evolution, &sailed);
     return true;
 }
 
 static bool take_new_legs(struct online *online, const json_t *status, struct error *error)
 {
-    registry_follow(&online->registry, status);
+    set_store_follow(&online->store, status);
     if (!follow_baseline(online, error)) {
         return false;
     }
     size_t count = 0;
-    struct logged_leg *legs = log_read_legs(online->registry.log, online->last_leg, &count, error);
+    struct logged_leg *legs = log_read_legs(online->store.log, online->last_leg, &count, error);
     bool taken = legs != NULL;
     for (size_t index = 0; taken && index < count; index++) {
         taken = take_leg(online, &legs[index], index + 1 == count, status, error);
@@ -155,16 +155,16 @@ static bool take_new_legs(struct online *online, const json_t *status, struct er
 static bool find_place(struct online *online, struct error *error)
 {
     json_t *rows =
-        log_query(online->registry.log,
+        log_query(online->store.log,
                   "SELECT run, simulated, (SELECT max(id) FROM legs WHERE legs.run < runs.run OR "
                   "id IN (SELECT leg FROM scores)) AS last_leg FROM runs ORDER BY run DESC LIMIT 1",
                   NULL, error);
     const json_t *row = json_array_get(rows, 0);
-    online->steward.simulated = json_integer_at(row, "simulated") != 0;
+    online->engine_log.simulated = json_integer_at(row, "simulated") != 0;
     online->last_leg = json_integer_at(row, "last_leg");
-    const bool found = rows && replay_read_outfit(online->registry.log, json_integer_at(row, "run"),
-                                                  &online->venue.outfit, error);
-    online->steward.policy = online->simulator.policy = online->venue.outfit.policy;
+    const bool found = rows && replay_read_setup(online->store.log, json_integer_at(row, "run"),
+                                                 &online->site.logged, error);
+    online->engine_log.policy = online->simulator.policy = online->site.logged.policy;
     if (online->simulator.policy) {
         fprintf(stderr, "rehearsing with policy %s\n", policy_checksum(online->simulator.policy));
     }
@@ -175,7 +175,7 @@ static bool find_place(struct online *online, struct error *error)
 /* Returns true when coxd has gone. */
 static bool serve(struct online *online, struct error *error)
 {
-    struct client *client = online->registry.client;
+    struct client *client = online->store.client;
     for (bool served = true; served;) {
         json_t *status = client_request(
             client, "wait", json_pack("{s:I}", "legs", (json_int_t)online->last_leg), error);
@@ -189,12 +189,12 @@ bool evolve_online(const struct evolve_job *job, struct error *error)
 {
     struct online online = {
         .job = job,
-        .registry = {.party = REGISTRY_EVOLUTION, .author = "cox evolve"},
-        .steward = {&online.registry, &online.settings, .host = "coxd"},
+        .store = {.party = SET_STORE_EVOLUTION, .author = "cox evolve"},
+        .engine_log = {&online.store, &online.settings, .host = "coxd"},
         .simulator = {.settings = &online.settings, .baseline = &online.baseline},
     };
     online.rehearsal = simulator_rehearsal(&online.simulator);
-    for (int attempt = 1; !registry_open_boat(&online.registry, &job->options->address, error);
+    for (int attempt = 1; !set_store_open_boat(&online.store, &job->options->address, error);
          attempt++) {
         if (attempt == CONNECT_ATTEMPTS || error->kind == ERROR_INPUT) {
             return false;
@@ -205,8 +205,8 @@ bool evolve_online(const struct evolve_job *job, struct error *error)
     if (served) {
         fprintf(stderr, "coxd has gone: %s\n", error->message);
     }
-    evolution_destroy(online.steward.evolution);
-    replay_release_outfit(&online.venue.outfit);
-    registry_close(&online.registry);
+    evolution_destroy(online.engine_log.evolution);
+    replay_release_setup(&online.site.logged);
+    set_store_close(&online.store);
     return served;
 }

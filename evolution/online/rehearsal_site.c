@@ -20,15 +20,15 @@ static struct vec2 corner(const struct mission *mission, const struct geo_plane 
 }
 
 /* From the first waypoint, which the boat reaches as at the end of a lap. */
-static void lay_out_lap(struct venue *venue, const struct mission *mission,
+static void lay_out_lap(struct rehearsal_site *site, const struct mission *mission,
                         const struct params *params)
 {
-    const struct chart *chart = venue->outfit.chart;
+    const struct chart *chart = site->logged.chart;
     const struct geo_plane plane =
         chart ? *chart_plane(chart) : geo_plane_at(mission->waypoints[0].position);
     const size_t legs = lap_legs(mission);
     struct vec2 from = corner(mission, &plane, 0);
-    struct scenario *course = &venue->course;
+    struct scenario *course = &site->course;
     *course = (struct scenario){
         .name = "course",
         .origin = plane.origin,
@@ -38,22 +38,22 @@ static void lay_out_lap(struct venue *venue, const struct mission *mission,
         .start = from,
         .start_heading_rad = vec2_bearing_rad(vec2_sub(from, corner(mission, &plane, legs - 1))),
         .start_speed_mps = params->vessel_cruise_speed_mps,
-        .waypoints = venue->waypoints,
+        .waypoints = site->waypoints,
     };
     double left_m = LONGEST_REHEARSAL * params->vessel_turning_radius_m;
-    for (size_t leg = 1; leg <= legs && leg <= VENUE_MAX_LEGS; leg++) {
+    for (size_t leg = 1; leg <= legs && leg <= REHEARSAL_SITE_MAX_LEGS; leg++) {
         const struct vec2 to = corner(mission, &plane, leg);
         left_m -= vec2_distance(from, to);
         if (left_m < 0) {
             break;
         }
-        venue->waypoints[course->waypoint_count++] =
+        site->waypoints[course->waypoint_count++] =
             (struct scenario_waypoint){to, mission->waypoints[leg % legs].speed_mps};
         from = to;
     }
 }
 
-static bool same_lap(const struct venue *a, const struct venue *b)
+static bool same_lap(const struct rehearsal_site *a, const struct rehearsal_site *b)
 {
     bool same = a->course.waypoint_count == b->course.waypoint_count;
     for (size_t index = 0; same && index < a->course.waypoint_count; index++) {
@@ -62,14 +62,15 @@ static bool same_lap(const struct venue *a, const struct venue *b)
     return same;
 }
 
-bool venue_lay_out(struct venue *venue, const struct mission *mission, struct simulator *simulator)
+bool rehearsal_site_lay_out(struct rehearsal_site *site, const struct mission *mission,
+                            struct simulator *simulator)
 {
-    const struct venue before = *venue;
-    venue->course.waypoint_count = 0;
+    const struct rehearsal_site before = *site;
+    site->course.waypoint_count = 0;
     if (mission && lap_legs(mission) > 1) {
-        lay_out_lap(venue, mission, simulator->baseline);
+        lay_out_lap(site, mission, simulator->baseline);
     }
-    simulator->course = venue->course.waypoint_count > 0 ? &venue->course : NULL;
-    simulator->chart = venue->outfit.chart;
-    return !same_lap(venue, &before);
+    simulator->course = site->course.waypoint_count > 0 ? &site->course : NULL;
+    simulator->chart = site->logged.chart;
+    return !same_lap(site, &before);
 }

@@ -5,14 +5,15 @@
 #include "evolution/simulated/simulator.h"
 #include "log/replay/replay.h"
 
-#define VENUE_MAX_LEGS 8
+#define REHEARSAL_SITE_MAX_LEGS 8
 
-struct venue {
-    struct replay_outfit outfit;
+struct rehearsal_site {
+    struct replay_setup logged;
     struct scenario course; /* with no waypoint if there is none to rehearse */
-    struct scenario_waypoint waypoints[VENUE_MAX_LEGS];
+    struct scenario_waypoint waypoints[REHEARSAL_SITE_MAX_LEGS];
 };
 
 /* Lays out the first legs of a mission that goes round a course, or with NULL nothing, and points
  * the simulator at them. Returns whether they differ from what was there. */
-bool venue_lay_out(struct venue *venue, const struct mission *mission, struct simulator *simulator);
+bool rehearsal_site_lay_out(struct rehearsal_site *site, const struct mission *mission,
+                            struct simulator *simulator);

@@ -13,12 +13,13 @@
 /* In a set's history, it tells a revert that is for good from one that is not. */
 #define BARRED_NOTE "barred"
 
-bool steward_owns(const struct steward *steward, uint32_t version, bool *owned, struct error *error)
+bool engine_log_owns(const struct engine_log *engine_log, uint32_t version, bool *owned,
+                     struct error *error)
 {
-    json_t *rows = log_query(steward->registry->log,
+    json_t *rows = log_query(engine_log->store->log,
                              "SELECT 1 FROM parameter_sets WHERE version = ?1 AND origin = ?2",
-                             json_pack("[I, s]", (json_int_t)version, REGISTRY_EVOLUTION), error);
-    *owned = version == steward->baseline || json_array_size(rows) > 0;
+                             json_pack("[I, s]", (json_int_t)version, SET_STORE_EVOLUTION), error);
+    *owned = version == engine_log->baseline || json_array_size(rows) > 0;
     json_decref(rows);
     return rows != NULL;
 }
@@ -30,15 +31,16 @@ static const char *checksum_for(const struct policy *list, const char *method)
     return policy ? policy_checksum(policy) : "";
 }
 
-static bool policies_agree(const struct steward *steward, const struct params *baseline,
+static bool policies_agree(const struct engine_log *engine_log, const struct params *baseline,
                            const struct policy *theirs)
 {
-    const struct dimension *listed = space_find(&steward->settings->space, "avoid.method");
+    const struct dimension *listed = space_find(&engine_log->settings->space, "avoid.method");
     for (enum method method = 0; method < METHOD_COUNT; method++) {
         const char *name = method_name(method);
         const bool sails = strcmp(baseline->avoid_method, name) == 0 ||
                            (listed && dimension_choice(listed, name) >= 0);
-        if (sails && strcmp(checksum_for(theirs, name), checksum_for(steward->policy, name)) != 0) {
+        if (sails &&
+            strcmp(checksum_for(theirs, name), checksum_for(engine_log->policy, name)) != 0) {
             return false;
         }
     }
@@ -46,18 +48,18 @@ static bool policies_agree(const struct steward *steward, const struct params *b
 }
 
 /* `group` is of runs that had the same policies. Those that no longer load are not the present. */
-static bool add_if_alike(const struct steward *steward, const struct params *baseline,
+static bool add_if_alike(const struct engine_log *engine_log, const struct params *baseline,
                          const json_t *group, json_t *runs, struct error *error)
 {
     struct logged_start start;
     const bool read =
-        log_read_start(steward->registry->log, json_integer_at(group, "latest"), &start, error);
+        log_read_start(engine_log->store->log, json_integer_at(group, "latest"), &start, error);
     struct error ignored;
     struct policy *theirs =
         read && start.policy.size > 0
             ? policy_list_unpack(start.policy.bytes, start.policy.size, "a policy", &ignored)
             : NULL;
-    if (read && policies_agree(steward, baseline, theirs)) {
+    if (read && policies_agree(engine_log, baseline, theirs)) {
         json_t *alike = json_loads(json_text(group, "runs"), 0, NULL);
         json_array_extend(runs, alike);
         json_decref(alike);
@@ -67,18 +69,18 @@ static bool add_if_alike(const struct steward *steward, const struct params *bas
     return read;
 }
 
-char *steward_runs(const struct steward *steward, struct error *error)
+char *engine_log_runs(const struct engine_log *engine_log, struct error *error)
 {
-    struct log *log = steward->registry->log;
+    struct log *log = engine_log->store->log;
     json_t *groups = log_query(log,
                                "SELECT max(run) AS latest, json_group_array(run) AS runs FROM runs "
                                "WHERE host = ?1 AND simulated = ?2 GROUP BY policy",
-                               json_pack("[s, i]", steward->host, steward->simulated), error);
+                               json_pack("[s, i]", engine_log->host, engine_log->simulated), error);
     json_t *runs = json_array();
     struct params baseline;
-    bool read = groups && ledger_read(log, steward->baseline, &baseline, error);
+    bool read = groups && log_sets_read(log, engine_log->baseline, &baseline, error);
     for (size_t index = 0; read && index < json_array_size(groups); index++) {
-        read = add_if_alike(steward, &baseline, json_array_get(groups, index), runs, error);
+        read = add_if_alike(engine_log, &baseline, json_array_get(groups, index), runs, error);
     }
     char *text = read ? memory_require(json_dumps(runs, JSON_COMPACT)) : NULL;
     json_decref(runs);
@@ -86,16 +88,17 @@ char *steward_runs(const struct steward *steward, struct error *error)
     return text;
 }
 
-static bool restore_state(const struct steward *steward, const char *runs, struct error *error)
+static bool restore_state(const struct engine_log *engine_log, const char *runs,
+                          struct error *error)
 {
     json_t *rows = log_query(
-        steward->registry->log,
+        engine_log->store->log,
         "SELECT details -> 'state' AS state FROM refits "
         "WHERE run IN (SELECT value FROM json_each(?1)) AND json_valid(details) AND "
         "?2 IN (details ->> 'baseline', details ->> 'incumbent') ORDER BY id DESC LIMIT 1",
-        json_pack("[s, I]", runs, (json_int_t)steward->baseline), error);
+        json_pack("[s, I]", runs, (json_int_t)engine_log->baseline), error);
     json_t *state = json_loads(json_text(json_array_get(rows, 0), "state"), 0, NULL);
-    evolution_restore(steward->evolution, state);
+    evolution_restore(engine_log->evolution, state);
     json_decref(state);
     json_decref(rows);
     return rows != NULL;
@@ -111,10 +114,10 @@ static bool run_is_among(const json_t *runs, int64_t run)
     return false;
 }
 
-static bool recall_legs(const struct steward *steward, const json_t *runs, int64_t last_leg,
+static bool recall_legs(const struct engine_log *engine_log, const json_t *runs, int64_t last_leg,
                         struct error *error)
 {
-    struct log *log = steward->registry->log;
+    struct log *log = engine_log->store->log;
     size_t count = 0;
     struct logged_leg *legs = log_read_legs(log, last_leg - LEGS_RECALLED, &count, error);
     bool read = legs != NULL;
@@ -122,8 +125,8 @@ static bool recall_legs(const struct steward *steward, const json_t *runs, int64
         const struct logged_leg *logged = &legs[index];
         struct params params;
         if (run_is_among(runs, logged->run) &&
-            (read = ledger_read(log, logged->leg.params_version, &params, error))) {
-            evolution_recall(steward->evolution,
+            (read = log_sets_read(log, logged->leg.params_version, &params, error))) {
+            evolution_recall(engine_log->evolution,
                              &(struct sailed_leg){logged->id, &logged->leg, &params, NULL});
         }
     }
@@ -131,9 +134,9 @@ static bool recall_legs(const struct steward *steward, const json_t *runs, int64
     return read;
 }
 
-bool steward_heed_rejections(const struct steward *steward, struct error *error)
+bool engine_log_heed_rejections(const struct engine_log *engine_log, struct error *error)
 {
-    struct log *log = steward->registry->log;
+    struct log *log = engine_log->store->log;
     json_t *rows =
         log_query(log,
                   "SELECT version FROM parameter_history GROUP BY version HAVING "
@@ -143,56 +146,56 @@ bool steward_heed_rejections(const struct steward *steward, struct error *error)
     bool read = rows != NULL;
     for (size_t index = 0; read && index < json_array_size(rows); index++) {
         struct params params;
-        read = ledger_read(log, (uint32_t)json_integer_at(json_array_get(rows, index), "version"),
-                           &params, error);
+        read = log_sets_read(log, (uint32_t)json_integer_at(json_array_get(rows, index), "version"),
+                             &params, error);
         if (read) {
-            evolution_bar(steward->evolution, &params);
+            evolution_bar(engine_log->evolution, &params);
         }
     }
     json_decref(rows);
     return read;
 }
 
-bool steward_resume(const struct steward *steward, int64_t last_leg, struct error *error)
+bool engine_log_resume(const struct engine_log *engine_log, int64_t last_leg, struct error *error)
 {
-    char *text = steward_runs(steward, error);
+    char *text = engine_log_runs(engine_log, error);
     json_t *runs = text ? json_loads(text, 0, NULL) : NULL;
-    const bool resumed = runs && restore_state(steward, text, error) &&
-                         recall_legs(steward, runs, last_leg, error) &&
-                         steward_heed_rejections(steward, error);
+    const bool resumed = runs && restore_state(engine_log, text, error) &&
+                         recall_legs(engine_log, runs, last_leg, error) &&
+                         engine_log_heed_rejections(engine_log, error);
     json_decref(runs);
     free(text);
     return resumed;
 }
 
-bool steward_score(const struct steward *steward, const struct sailed_leg *sailed,
-                   struct error *error)
+bool engine_log_score(const struct engine_log *engine_log, const struct sailed_leg *sailed,
+                      struct error *error)
 {
     if (score_exclusion(sailed->leg, sailed->params)) {
         return true;
     }
     const struct conditions conditions = conditions_of(sailed->leg, sailed->params);
-    return registry_score(steward->registry, sailed->id,
-                          score_leg(sailed->leg, &steward->settings->weights),
-                          json_pack("{s:o, s:o, s:o}", "parts", score_parts_to_json(sailed->leg),
-                                    "room", json_measure(score_room(sailed->leg, sailed->params)),
-                                    "conditions", conditions_to_json(&conditions)),
-                          error);
+    return set_store_score(engine_log->store, sailed->id,
+                           score_leg(sailed->leg, &engine_log->settings->weights),
+                           json_pack("{s:o, s:o, s:o}", "parts", score_parts_to_json(sailed->leg),
+                                     "room", json_measure(score_room(sailed->leg, sailed->params)),
+                                     "conditions", conditions_to_json(&conditions)),
+                           error);
 }
 
 /* The version of a set with these values that evolution may stage, or 0. */
-static bool find_version(const struct steward *steward, const struct params *params,
+static bool find_version(const struct engine_log *engine_log, const struct params *params,
                          uint32_t *version, struct error *error)
 {
-    struct log *log = steward->registry->log;
+    struct log *log = engine_log->store->log;
     struct params baseline;
     bool owned = false;
-    if (!ledger_read(log, steward->baseline, &baseline, error) ||
-        !ledger_find(log, params, version, error) ||
-        !steward_owns(steward, *version, &owned, error)) {
+    if (!log_sets_read(log, engine_log->baseline, &baseline, error) ||
+        !log_sets_find(log, params, version, error) ||
+        !engine_log_owns(engine_log, *version, &owned, error)) {
         return false;
     }
-    *version = params_equal(params, &baseline) ? steward->baseline : owned ? *version : 0;
+    *version = params_equal(params, &baseline) ? engine_log->baseline : owned ? *version : 0;
     return true;
 }
 
@@ -201,62 +204,63 @@ static json_t *gain_to_json(struct gaussian gain)
     return json_pack("{s:o, s:o}", "mean", json_measure(gain.mean), "sd", json_measure(gain.sd));
 }
 
-bool steward_stage(const struct steward *steward, const struct params *params, json_t *evidence,
-                   struct error *error)
+bool engine_log_stage(const struct engine_log *engine_log, const struct params *params,
+                      json_t *evidence, struct error *error)
 {
     uint32_t version = 0;
-    const bool looked = find_version(steward, params, &version, error);
+    const bool looked = find_version(engine_log, params, &version, error);
     if (looked && !version) {
-        return registry_add(steward->registry, params, REGISTRY_EVOLUTION, evidence, true, &version,
-                            error);
+        return set_store_add(engine_log->store, params, SET_STORE_EVOLUTION, evidence, true,
+                             &version, error);
     }
     json_decref(evidence);
-    return looked && registry_stage(steward->registry, version, error);
+    return looked && set_store_stage(engine_log->store, version, error);
 }
 
-static bool stage_next(const struct steward *steward, const struct sailed_leg *sailed,
+static bool stage_next(const struct engine_log *engine_log, const struct sailed_leg *sailed,
                        const struct evolution_answer *answer, struct error *error)
 {
     uint32_t parent = 0;
-    return find_version(steward, &answer->parent, &parent, error) &&
-           steward_stage(steward, &answer->next,
-                         json_pack("{s:I, s:I, s:I, s:o, s:b}", "after_leg", (json_int_t)sailed->id,
-                                   "trials", (json_int_t)answer->trials, "step_from",
-                                   (json_int_t)parent, "expected_gain", gain_to_json(answer->gain),
-                                   "encounter_suite", answer->purpose == EVOLUTION_CANDIDATE),
-                         error);
+    return find_version(engine_log, &answer->parent, &parent, error) &&
+           engine_log_stage(engine_log, &answer->next,
+                            json_pack("{s:I, s:I, s:I, s:o, s:b}", "after_leg",
+                                      (json_int_t)sailed->id, "trials", (json_int_t)answer->trials,
+                                      "step_from", (json_int_t)parent, "expected_gain",
+                                      gain_to_json(answer->gain), "encounter_suite",
+                                      answer->purpose == EVOLUTION_CANDIDATE),
+                            error);
 }
 
-static bool record_refit(const struct steward *steward, const struct evolution_answer *answer,
+static bool record_refit(const struct engine_log *engine_log, const struct evolution_answer *answer,
                          struct error *error)
 {
-    const struct params incumbent = evolution_incumbent(steward->evolution);
+    const struct params incumbent = evolution_incumbent(engine_log->evolution);
     uint32_t incumbent_version = 0;
-    if (!find_version(steward, &incumbent, &incumbent_version, error)) {
+    if (!find_version(engine_log, &incumbent, &incumbent_version, error)) {
         return false;
     }
-    const uint32_t next = steward->registry->current;
-    return registry_refit(
-        steward->registry, answer->trials, answer->purpose == EVOLUTION_INCUMBENT ? 0 : next,
-        json_pack("{s:I, s:I, s:I, s:s, s:o, s:o}", "baseline", (json_int_t)steward->baseline,
+    const uint32_t next = engine_log->store->current;
+    return set_store_refit(
+        engine_log->store, answer->trials, answer->purpose == EVOLUTION_INCUMBENT ? 0 : next,
+        json_pack("{s:I, s:I, s:I, s:s, s:o, s:o}", "baseline", (json_int_t)engine_log->baseline,
                   "incumbent", (json_int_t)incumbent_version, "next", (json_int_t)next, "purpose",
                   evolution_purpose_names[answer->purpose], "expected_gain",
-                  gain_to_json(answer->gain), "state", evolution_save(steward->evolution)),
+                  gain_to_json(answer->gain), "state", evolution_save(engine_log->evolution)),
         error);
 }
 
-bool steward_record(const struct steward *steward, const struct sailed_leg *sailed,
-                    const struct evolution_answer *answer, struct error *error)
+bool engine_log_record(const struct engine_log *engine_log, const struct sailed_leg *sailed,
+                       const struct evolution_answer *answer, struct error *error)
 {
     const struct events *events = &answer->events;
     for (size_t index = 0; index < events->count; index++) {
-        if (!registry_event(steward->registry, &events->items[index], error)) {
+        if (!set_store_event(engine_log->store, &events->items[index], error)) {
             return false;
         }
     }
-    return stage_next(steward, sailed, answer, error) &&
+    return stage_next(engine_log, sailed, answer, error) &&
            (!answer->reverted ||
-            registry_mark(steward->registry, sailed->leg->params_version, SET_REVERTED,
-                          answer->barred ? BARRED_NOTE : NULL, error)) &&
-           (answer->trials == 0 || record_refit(steward, answer, error));
+            set_store_mark(engine_log->store, sailed->leg->params_version, SET_REVERTED,
+                           answer->barred ? BARRED_NOTE : NULL, error)) &&
+           (answer->trials == 0 || record_refit(engine_log, answer, error));
 }

@@ -7,32 +7,32 @@
 #include "common/text.h"
 #include "log/reader.h"
 
-bool sets_open(struct registry *registry, const struct sets_options *options,
-               enum log_access access, struct error *error)
+bool sets_open(struct set_store *store, const struct sets_options *options, enum log_access access,
+               struct error *error)
 {
     const struct passwd *user = getpwuid(getuid());
-    *registry = (struct registry){.party = REGISTRY_OPERATOR,
-                                  .author = user ? user->pw_name : REGISTRY_OPERATOR};
+    *store = (struct set_store){.party = SET_STORE_OPERATOR,
+                                .author = user ? user->pw_name : SET_STORE_OPERATOR};
     if (!options->db[0]) {
-        return registry_open_boat(registry, &options->address, error);
+        return set_store_open_boat(store, &options->address, error);
     }
     /* Reading comes first, since to write would make a new log of a mistyped name. */
-    if (!registry_open_log(registry, options->db, LOG_READ, error)) {
+    if (!set_store_open_log(store, options->db, LOG_READ, error)) {
         return false;
     }
     if (access == LOG_READ) {
         return true;
     }
-    registry_close(registry);
-    return registry_open_log(registry, options->db, LOG_WRITE, error);
+    set_store_close(store);
+    return set_store_open_log(store, options->db, LOG_WRITE, error);
 }
 
-bool sets_resolve(const struct registry *registry, const char *word, uint32_t *version,
+bool sets_resolve(const struct set_store *store, const char *word, uint32_t *version,
                   struct error *error)
 {
     const bool baseline = strcasecmp(word, "baseline") == 0;
     if (baseline || strcasecmp(word, "current") == 0) {
-        *version = baseline ? registry->baseline : registry->current;
+        *version = baseline ? store->baseline : store->current;
         return *version || error_input(error, "no set has been approved in this log; name one by "
                                               "its number in `cox params list`");
     }
@@ -43,51 +43,51 @@ bool sets_resolve(const struct registry *registry, const char *word, uint32_t *v
     }
     *version = (uint32_t)number;
     struct params exists;
-    return ledger_read(registry->log, *version, &exists, error);
+    return log_sets_read(store->log, *version, &exists, error);
 }
 
 /* The first column of the first row is called `version`; 0 if there is none. */
-static bool query_version(const struct registry *registry, const char *sql, json_t *arguments,
+static bool query_version(const struct set_store *store, const char *sql, json_t *arguments,
                           uint32_t *version, struct error *error)
 {
-    json_t *rows = log_query(registry->log, sql, arguments, error);
+    json_t *rows = log_query(store->log, sql, arguments, error);
     *version = (uint32_t)json_integer_at(json_array_get(rows, 0), "version");
     json_decref(rows);
     return rows != NULL;
 }
 
-bool sets_find_start(const struct registry *registry, uint32_t *version, struct error *error)
+bool sets_find_start(const struct set_store *store, uint32_t *version, struct error *error)
 {
-    return query_version(registry,
+    return query_version(store,
                          "SELECT coalesce((SELECT version FROM baseline), (SELECT max(version) "
                          "FROM parameter_sets WHERE origin = 'simulation')) AS version",
                          NULL, version, error);
 }
 
-bool sets_read_base(const struct registry *registry, struct params *params, struct error *error)
+bool sets_read_base(const struct set_store *store, struct params *params, struct error *error)
 {
-    uint32_t version = registry->current;
-    return (version || sets_find_start(registry, &version, error)) &&
-           ledger_read(registry->log, version, params, error);
+    uint32_t version = store->current;
+    return (version || sets_find_start(store, &version, error)) &&
+           log_sets_read(store->log, version, params, error);
 }
 
 /* On a boat, a proof lapses with the baseline or the policy that it was made under. The set would
  * otherwise be offered for approval, and take an earlier vessel model or limit back with it. */
-static bool find_incumbent(const struct registry *registry, uint32_t *version, struct error *error)
+static bool find_incumbent(const struct set_store *store, uint32_t *version, struct error *error)
 {
     return query_version(
-        registry,
+        store,
         "SELECT iif(host = 'coxd' AND (?1 NOT IN (details ->> 'baseline', details ->> 'incumbent') "
         "OR policy IS NOT (SELECT policy FROM runs WHERE host = 'coxd' ORDER BY run DESC)), "
         "0, details ->> 'incumbent') AS version "
         "FROM refits LEFT JOIN runs USING (run) ORDER BY id DESC LIMIT 1",
-        json_pack("[I]", (json_int_t)registry->baseline), version, error);
+        json_pack("[I]", (json_int_t)store->baseline), version, error);
 }
 
-json_t *sets_list(const struct registry *registry, uint32_t version, struct error *error)
+json_t *sets_list(const struct set_store *store, uint32_t version, struct error *error)
 {
     json_t *sets = log_query(
-        registry->log,
+        store->log,
         "SELECT version, parent, origin, author, made, state, legs, "
         "coalesce(scored, 0) AS scored_legs, mean_score FROM parameter_list LEFT JOIN "
         "(SELECT params_version AS version, count(score) AS scored, avg(score) AS mean_score "
@@ -95,34 +95,34 @@ json_t *sets_list(const struct registry *registry, uint32_t version, struct erro
         "WHERE ?1 IN (0, version) ORDER BY version",
         json_pack("[I]", (json_int_t)version), error);
     uint32_t incumbent = 0;
-    if (!sets || !find_incumbent(registry, &incumbent, error)) {
+    if (!sets || !find_incumbent(store, &incumbent, error)) {
         json_decref(sets);
         return NULL;
     }
     for (size_t index = 0; index < json_array_size(sets); index++) {
         json_t *set = json_array_get(sets, index);
         const json_int_t own = json_integer_at(set, "version");
-        json_object_update_new(
-            set, json_pack("{s:b, s:b, s:b}", "baseline", own == registry->baseline, "current",
-                           own == registry->current, "incumbent", own == incumbent));
+        json_object_update_new(set, json_pack("{s:b, s:b, s:b}", "baseline", own == store->baseline,
+                                              "current", own == store->current, "incumbent",
+                                              own == incumbent));
     }
     return sets;
 }
 
-json_t *sets_describe(const struct registry *registry, uint32_t version, struct error *error)
+json_t *sets_describe(const struct set_store *store, uint32_t version, struct error *error)
 {
     struct params params;
-    json_t *sets = ledger_read(registry->log, version, &params, error)
-                       ? sets_list(registry, version, error)
+    json_t *sets = log_sets_read(store->log, version, &params, error)
+                       ? sets_list(store, version, error)
                        : NULL;
     json_t *stored =
         !sets ? NULL
-              : log_query(registry->log, "SELECT evidence FROM parameter_sets WHERE version = ?1",
+              : log_query(store->log, "SELECT evidence FROM parameter_sets WHERE version = ?1",
                           json_pack("[I]", (json_int_t)version), error);
     json_t *history =
         !stored
             ? NULL
-            : log_query(registry->log,
+            : log_query(store->log,
                         "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', utc_s, 'unixepoch') AS utc, "
                         "state, author, note FROM parameter_history WHERE version = ?1 ORDER BY id",
                         json_pack("[I]", (json_int_t)version), error);
@@ -139,25 +139,24 @@ json_t *sets_describe(const struct registry *registry, uint32_t version, struct 
     return set;
 }
 
-bool sets_previous_baseline(const struct registry *registry, uint32_t *version, struct error *error)
+bool sets_previous_baseline(const struct set_store *store, uint32_t *version, struct error *error)
 {
     return query_version(
-               registry,
+               store,
                "SELECT version FROM parameter_history WHERE version != ?1 AND version IS NOT "
                "(SELECT parent FROM parameter_sets WHERE version = ?1 AND origin = ?2) "
                "GROUP BY version "
                "HAVING max(iif(state = 'approved', id, 0)) > max(iif(state = 'rejected', id, 0)) "
                "ORDER BY max(iif(state = 'approved', id, 0)) DESC LIMIT 1",
-               json_pack("[I, s]", (json_int_t)registry->baseline, ADOPTION_ORIGIN), version,
-               error) &&
+               json_pack("[I, s]", (json_int_t)store->baseline, ADOPTION_ORIGIN), version, error) &&
            (*version || error_failed(error, "there is no earlier baseline to go back to"));
 }
 
-bool sets_roll_back(struct registry *registry, uint32_t version, const char *note,
+bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
                     struct error *error)
 {
-    json_t *outcome = registry_approve(
-        registry, (struct adoption_request){.version = version, .rollback = true, .note = note},
+    json_t *outcome = set_store_approve(
+        store, (struct adoption_request){.version = version, .rollback = true, .note = note},
         error);
     json_decref(outcome);
     return outcome != NULL;

@@ -18,31 +18,30 @@ struct sets_options {
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
-/* Opens a registry whose changes are the operator's, under the user's login name. */
-bool sets_open(struct registry *registry, const struct sets_options *options,
-               enum log_access access, struct error *error);
+/* Opens a store whose changes are the operator's, under the user's login name. */
+bool sets_open(struct set_store *store, const struct sets_options *options, enum log_access access,
+               struct error *error);
 
 /* The version that a word names: a number, "baseline" or "current". */
-bool sets_resolve(const struct registry *registry, const char *word, uint32_t *version,
+bool sets_resolve(const struct set_store *store, const char *word, uint32_t *version,
                   struct error *error);
 
 /* The baseline; or, where none has been approved, the set that the latest simulation began with. */
-bool sets_find_start(const struct registry *registry, uint32_t *version, struct error *error);
+bool sets_find_start(const struct set_store *store, uint32_t *version, struct error *error);
 
 /* What a person's change builds on: the current set. In a log that has no baseline, what was last
  * simulated. */
-bool sets_read_base(const struct registry *registry, struct params *params, struct error *error);
+bool sets_read_base(const struct set_store *store, struct params *params, struct error *error);
 
 /* An array of every set with its state and its legs' mean score; or with a version, of that one. */
-json_t *sets_list(const struct registry *registry, uint32_t version, struct error *error);
+json_t *sets_list(const struct set_store *store, uint32_t version, struct error *error);
 
 /* One set with its values, evidence and history. */
-json_t *sets_describe(const struct registry *registry, uint32_t version, struct error *error);
+json_t *sets_describe(const struct set_store *store, uint32_t version, struct error *error);
 
 /* The baseline before the present one, passing over any that have been rejected since. */
-bool sets_previous_baseline(const struct registry *registry, uint32_t *version,
-                            struct error *error);
+bool sets_previous_baseline(const struct set_store *store, uint32_t *version, struct error *error);
 
 /* Approves a set, and rejects the baseline that is left, or evolution would go straight back. */
-bool sets_roll_back(struct registry *registry, uint32_t version, const char *note,
+bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
                     struct error *error);

@@ -18,15 +18,15 @@
 #define HOST "evolve"
 #define CAMPAIGN_NAME_SIZE (SCENARIO_NAME_SIZE + 128)
 
-struct session {
+struct evolve_campaign {
     const struct evolve_job *job;
     struct course course;
     struct progress progress;
     int sailed; /* trials of this campaign, those before an interruption too */
 
     /* With a log. Runs of one campaign share a name. */
-    struct registry registry;
-    struct steward steward;
+    struct set_store store;
+    struct engine_log engine_log;
     char name[CAMPAIGN_NAME_SIZE];
     char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
     bool logging; /* false once a step has failed, and then `fault` says how */
@@ -37,42 +37,42 @@ struct session {
 static void observe(void *context, const struct pilot *pilot, const struct pilot_input *input,
                     const struct pilot_output *output)
 {
-    struct session *session = context;
+    struct evolve_campaign *session = context;
     struct pilot_status status;
     pilot_status(pilot, &status);
-    session->logging = session->logging &&
-                       log_step(session->registry.log, input, output, &status, &session->fault);
+    session->logging =
+        session->logging && log_step(session->store.log, input, output, &status, &session->fault);
 }
 
-static bool check_logging(const struct session *session, struct error *error)
+static bool check_logging(const struct evolve_campaign *session, struct error *error)
 {
     *error = session->fault;
     return session->logging;
 }
 
-static bool begin_run(void *context, struct voyage_setup *setup, struct error *error)
+static bool begin_run(void *context, struct simulation_setup *setup, struct error *error)
 {
-    struct session *session = context;
+    struct evolve_campaign *session = context;
     session->earlier_contacts = session->course.contacts;
     setup->observe = observe;
     setup->context = session;
-    setup->pilot.params_version = session->registry.current;
-    return sortie_begin_run(session->registry.log, HOST, session->name, &setup->pilot, error);
+    setup->pilot.params_version = session->store.current;
+    return scenario_run_begin_log(session->store.log, HOST, session->name, &setup->pilot, error);
 }
 
 static bool end_run(void *context, struct error *error)
 {
-    struct session *session = context;
+    struct evolve_campaign *session = context;
     const uint32_t contacts = session->course.contacts - session->earlier_contacts;
     return check_logging(session, error) &&
-           sortie_end_run(session->registry.log, "lap ended", contacts, error);
+           scenario_run_end_run(session->store.log, "lap ended", contacts, error);
 }
 
 static bool show_and_record(void *context, const struct sailed_leg *sailed,
                             const struct evolution_answer *answer, uint32_t *version,
                             struct error *error)
 {
-    struct session *session = context;
+    struct evolve_campaign *session = context;
     session->sailed++;
     for (size_t index = 0; index < answer->events.count; index++) {
         progress_clear(&session->progress);
@@ -82,35 +82,35 @@ static bool show_and_record(void *context, const struct sailed_leg *sailed,
     text_format(note, sizeof note, "trial %d scored %.1f", session->sailed, answer->score);
     progress_update(&session->progress, (double)session->sailed / session->job->options->trials,
                     isnan(answer->score) ? "" : note);
-    if (!session->registry.log) {
+    if (!session->store.log) {
         return true;
     }
     const bool recorded = check_logging(session, error) &&
-                          steward_score(&session->steward, sailed, error) &&
-                          steward_record(&session->steward, sailed, answer, error);
-    *version = session->registry.current;
+                          engine_log_score(&session->engine_log, sailed, error) &&
+                          engine_log_record(&session->engine_log, sailed, answer, error);
+    *version = session->store.current;
     return recorded;
 }
 
-static void name_campaign(struct session *session)
+static void name_campaign(struct evolve_campaign *session)
 {
-    const struct scenario *scenario = session->course.voyage.scenario;
+    const struct scenario *scenario = session->course.simulation.scenario;
     const struct weather *weather = &scenario->weather;
     text_format(session->short_name, sizeof session->short_name, "%s in sea state %d from set %u",
-                scenario->name, weather->state, session->steward.baseline);
+                scenario->name, weather->state, session->engine_log.baseline);
     text_format(session->name, sizeof session->name, "%s, wind %g m/s, current %g m/s",
                 session->short_name, weather->wind_mps, weather->current_mps);
 }
 
 /* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
-static bool find_place(struct session *session, struct error *error)
+static bool find_place(struct evolve_campaign *session, struct error *error)
 {
-    char *runs = steward_runs(&session->steward, error);
+    char *runs = engine_log_runs(&session->engine_log, error);
     if (!runs) {
         return false;
     }
     json_t *rows = log_query(
-        session->registry.log,
+        session->store.log,
         "WITH own AS (SELECT run FROM runs WHERE name IN (?2, ?3) AND "
         "run IN (SELECT value FROM json_each(?1))) "
         "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
@@ -122,7 +122,7 @@ static bool find_place(struct session *session, struct error *error)
     const json_t *row = json_array_get(rows, 0);
     const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");
     session->sailed = (int)json_integer_at(row, "sailed");
-    const bool found = rows && steward_resume(&session->steward, last_leg, error);
+    const bool found = rows && engine_log_resume(&session->engine_log, last_leg, error);
     if (found && json_integer_at(row, "last_own") < last_leg) {
         json_t *state = json_loads(json_text(row, "state"), 0, NULL);
         evolution_go_back(session->course.evolution, state, last_leg);
@@ -133,17 +133,17 @@ static bool find_place(struct session *session, struct error *error)
 }
 
 /* Opens the log, and takes up whatever it holds of this campaign. */
-static bool resume(struct session *session, struct error *error)
+static bool resume(struct evolve_campaign *session, struct error *error)
 {
-    struct registry *registry = &session->registry;
-    struct steward *steward = &session->steward;
-    struct pilot_setup *pilot = &session->course.voyage.pilot;
-    const struct set_source source = {.origin = "simulation", .author = registry->author};
-    *steward =
-        (struct steward){registry,     &session->job->settings, session->course.evolution,
-                         .host = HOST, .simulated = true,       .policy = session->job->policy};
-    if (!registry_open_log(registry, session->job->options->db, LOG_WRITE, error) ||
-        !ledger_find_or_add(registry->log, &pilot->params, &source, &steward->baseline, error)) {
+    struct set_store *store = &session->store;
+    struct engine_log *engine_log = &session->engine_log;
+    struct pilot_setup *pilot = &session->course.simulation.pilot;
+    const struct set_source source = {.origin = "simulation", .author = store->author};
+    *engine_log =
+        (struct engine_log){store,        &session->job->settings, session->course.evolution,
+                            .host = HOST, .simulated = true,       .policy = session->job->policy};
+    if (!set_store_open_log(store, session->job->options->db, LOG_WRITE, error) ||
+        !log_sets_find_or_add(store->log, &pilot->params, &source, &engine_log->baseline, error)) {
         return false;
     }
     name_campaign(session);
@@ -157,9 +157,9 @@ static bool resume(struct session *session, struct error *error)
     session->logging = true;
     session->course.hooks.lap_begins = begin_run;
     session->course.hooks.lap_ends = end_run;
-    pilot->params = evolution_incumbent(steward->evolution);
-    registry->current = steward->baseline;
-    return steward_stage(steward, &pilot->params, NULL, error);
+    pilot->params = evolution_incumbent(engine_log->evolution);
+    store->current = engine_log->baseline;
+    return engine_log_stage(engine_log, &pilot->params, NULL, error);
 }
 
 static void print_bounds_reached(const struct space *space, const struct params *baseline,
@@ -180,8 +180,8 @@ static void print_bounds_reached(const struct space *space, const struct params 
     }
 }
 
-static void print_text(const struct session *session, const struct params *best, double initial,
-                       double final)
+static void print_text(const struct evolve_campaign *session, const struct params *best,
+                       double initial, double final)
 {
     const struct params *baseline = &session->job->call->config.params;
     if (session->sailed == 0) {
@@ -204,7 +204,7 @@ static void print_text(const struct session *session, const struct params *best,
 
 /* The scores are of fresh laps, the same for both sets: a campaign's own would flatter its winner.
  */
-static bool report(const struct session *session, struct error *error)
+static bool report(const struct evolve_campaign *session, struct error *error)
 {
     const struct evolve_job *job = session->job;
     const struct course *course = &session->course;
@@ -218,7 +218,7 @@ static bool report(const struct session *session, struct error *error)
     if (isnan(initial)) {
         return error_failed(error,
                             "no leg of %s counts: each is too short, unfinished or has a failsafe",
-                            course->voyage.scenario->name);
+                            course->simulation.scenario->name);
     }
     if (!job->call->json) {
         print_text(session, &best, initial, final);
@@ -241,21 +241,21 @@ static bool campaign(const struct evolve_job *job, const struct scenario *scenar
     const struct simulator simulator = {&job->settings, baseline, job->policy, scenario, chart};
     const struct rehearsal rehearsal = simulator_rehearsal(&simulator);
     const struct evolution_setup setup = {&job->settings, *baseline, &rehearsal, job->call->seed};
-    struct session session = {
+    struct evolve_campaign session = {
         .job = job,
         .course = {.evolution = evolution_create(&setup),
-                   .voyage = {scenario,
-                              .pilot = {*baseline, 1, job->call->seed, chart, job->policy},
-                              .unfitted = outfit_unfitted(&job->call->config)},
+                   .simulation = {scenario,
+                                  .pilot = {*baseline, 1, job->call->seed, chart, job->policy},
+                                  .unfitted = unfitted_from_config(&job->call->config)},
                    .hooks = {.answered = show_and_record, .context = &session}},
         .progress = progress_start("evolving"),
-        .registry = {.party = REGISTRY_EVOLUTION, .author = "cox evolve"},
+        .store = {.party = SET_STORE_EVOLUTION, .author = "cox evolve"},
     };
     const bool sailed = (!job->options->db[0] || resume(&session, error)) &&
                         course_sail(&session.course, job->options->trials - session.sailed, error);
     progress_clear(&session.progress);
     const bool done = sailed && report(&session, error);
-    registry_close(&session.registry);
+    set_store_close(&session.store);
     evolution_destroy(session.course.evolution);
     return done;
 }
@@ -267,7 +267,7 @@ bool evolve_simulated(const struct evolve_job *job, struct error *error)
         return false;
     }
     struct chart *chart = NULL;
-    const bool done = voyage_chart(&scenario, &job->call->config.params, &chart, error) &&
+    const bool done = simulation_chart(&scenario, &job->call->config.params, &chart, error) &&
                       campaign(job, &scenario, chart, error);
     chart_destroy(chart);
     scenario_release(&scenario);

@@ -15,7 +15,7 @@ static uint64_t lap_seed(uint64_t seed, const char *purpose, uint64_t number)
 struct tap {
     struct gatherer *gatherer;
     int64_t step;
-    struct voyage_setup tapped;
+    struct simulation_setup tapped;
 };
 
 static void tap_step(void *context, const struct pilot *pilot, const struct pilot_input *input,
@@ -35,7 +35,7 @@ static bool sail_legs(struct course *course, struct lap *lap, struct gatherer *g
                       struct error *error)
 {
     const struct course_hooks *hooks = &course->hooks;
-    struct pilot_setup *next = &course->voyage.pilot;
+    struct pilot_setup *next = &course->simulation.pilot;
     struct params in_effect = next->params;
     for (const struct leg *leg = NULL; *legs > 0 && (leg = lap_next_leg(lap));) {
         /* An encounter at the start of a leg keeps a staged set waiting. */
@@ -56,7 +56,7 @@ static bool sail_legs(struct course *course, struct lap *lap, struct gatherer *g
         }
         gatherer_clear(gatherer);
         if (version != next->params_version) {
-            voyage_stage(lap->voyage, &answer.next, version);
+            simulation_stage(lap->simulation, &answer.next, version);
         }
         next->params = answer.next;
         next->params_version = version;
@@ -64,7 +64,7 @@ static bool sail_legs(struct course *course, struct lap *lap, struct gatherer *g
     return true;
 }
 
-static bool sail_lap(struct course *course, struct voyage_setup setup, int *legs,
+static bool sail_lap(struct course *course, struct simulation_setup setup, int *legs,
                      struct error *error)
 {
     struct tap tap = {gatherer_create(), .tapped = setup};
@@ -72,8 +72,8 @@ static bool sail_lap(struct course *course, struct voyage_setup setup, int *legs
     setup.context = &tap;
     struct lap lap = lap_start(&setup);
     const bool sailed = sail_legs(course, &lap, tap.gatherer, legs, error);
-    course->contacts += voyage_outcome(lap.voyage)->contacts;
-    voyage_destroy(lap.voyage);
+    course->contacts += simulation_outcome(lap.simulation)->contacts;
+    simulation_destroy(lap.simulation);
     gatherer_destroy(tap.gatherer);
     return sailed;
 }
@@ -82,12 +82,12 @@ bool course_sail(struct course *course, int legs, struct error *error)
 {
     const struct course_hooks *hooks = &course->hooks;
     while (legs > 0) {
-        struct voyage_setup setup = course->voyage;
+        struct simulation_setup setup = course->simulation;
         setup.pilot.seed = lap_seed(setup.pilot.seed, "course", (uint64_t)course->last_leg);
         if (hooks->lap_begins && !hooks->lap_begins(hooks->context, &setup, error)) {
             return false;
         }
-        course->voyage.pilot.params_version = setup.pilot.params_version;
+        course->simulation.pilot.params_version = setup.pilot.params_version;
         const int legs_before = legs;
         if (!sail_lap(course, setup, &legs, error) ||
             (hooks->lap_ends && !hooks->lap_ends(hooks->context, error))) {
@@ -105,12 +105,12 @@ bool course_sail(struct course *course, int legs, struct error *error)
 double course_measure(const struct course *course, const struct params *params,
                       const struct score_weights *weights, int laps)
 {
-    struct voyage_setup setup = course->voyage;
+    struct simulation_setup setup = course->simulation;
     setup.pilot.params = *params;
     double sum = 0;
     double count = 0;
     for (int lap = 0; lap < laps; lap++) {
-        setup.pilot.seed = lap_seed(course->voyage.pilot.seed, "measure", (uint64_t)lap);
+        setup.pilot.seed = lap_seed(course->simulation.pilot.seed, "measure", (uint64_t)lap);
         const double score = lap_sail(&setup, weights).score;
         sum += isnan(score) ? 0 : score;
         count += !isnan(score);

@@ -9,7 +9,7 @@
  */
 struct course_hooks {
     /* It may set the version of the pilot's parameters, and the observer. */
-    bool (*lap_begins)(void *context, struct voyage_setup *setup, struct error *error);
+    bool (*lap_begins)(void *context, struct simulation_setup *setup, struct error *error);
     bool (*lap_ends)(void *context, struct error *error);
     /* It may set the version of the answer's next set. */
     bool (*answered)(void *context, const struct sailed_leg *sailed,
@@ -20,7 +20,7 @@ struct course_hooks {
 struct course {
     struct evolution *evolution;
     /* The parameters are those of the next leg. Each lap draws a seed from this one. */
-    struct voyage_setup voyage;
+    struct simulation_setup simulation;
     bool on_mission; /* the engine takes the legs for an ordinary mission's */
     int64_t last_leg;
     uint32_t contacts;

@@ -1,23 +1,23 @@
 #include "evolution/simulated/lap.h"
 
-struct lap lap_start(const struct voyage_setup *setup)
+struct lap lap_start(const struct simulation_setup *setup)
 {
     /* The judge would end the voyage a little before the pilot ends its last leg. */
-    struct voyage_setup endless = *setup;
+    struct simulation_setup endless = *setup;
     endless.endless = true;
-    return (struct lap){voyage_create(&endless),
+    return (struct lap){simulation_create(&endless),
                         scenario_time_limit_s(setup->scenario, &setup->pilot.params), false};
 }
 
 const struct leg *lap_next_leg(struct lap *lap)
 {
-    const struct pilot_output *output = voyage_output(lap->voyage);
+    const struct pilot_output *output = simulation_output(lap->simulation);
     while (!lap->over) {
-        if (voyage_outcome(lap->voyage)->time_s >= lap->time_limit_s) {
-            voyage_order(lap->voyage, &(struct order){.kind = ORDER_DISARM}, NULL);
+        if (simulation_outcome(lap->simulation)->time_s >= lap->time_limit_s) {
+            simulation_order(lap->simulation, &(struct order){.kind = ORDER_DISARM}, NULL);
             lap->over = true;
         }
-        voyage_step(lap->voyage);
+        simulation_step(lap->simulation);
         lap->over |= output->mission_complete;
         if (output->leg) {
             return output->leg;
@@ -26,7 +26,8 @@ const struct leg *lap_next_leg(struct lap *lap)
     return NULL;
 }
 
-struct lap_result lap_sail(const struct voyage_setup *setup, const struct score_weights *weights)
+struct lap_result lap_sail(const struct simulation_setup *setup,
+                           const struct score_weights *weights)
 {
     const struct params *params = &setup->pilot.params;
     struct lap lap = lap_start(setup);
@@ -42,9 +43,9 @@ struct lap_result lap_sail(const struct voyage_setup *setup, const struct score_
     }
     const struct lap_result result = {
         .score = count > 0 ? sum / count : NAN,
-        .arrived = voyage_output(lap.voyage)->mission_complete,
-        .room = voyage_outcome(lap.voyage)->contacts > 0 ? 0 : room,
+        .arrived = simulation_output(lap.simulation)->mission_complete,
+        .room = simulation_outcome(lap.simulation)->contacts > 0 ? 0 : room,
     };
-    voyage_destroy(lap.voyage);
+    simulation_destroy(lap.simulation);
     return result;
 }

@@ -5,13 +5,13 @@
 #include "evaluator/sim/simulation.h"
 
 struct lap {
-    struct voyage *voyage;
+    struct simulation *simulation;
     double time_limit_s;
     bool over;
 };
 
 /* The caller destroys the lap's voyage. */
-struct lap lap_start(const struct voyage_setup *setup);
+struct lap lap_start(const struct simulation_setup *setup);
 
 /* Sails to the end of the next leg, which holds until the next call. One that runs out of time ends
  * unfinished. NULL when there is no other. */
@@ -24,4 +24,5 @@ struct lap_result {
 };
 
 /* A whole lap on one set. */
-struct lap_result lap_sail(const struct voyage_setup *setup, const struct score_weights *weights);
+struct lap_result lap_sail(const struct simulation_setup *setup,
+                           const struct score_weights *weights);

@@ -37,7 +37,7 @@ static const struct meeting_plan encounters[ENCOUNTER_COUNT] = {
 };
 
 /* A scenario, with room for its parts. */
-struct scene {
+struct rehearsal_scene {
     struct scenario scenario;
     struct scenario_waypoint waypoints[2];
     struct traffic_plan other;
@@ -61,7 +61,8 @@ static void set_conditions(struct scenario *scenario, const struct params *param
 }
 
 /* Northwards to a goal, with the weather on the bow. */
-static void lay_out_passage(struct scene *scene, const struct params *params, double length_m)
+static void lay_out_passage(struct rehearsal_scene *scene, const struct params *params,
+                            double length_m)
 {
     scene->waypoints[0] = (struct scenario_waypoint){{0, length_m}, NAN};
     scene->scenario = (struct scenario){
@@ -82,7 +83,7 @@ static double meeting_distance_m(const struct params *params)
            greater(params->safety_passing_distance_m, 3 * params->vessel_turning_radius_m);
 }
 
-static void lay_out_encounter(struct scene *scene, const struct params *params,
+static void lay_out_encounter(struct rehearsal_scene *scene, const struct params *params,
                               const struct meeting_plan *plan)
 {
     const double distance_m = meeting_distance_m(params);
@@ -100,7 +101,7 @@ static void lay_out_encounter(struct scene *scene, const struct params *params,
 
 /* Rocks on alternate sides reach across the straight line. Sluggish steering scores well in open
  * water, and this is where it shows. */
-static void lay_out_slalom(struct scene *scene, const struct params *params)
+static void lay_out_slalom(struct rehearsal_scene *scene, const struct params *params)
 {
     const double radius_m = ROCK_TURNING_RADII * params->vessel_turning_radius_m;
     const double pitch_m = ROCK_PITCH * (radius_m + params->safety_clearance_m);
@@ -114,7 +115,7 @@ static void lay_out_slalom(struct scene *scene, const struct params *params)
 }
 
 /* A leg, with a crossing vessel if the boat has been meeting any; a right angle; another leg. */
-static void lay_out_stand_in(struct scene *scene, const struct params *params,
+static void lay_out_stand_in(struct rehearsal_scene *scene, const struct params *params,
                              const struct conditions *conditions)
 {
     const double leg_m = STAND_IN_LEG_RADII * params->vessel_turning_radius_m;
@@ -132,7 +133,7 @@ static void lay_out_stand_in(struct scene *scene, const struct params *params,
 static struct lap_result sail(const struct simulator *simulator, const struct scenario *scenario,
                               const struct chart *chart, const struct params *params, uint64_t seed)
 {
-    const struct voyage_setup setup = {
+    const struct simulation_setup setup = {
         .scenario = scenario,
         .pilot = {*params, 1, seed, chart, simulator->policy},
     };
@@ -140,11 +141,11 @@ static struct lap_result sail(const struct simulator *simulator, const struct sc
 }
 
 static double rehearse_course(void *context, const struct params *params,
-                              const struct conditions *conditions, struct response response,
+                              const struct conditions *conditions, struct helm_response response,
                               uint64_t seed)
 {
     const struct simulator *simulator = context;
-    struct scene scene;
+    struct rehearsal_scene scene;
     const struct scenario *course = simulator->course;
     const struct chart *chart = NULL;
     if (course && (course->traffic_count > 0 || !conditions_have_traffic(conditions))) {
@@ -168,7 +169,7 @@ static bool handles(const struct simulator *simulator, struct scenario *scenario
     set_conditions(scenario, params, conditions);
     struct chart *chart = NULL;
     struct error impossible; /* there is no file to read */
-    voyage_chart(scenario, params, &chart, &impossible);
+    simulation_chart(scenario, params, &chart, &impossible);
     const struct lap_result lap = sail(simulator, scenario, chart, params, 1);
     bool handled = lap.arrived && lap.room >= 1;
     if (!handled) {
@@ -183,7 +184,7 @@ static bool handles(const struct simulator *simulator, struct scenario *scenario
 static bool rehearse_encounters(void *context, const struct params *params,
                                 const struct conditions *conditions)
 {
-    struct scene scene;
+    struct rehearsal_scene scene;
     lay_out_slalom(&scene, params);
     bool handled = handles(context, &scene.scenario, params, conditions);
     for (size_t index = 0; handled && index < ENCOUNTER_COUNT; index++) {

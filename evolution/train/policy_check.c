@@ -19,24 +19,24 @@ struct result {
 };
 
 struct fleet {
-    const struct trial_setup *setup;
+    const struct policy_check_setup *setup;
     struct result *results; /* the candidate's, then the incumbent's */
 };
 
 static struct outcome sail(struct scene *scene, const struct policy *policy, bool guarded)
 {
-    struct voyage *voyage = scene_embark(scene, policy, guarded);
-    while (voyage_step(voyage)) {
+    struct simulation *simulation = scene_embark(scene, policy, guarded);
+    while (simulation_step(simulation)) {
     }
-    const struct outcome outcome = *voyage_outcome(voyage);
-    voyage_destroy(voyage);
+    const struct outcome outcome = *simulation_outcome(simulation);
+    simulation_destroy(simulation);
     return outcome;
 }
 
 static void job(void *context, size_t index)
 {
     const struct fleet *fleet = context;
-    const struct trial_setup *setup = fleet->setup;
+    const struct policy_check_setup *setup = fleet->setup;
     const struct policy *policy = index < setup->scenes ? setup->candidate : setup->incumbent;
     struct random random = random_stream(setup->seed ^ ((index % setup->scenes) << 32), "trial");
     struct scene scene;
@@ -46,9 +46,9 @@ static void job(void *context, size_t index)
     scene_release(&scene);
 }
 
-static struct trial_score add_up(const struct result *results, size_t count)
+static struct policy_score add_up(const struct result *results, size_t count)
 {
-    struct trial_score score = {0};
+    struct policy_score score = {0};
     for (const struct result *result = results; result < results + count; result++) {
         const struct outcome *guarded = &result->guarded;
         score.alone_arrivals += result->alone.arrived && result->alone.contacts == 0;
@@ -61,22 +61,22 @@ static struct trial_score add_up(const struct result *results, size_t count)
     return score;
 }
 
-struct trial trial_sail(const struct trial_setup *setup)
+struct policy_check policy_check_sail(const struct policy_check_setup *setup)
 {
     const size_t scenes = setup->scenes;
     struct fleet fleet = {setup, memory_new(2 * scenes, sizeof(struct result))};
     parallel_run(2 * scenes, setup->threads, job, &fleet);
-    const struct trial trial = {scenes, add_up(fleet.results, scenes),
-                                add_up(fleet.results + scenes, scenes)};
+    const struct policy_check check = {scenes, add_up(fleet.results, scenes),
+                                       add_up(fleet.results + scenes, scenes)};
     free(fleet.results);
-    return trial;
+    return check;
 }
 
-const char *trial_objection(const struct trial *trial)
+const char *policy_check_objection(const struct policy_check *check)
 {
-    const struct trial_score *candidate = &trial->candidate;
-    const struct trial_score *incumbent = &trial->incumbent;
-    const double scenes = (double)trial->scenes;
+    const struct policy_score *candidate = &check->candidate;
+    const struct policy_score *incumbent = &check->incumbent;
+    const double scenes = (double)check->scenes;
     if (candidate->contacts > incumbent->contacts) {
         return "it makes more contacts than the present policy";
     }
@@ -95,7 +95,7 @@ const char *trial_objection(const struct trial *trial)
     return NULL;
 }
 
-static json_t *score_to_json(const struct trial_score *score)
+static json_t *score_to_json(const struct policy_score *score)
 {
     return json_pack("{si si si sf sf sf}", "alone_arrivals", score->alone_arrivals, "arrivals",
                      score->arrivals, "contacts", score->contacts, "guard_share",
@@ -103,9 +103,9 @@ static json_t *score_to_json(const struct trial_score *score)
                      score->helm_reversals);
 }
 
-json_t *trial_to_json(const struct trial *trial)
+json_t *policy_check_to_json(const struct policy_check *check)
 {
-    return json_pack("{sI so so ss?}", "scenes", (json_int_t)trial->scenes, "candidate",
-                     score_to_json(&trial->candidate), "incumbent",
-                     score_to_json(&trial->incumbent), "objection", trial_objection(trial));
+    return json_pack("{sI so so ss?}", "scenes", (json_int_t)check->scenes, "candidate",
+                     score_to_json(&check->candidate), "incumbent",
+                     score_to_json(&check->incumbent), "objection", policy_check_objection(check));
 }

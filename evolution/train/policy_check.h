@@ -6,7 +6,7 @@
 
 #include "planner/avoid/policy.h"
 
-struct trial_setup {
+struct policy_check_setup {
     const struct params *vessel;
     const struct policy *candidate;
     const struct policy *incumbent;
@@ -16,7 +16,7 @@ struct trial_setup {
 };
 
 /* One policy's results. Counts are of scenes. */
-struct trial_score {
+struct policy_score {
     int alone_arrivals; /* without contact, guard off; the rest are with it on */
     int arrivals;
     int contacts;
@@ -25,15 +25,15 @@ struct trial_score {
     double helm_reversals;
 };
 
-struct trial {
+struct policy_check {
     size_t scenes;
-    struct trial_score candidate;
-    struct trial_score incumbent;
+    struct policy_score candidate;
+    struct policy_score incumbent;
 };
 
-struct trial trial_sail(const struct trial_setup *setup);
+struct policy_check policy_check_sail(const struct policy_check_setup *setup);
 
 /* Why the candidate must not replace the incumbent; NULL if it may. */
-const char *trial_objection(const struct trial *trial);
+const char *policy_check_objection(const struct policy_check *check);
 
-json_t *trial_to_json(const struct trial *trial);
+json_t *policy_check_to_json(const struct policy_check *check);

@@ -22,7 +22,7 @@ static void path_in_folder(char result[PATH_MAX], const char *path, const char *
     text_format(result, PATH_MAX, "%s.history/%s%s", path, name, extension);
 }
 
-json_t *roster_read(const char *path, struct error *error)
+json_t *policy_history_read(const char *path, struct error *error)
 {
     char list_path[PATH_MAX];
     path_in_folder(list_path, path, "history", ".json");
@@ -53,7 +53,7 @@ static void resolve(char resolved[PATH_MAX], const char *path)
     text_append(resolved, PATH_MAX, "/%s", basename(path));
 }
 
-bool roster_may_write(const char *path, const char *vessel_policy, struct error *error)
+bool policy_history_may_write(const char *path, const char *vessel_policy, struct error *error)
 {
     char shipped[PATH_MAX];
     char written[PATH_MAX];
@@ -88,7 +88,7 @@ static bool keep_copy(const char *path, const struct policy *policy, struct erro
 /* Takes over the entry. */
 static bool append(const char *path, json_t *entry, struct error *error)
 {
-    json_t *entries = roster_read(path, error);
+    json_t *entries = policy_history_read(path, error);
     if (json_array_append_new(entries, entry) != 0) {
         return false;
     }
@@ -102,8 +102,8 @@ static bool append(const char *path, json_t *entry, struct error *error)
     return written;
 }
 
-bool roster_install(const char *path, const struct policy *policy, const struct policy *replaced,
-                    json_t *trial, struct error *error)
+bool policy_history_install(const char *path, const struct policy *policy,
+                            const struct policy *replaced, json_t *trial, struct error *error)
 {
     char folder[PATH_MAX];
     path_in_folder(folder, path, "", "");
@@ -122,10 +122,10 @@ bool roster_install(const char *path, const struct policy *policy, const struct 
            write_policy(path, policy, error);
 }
 
-struct policy *roster_predecessor(const char *path, const struct policy *present,
-                                  struct error *error)
+struct policy *policy_history_predecessor(const char *path, const struct policy *present,
+                                          struct error *error)
 {
-    json_t *entries = roster_read(path, error);
+    json_t *entries = policy_history_read(path, error);
     if (!entries) {
         return NULL;
     }

@@ -6,17 +6,17 @@
 
 /* The entries, oldest first, for the caller to release: objects with utc_s, action ("activate" or
  * "revert"), user, checksum, replaced (a checksum) and trial. NULL if the list is damaged. */
-json_t *roster_read(const char *path, struct error *error);
+json_t *policy_history_read(const char *path, struct error *error);
 
 /* Makes `policy` the file at `path`, in place of `replaced`. `trial` is the evidence, or NULL for a
  * reversal. The record is durable before the file changes. */
-bool roster_install(const char *path, const struct policy *policy, const struct policy *replaced,
-                    json_t *trial, struct error *error);
+bool policy_history_install(const char *path, const struct policy *policy,
+                            const struct policy *replaced, json_t *trial, struct error *error);
 
 /* The policy that was there before `present` was activated, for the caller to free. */
-struct policy *roster_predecessor(const char *path, const struct policy *present,
-                                  struct error *error);
+struct policy *policy_history_predecessor(const char *path, const struct policy *present,
+                                          struct error *error);
 
 /* False if a new policy at `path` would be sailed without anybody's having activated it: the file
  * has a record, or is the one that a vessel file names as its own. */
-bool roster_may_write(const char *path, const char *vessel_policy, struct error *error);
+bool policy_history_may_write(const char *path, const char *vessel_policy, struct error *error);

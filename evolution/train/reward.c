@@ -129,15 +129,16 @@ static bool acts_late(const struct situation *situation, struct manoeuvre manoeu
     return false;
 }
 
-/* The risk that the lookout sees in the order. The threat itself comes many steps after the order
- * that courted it, while the time saved shows at once; without this the critic learns to hurry. */
+/* The risk that the look-ahead sees in the order. The threat itself comes many steps after the
+ * order that courted it, while the time saved shows at once; without this the critic learns to
+ * hurry. */
 static double foreseen_risk(const struct situation *situation, struct manoeuvre manoeuvre)
 {
     struct situation ordered = *situation;
     ordered.previous = manoeuvre;
-    struct lookout lookout;
-    lookout_scan(&lookout, &ordered);
-    return lesser(lookout.options[OPTION_HOLD].risk, 1);
+    struct lookahead lookahead;
+    lookahead_scan(&lookahead, &ordered);
+    return lesser(lookahead.options[OPTION_HOLD].risk, 1);
 }
 
 double reward_order(const struct reward *reward, const struct situation *situation,
@@ -150,7 +151,7 @@ double reward_order(const struct reward *reward, const struct situation *situati
         (SWING_S_PER_RAD * fabs(angle_wrap(manoeuvre.course_rad - previous.course_rad)) +
          SURGE_S * fabs(manoeuvre.speed_mps - previous.speed_mps) / wanted.speed_mps);
     cost_s += rules_share(reward, situation) * duration_s *
-              (PORT_TURN_S_PER_S * lookout_turns_wrong_way(situation, manoeuvre) +
+              (PORT_TURN_S_PER_S * lookahead_turns_wrong_way(situation, manoeuvre) +
                LATE_ACTION_S_PER_S * acts_late(situation, manoeuvre));
     /* With sea room the rules say when to act, and a vessel that stands on accepts a risk. */
     if (reward->settings->threat && reward->settings->foresight &&

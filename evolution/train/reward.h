@@ -9,7 +9,7 @@
 struct reward_settings {
     bool potential; /* the goal attracts and hazards repel, as a difference of potentials */
     bool threat;    /* a cost that grows inside the safe distance */
-    bool foresight; /* with `threat`, a cost for the risk that the lookout sees in an order */
+    bool foresight; /* with `threat`, a cost for the risk that the look-ahead sees in an order */
     bool heading;   /* for steering towards the route's aim */
     bool backwards; /* losing ground costs more than gaining it earns */
     bool rules;     /* of the road */

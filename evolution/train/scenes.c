@@ -144,7 +144,7 @@ static void draw_charts(struct scene *scene, const struct scene_settings *settin
         scene->chart = shoals_scatter(scenario, params, *random);
     } else {
         struct error error;
-        const bool charted = voyage_chart(scenario, params, &scene->chart, &error);
+        const bool charted = simulation_chart(scenario, params, &scene->chart, &error);
         assert(charted); /* only a chart file can be refused, and these scenes have none */
     }
 }
@@ -201,9 +201,10 @@ void scene_release(struct scene *scene)
     scenario_release(&scene->scenario);
 }
 
-struct voyage *scene_embark(const struct scene *scene, const struct policy *policy, bool guarded)
+struct simulation *scene_embark(const struct scene *scene, const struct policy *policy,
+                                bool guarded)
 {
-    struct voyage_setup setup = {
+    struct simulation_setup setup = {
         .scenario = &scene->scenario,
         .pilot = {.params = scene->params,
                   .seed = scene->seed,
@@ -213,5 +214,5 @@ struct voyage *scene_embark(const struct scene *scene, const struct policy *poli
     };
     setup.pilot.params.guard_enabled = guarded;
     setup.pilot.params.avoid_method = policy->method;
-    return voyage_create(&setup);
+    return simulation_create(&setup);
 }

@@ -30,4 +30,5 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
 void scene_release(struct scene *scene);
 
 /* A voyage through the scene with the policy at the helm. It borrows both. */
-struct voyage *scene_embark(const struct scene *scene, const struct policy *policy, bool guarded);
+struct simulation *scene_embark(const struct scene *scene, const struct policy *policy,
+                                bool guarded);

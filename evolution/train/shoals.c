@@ -15,14 +15,14 @@
 #define PLAIN_RAD (25 * DEGREE_RAD)
 #define HARD_RAD (70 * DEGREE_RAD)
 
-struct survey {
+struct shoal_placer {
     struct chart_builder *builder;
     const struct params *params;
     struct random random;
 };
 
 /* The same odds for each factor of ten, so that many are close calls. */
-static void add_shape(struct survey *survey, struct chart_shape shape, bool passable)
+static void add_shape(struct shoal_placer *survey, struct chart_shape shape, bool passable)
 {
     const struct chart_hull hull = chart_hull_of(survey->params);
     const double room_m =
@@ -32,7 +32,8 @@ static void add_shape(struct survey *survey, struct chart_shape shape, bool pass
     chart_add(survey->builder, &shape);
 }
 
-static void add_bank(struct survey *survey, struct vec2 centre, double radius_m, bool passable)
+static void add_bank(struct shoal_placer *survey, struct vec2 centre, double radius_m,
+                     bool passable)
 {
     add_shape(
         survey,
@@ -41,7 +42,7 @@ static void add_bank(struct survey *survey, struct vec2 centre, double radius_m,
 }
 
 /* A widened line, roughly athwart the passage. Its sizes are drawn in passing distances. */
-static void add_bar(struct survey *survey, double north_m, bool passable)
+static void add_bar(struct shoal_placer *survey, double north_m, bool passable)
 {
     struct random *random = &survey->random;
     const double unit_m = survey->params->safety_passing_distance_m;
@@ -63,7 +64,7 @@ static void add_bar(struct survey *survey, double north_m, bool passable)
 struct chart *shoals_scatter(const struct scenario *scenario, const struct params *params,
                              struct random random)
 {
-    struct survey survey = {chart_builder_create(&scenario->origin), params, random};
+    struct shoal_placer survey = {chart_builder_create(&scenario->origin), params, random};
     for (size_t index = 0; index < scenario->obstacle_count; index++) {
         const struct obstacle *obstacle = &scenario->obstacles[index];
         if (random_index(&survey.random, 2)) {
@@ -92,7 +93,7 @@ struct chart *shoals_build_unmarked(struct chart_builder *builder, const struct 
 struct chart *shoals_bar_passage(const struct scenario *scenario, const struct params *params,
                                  struct random random, bool marked)
 {
-    struct survey survey = {chart_builder_create(&scenario->origin), params, random};
+    struct shoal_placer survey = {chart_builder_create(&scenario->origin), params, random};
     for (int side = -1; side <= 1; side += 2) {
         const double north_m = side * scenario->start.y * random_uniform(&survey.random, 0.3, 0.5);
         add_bar(&survey, north_m, random_index(&survey.random, 2));
@@ -133,9 +134,10 @@ struct manoeuvre shoals_detour(const struct situation *situation)
     if (is_clear(situation, 0)) {
         return wanted;
     }
-    const double held_rad = angle_wrap(lookout_carry_on(situation).course_rad - wanted.course_rad);
+    const double held_rad =
+        angle_wrap(lookahead_carry_on(situation).course_rad - wanted.course_rad);
     if (is_clear(situation, held_rad)) {
-        return lookout_carry_on(situation);
+        return lookahead_carry_on(situation);
     }
     const double side = held_rad == 0 ? nearer_end(situation) : copysign(1, held_rad);
     const bool plain = fabs(held_rad) < PLAIN_RAD && is_clear(situation, side * PLAIN_RAD);

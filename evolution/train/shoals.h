@@ -1,6 +1,6 @@
 /* Shoals and bridges for the training scenes, and the teacher of what to do about them.
  *
- * A pilot's chart marks what bars her hull, and her route and lookout then keep her clear, which
+ * A pilot's chart marks what bars her hull, and her route and look-ahead then keep her clear, which
  * leaves a policy nothing to learn. So in some scenes they are unmarked: the chart gives each depth
  * and height, but is built as if for a hull that passes everything. */
 #pragma once

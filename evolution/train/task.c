@@ -12,7 +12,7 @@ struct helm {
     const struct task *task;
     struct episode *episode;
     const struct scene *scene;
-    struct voyage *voyage;
+    struct simulation *simulation;
     struct reward reward;
     size_t steps;
     int decisions_held; /* still to come before the next step */
@@ -52,19 +52,20 @@ static struct manoeuvre propose(const struct policy *policy, const struct situat
     struct situation truly = *situation;
     truly.waters.chart = helm->scene->seabed ? helm->scene->seabed : situation->waters.chart;
     helm->episode->reward(helm->episode,
-                          reward_sailing(&helm->reward, &truly, voyage_truth(helm->voyage),
-                                         voyage_outcome(helm->voyage)));
+                          reward_sailing(&helm->reward, &truly, simulation_truth(helm->simulation),
+                                         simulation_outcome(helm->simulation)));
     if (helm->decisions_held > 0) {
         helm->decisions_held--;
-        return lookout_carry_on(situation);
+        return lookahead_carry_on(situation);
     }
     return take_step(helm, situation, &truly);
 }
 
 static enum episode_end sail(struct helm *helm)
 {
-    const struct outcome *outcome = voyage_outcome(helm->voyage);
-    while (voyage_decide(helm->voyage) && outcome->contacts == 0 && helm->steps < MAX_STEPS) {
+    const struct outcome *outcome = simulation_outcome(helm->simulation);
+    while (simulation_decide(helm->simulation) && outcome->contacts == 0 &&
+           helm->steps < MAX_STEPS) {
     }
     helm->episode->reward(helm->episode, reward_ending(outcome));
     if (outcome->contacts > 0) {
@@ -86,9 +87,9 @@ static enum episode_end play(const struct environment *environment, struct episo
         .episode = episode,
         .scene = &scene,
         .reward = {.settings = &task->settings.reward}};
-    helm.voyage = scene_embark(&scene, &helm.policy, false);
+    helm.simulation = scene_embark(&scene, &helm.policy, false);
     const enum episode_end end = sail(&helm);
-    voyage_destroy(helm.voyage);
+    simulation_destroy(helm.simulation);
     scene_release(&scene);
     return end;
 }

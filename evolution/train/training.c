@@ -186,13 +186,13 @@ static bool save_policy(const struct training *training, const json_t *point, st
 
 static bool evaluate(struct training *training, struct error *error)
 {
-    const struct tally tally = trainer_evaluate(training->trainer);
+    const struct episode_summary summary = trainer_evaluate(training->trainer);
     const struct trainer_counts *counts = training_counts(training);
     json_t *point = json_pack(
         "{sI sI sf sf sf so so}", "steps", (json_int_t)counts->steps, "updates",
         (json_int_t)counts->updates, "seconds", training_elapsed_s(training), "arrived_share",
-        tally.success_share, "contact_share", tally.failure_share, "mean_return",
-        json_measure(tally.mean_return), "critic_loss",
+        summary.success_share, "contact_share", summary.failure_share, "mean_return",
+        json_measure(summary.mean_return), "critic_loss",
         json_measure(training->loss_count ? training->loss_sum / (double)training->loss_count
                                           : NAN));
     json_array_append_new(training->curve, point);

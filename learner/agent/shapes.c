@@ -14,30 +14,30 @@
 /* The critic reads the options through a Gaussian window of deviation 0.06 around the action. */
 #define WINDOW_GAIN 140.0F
 
-struct draft {
+struct network_draft {
     struct network network;
     const struct spaces *spaces;
     const struct shape_settings *settings;
     int action; /* LAYER_NONE in an actor */
 };
 
-static int linear(struct draft *draft, int from, int with, size_t width)
+static int linear(struct network_draft *draft, int from, int with, size_t width)
 {
     return network_dense(&draft->network, from, with, width, ACTIVATION_LINEAR);
 }
 
-static int relu(struct draft *draft, int from, int with, size_t width)
+static int relu(struct network_draft *draft, int from, int with, size_t width)
 {
     return network_dense(&draft->network, from, with, width, ACTIVATION_RELU);
 }
 
-static int vector_input(struct draft *draft, size_t first, size_t size)
+static int vector_input(struct network_draft *draft, size_t first, size_t size)
 {
     return network_observation(&draft->network, first, 1, size, 0);
 }
 
 /* The first `width` values of each item. */
-static int item_input(struct draft *draft, size_t width)
+static int item_input(struct network_draft *draft, size_t width)
 {
     const struct spaces *spaces = draft->spaces;
     return network_observation(&draft->network, spaces->own_size, spaces->item_count, width,
@@ -45,13 +45,13 @@ static int item_input(struct draft *draft, size_t width)
 }
 
 /* What the action adds to the first layer that sees it. */
-static int action_term(struct draft *draft, size_t width)
+static int action_term(struct network_draft *draft, size_t width)
 {
     return draft->action == LAYER_NONE ? LAYER_NONE
                                        : linear(draft, draft->action, LAYER_NONE, width);
 }
 
-static int own_branch(struct draft *draft, int with, size_t width)
+static int own_branch(struct network_draft *draft, int with, size_t width)
 {
     int own = vector_input(draft, 0, draft->spaces->own_size);
     if (draft->settings->branches) {
@@ -61,7 +61,7 @@ static int own_branch(struct draft *draft, int with, size_t width)
 }
 
 /* A code for each item, which knows the agent's own state too. */
-static int encode_items(struct draft *draft)
+static int encode_items(struct network_draft *draft)
 {
     const size_t width = (size_t)draft->settings->item_width;
     const int own = own_branch(draft, LAYER_NONE, width);
@@ -73,13 +73,13 @@ static int encode_items(struct draft *draft)
     return relu(draft, codes, LAYER_NONE, width);
 }
 
-static int score_items(struct draft *draft, int codes)
+static int score_items(struct network_draft *draft, int codes)
 {
     return linear(draft, codes, LAYER_NONE, 1);
 }
 
 /* The own branch, the sensed branch and any action, summed into one vector. */
-static int join_branches(struct draft *draft)
+static int join_branches(struct network_draft *draft)
 {
     const struct spaces *spaces = draft->spaces;
     struct network *network = &draft->network;
@@ -101,7 +101,7 @@ static int join_branches(struct draft *draft)
     return linear(draft, sensed, joined, JOINED_WIDTH);
 }
 
-static int trunk(struct draft *draft)
+static int trunk(struct network_draft *draft)
 {
     const struct shape_settings *settings = draft->settings;
     const size_t width = (size_t)settings->width;
@@ -118,15 +118,16 @@ static int trunk(struct draft *draft)
     return layer;
 }
 
-static struct draft begin(const struct spaces *spaces, const struct shape_settings *settings)
+static struct network_draft begin(const struct spaces *spaces,
+                                  const struct shape_settings *settings)
 {
-    return (struct draft){
+    return (struct network_draft){
         {.observation_size = spaces_observation_size(spaces)}, spaces, settings, LAYER_NONE};
 }
 
 struct network shape_actor(const struct spaces *spaces, const struct shape_settings *settings)
 {
-    struct draft draft = begin(spaces, settings);
+    struct network_draft draft = begin(spaces, settings);
     if (settings->options) {
         const int scores = score_items(&draft, encode_items(&draft));
         network_pool(&draft.network, item_input(&draft, spaces->action_size), scores,
@@ -140,7 +141,7 @@ struct network shape_actor(const struct spaces *spaces, const struct shape_setti
 
 struct network shape_critic(const struct spaces *spaces, const struct shape_settings *settings)
 {
-    struct draft draft = begin(spaces, settings);
+    struct network_draft draft = begin(spaces, settings);
     draft.action = network_action(&draft.network, spaces->action_size);
     linear(&draft, trunk(&draft), LAYER_NONE, 1);
     return draft.network;

@@ -219,7 +219,7 @@ static void evaluation_job(void *context, size_t index)
     player_play(&((struct trainer *)context)->examiners[index]);
 }
 
-struct tally trainer_evaluate(struct trainer *trainer)
+struct episode_summary trainer_evaluate(struct trainer *trainer)
 {
     const size_t count = (size_t)trainer->settings.evaluation_episodes;
     for (size_t index = 0; index < count; index++) {
@@ -231,13 +231,14 @@ struct tally trainer_evaluate(struct trainer *trainer)
         };
     }
     parallel_run(count, trainer->threads, evaluation_job, trainer);
-    struct tally sums = {0};
+    struct episode_summary sums = {0};
     for (size_t index = 0; index < count; index++) {
         const struct player *player = &trainer->examiners[index];
         sums.success_share += player->end == EPISODE_SUCCESS;
         sums.failure_share += player->end == EPISODE_FAILURE;
         sums.mean_return += player->total_reward;
     }
-    return (struct tally){sums.success_share / (double)count, sums.failure_share / (double)count,
-                          sums.mean_return / (double)count};
+    return (struct episode_summary){sums.success_share / (double)count,
+                                    sums.failure_share / (double)count,
+                                    sums.mean_return / (double)count};
 }

@@ -40,7 +40,7 @@ struct trainer_settings {
 };
 
 /* What a set of episodes came to. */
-struct tally {
+struct episode_summary {
     double success_share;
     double failure_share;
     double mean_return; /* undiscounted */
@@ -72,4 +72,4 @@ double trainer_round(struct trainer *trainer);
 
 /* Plays the agent's settled weights, without exploring, on the same evaluation scenes every time.
  */
-struct tally trainer_evaluate(struct trainer *trainer);
+struct episode_summary trainer_evaluate(struct trainer *trainer);

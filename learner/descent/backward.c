@@ -7,7 +7,7 @@
 #include "learner/descent/weights.h"
 
 /* One backward pass. Only the layers between the loss and what is asked for get a gradient. */
-struct sweep {
+struct backward_pass {
     struct tape *tape;
     float *weight_gradients; /* NULL when the action's is asked for */
 };
@@ -57,7 +57,7 @@ static float *sample_gradient(struct tape *tape, const struct layer *layer, size
     return tape_gradient(tape, layer) + sample * layer->rows * layer->width;
 }
 
-static bool wanted(const struct sweep *sweep, const struct layer *layer)
+static bool wanted(const struct backward_pass *sweep, const struct layer *layer)
 {
     return sweep->weight_gradients ? layer->learned : layer->acted;
 }
@@ -91,7 +91,7 @@ VECTORISED static void gather_rows(float *restrict sums, size_t step, struct mat
     }
 }
 
-static void dense(const struct sweep *sweep, const struct layer *layer)
+static void dense(const struct backward_pass *sweep, const struct layer *layer)
 {
     struct tape *tape = sweep->tape;
     const struct pass *pass = &tape->pass;
@@ -200,7 +200,7 @@ static void nearness(struct tape *tape, const struct layer *layer)
     }
 }
 
-static void pool(const struct sweep *sweep, const struct layer *layer)
+static void pool(const struct backward_pass *sweep, const struct layer *layer)
 {
     struct tape *tape = sweep->tape;
     const struct layer *from = &tape->pass.network->layers[layer->from];
@@ -224,7 +224,7 @@ static void rearrangement(struct tape *tape, const struct layer *layer)
     }
 }
 
-static void run(const struct sweep *sweep)
+static void run(const struct backward_pass *sweep)
 {
     const struct network *network = sweep->tape->pass.network;
     for (int index = network->layer_count - 1; index >= 0; index--) {
@@ -256,11 +256,11 @@ static void run(const struct sweep *sweep)
 
 void tape_to_weights(struct tape *tape, float *weight_gradients)
 {
-    run(&(struct sweep){tape, weight_gradients});
+    run(&(struct backward_pass){tape, weight_gradients});
 }
 
 const float *tape_to_action(struct tape *tape)
 {
-    run(&(struct sweep){tape, NULL});
+    run(&(struct backward_pass){tape, NULL});
     return tape_gradient(tape, network_action_layer(tape->pass.network));
 }

@@ -47,7 +47,7 @@ static const enum move moves[] = {MOVE_NOISE,     MOVE_LENGTHS,    MOVE_SMOOTHNE
                                   MOVE_NOISE_FAR, MOVE_SMOOTHNESS, MOVE_LENGTHS};
 
 /* Logarithms of ratios to the priors' medians. */
-struct place {
+struct average_place {
     enum gp_kernel kernel;
     double noise;
     double shared_length;
@@ -55,8 +55,8 @@ struct place {
 };
 
 /* A place, and what follows from it. */
-struct view {
-    struct place place;
+struct average_view {
+    struct average_place place;
     double density;
     double noise_sd;
     struct gaussian *predictions;
@@ -73,7 +73,7 @@ struct chain {
     double *whitened; /* padded runs: ones, the values, and their covariances with each point */
 };
 
-static double prior_density(const struct place *place, size_t inputs)
+static double prior_density(const struct average_place *place, size_t inputs)
 {
     double sum =
         square(place->noise / (place->noise > 0 ? NOISE_SPREAD_ABOVE : NOISE_SPREAD_BELOW)) +
@@ -85,7 +85,7 @@ static double prior_density(const struct place *place, size_t inputs)
 }
 
 /* With a scatter of 1 in all, for the data to scale. */
-static struct gp_hyper hyper_at(const struct place *place, size_t inputs)
+static struct gp_hyper hyper_at(const struct average_place *place, size_t inputs)
 {
     const double noise = greater(USUAL_NOISE * exp(place->noise), LEAST_NOISE);
     const double signal_sd = 1 / sqrt(1 + square(noise));
@@ -98,7 +98,7 @@ static struct gp_hyper hyper_at(const struct place *place, size_t inputs)
 }
 
 /* Fills in the view from its place. */
-static void look(struct chain *chain, struct view *view)
+static void look(struct chain *chain, struct average_view *view)
 {
     struct covariance *covariance = &chain->covariance;
     const size_t size = covariance->count;
@@ -138,7 +138,7 @@ static void look(struct chain *chain, struct view *view)
     }
 }
 
-static struct place propose(struct chain *chain, struct place place, enum move move)
+static struct average_place propose(struct chain *chain, struct average_place place, enum move move)
 {
     struct random *random = &chain->random;
     const size_t inputs = chain->covariance.inputs;
@@ -167,10 +167,10 @@ static struct place propose(struct chain *chain, struct place place, enum move m
 }
 
 /* Where the fit is, but with more noise if the observations are few: it then finds too little. */
-static struct place start(const struct gp_hyper *fitted, const struct gp_data *data)
+static struct average_place start(const struct gp_hyper *fitted, const struct gp_data *data)
 {
     const size_t inputs = data->inputs;
-    struct place place = {
+    struct average_place place = {
         .kernel = fitted->kernel,
         .noise = log(fitted->noise_sd / fitted->signal_sd / USUAL_NOISE) +
                  (data->count <= FEW ? NOISE_STEP : 0),
@@ -193,7 +193,7 @@ struct mixture {
     struct gaussian *predictions;
 };
 
-static void mix(struct mixture *mixture, const struct view *view, double weight)
+static void mix(struct mixture *mixture, const struct average_view *view, double weight)
 {
     if (weight == 0) {
         return;
@@ -219,18 +219,18 @@ static double count_steps(const struct covariance *covariance)
 }
 
 /* A refused proposal has its say too, by the chance that it had. That steadies a short chain. */
-static void walk(struct chain *chain, struct place first, struct mixture *mixture)
+static void walk(struct chain *chain, struct average_place first, struct mixture *mixture)
 {
     struct gaussian *predictions = memory_new(2 * chain->count, sizeof *predictions);
-    struct view views[] = {{first, .predictions = predictions},
-                           {.predictions = predictions + chain->count}};
+    struct average_view views[] = {{first, .predictions = predictions},
+                                   {.predictions = predictions + chain->count}};
     size_t here = 0;
     for (look(chain, views); views->density == -INFINITY; look(chain, views)) {
         views->place.noise += NOISE_STEP;
     }
     const double steps = count_steps(&chain->covariance);
     for (size_t step = 0; step < (size_t)steps; step++) {
-        struct view *other = &views[1 - here];
+        struct average_view *other = &views[1 - here];
         other->place = propose(chain, views[here].place, moves[step % COUNT_OF(moves)]);
         look(chain, other);
         const double chance = exp(lesser(other->density - views[here].density, 0));

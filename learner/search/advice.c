@@ -31,7 +31,7 @@
 #define SHUNNED (-1e200) /* below any score, but finite, so that a search can climb out */
 
 /* The trials that the model is built on, best first; and after them, the latest with no score. */
-struct sample {
+struct advice_sample {
     struct gp_data data;
     size_t unscored;
     size_t failed; /* the first of those */
@@ -40,14 +40,14 @@ struct sample {
     bool categorical[SEARCH_MAX_AXES];
 };
 
-static void sample_add(struct sample *sample, const double *point, double value)
+static void sample_add(struct advice_sample *sample, const double *point, double value)
 {
     struct gp_data *data = &sample->data;
     memcpy(sample->points + data->count * data->inputs, point, data->inputs * sizeof *point);
     sample->values[data->count++] = value;
 }
 
-static void sample_add_unscored(struct sample *sample, const struct advice_request *request,
+static void sample_add_unscored(struct advice_sample *sample, const struct advice_request *request,
                                 bool failed)
 {
     const size_t axes = sample->data.inputs;
@@ -68,10 +68,10 @@ static int by_score_descending(const void *a, const void *b, void *scores)
     return difference != 0 ? (difference > 0) - (difference < 0) : first < second ? -1 : 1;
 }
 
-static struct sample *sample_take(const struct advice_request *request)
+static struct advice_sample *sample_take(const struct advice_request *request)
 {
     const struct box *box = request->box;
-    struct sample *sample = memory_new(1, sizeof *sample);
+    struct advice_sample *sample = memory_new(1, sizeof *sample);
     sample->data = (struct gp_data){.inputs = box->count,
                                     .points = sample->points,
                                     .values = sample->values,
@@ -103,7 +103,7 @@ static struct sample *sample_take(const struct advice_request *request)
 
 struct gp *advice_model(const struct advice_request *request)
 {
-    struct sample *sample = sample_take(request);
+    struct advice_sample *sample = sample_take(request);
     struct gp *model = NULL;
     if (sample->data.count > 0) {
         const struct gp_belief belief = {0};
@@ -139,12 +139,12 @@ double advice_log_improvement(struct gaussian gain, double noise_sd)
 
 struct rating {
     const struct gp *model;
-    const struct sample *sample;
+    const struct advice_sample *sample;
     double best_mean;
 };
 
 /* The squared distance to the nearest of the sample's trials from `first` up to `end`. */
-static double nearest_trial(const struct sample *sample, size_t first, size_t end,
+static double nearest_trial(const struct advice_sample *sample, size_t first, size_t end,
                             const double *point)
 {
     const size_t axes = sample->data.inputs;
@@ -162,7 +162,7 @@ static double nearest_trial(const struct sample *sample, size_t first, size_t en
 
 /* The model knows nothing of failures, and would lead on into them. A point must be nearer to a
  * scored trial than this share of its distance from a failed one. */
-static void shun_failures(const struct sample *sample, double share, const double *points,
+static void shun_failures(const struct advice_sample *sample, double share, const double *points,
                           size_t count, double *ratings)
 {
     const size_t scored = sample->data.count;
@@ -201,7 +201,7 @@ static void rate_cautiously(void *context, const double *points, size_t count, d
     free(scores);
 }
 
-static void maximise(const struct advice_request *request, const struct sample *sample,
+static void maximise(const struct advice_request *request, const struct advice_sample *sample,
                      struct objective objective, bool near_trials, double *point)
 {
     const struct search search = {
@@ -217,7 +217,7 @@ static void maximise(const struct advice_request *request, const struct sample *
 }
 
 /* The model as it would be if the latest trials without a score had scored as predicted. */
-static struct gp *believe_unscored(const struct gp *model, struct sample *sample)
+static struct gp *believe_unscored(const struct gp *model, struct advice_sample *sample)
 {
     struct gp_data data = sample->data;
     for (; data.count < sample->data.count + sample->unscored; data.count++) {
@@ -227,7 +227,7 @@ static struct gp *believe_unscored(const struct gp *model, struct sample *sample
 }
 
 /* Among choices and whole numbers the design comes back to a setting, which is then passed over. */
-static void design_next(const struct advice_request *request, const struct sample *sample,
+static void design_next(const struct advice_request *request, const struct advice_sample *sample,
                         double *next)
 {
     const size_t tried = sample->data.count + sample->unscored;
@@ -239,7 +239,7 @@ static void design_next(const struct advice_request *request, const struct sampl
 
 bool advice_next(const struct advice_request *request, const struct gp *model, double *next)
 {
-    struct sample *sample = sample_take(request);
+    struct advice_sample *sample = sample_take(request);
     const size_t axes = request->box->count;
     const bool designed = (double)sample->data.count <
                           lesser(DESIGN_BASE + DESIGN_PER_AXIS * (double)axes, MAX_DESIGN);
@@ -261,7 +261,7 @@ bool advice_next(const struct advice_request *request, const struct gp *model, d
 
 void advice_best(const struct advice_request *request, const struct gp *model, double *best)
 {
-    struct sample *sample = sample_take(request);
+    struct advice_sample *sample = sample_take(request);
     maximise(
         request, sample,
         (struct objective){rate_cautiously, &(struct rating){.model = model, .sample = sample}},
@@ -272,7 +272,7 @@ void advice_best(const struct advice_request *request, const struct gp *model, d
 double advice_predict(const struct advice_request *request, const struct gp *model,
                       const double *points, size_t count, struct gaussian *scores)
 {
-    struct sample *sample = sample_take(request);
+    struct advice_sample *sample = sample_take(request);
     const struct gp_doubt doubt = {&sample->data, gp_hyper(model), !request->kernel_given,
                                    request->seed + request->count};
     const double trials = (double)sample->data.count;

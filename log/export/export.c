@@ -22,8 +22,8 @@ static void add_point(void *context, json_t *row)
     };
 }
 
-bool track_write_logged(FILE *stream, enum track_format format, struct log *log, int64_t run,
-                        bool as_received, struct error *error)
+bool log_export_track(FILE *stream, enum track_format format, struct log *log, int64_t run,
+                      bool as_received, struct error *error)
 {
     static const char estimates[] =
         "SELECT lat, lon, heading_rad, speed_mps, coalesce(gps_utc_s, (SELECT utc_s FROM frames "
@@ -39,7 +39,7 @@ bool track_write_logged(FILE *stream, enum track_format format, struct log *log,
                        add_point, &points, error) &&
         (points.count > 0 || error_failed(error, "%s has no positions", name));
     if (read) {
-        track_write(stream, format, name, points.items, points.count);
+        track_file_write(stream, format, name, points.items, points.count);
     }
     free(points.items);
     return read;

@@ -5,5 +5,5 @@
 #include "log/log.h"
 
 /* The pilot's estimates, or the fixes as they were received. It fails if there are none. */
-bool track_write_logged(FILE *stream, enum track_format format, struct log *log, int64_t run,
-                        bool as_received, struct error *error);
+bool log_export_track(FILE *stream, enum track_format format, struct log *log, int64_t run,
+                      bool as_received, struct error *error);

@@ -4,7 +4,7 @@
 #include "planner/chart/chart.h"
 #include "planner/policy/list.h"
 
-struct replay {
+struct replay_state {
     struct pilot *pilot;
     struct pilot_output output;
     struct replay_result *result;
@@ -21,7 +21,7 @@ static bool agrees(const struct logged_frame *frame, const struct pilot_output *
 static bool compare_frame(void *context, const struct logged_frame *frame, struct error *error)
 {
     (void)error;
-    struct replay *replay = context;
+    struct replay_state *replay = context;
     struct replay_result *result = replay->result;
     const struct pilot_output *output = &replay->output;
     if (frame->step != result->frames) {
@@ -41,42 +41,42 @@ static bool compare_frame(void *context, const struct logged_frame *frame, struc
     return true;
 }
 
-bool replay_read_outfit(struct log *log, int64_t run, struct replay_outfit *outfit,
-                        struct error *error)
+bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged,
+                       struct error *error)
 {
     struct logged_start start;
     bool read = log_read_start(log, run, &start, error);
-    *outfit = (struct replay_outfit){.setup = start.setup};
+    *logged = (struct replay_setup){.setup = start.setup};
     if (read && start.chart.size) {
-        outfit->setup.chart = outfit->chart =
+        logged->setup.chart = logged->chart =
             chart_deserialise(start.chart.bytes, start.chart.size, error);
-        read = outfit->chart != NULL;
+        read = logged->chart != NULL;
     }
     if (read && start.policy.size) {
-        outfit->setup.policy = outfit->policy =
+        logged->setup.policy = logged->policy =
             policy_list_unpack(start.policy.bytes, start.policy.size, "the logged policy", error);
-        read = outfit->policy != NULL;
+        read = logged->policy != NULL;
     }
     log_release_start(&start);
     return read;
 }
 
-void replay_release_outfit(struct replay_outfit *outfit)
+void replay_release_setup(struct replay_setup *logged)
 {
-    policy_free(outfit->policy);
-    chart_destroy(outfit->chart);
+    policy_free(logged->policy);
+    chart_destroy(logged->chart);
 }
 
 bool replay_run(struct log *log, int64_t run, struct replay_result *result, struct error *error)
 {
     *result = (struct replay_result){0};
-    struct replay_outfit outfit;
-    bool done = replay_read_outfit(log, run, &outfit, error);
+    struct replay_setup logged;
+    bool done = replay_read_setup(log, run, &logged, error);
     if (done) {
-        struct replay replay = {.pilot = pilot_create(&outfit.setup), .result = result};
+        struct replay_state replay = {.pilot = pilot_create(&logged.setup), .result = result};
         done = log_read_frames(log, run, compare_frame, &replay, error);
         pilot_destroy(replay.pilot);
     }
-    replay_release_outfit(&outfit);
+    replay_release_setup(&logged);
     return done;
 }

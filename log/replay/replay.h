@@ -5,16 +5,16 @@
 #include "log/reader.h"
 
 /* What a logged run's pilot was made from. The setup's chart and policy are these, or NULL. */
-struct replay_outfit {
+struct replay_setup {
     struct pilot_setup setup;
     struct chart *chart;
     struct policy *policy;
 };
 
 /* Release it whether or not this succeeds. */
-bool replay_read_outfit(struct log *log, int64_t run, struct replay_outfit *outfit,
-                        struct error *error);
-void replay_release_outfit(struct replay_outfit *outfit);
+bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged,
+                       struct error *error);
+void replay_release_setup(struct replay_setup *logged);
 
 struct replay_result {
     int64_t frames; /* compared */

@@ -10,12 +10,12 @@
 #define RELIEF_S 40.0
 #define ALARM_INTERVAL_S 20.0
 
-void conn_init(struct conn *conn, const struct policy *policy)
+void avoidance_init(struct avoidance *avoidance, const struct policy *policy)
 {
-    *conn = (struct conn){.policy = policy,
-                          .relieved_until_s = -INFINITY,
-                          .cornered_s = -INFINITY,
-                          .reason.logged_s = -INFINITY};
+    *avoidance = (struct avoidance){.policy = policy,
+                                    .relieved_until_s = -INFINITY,
+                                    .cornered_s = -INFINITY,
+                                    .reason.logged_s = -INFINITY};
 }
 
 static bool is_finite(struct manoeuvre manoeuvre)
@@ -23,44 +23,44 @@ static bool is_finite(struct manoeuvre manoeuvre)
     return isfinite(manoeuvre.course_rad) && isfinite(manoeuvre.speed_mps);
 }
 
-static void relieve(struct conn *conn, const struct situation *situation, const char *why,
+static void relieve(struct avoidance *avoidance, const struct situation *situation, const char *why,
                     struct events *events)
 {
-    conn->relieved_until_s = situation->time_s + RELIEF_S;
-    conn->overridden_share = 0;
+    avoidance->relieved_until_s = situation->time_s + RELIEF_S;
+    avoidance->overridden_share = 0;
     events_add(events, EVENT_WARNING, "fallback", "%s %s; rollout takes over for %.0f s",
                situation->params->avoid_method, why, RELIEF_S);
 }
 
 /* False if the chosen avoider has nothing usable to propose. */
-static bool consult(struct conn *conn, const struct situation *situation,
+static bool consult(struct avoidance *avoidance, const struct situation *situation,
                     struct manoeuvre *proposal, struct events *events)
 {
     const char *method = situation->params->avoid_method;
     avoider_function *propose = avoider_find(method);
-    const struct policy *policy = policy_for_method(conn->policy, method);
+    const struct policy *policy = policy_for_method(avoidance->policy, method);
     if (propose) {
         *proposal = propose(situation);
     } else if (policy) {
         *proposal = policy->propose(policy, situation);
     } else {
-        if (!conn->said_missing) {
+        if (!avoidance->said_missing) {
             events_add(events, EVENT_WARNING, "fallback",
                        "there is no %s policy; rollout takes over", method);
         }
-        conn->said_missing = true;
+        avoidance->said_missing = true;
         return false;
     }
     if (!is_finite(*proposal)) {
-        relieve(conn, situation, "proposed nonsense", events);
+        relieve(avoidance, situation, "proposed nonsense", events);
     }
     return is_finite(*proposal);
 }
 
-static void propose(struct conn *conn, const struct situation *situation, double stalled_s,
-                    struct events *events)
+static void propose(struct avoidance *avoidance, const struct situation *situation,
+                    double stalled_s, struct events *events)
 {
-    struct decision *decision = &conn->decision;
+    struct decision *decision = &avoidance->decision;
     const struct params *params = situation->params;
     *decision = (struct decision){.proposed = situation->guidance.wanted};
     if (decision->proposed.speed_mps == 0 || situation->guidance.clear_m == 0) {
@@ -71,41 +71,41 @@ static void propose(struct conn *conn, const struct situation *situation, double
     }
     const bool can_be_relieved =
         params->guard_enabled && avoider_find(params->avoid_method) != rollout_propose;
-    if (can_be_relieved && situation->time_s >= conn->relieved_until_s) {
-        if (conn->overridden_share > MOST_OVERRIDDEN_SHARE) {
-            relieve(conn, situation, "is overruled again and again", events);
+    if (can_be_relieved && situation->time_s >= avoidance->relieved_until_s) {
+        if (avoidance->overridden_share > MOST_OVERRIDDEN_SHARE) {
+            relieve(avoidance, situation, "is overruled again and again", events);
         } else if (stalled_s > LONGEST_STALL_S) {
-            relieve(conn, situation, "makes no progress", events);
+            relieve(avoidance, situation, "makes no progress", events);
         }
     }
-    const bool relieved = can_be_relieved && situation->time_s < conn->relieved_until_s;
-    decision->fallback = relieved || !consult(conn, situation, &decision->proposed, events);
+    const bool relieved = can_be_relieved && situation->time_s < avoidance->relieved_until_s;
+    decision->fallback = relieved || !consult(avoidance, situation, &decision->proposed, events);
     if (decision->fallback) {
         decision->proposed =
             params->guard_enabled ? rollout_propose(situation) : situation->guidance.wanted;
     }
 }
 
-void conn_decide(struct conn *conn, const struct situation *situation, double stalled_s,
-                 double north_rad, struct events *events)
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation,
+                      double stalled_s, double north_rad, struct events *events)
 {
-    struct decision *decision = &conn->decision;
-    propose(conn, situation, stalled_s, events);
+    struct decision *decision = &avoidance->decision;
+    propose(avoidance, situation, stalled_s, events);
     const struct verdict verdict = situation->params->guard_enabled
                                        ? guard_review(situation, decision->proposed)
                                        : (struct verdict){.manoeuvre = decision->proposed};
     decision->steered = verdict.manoeuvre;
     decision->overridden = verdict.cause != GUARD_PASSED;
     if (!decision->fallback) {
-        conn->overridden_share +=
-            (decision->overridden - conn->overridden_share) / RECENT_DECISIONS;
+        avoidance->overridden_share +=
+            (decision->overridden - avoidance->overridden_share) / RECENT_DECISIONS;
     }
     if (verdict.cornered) {
-        if (situation->time_s - conn->cornered_s > ALARM_INTERVAL_S) {
+        if (situation->time_s - avoidance->cornered_s > ALARM_INTERVAL_S) {
             events_add(events, EVENT_ALARM, "guard",
                        "no manoeuvre keeps a safe distance; taking the least harmful");
         }
-        conn->cornered_s = situation->time_s;
+        avoidance->cornered_s = situation->time_s;
     }
-    reason_update(&conn->reason, situation, &verdict, north_rad, events);
+    reason_update(&avoidance->reason, situation, &verdict, north_rad, events);
 }

@@ -1,11 +1,11 @@
-/* Who has the conn: the chosen avoider proposes, `rollout` stands in when it is missing or
+/* Chooses course and speed: the chosen avoider proposes, `rollout` stands in when it is missing or
  * misbehaves, and the guard has the last word. */
 #pragma once
 
 #include "pilot/control/reason.h"
 #include "pilot/pilot.h"
 
-struct conn {
+struct avoidance {
     const struct policy *policy;
     struct decision decision;
     struct reason reason;
@@ -15,8 +15,8 @@ struct conn {
     bool said_missing;
 };
 
-void conn_init(struct conn *conn, const struct policy *policy);
+void avoidance_init(struct avoidance *avoidance, const struct policy *policy);
 
 /* `stalled_s` is how long the goal has got no nearer. */
-void conn_decide(struct conn *conn, const struct situation *situation, double stalled_s,
-                 double north_rad, struct events *events);
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation,
+                      double stalled_s, double north_rad, struct events *events);

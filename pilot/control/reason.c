@@ -39,26 +39,27 @@ static const struct target *find_concern(const struct situation *situation, uint
     return concern;
 }
 
-static struct gist find_gist(const struct situation *situation, const struct verdict *verdict)
+static struct reason_summary summarise(const struct situation *situation,
+                                       const struct verdict *verdict)
 {
     const struct guidance *guidance = &situation->guidance;
     const struct manoeuvre *steered = &verdict->manoeuvre;
     const struct manoeuvre turn_alone = {steered->course_rad, guidance->wanted.speed_mps};
     const struct manoeuvre pace_alone = {guidance->wanted.course_rad, steered->speed_mps};
-    struct gist gist = {.guarded = verdict->cause != GUARD_PASSED};
+    struct reason_summary summary = {.guarded = verdict->cause != GUARD_PASSED};
     /* A reversal of course is made in two steps, and the first is no departure. */
     const bool coming_round =
-        !gist.guarded &&
+        !summary.guarded &&
         fabs(angle_wrap(guidance->wanted.course_rad - situation->own.heading_rad)) >
             FORECAST_WIDEST_TURN_RAD;
     if (steered->speed_mps > 0 && !coming_round &&
         (avoider_departs(guidance, turn_alone) || guidance->wanted.speed_mps == 0)) {
-        gist.side = angle_wrap(steered->course_rad - guidance->wanted.course_rad) < 0 ? -1 : 1;
+        summary.side = angle_wrap(steered->course_rad - guidance->wanted.course_rad) < 0 ? -1 : 1;
     }
     if (steered->speed_mps < guidance->wanted.speed_mps && avoider_departs(guidance, pace_alone)) {
-        gist.pace = 1 + (steered->speed_mps <= 0) + (steered->speed_mps < 0);
+        summary.pace = 1 + (steered->speed_mps <= 0) + (steered->speed_mps < 0);
     }
-    return gist;
+    return summary;
 }
 
 static void append_vessel(char *text, const struct situation *situation,
@@ -97,24 +98,24 @@ static const char *name_turn(const struct situation *situation, struct manoeuvre
     return turn_rad < 0 ? "altering to port to" : "altering to starboard to";
 }
 
-static void write_action(char *text, const struct situation *situation, struct gist gist,
-                         struct manoeuvre steered, double north_rad)
+static void write_action(char *text, const struct situation *situation,
+                         struct reason_summary summary, struct manoeuvre steered, double north_rad)
 {
-    text_format(text, EVENT_TEXT_SIZE, "%s", gist.guarded ? "guard: " : "");
+    text_format(text, EVENT_TEXT_SIZE, "%s", summary.guarded ? "guard: " : "");
     if (steered.speed_mps <= 0) {
         text_append(text, EVENT_TEXT_SIZE, steered.speed_mps < 0 ? "going astern" : "stopping");
     } else {
         text_append(text, EVENT_TEXT_SIZE, "%s %03.0f %s %.1f kn", name_turn(situation, steered),
                     floor(angle_compass_deg(steered.course_rad - north_rad)),
-                    gist.pace ? "and slowing to" : "at", steered.speed_mps / KNOT_MPS);
+                    summary.pace ? "and slowing to" : "at", steered.speed_mps / KNOT_MPS);
     }
 }
 
 static void write_manoeuvre(char *text, const struct situation *situation,
-                            const struct verdict *verdict, struct gist gist,
+                            const struct verdict *verdict, struct reason_summary summary,
                             const struct target *concern, double north_rad)
 {
-    write_action(text, situation, gist, verdict->manoeuvre, north_rad);
+    write_action(text, situation, summary, verdict->manoeuvre, north_rad);
     if (verdict->cause == GUARD_INVALID) {
         text_append(text, EVENT_TEXT_SIZE, ", as the avoider's proposal was out of bounds");
     } else if (concern) {
@@ -129,25 +130,27 @@ static void write_manoeuvre(char *text, const struct situation *situation,
     }
 }
 
-static bool is_manoeuvre(struct gist gist)
+static bool is_manoeuvre(struct reason_summary summary)
 {
-    return gist.side || gist.pace || gist.guarded;
+    return summary.side || summary.pace || summary.guarded;
 }
 
-static bool is_worth_logging(const struct reason *reason, struct gist gist, double time_s)
+static bool is_worth_logging(const struct reason *reason, struct reason_summary summary,
+                             double time_s)
 {
-    const struct gist *logged = &reason->logged;
-    const bool changed = gist.side != logged->side || gist.pace != logged->pace ||
-                         gist.guarded != logged->guarded || gist.target_id != logged->target_id;
-    const bool begins = is_manoeuvre(gist) && !is_manoeuvre(*logged);
+    const struct reason_summary *logged = &reason->logged;
+    const bool changed = summary.side != logged->side || summary.pace != logged->pace ||
+                         summary.guarded != logged->guarded ||
+                         summary.target_id != logged->target_id;
+    const bool begins = is_manoeuvre(summary) && !is_manoeuvre(*logged);
     return changed && (begins || time_s - reason->logged_s >= LOG_INTERVAL_S);
 }
 
 void reason_update(struct reason *reason, const struct situation *situation,
                    const struct verdict *verdict, double north_rad, struct events *events)
 {
-    struct gist gist = find_gist(situation, verdict);
-    const bool manoeuvring = is_manoeuvre(gist);
+    struct reason_summary summary = summarise(situation, verdict);
+    const bool manoeuvring = is_manoeuvre(summary);
     const struct target *concern = verdict->target || verdict->cause == GUARD_LAND
                                        ? verdict->target
                                        : find_concern(situation, reason->logged.target_id);
@@ -155,9 +158,9 @@ void reason_update(struct reason *reason, const struct situation *situation,
     const bool holding_off =
         concern && encounter_is_ours_to_avoid(concern->encounter) && !situation->crowded &&
         fabs(situation->guidance.cross_track_m) > situation->params->safety_clearance_m;
-    gist.target_id = concern && (manoeuvring || standing_on || holding_off) ? concern->id : 0;
+    summary.target_id = concern && (manoeuvring || standing_on || holding_off) ? concern->id : 0;
     if (manoeuvring) {
-        write_manoeuvre(reason->text, situation, verdict, gist, concern, north_rad);
+        write_manoeuvre(reason->text, situation, verdict, summary, concern, north_rad);
     } else if (standing_on || holding_off) {
         text_format(reason->text, EVENT_TEXT_SIZE,
                     standing_on ? "standing on for " : "holding off the route for ");
@@ -165,8 +168,8 @@ void reason_update(struct reason *reason, const struct situation *situation,
     } else {
         reason->text[0] = '\0';
     }
-    if (is_worth_logging(reason, gist, situation->time_s)) {
-        reason->logged = gist;
+    if (is_worth_logging(reason, summary, situation->time_s)) {
+        reason->logged = summary;
         reason->logged_s = situation->time_s;
         events_add(events, EVENT_INFO, "manoeuvre", "%s",
                    reason->text[0] ? reason->text : "clear; back to the route's course and speed");

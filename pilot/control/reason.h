@@ -4,8 +4,9 @@
 #include "common/event.h"
 #include "pilot/guard/guard.h"
 
-/* The gist of a manoeuvre. A reason is logged when this changes, not at every small correction. */
-struct gist {
+/* The summary of a manoeuvre. A reason is logged when this changes, not at every small correction.
+ */
+struct reason_summary {
     int side; /* of the route's course: -1 port, 1 starboard */
     int pace; /* 0 as ordered, 1 slowed, 2 stopped, 3 astern */
     uint32_t target_id;
@@ -14,7 +15,7 @@ struct gist {
 
 struct reason {
     char text[EVENT_TEXT_SIZE]; /* as of the last decision; empty while only following the route */
-    struct gist logged;
+    struct reason_summary logged;
     double logged_s;
 };
 

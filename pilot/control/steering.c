@@ -30,7 +30,7 @@
 #define ASTERN_GAIN 2.0
 
 /* What a heading controller works from. */
-struct loop {
+struct heading_loop {
     const struct params *params;
     double error_rad;
     double rate_radps;
@@ -40,17 +40,17 @@ struct loop {
     double step_s;
 };
 
-typedef double controller_function(struct steering *steering, const struct loop *loop);
+typedef double controller_function(struct steering *steering, const struct heading_loop *loop);
 
 /* The angular acceleration that would close the error at the designed bandwidth. */
-static double wanted_acceleration(const struct loop *loop, double rate_radps)
+static double wanted_acceleration(const struct heading_loop *loop, double rate_radps)
 {
     const struct params *params = loop->params;
     return params->steering_proportional * square(loop->bandwidth_radps) * loop->error_rad -
            params->steering_derivative * 2 * DAMPING_RATIO * loop->bandwidth_radps * rate_radps;
 }
 
-static double pid(struct steering *steering, const struct loop *loop)
+static double pid(struct steering *steering, const struct heading_loop *loop)
 {
     if (fabs(loop->error_rad) < TRIM_RAD) {
         const double gain = loop->params->steering_integral * loop->bandwidth_radps / TRIM_SLOWNESS;
@@ -64,7 +64,7 @@ static double pid(struct steering *steering, const struct loop *loop)
 
 /* Linear active disturbance rejection: an observer finds whatever turns the boat other than the
  * helm, be it wind or an error in the model, and the helm cancels it. */
-static double adrc(struct steering *steering, const struct loop *loop)
+static double adrc(struct steering *steering, const struct heading_loop *loop)
 {
     const double observer_radps =
         lesser(loop->params->steering_observer * loop->bandwidth_radps, 0.5 / loop->step_s);
@@ -95,8 +95,8 @@ static controller_function *find_controller(const char *name)
     return controllers[index].steer;
 }
 
-static double throttle_for(struct steering *steering, const struct loop *loop, double speed_mps,
-                           double wanted_mps)
+static double throttle_for(struct steering *steering, const struct heading_loop *loop,
+                           double speed_mps, double wanted_mps)
 {
     const struct params *params = loop->params;
     const double shortfall = (wanted_mps - speed_mps) / params->vessel_max_speed_mps;
@@ -164,7 +164,7 @@ struct drive_command steering_step(struct steering *steering, const struct param
     }
     const double cruise_mps = params->vessel_cruise_speed_mps;
     const struct manoeuvre through_water = handling_through_water(params, manoeuvre, own->current);
-    const struct loop loop = {
+    const struct heading_loop loop = {
         .params = params,
         .error_rad = angle_wrap(through_water.course_rad - own->heading_rad),
         .rate_radps = own->turn_rate_radps,

@@ -5,14 +5,14 @@
 #include "common/params.h"
 #include "common/vec2.h"
 
-struct crab {
+struct compass_check {
     double driven_mps; /* through the water, by the throttle alone */
     double stream_mps; /* the stream has lately been at least this strong, whatever the heading */
     double belied_s;   /* how long the course has belied the compass */
 };
 
 /* `ahead` is the unit heading by the compass, and `velocity` is over the ground. */
-void crab_step(struct crab *crab, const struct params *params, struct vec2 ahead,
-               struct vec2 velocity, double throttle, double step_s);
+void compass_check_step(struct compass_check *check, const struct params *params, struct vec2 ahead,
+                        struct vec2 velocity, double throttle, double step_s);
 
-bool crab_belies_compass(const struct crab *crab);
+bool compass_check_fails(const struct compass_check *check);

@@ -29,7 +29,7 @@ static void take_fix(struct estimator *estimator, const struct report *report,
     const struct fix_report *fix = &report->fix;
     const enum source_choice choice =
         geo_point_valid(fix->position)
-            ? source_choose(&estimator->receiver, report, "the position", events)
+            ? source_selector_choose(&estimator->receiver, report, "the position", events)
             : SOURCE_IGNORE;
     if (choice == SOURCE_IGNORE) {
         return;
@@ -70,8 +70,8 @@ void estimator_step(struct estimator *estimator, const struct params *params,
             take_fix(estimator, &reports[index], events);
         }
     }
-    crab_step(&estimator->crab, params, estimator->position.ahead,
-              position_velocity(&estimator->position), command.throttle, step_s);
+    compass_check_step(&estimator->check, params, estimator->position.ahead,
+                       position_velocity(&estimator->position), command.throttle, step_s);
 }
 
 struct own_state estimator_state(const struct estimator *estimator)

@@ -10,10 +10,10 @@ struct estimator {
     bool has_plane;
     struct geo_plane plane;
     double north_rad; /* the bearing of true north in the plane, here */
-    struct source receiver;
+    struct source_selector receiver;
     struct heading_filter heading;
     struct position_filter position;
-    struct crab crab;
+    struct compass_check check;
 };
 
 /* Without a plane, it lays one at the first fix. */

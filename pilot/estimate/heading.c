@@ -129,7 +129,8 @@ void heading_take(struct heading_filter *filter, const struct params *params,
 {
     if (report->kind == REPORT_TURN_RATE) {
         if (fabs(report->turn_rate_radps) < FASTEST_TURN_RADPS &&
-            source_choose(&filter->gyro, report, "the turn rate", events) != SOURCE_IGNORE) {
+            source_selector_choose(&filter->gyro, report, "the turn rate", events) !=
+                SOURCE_IGNORE) {
             correct_rate(filter, params, report->turn_rate_radps,
                          clamp(report->time_s - filter->gyro_s, 0, 1));
             filter->gyro_radps = report->turn_rate_radps;
@@ -141,7 +142,7 @@ void heading_take(struct heading_filter *filter, const struct params *params,
         /* A doubted compass counts as silent, which lets another take over. */
         const double heard_s = filter->compass.heard_s;
         const enum source_choice choice =
-            source_choose(&filter->compass, report, "the heading", events);
+            source_selector_choose(&filter->compass, report, "the heading", events);
         if (choice != SOURCE_IGNORE) {
             take_compass(filter, params, report->heading.heading_rad, report->time_s,
                          choice == SOURCE_SWITCH || !filter->started);

@@ -15,8 +15,8 @@ struct heading_filter {
     double expected_rate_radps; /* from the helm alone, to check the steering against */
     double measured_rate_radps;
 
-    struct source compass;
-    struct source gyro;
+    struct source_selector compass;
+    struct source_selector gyro;
     double compass_rad; /* the last reading, believed or not */
     double compass_s;
     double believed_s; /* when a reading was last believed */

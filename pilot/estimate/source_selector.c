@@ -4,7 +4,7 @@
 #define SILENT_S 1.4
 #define STEADY_S 5.0
 
-static bool rival_is_steady(struct source *source, const struct report *report)
+static bool rival_is_steady(struct source_selector *source, const struct report *report)
 {
     if (report->time_s - source->rival_heard_s > SILENT_S || report->source < source->rival_rank ||
         source->rival_rank >= source->rank) {
@@ -18,11 +18,13 @@ static bool rival_is_steady(struct source *source, const struct report *report)
     return report->time_s - source->rival_since_s >= STEADY_S;
 }
 
-enum source_choice source_choose(struct source *source, const struct report *report,
-                                 const char *quantity, struct events *events)
+enum source_choice source_selector_choose(struct source_selector *source,
+                                          const struct report *report, const char *quantity,
+                                          struct events *events)
 {
     if (!source->any) {
-        *source = (struct source){.any = true, .rank = report->source, .rival_rank = UINT8_MAX};
+        *source =
+            (struct source_selector){.any = true, .rank = report->source, .rival_rank = UINT8_MAX};
     }
     if (report->source == source->rank) {
         source->heard_s = report->time_s;

@@ -5,7 +5,7 @@
 #include "common/event.h"
 #include "common/report.h"
 
-struct source {
+struct source_selector {
     bool any;
     uint8_t rank; /* of the one in use */
     double heard_s;
@@ -22,5 +22,6 @@ enum source_choice {
 };
 
 /* A switch is announced under the quantity's name. */
-enum source_choice source_choose(struct source *source, const struct report *report,
-                                 const char *quantity, struct events *events);
+enum source_choice source_selector_choose(struct source_selector *source,
+                                          const struct report *report, const char *quantity,
+                                          struct events *events);

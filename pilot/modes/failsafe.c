@@ -41,7 +41,7 @@ bool fault_no_heading(const struct evidence *evidence)
 
 static bool fault_false_heading(const struct evidence *evidence)
 {
-    return crab_belies_compass(&evidence->estimator->crab);
+    return compass_check_fails(&evidence->estimator->check);
 }
 
 static double radar_patience_s(const struct evidence *evidence)

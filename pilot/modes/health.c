@@ -29,7 +29,7 @@ void health_take(struct health *health, const struct report *report, struct even
     /* A sounder that has lost the bottom reads zero, as it often does in the shallowest water. */
     if (report->kind == REPORT_DEPTH &&
         (!(report->depth_m > 0) ||
-         source_choose(&health->sounder, report, "the depth", events) == SOURCE_IGNORE)) {
+         source_selector_choose(&health->sounder, report, "the depth", events) == SOURCE_IGNORE)) {
         return;
     }
     /* A target shows that the radar is alive, but no target does not show that it is dead. */

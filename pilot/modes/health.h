@@ -14,7 +14,7 @@ struct health {
     struct drive_report drive;
     bool drive_faulted; /* these two: in any report since an order last changed the mode */
     bool drive_power_cycled;
-    struct source sounder;
+    struct source_selector sounder;
     double depth_m;
 
     double opposed_rad;  /* how far the boat has turned against a firm helm */

@@ -8,7 +8,7 @@ struct mean {
     double count;
 };
 
-struct meter {
+struct leg_meter {
     bool running;
     struct leg leg;
     struct vec2 position; /* these three are as of the last step */
@@ -22,12 +22,13 @@ struct meter {
 };
 
 /* `leg` has its identity, ends and ordered speed filled in. */
-void meter_start(struct meter *meter, const struct leg *leg, const struct situation *situation);
-void meter_take_route(struct meter *meter, const struct route *route);
-void meter_take_report(struct meter *meter, const struct report *report,
-                       const struct own_state *own);
-void meter_take_step(struct meter *meter, const struct own_state *own, struct drive_command command,
-                     double step_s);
-void meter_take_decision(struct meter *meter, const struct situation *situation,
-                         const struct decision *decision);
-struct leg meter_finish(struct meter *meter, bool arrived, double time_s);
+void leg_meter_start(struct leg_meter *leg_meter, const struct leg *leg,
+                     const struct situation *situation);
+void leg_meter_take_route(struct leg_meter *leg_meter, const struct route *route);
+void leg_meter_take_report(struct leg_meter *leg_meter, const struct report *report,
+                           const struct own_state *own);
+void leg_meter_take_step(struct leg_meter *leg_meter, const struct own_state *own,
+                         struct drive_command command, double step_s);
+void leg_meter_take_decision(struct leg_meter *leg_meter, const struct situation *situation,
+                             const struct decision *decision);
+struct leg leg_meter_finish(struct leg_meter *leg_meter, bool arrived, double time_s);

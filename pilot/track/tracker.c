@@ -120,7 +120,8 @@ static struct contact *associate(struct tracker *tracker, const struct params *p
     return nearest;
 }
 
-static double safety_s(const struct contact *contact, const struct vantage *vantage, double time_s)
+static double safety_s(const struct contact *contact, const struct viewpoint *viewpoint,
+                       double time_s)
 {
     if (beacon_name(contact)) {
         return -INFINITY;
@@ -131,12 +132,12 @@ static double safety_s(const struct contact *contact, const struct vantage *vant
         .velocity = contact->track.velocity,
         .passing_m = length_m(contact),
     };
-    return encounter_soonest_s(&target, vantage->own->position,
-                               vantage->params->vessel_cruise_speed_mps);
+    return encounter_soonest_s(&target, viewpoint->own->position,
+                               viewpoint->params->vessel_cruise_speed_mps);
 }
 
 /* NULL if the table is full of more dangerous vessels. */
-static struct contact *add_contact(struct tracker *tracker, const struct vantage *vantage,
+static struct contact *add_contact(struct tracker *tracker, const struct viewpoint *viewpoint,
                                    const struct sighting *sighting)
 {
     struct contact fresh = {
@@ -152,9 +153,9 @@ static struct contact *add_contact(struct tracker *tracker, const struct vantage
     if (tracker->count < PILOT_MAX_TARGETS) {
         place = &tracker->contacts[tracker->count++];
     } else {
-        double most_s = safety_s(&fresh, vantage, sighting->time_s);
+        double most_s = safety_s(&fresh, viewpoint, sighting->time_s);
         for (size_t index = 0; index < tracker->count; index++) {
-            const double time_s = safety_s(&tracker->contacts[index], vantage, sighting->time_s);
+            const double time_s = safety_s(&tracker->contacts[index], viewpoint, sighting->time_s);
             if (time_s > most_s) {
                 most_s = time_s;
                 place = &tracker->contacts[index];
@@ -178,27 +179,27 @@ static struct contact *find_radar_key(struct tracker *tracker, uint64_t key)
     return NULL;
 }
 
-static void take_echo(struct tracker *tracker, const struct vantage *vantage,
+static void take_echo(struct tracker *tracker, const struct viewpoint *viewpoint,
                       const struct sighting *sighting)
 {
     const bool numbered = (uint32_t)sighting->radar_key != UINT32_MAX;
     struct contact *contact = numbered ? find_radar_key(tracker, sighting->radar_key) : NULL;
     if (contact) {
-        const struct track track = track_now(contact, vantage->params, sighting->time_s);
+        const struct track track = track_now(contact, viewpoint->params, sighting->time_s);
         if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) >
             OWN_NUMBER_GATE) {
             contact->radar_key = TRACKER_NO_KEY;
             contact = NULL;
         }
     }
-    contact = contact ? contact : associate(tracker, vantage->params, sighting);
-    contact = contact ? contact : add_contact(tracker, vantage, sighting);
+    contact = contact ? contact : associate(tracker, viewpoint->params, sighting);
+    contact = contact ? contact : add_contact(tracker, viewpoint, sighting);
     if (!contact) {
         return;
     }
     /* TTM and TLL of one sweep are one echo, told twice. */
     if (sighting->time_s - contact->radar_s >= ONE_SWEEP_S / 2) {
-        contact->track = track_now(contact, vantage->params, sighting->time_s);
+        contact->track = track_now(contact, viewpoint->params, sighting->time_s);
         track_measure_position(&contact->track, sighting->position, sighting->error_m);
         contact->echoes++;
         contact->radar_s = sighting->time_s;
@@ -206,7 +207,7 @@ static void take_echo(struct tracker *tracker, const struct vantage *vantage,
     contact->radar_key = sighting->radar_key;
 }
 
-static void take_radar(struct tracker *tracker, const struct vantage *vantage,
+static void take_radar(struct tracker *tracker, const struct viewpoint *viewpoint,
                        const struct report *report)
 {
     const struct radar_report *radar = &report->radar;
@@ -218,18 +219,19 @@ static void take_radar(struct tracker *tracker, const struct vantage *vantage,
         }
         return;
     }
-    const struct vec2 offset = vec2_polar(radar->bearing_rad + vantage->north_rad, radar->range_m);
-    const struct vec2 position = isnan(offset.x) ? geo_project(vantage->plane, radar->position)
-                                                 : vec2_add(vantage->own->position, offset);
-    const double range_m = vec2_distance(position, vantage->own->position);
+    const struct vec2 offset =
+        vec2_polar(radar->bearing_rad + viewpoint->north_rad, radar->range_m);
+    const struct vec2 position = isnan(offset.x) ? geo_project(viewpoint->plane, radar->position)
+                                                 : vec2_add(viewpoint->own->position, offset);
+    const double range_m = vec2_distance(position, viewpoint->own->position);
     if (range_m < FARTHEST_M) {
         take_echo(
-            tracker, vantage,
+            tracker, viewpoint,
             &(struct sighting){
                 .time_s = report->time_s,
                 .position = position,
                 .error_m = sqrt(square(RADAR_M) + square(range_m * RADAR_BEARING_RAD)),
-                .velocity = vec2_polar(radar->course_rad + vantage->north_rad, radar->speed_mps),
+                .velocity = vec2_polar(radar->course_rad + viewpoint->north_rad, radar->speed_mps),
                 .radar_key = key,
             });
     }
@@ -259,13 +261,13 @@ static struct contact *find_sender(struct tracker *tracker, const struct transmi
 }
 
 /* The contact for an AIS report, joined with its radar track if that has grown up separately. */
-static struct contact *ais_contact(struct tracker *tracker, const struct vantage *vantage,
+static struct contact *ais_contact(struct tracker *tracker, const struct viewpoint *viewpoint,
                                    const struct sighting *sighting)
 {
     struct contact *contact = find_sender(tracker, &sighting->ais);
     if (contact && sighting->time_s - contact->radar_s <
-                       SHORTEST_COAST * vantage->params->tracker_radar_interval_s) {
-        const struct track track = track_now(contact, vantage->params, sighting->time_s);
+                       SHORTEST_COAST * viewpoint->params->tracker_radar_interval_s) {
+        const struct track track = track_now(contact, viewpoint->params, sighting->time_s);
         if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) <
             2 * GATE) {
             return contact;
@@ -280,7 +282,7 @@ static struct contact *ais_contact(struct tracker *tracker, const struct vantage
             contact->track.position, vec2_sub(sighting->ais.to_centre, contact->ais.to_centre));
     }
     struct contact *echo = sighting->error_m < TRANSMISSION_COARSE_ERROR_M
-                               ? associate(tracker, vantage->params, sighting)
+                               ? associate(tracker, viewpoint->params, sighting)
                                : NULL;
     if (echo && contact) {
         echo->encounter =
@@ -290,17 +292,17 @@ static struct contact *ais_contact(struct tracker *tracker, const struct vantage
         contact->radar_s = -INFINITY;
     }
     contact = echo ? echo : contact;
-    return contact ? contact : add_contact(tracker, vantage, sighting);
+    return contact ? contact : add_contact(tracker, viewpoint, sighting);
 }
 
-static void take_ais(struct tracker *tracker, const struct vantage *vantage,
+static void take_ais(struct tracker *tracker, const struct viewpoint *viewpoint,
                      const struct report *report)
 {
     if (!geo_point_valid(report->ais_position.position)) {
         return;
     }
     const struct transmission ais =
-        transmission_read(&tracker->particulars, vantage->plane, report);
+        transmission_read(&tracker->particulars, viewpoint->plane, report);
     const struct sighting sighting = {
         .time_s = ais.time_s,
         .position = vec2_add(ais.antenna, ais.to_centre),
@@ -308,8 +310,8 @@ static void take_ais(struct tracker *tracker, const struct vantage *vantage,
         .velocity = ais.velocity,
         .ais = ais,
     };
-    const bool in_range = vec2_distance(sighting.position, vantage->own->position) < FARTHEST_M;
-    struct contact *contact = in_range ? ais_contact(tracker, vantage, &sighting) : NULL;
+    const bool in_range = vec2_distance(sighting.position, viewpoint->own->position) < FARTHEST_M;
+    struct contact *contact = in_range ? ais_contact(tracker, viewpoint, &sighting) : NULL;
     if (!contact) {
         return;
     }
@@ -319,7 +321,7 @@ static void take_ais(struct tracker *tracker, const struct vantage *vantage,
     if (before.length_m > 0 && !(ais.vessel.length_m > 0)) {
         contact->ais.vessel = before;
     }
-    contact->track = track_now(contact, vantage->params, report->time_s);
+    contact->track = track_now(contact, viewpoint->params, report->time_s);
     if (vec2_length(sighting.velocity) < FASTEST_MPS) {
         track_measure_velocity(&contact->track, sighting.velocity,
                                AIS_VELOCITY_MPS * sighting.error_m / TRANSMISSION_ERROR_M);
@@ -340,19 +342,20 @@ static void take_particulars(struct tracker *tracker, const struct report *repor
     }
 }
 
-void tracker_take(struct tracker *tracker, const struct vantage *vantage,
+void tracker_take(struct tracker *tracker, const struct viewpoint *viewpoint,
                   const struct report *report)
 {
     if (report->kind == REPORT_RADAR_TARGET) {
-        take_radar(tracker, vantage, report);
+        take_radar(tracker, viewpoint, report);
     } else if (report->kind == REPORT_AIS_POSITION) {
-        take_ais(tracker, vantage, report);
+        take_ais(tracker, viewpoint, report);
     } else if (report->kind == REPORT_AIS_STATIC) {
         take_particulars(tracker, report);
     }
 }
 
-void tracker_announce(struct tracker *tracker, const struct vantage *vantage, struct events *events)
+void tracker_announce(struct tracker *tracker, const struct viewpoint *viewpoint,
+                      struct events *events)
 {
     for (size_t index = 0; index < tracker->count && events->count < EVENTS_PER_STEP; index++) {
         struct contact *contact = &tracker->contacts[index];
@@ -360,13 +363,13 @@ void tracker_announce(struct tracker *tracker, const struct vantage *vantage, st
             continue;
         }
         contact->announced = true;
-        const struct geo_point place = geo_unproject(vantage->plane, contact->ais.antenna);
-        const struct vec2 offset = vec2_sub(contact->ais.antenna, vantage->own->position);
+        const struct geo_point place = geo_unproject(viewpoint->plane, contact->ais.antenna);
+        const struct vec2 offset = vec2_sub(contact->ais.antenna, viewpoint->own->position);
         events_add(events, EVENT_ALARM, "distress",
                    "distress beacon %u (%s) at %.5f,%.5f, %.0f m away on bearing %03.0f",
                    contact->ais.vessel.mmsi, beacon_name(contact), place.lat_deg, place.lon_deg,
                    vec2_length(offset),
-                   angle_compass_deg(vec2_bearing_rad(offset) - vantage->north_rad));
+                   angle_compass_deg(vec2_bearing_rad(offset) - viewpoint->north_rad));
     }
 }
 

@@ -30,7 +30,7 @@ struct tracker {
 };
 
 /* From where, and in what plane, the reports are read. */
-struct vantage {
+struct viewpoint {
     const struct params *params;
     const struct geo_plane *plane;
     double north_rad;
@@ -39,11 +39,11 @@ struct vantage {
 
 /* Ignores reports of other kinds. The drivers have already left out the boat's own AIS. When it is
  * full, the least dangerous vessel gives up its place. */
-void tracker_take(struct tracker *tracker, const struct vantage *vantage,
+void tracker_take(struct tracker *tracker, const struct viewpoint *viewpoint,
                   const struct report *report);
 
 /* Raises an alarm, once, for each distress beacon that is being tracked. */
-void tracker_announce(struct tracker *tracker, const struct vantage *vantage,
+void tracker_announce(struct tracker *tracker, const struct viewpoint *viewpoint,
                       struct events *events);
 
 /* Forgets vessels that have gone, and lists the rest as of the situation's time, each with its

@@ -44,7 +44,7 @@ struct manners {
     double wrong_side_s;
 };
 
-struct search {
+struct rollout_search {
     struct forecast forecast;
     struct manners manners;
     bool giving_way;
@@ -145,7 +145,7 @@ static double unsteadiness_s(const struct situation *situation, struct manoeuvre
 }
 
 /* The cost of ordering a manoeuvre at all, whatever comes of it. */
-static double order_cost_s(const struct search *search, struct manoeuvre manoeuvre)
+static double order_cost_s(const struct rollout_search *search, struct manoeuvre manoeuvre)
 {
     const struct situation *situation = search->forecast.situation;
     const struct guidance *guidance = &situation->guidance;
@@ -163,7 +163,8 @@ static double order_cost_s(const struct search *search, struct manoeuvre manoeuv
 }
 
 /* The time lost by holding a manoeuvre: ground not made good, and the slant back to the route. */
-static double delay_s(const struct search *search, struct manoeuvre manoeuvre, double hold_s)
+static double delay_s(const struct rollout_search *search, struct manoeuvre manoeuvre,
+                      double hold_s)
 {
     const struct guidance *guidance = &search->forecast.situation->guidance;
     const struct vec2 made_m = vec2_polar(manoeuvre.course_rad - guidance->wanted.course_rad,
@@ -177,8 +178,8 @@ static double delay_s(const struct search *search, struct manoeuvre manoeuvre, d
 }
 
 /* Carries the prospect on under a manoeuvre. On the route's own course that follows its bends. */
-static void hold(const struct search *search, struct prospect *prospect, struct manoeuvre manoeuvre,
-                 double until_s)
+static void hold(const struct rollout_search *search, struct prospect *prospect,
+                 struct manoeuvre manoeuvre, double until_s)
 {
     const struct forecast *forecast = &search->forecast;
     const struct guidance *guidance = &forecast->situation->guidance;
@@ -218,7 +219,7 @@ static bool is_cut_off(const struct situation *situation, struct vec2 position)
 
 /* Tries a manoeuvre with each length of hold. Costs only grow along a plan, so one that is already
  * dearer than the best is dropped unsailed: in open water the search ends after its first plan. */
-static void consider(struct search *search, struct manoeuvre manoeuvre)
+static void consider(struct rollout_search *search, struct manoeuvre manoeuvre)
 {
     const struct forecast *forecast = &search->forecast;
     const struct situation *situation = forecast->situation;
@@ -273,7 +274,7 @@ struct manoeuvre rollout_propose(const struct situation *situation)
     }
     const bool avoiding = avoider_departs(guidance, situation->previous);
     const struct manners manners = choose_manners(situation, avoiding);
-    struct search search = {.manners = manners, .best = wanted, .best_cost_s = INFINITY};
+    struct rollout_search search = {.manners = manners, .best = wanted, .best_cost_s = INFINITY};
     forecast_open(&search.forecast, situation, &manners.caution);
     if (search.forecast.threat_count == 0 ||
         (!situation->crowded && !avoiding && !is_time_to_act(&search.forecast))) {

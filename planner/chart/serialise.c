@@ -14,7 +14,7 @@
 /* Far beyond any chart, and small enough that the index's arithmetic stays finite. */
 #define MAX_COORDINATE_M 1e9
 
-struct reader {
+struct byte_reader {
     const uint8_t *next;
     size_t left;
     bool overrun;
@@ -72,7 +72,7 @@ void *chart_serialise(const struct chart *chart, size_t *size)
 }
 
 /* Past the end, it leaves the value as it was. */
-static void take(struct reader *reader, void *value, size_t size)
+static void take(struct byte_reader *reader, void *value, size_t size)
 {
     reader->overrun |= size > reader->left;
     if (!reader->overrun) {
@@ -82,14 +82,14 @@ static void take(struct reader *reader, void *value, size_t size)
     }
 }
 
-static uint32_t take_integer(struct reader *reader)
+static uint32_t take_integer(struct byte_reader *reader)
 {
     uint32_t bits = 0;
     take(reader, &bits, sizeof bits);
     return le32toh(bits);
 }
 
-static double take_real(struct reader *reader)
+static double take_real(struct byte_reader *reader)
 {
     uint64_t bits = 0;
     take(reader, &bits, sizeof bits);
@@ -100,7 +100,7 @@ static double take_real(struct reader *reader)
 }
 
 /* Reads the vertices of a shape that has the rest, and adds it. */
-static bool take_vertices(struct reader *reader, struct chart_shape shape, uint64_t count,
+static bool take_vertices(struct byte_reader *reader, struct chart_shape shape, uint64_t count,
                           struct chart_builder *builder)
 {
     if (count > reader->left / sizeof(struct vec2)) {
@@ -121,7 +121,7 @@ static bool take_vertices(struct reader *reader, struct chart_shape shape, uint6
     return sound;
 }
 
-static bool take_shape(struct reader *reader, struct chart_builder *builder)
+static bool take_shape(struct byte_reader *reader, struct chart_builder *builder)
 {
     const uint32_t kind = take_integer(reader);
     const uint32_t form = take_integer(reader);
@@ -149,7 +149,7 @@ static bool take_shape(struct reader *reader, struct chart_builder *builder)
 
 struct chart *chart_deserialise(const void *bytes, size_t size, struct error *error)
 {
-    struct reader reader = {.next = bytes, .left = size};
+    struct byte_reader reader = {.next = bytes, .left = size};
     bool sound = take_integer(&reader) == MAGIC;
     const uint32_t version = take_integer(&reader);
     if (sound && version > VERSION) {

@@ -37,5 +37,6 @@ void check_release(struct mission_check *check);
 json_t *check_leg_to_json(const struct checked_leg *leg, const struct geo_plane *plane);
 
 /* Writes an SVG map. */
-bool check_draw(const struct mission_check *check, const struct site *site, const char *title,
-                const char *subtitle, const char *path, struct error *error);
+bool route_map_draw_mission(const struct mission_check *check, const struct site *site,
+                            const char *title, const char *subtitle, const char *path,
+                            struct error *error);

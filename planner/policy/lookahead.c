@@ -14,12 +14,12 @@
 #define PAST_GOAL_S 40.0
 #define REJOIN_M 600.0 /* the length of the slant back to the route */
 
-static const double holds_s[LOOKOUT_HOLDS] = {10, 25, 55, 110};
+static const double holds_s[LOOKAHEAD_HOLDS] = {10, 25, 55, 110};
 
 static const struct {
     double course_deg;
     double speed_share;
-} alterations[LOOKOUT_OPTIONS - OPTION_ROUTE] = {
+} alterations[LOOKAHEAD_OPTIONS - OPTION_ROUTE] = {
     {0, 1},      {7, 1},      {-7, 1},    {15, 1},     {-15, 1},    {25, 1},
     {-25, 1},    {35, 1},     {-35, 1},   {50, 1},     {-50, 1},    {70, 1},
     {-70, 1},    {95, 1},     {-95, 1},   {130, 1},    {-130, 1},   {0, 0.65},
@@ -30,7 +30,7 @@ static const struct {
 /* With sea room the look is long and the rules weigh much. In a channel the rules still bind, but
  * no room is to be had by acting early. In a crowd neither can be afforded. */
 struct outlook {
-    struct wariness wariness;
+    struct risk_settings risk_settings;
     double horizon_s;
     double sharp_s; /* for an alteration, by the square of its radians */
     double port_s;  /* for one to port, even where the rules allow it */
@@ -39,7 +39,7 @@ struct outlook {
 };
 
 static const struct outlook open_outlook = {
-    .wariness = {.patience_s = 120, .doubts = 1.5F, .comfort = 0.45F, .comfort_risk = 0.15F},
+    .risk_settings = {.patience_s = 120, .doubts = 1.5F, .comfort = 0.45F, .comfort_risk = 0.15F},
     .horizon_s = 310,
     .sharp_s = 15,
     .port_s = 15,
@@ -47,7 +47,7 @@ static const struct outlook open_outlook = {
     .wrong_side_s = 150,
 };
 static const struct outlook channel_outlook = {
-    .wariness = {.patience_s = 35, .doubts = 1.3F, .comfort = 0.4F, .comfort_risk = 0.01F},
+    .risk_settings = {.patience_s = 35, .doubts = 1.3F, .comfort = 0.4F, .comfort_risk = 0.01F},
     .horizon_s = 140,
     .sharp_s = 15,
     .port_s = 15,
@@ -55,7 +55,7 @@ static const struct outlook channel_outlook = {
     .wrong_side_s = 150,
 };
 static const struct outlook crowded_outlook = {
-    .wariness = {.patience_s = 35, .doubts = 1.3F, .comfort = 0.4F, .comfort_risk = 0.01F},
+    .risk_settings = {.patience_s = 35, .doubts = 1.3F, .comfort = 0.4F, .comfort_risk = 0.01F},
     .horizon_s = 140,
     .sharp_s = 1,
     .wrong_turn_s = 1.5,
@@ -65,39 +65,39 @@ static const struct outlook crowded_outlook = {
 struct scan {
     const struct situation *situation;
     const struct outlook *outlook;
-    struct lookout *lookout;
-    struct headway headway;
+    struct lookahead *lookahead;
+    struct momentum momentum;
     struct vec2 route_direction;
     double end_s;
     struct runs runs[RUN_COUNT];
-    double delay_s[LOOKOUT_PLANS];
-    double barred_risk[LOOKOUT_PLANS];
+    double delay_s[LOOKAHEAD_PLANS];
+    double barred_risk[LOOKAHEAD_PLANS];
 };
 
-static void choose_vessels(struct lookout *lookout, const struct situation *situation,
+static void choose_vessels(struct lookahead *lookahead, const struct situation *situation,
                            double horizon_s)
 {
-    double soonest_s[LOOKOUT_MAX_VESSELS];
+    double soonest_s[LOOKAHEAD_MAX_VESSELS];
     size_t count = 0;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
         const double time_s =
             encounter_soonest_s(target, situation->own.position, situation->guidance.top_speed_mps);
-        if (time_s < (count < LOOKOUT_MAX_VESSELS ? horizon_s : soonest_s[count - 1])) {
-            count += count < LOOKOUT_MAX_VESSELS;
+        if (time_s < (count < LOOKAHEAD_MAX_VESSELS ? horizon_s : soonest_s[count - 1])) {
+            count += count < LOOKAHEAD_MAX_VESSELS;
             size_t place = count - 1;
             for (; place > 0 && soonest_s[place - 1] > time_s; place--) {
                 soonest_s[place] = soonest_s[place - 1];
-                lookout->vessels[place] = lookout->vessels[place - 1];
+                lookahead->vessels[place] = lookahead->vessels[place - 1];
             }
             soonest_s[place] = time_s;
-            lookout->vessels[place] = target;
+            lookahead->vessels[place] = target;
         }
     }
-    lookout->vessel_count = count;
+    lookahead->vessel_count = count;
 }
 
-struct manoeuvre lookout_carry_on(const struct situation *situation)
+struct manoeuvre lookahead_carry_on(const struct situation *situation)
 {
     const struct manoeuvre wanted = situation->guidance.wanted;
     const struct manoeuvre previous = situation->previous;
@@ -111,7 +111,7 @@ static struct manoeuvre menu(const struct situation *situation, size_t index)
 {
     const struct manoeuvre wanted = situation->guidance.wanted;
     if (index == OPTION_HOLD) {
-        return lookout_carry_on(situation);
+        return lookahead_carry_on(situation);
     }
     if (index == OPTION_STOP) {
         return (struct manoeuvre){situation->previous.course_rad, 0};
@@ -160,9 +160,9 @@ static void lay_plans(struct scan *scan, size_t index)
 {
     const struct situation *situation = scan->situation;
     const struct guidance *guidance = &situation->guidance;
-    struct option *option = &scan->lookout->options[index];
+    struct option *option = &scan->lookahead->options[index];
     const struct manoeuvre manoeuvre = option->manoeuvre;
-    const struct swing swing = headway_swing(&scan->headway, manoeuvre);
+    const struct transition swing = momentum_swing(&scan->momentum, manoeuvre);
     const struct vec2 velocity = vec2_scale(swing.direction, manoeuvre.speed_mps);
     const double pace_s_per_m = 1 / (manoeuvre.speed_mps + 1e-3);
 
@@ -171,15 +171,15 @@ static void lay_plans(struct scan *scan, size_t index)
     const double bend_m = on_route ? guidance->clear_m : INFINITY;
     const bool is_wanted = on_route && manoeuvre.speed_mps == guidance->wanted.speed_mps;
     const double bend_s = is_wanted ? bend_m * pace_s_per_m : INFINITY;
-    const double look_m = lesser(manoeuvre.speed_mps * holds_s[LOOKOUT_HOLDS - 1],
+    const double look_m = lesser(manoeuvre.speed_mps * holds_s[LOOKAHEAD_HOLDS - 1],
                                  bend_m - vec2_length(swing.turned));
-    option->land_s =
-        swing.turned_s + pace_s_per_m * headway_run_m(&scan->headway, &swing,
-                                                      on_route ? ROUTE_CLEARANCE_SHARE : 1, look_m);
+    option->land_s = swing.turned_s +
+                     pace_s_per_m * momentum_run_m(&scan->momentum, &swing,
+                                                   on_route ? ROUTE_CLEARANCE_SHARE : 1, look_m);
     option->turn_risk = swing.land_risk + (swing.doubtful && !is_wanted ? DOUBTFUL_TURN_RISK : 0);
 
-    for (size_t hold = 0; hold < LOOKOUT_HOLDS; hold++) {
-        const size_t plan = hold * LOOKOUT_OPTIONS + index;
+    for (size_t hold = 0; hold < LOOKAHEAD_HOLDS; hold++) {
+        const size_t plan = hold * LOOKAHEAD_OPTIONS + index;
         const double hold_s = lesser(holds_s[hold], scan->end_s);
         const double rejoin_s = greater(
             lesser(hold_s, bend_s) + handling_reaction_s(situation->params), swing.settled_s);
@@ -210,11 +210,11 @@ static double manners_s(const struct scan *scan, const struct option *option)
 
 static void judge(const struct scan *scan, const struct passings *passings, size_t index)
 {
-    struct option *option = &scan->lookout->options[index];
+    struct option *option = &scan->lookahead->options[index];
     const double order_s = manners_s(scan, option);
     option->cost_s = INFINITY;
-    for (size_t hold = 0; hold < LOOKOUT_HOLDS; hold++) {
-        const size_t plan = hold * LOOKOUT_OPTIONS + index;
+    for (size_t hold = 0; hold < LOOKAHEAD_HOLDS; hold++) {
+        const size_t plan = hold * LOOKAHEAD_OPTIONS + index;
         if (hold > 0 && scan->barred_risk[plan] > 0) {
             break;
         }
@@ -229,10 +229,10 @@ static void judge(const struct scan *scan, const struct passings *passings, size
         option->brief_risk = hold == 0 ? risk : option->brief_risk;
         option->long_risk = risk;
     }
-    option->vessel_s = passings->entry_s[LOOKOUT_PLANS - LOOKOUT_OPTIONS + index];
+    option->vessel_s = passings->entry_s[LOOKAHEAD_PLANS - LOOKAHEAD_OPTIONS + index];
 }
 
-bool lookout_turns_wrong_way(const struct situation *situation, struct manoeuvre manoeuvre)
+bool lookahead_turns_wrong_way(const struct situation *situation, struct manoeuvre manoeuvre)
 {
     const double wanted_rad = situation->guidance.wanted.course_rad;
     if (manoeuvre.speed_mps <= 0 ||
@@ -247,39 +247,39 @@ bool lookout_turns_wrong_way(const struct situation *situation, struct manoeuvre
     return false;
 }
 
-void lookout_scan(struct lookout *lookout, const struct situation *situation)
+void lookahead_scan(struct lookahead *lookahead, const struct situation *situation)
 {
     const struct own_state *own = &situation->own;
     const struct manoeuvre wanted = situation->guidance.wanted;
-    const double reach_m = 2 * holds_s[LOOKOUT_HOLDS - 1] * wanted.speed_mps;
+    const double reach_m = 2 * holds_s[LOOKAHEAD_HOLDS - 1] * wanted.speed_mps;
     struct scan scan;
     scan.situation = situation;
     scan.outlook = situation->confined ? &channel_outlook : &open_outlook;
     scan.outlook = situation->crowded ? &crowded_outlook : scan.outlook;
-    scan.lookout = lookout;
+    scan.lookahead = lookahead;
     scan.route_direction = vec2_polar(wanted.course_rad, 1);
     /* Past the goal the boat is on another leg, of which nothing is known here. */
     scan.end_s =
         lesser(scan.outlook->horizon_s, situation->guidance.remaining_m / wanted.speed_mps +
                                             (situation->guidance.stops_at_goal ? 0 : PAST_GOAL_S));
-    headway_open(&scan.headway, situation, reach_m);
-    lookout->clearance_m = scan.headway.clearance_m;
-    choose_vessels(lookout, situation, scan.outlook->horizon_s);
+    momentum_open(&scan.momentum, situation, reach_m);
+    lookahead->clearance_m = scan.momentum.clearance_m;
+    choose_vessels(lookahead, situation, scan.outlook->horizon_s);
 
-    for (size_t index = 0; index < LOOKOUT_OPTIONS; index++) {
+    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
         const struct manoeuvre manoeuvre = menu(situation, index);
-        lookout->options[index] = (struct option){
+        lookahead->options[index] = (struct option){
             .manoeuvre = manoeuvre,
-            .wrong_turn = lookout_turns_wrong_way(situation, manoeuvre),
+            .wrong_turn = lookahead_turns_wrong_way(situation, manoeuvre),
         };
         lay_plans(&scan, index);
     }
     struct passings passings;
-    struct wariness wariness = scan.outlook->wariness;
+    struct risk_settings risk_settings = scan.outlook->risk_settings;
     /* More room is asked once avoiding than it took to begin, so one action does the whole job. */
-    wariness.comfort *= avoider_departs(&situation->guidance, situation->previous) ? 2 : 1;
-    traffic_weigh(scan.runs, lookout, own, &wariness, &passings);
-    for (size_t index = 0; index < LOOKOUT_OPTIONS; index++) {
+    risk_settings.comfort *= avoider_departs(&situation->guidance, situation->previous) ? 2 : 1;
+    traffic_weigh(scan.runs, lookahead, own, &risk_settings, &passings);
+    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
         judge(&scan, &passings, index);
     }
 }

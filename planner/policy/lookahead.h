@@ -1,5 +1,5 @@
-/* A menu of manoeuvres, and a quick look at where each leads: hold it for a while, then make for
- * the route again, while the other vessels keep their course and speed.
+/* A menu of manoeuvres, and a quick look ahead at where each leads: hold it for a while, then make
+ * for the route again, while the other vessels keep their course and speed.
  *
  * This is not the guard's forecast, for two reasons. That one follows a turn chord by chord and
  * takes too long for a whole menu, while this one is three straight runs, in vector instructions.
@@ -9,12 +9,12 @@
 
 #include "planner/avoid/situation.h"
 
-#define LOOKOUT_OPTIONS 32
-#define LOOKOUT_MAX_VESSELS 24
+#define LOOKAHEAD_OPTIONS 32
+#define LOOKAHEAD_MAX_VESSELS 24
 
 /* A risk is 0 while every distance is kept, and 5 at contact. It is gentle at first, so that the
  * room there is gets shared out, and steep at the end. `depth` runs from 0 to 1 between the two. */
-static inline float lookout_risk(float depth)
+static inline float lookahead_risk(float depth)
 {
     return depth * (0.2F + depth * (0.8F + 4 * depth * depth));
 }
@@ -39,18 +39,18 @@ struct option {
     bool wrong_turn;   /* it is to port while the rules forbid that */
 };
 
-struct lookout {
-    struct option options[LOOKOUT_OPTIONS];
+struct lookahead {
+    struct option options[LOOKAHEAD_OPTIONS];
     size_t vessel_count;
-    const struct target *vessels[LOOKOUT_MAX_VESSELS]; /* the soonest to be met, first */
-    double clearance_m;                                /* from land, as far as it matters */
+    const struct target *vessels[LOOKAHEAD_MAX_VESSELS]; /* the soonest to be met, first */
+    double clearance_m;                                  /* from land, as far as it matters */
 };
 
 /* The previous manoeuvre; or the wanted one, if the boat was following the route. */
-struct manoeuvre lookout_carry_on(const struct situation *situation);
+struct manoeuvre lookahead_carry_on(const struct situation *situation);
 
 /* Whether the manoeuvre is an alteration to port while the rules forbid one. */
-bool lookout_turns_wrong_way(const struct situation *situation, struct manoeuvre manoeuvre);
+bool lookahead_turns_wrong_way(const struct situation *situation, struct manoeuvre manoeuvre);
 
 /* The wanted speed must be above 0. */
-void lookout_scan(struct lookout *lookout, const struct situation *situation);
+void lookahead_scan(struct lookahead *lookahead, const struct situation *situation);

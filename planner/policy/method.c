@@ -14,7 +14,7 @@ static const struct {
 } methods[METHOD_COUNT] = {
     [METHOD_DDPG] = {"ddpg",
                      {.own_size = OWN_SIZE,
-                      .item_count = LOOKOUT_OPTIONS,
+                      .item_count = LOOKAHEAD_OPTIONS,
                       .item_size = FLOATS(sizeof(struct observed_option)),
                       .items_are_options = true,
                       .action_size = ACTION_SIZE},

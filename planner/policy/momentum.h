@@ -5,9 +5,9 @@
 #include "planner/avoid/situation.h"
 
 /* Half a turning circle is sounded at this many points on each side. */
-#define HEADWAY_SOUNDINGS 6
+#define MOMENTUM_SOUNDINGS 6
 
-struct headway {
+struct momentum {
     const struct situation *situation;
     double course_rad;
     struct vec2 direction;
@@ -16,11 +16,12 @@ struct headway {
     struct vec2 reacted; /* where a turn begins */
     double clearance_m;
     double stopping_risk;
-    double turning_risks[2][HEADWAY_SOUNDINGS + 1]; /* to port and to starboard, up to each point */
+    double turning_risks[2]
+                        [MOMENTUM_SOUNDINGS + 1]; /* to port and to starboard, up to each point */
 };
 
-/* The passage from the present course and speed to a manoeuvre's. */
-struct swing {
+/* The change from the present course and speed to a manoeuvre's. */
+struct transition {
     struct vec2 direction;
     struct vec2 turned; /* where and when she is on the new course */
     double turned_s;
@@ -31,11 +32,11 @@ struct swing {
 };
 
 /* Land is looked for as far as reach_m. */
-void headway_open(struct headway *headway, const struct situation *situation, double reach_m);
+void momentum_open(struct momentum *momentum, const struct situation *situation, double reach_m);
 
-struct swing headway_swing(const struct headway *headway, struct manoeuvre manoeuvre);
+struct transition momentum_swing(const struct momentum *momentum, struct manoeuvre manoeuvre);
 
 /* How far she can go on after the turn and keep that share of the clearance; INFINITY if length_m.
  */
-double headway_run_m(const struct headway *headway, const struct swing *swing, double share,
-                     double length_m);
+double momentum_run_m(const struct momentum *momentum, const struct transition *swing, double share,
+                      double length_m);

@@ -74,7 +74,7 @@ static struct observed_vessel observe_vessel(const struct situation *situation,
 }
 
 static struct observed_own observe_own(const struct situation *situation,
-                                       const struct lookout *lookout, bool boat_frame)
+                                       const struct lookahead *lookahead, bool boat_frame)
 {
     const struct params *params = situation->params;
     const struct own_state *own = &situation->own;
@@ -94,7 +94,7 @@ static struct observed_own observe_own(const struct situation *situation,
         .course_ahead = (float)cos(course_rad),
         .cross_track = squash(guidance->cross_track_m / passing_m),
         .arrival = near(guidance->remaining_m / wanted_mps / 30),
-        .clearance = near(lookout->clearance_m / params->safety_clearance_m),
+        .clearance = near(lookahead->clearance_m / params->safety_clearance_m),
         .turning = near(params->vessel_turning_radius_m / passing_m),
         .sidestep = near(passing_m / wanted_mps / 10),
         .crowded = situation->crowded,
@@ -105,12 +105,12 @@ static struct observed_own observe_own(const struct situation *situation,
 
 /* How soon the route brings each kind of vessel close, less the time that stepping aside takes. */
 static void observe_duties(struct observed_own *own, const struct situation *situation,
-                           const struct lookout *lookout)
+                           const struct lookahead *lookahead)
 {
     const struct manoeuvre wanted = situation->guidance.wanted;
     const struct vec2 velocity = vec2_polar(wanted.course_rad, wanted.speed_mps);
-    for (size_t index = 0; index < lookout->vessel_count; index++) {
-        const struct target *target = lookout->vessels[index];
+    for (size_t index = 0; index < lookahead->vessel_count; index++) {
+        const struct target *target = lookahead->vessels[index];
         const double time_s =
             encounter_time_to_range_s(vec2_sub(target->position, situation->own.position),
                                       vec2_sub(target->velocity, velocity),
@@ -127,34 +127,34 @@ static void observe_duties(struct observed_own *own, const struct situation *sit
     }
 }
 
-void observation_build(union observation *observation, const struct situation *situation,
+void observation_build(union policy_observation *observation, const struct situation *situation,
                        bool boat_frame)
 {
     struct observed *seen = &observation->named;
-    struct lookout lookout;
-    lookout_scan(&lookout, situation);
+    struct lookahead lookahead;
+    lookahead_scan(&lookahead, situation);
 
     double least_cost_s = INFINITY;
-    for (size_t index = 0; index < LOOKOUT_OPTIONS; index++) {
-        least_cost_s = lesser(lookout.options[index].cost_s, least_cost_s);
+    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
+        least_cost_s = lesser(lookahead.options[index].cost_s, least_cost_s);
     }
-    for (size_t index = 0; index < LOOKOUT_OPTIONS; index++) {
-        seen->options[index] = observe_option(situation, &lookout.options[index], least_cost_s);
+    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
+        seen->options[index] = observe_option(situation, &lookahead.options[index], least_cost_s);
     }
     seen->options[OPTION_HOLD].holds = 1;
     seen->options[OPTION_ROUTE].follows_route = 1;
 
     const struct vec2 axis = vec2_polar(boat_frame ? situation->own.heading_rad : 0, 1);
     for (size_t index = 0; index < OBSERVATION_VESSELS; index++) {
-        seen->vessels[index] = index < lookout.vessel_count
-                                   ? observe_vessel(situation, lookout.vessels[index], axis)
+        seen->vessels[index] = index < lookahead.vessel_count
+                                   ? observe_vessel(situation, lookahead.vessels[index], axis)
                                    : (struct observed_vessel){0};
     }
-    seen->own = observe_own(situation, &lookout, boat_frame);
+    seen->own = observe_own(situation, &lookahead, boat_frame);
     seen->own.least_cost = decades(least_cost_s);
     seen->own.route_regret = seen->options[OPTION_ROUTE].regret;
     seen->own.hold_regret = seen->options[OPTION_HOLD].regret;
-    observe_duties(&seen->own, situation, &lookout);
+    observe_duties(&seen->own, situation, &lookahead);
 }
 
 json_t *observation_layout(void)
@@ -170,5 +170,5 @@ json_t *observation_layout(void)
             features, json_pack("[sss]", parts[index][0], parts[index][1], parts[index][2]));
     }
     return json_pack("{si si si so}", "version", OBSERVATION_VERSION, "vessels",
-                     OBSERVATION_VESSELS, "options", LOOKOUT_OPTIONS, "features", features);
+                     OBSERVATION_VESSELS, "options", LOOKAHEAD_OPTIONS, "features", features);
 }

@@ -1,5 +1,5 @@
 /* What a policy sees, the same in training and aboard: the boat and its route, the vessels soonest
- * to be met, and a row for each option of the lookout. Lengths are measured in passing distances
+ * to be met, and a row for each option of the look-ahead. Lengths are measured in passing distances
  * and speeds in wanted speeds, so one policy suits many hulls. Every value lies within +-1. */
 #pragma once
 
@@ -78,17 +78,17 @@ struct observed_option {
 struct observed {
     struct observed_own own;
     struct observed_vessel vessels[OBSERVATION_VESSELS]; /* zeros where there is none */
-    struct observed_option options[LOOKOUT_OPTIONS];
+    struct observed_option options[LOOKAHEAD_OPTIONS];
 };
 
-union observation {
+union policy_observation {
     struct observed named;
     float values[sizeof(struct observed) / sizeof(float)];
 };
 
 /* Bearings are from the bow if `boat_frame`, and else from north. The wanted speed must be above 0.
  */
-void observation_build(union observation *observation, const struct situation *situation,
+void observation_build(union policy_observation *observation, const struct situation *situation,
                        bool boat_frame);
 
 /* The version, names and scales, as a policy file records them. */

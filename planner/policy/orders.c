@@ -48,7 +48,7 @@ void orders_describe(const struct observed *seen, size_t parts,
                      struct observed_order orders[ORDER_CHOICES])
 {
     const struct observed_option *cheapest[ORDER_CHOICES] = {0};
-    for (size_t option = 0; option < LOOKOUT_OPTIONS; option++) {
+    for (size_t option = 0; option < LOOKAHEAD_OPTIONS; option++) {
         size_t choices[ORDER_MAX_PARTS];
         classify(seen, parts, option, choices);
         keep_cheaper(&cheapest[choices[0]], &seen->options[option]);
@@ -75,7 +75,7 @@ void orders_from_action(const struct observed *seen, size_t parts, const float a
 {
     /* On the route, to carry on is the same as to follow it, and is called the latter. */
     size_t nearest = OPTION_ROUTE;
-    for (size_t option = 0; option < LOOKOUT_OPTIONS; option++) {
+    for (size_t option = 0; option < LOOKAHEAD_OPTIONS; option++) {
         if (gap(&seen->options[option], action) < gap(&seen->options[nearest], action)) {
             nearest = option;
         }
@@ -92,7 +92,7 @@ void orders_to_action(const struct observed *seen, size_t parts, const float *ch
                       float action[ACTION_SIZE])
 {
     const struct observed_option *cheapest = NULL;
-    for (size_t option = 0; option < LOOKOUT_OPTIONS; option++) {
+    for (size_t option = 0; option < LOOKAHEAD_OPTIONS; option++) {
         size_t order[ORDER_MAX_PARTS];
         classify(seen, parts, option, order);
         /* To carry on or to stop settles the speed too. */

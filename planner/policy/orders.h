@@ -1,5 +1,5 @@
-/* Discrete actions for the boat. Each choice names a group of the lookout's options, such as "hard
- * to starboard", and the cheapest option within every group chosen is the one steered. */
+/* Discrete actions for the boat. Each choice names a group of the look-ahead's options, such as
+ * "hard to starboard", and the cheapest option within every group chosen is the one steered. */
 #pragma once
 
 #include "planner/policy/action.h"

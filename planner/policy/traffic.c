@@ -31,10 +31,11 @@ static inline float most(float a, float b)
 }
 
 static struct vessel describe(const struct target *target, const struct own_state *own,
-                              const struct wariness *wariness)
+                              const struct risk_settings *risk_settings)
 {
     const double error_m = target->position_error_m + own->position_error_m;
-    const double keep_m = target->passing_m + lesser(wariness->doubts * error_m, target->passing_m);
+    const double keep_m =
+        target->passing_m + lesser(risk_settings->doubts * error_m, target->passing_m);
     const bool to_port = encounter_keeps_her_to_port(target->encounter);
     return (struct vessel){
         .east_m = (float)(target->position.x - own->position.x),
@@ -42,20 +43,20 @@ static struct vessel describe(const struct target *target, const struct own_stat
         .east_mps = (float)target->velocity.x,
         .north_mps = (float)target->velocity.y,
         .keep_m = (float)keep_m,
-        .growth_mps = (float)(wariness->doubts * target->velocity_error_mps),
+        .growth_mps = (float)(risk_settings->doubts * target->velocity_error_mps),
         .most_m = (float)(keep_m + MOST_DOUBT * target->passing_m),
-        .comfort_m = (float)(wariness->comfort * target->passing_m),
+        .comfort_m = (float)(risk_settings->comfort * target->passing_m),
         .port_side_m = (float)(to_port ? WRONG_SIDE_REACH * target->passing_m : 0),
     };
 }
 
 VECTORISED static void pass_vessel(const struct runs *restrict runs, struct vessel vessel,
-                                   struct wariness wariness, float *restrict peaks,
+                                   struct risk_settings risk_settings, float *restrict peaks,
                                    struct passings *restrict passings)
 {
     const float per_comfort_m = 1 / vessel.comfort_m;
-    const float per_patience_s = 1 / wariness.patience_s;
-    for (size_t plan = 0; plan < LOOKOUT_PLANS; plan++) {
+    const float per_patience_s = 1 / risk_settings.patience_s;
+    for (size_t plan = 0; plan < LOOKAHEAD_PLANS; plan++) {
         const float start_s = runs->start_s[plan];
         const float duration_s = runs->duration_s[plan];
         const float x = vessel.east_m + vessel.east_mps * start_s - runs->east_m[plan];
@@ -74,14 +75,14 @@ VECTORISED static void pass_vessel(const struct runs *restrict runs, struct vess
         const float inside_s = sqrtf(most(keep_m * keep_m - squared_m2, 0) * per_speed_squared);
         const float entry_s = most(at_s - inside_s, 0);
         const float stay_s =
-            least(least(at_s + inside_s, duration_s) - entry_s, wariness.patience_s);
+            least(least(at_s + inside_s, duration_s) - entry_s, risk_settings.patience_s);
         const float wait = (start_s + entry_s) * per_patience_s;
         const float urgency = 1 / (1 + wait * wait);
 
         const float depth = most(keep_m - distance_m, 0) / ((float)(1 - CONTACT_SHARE) * keep_m);
-        const float intrusion = lookout_risk(depth);
+        const float intrusion = lookahead_risk(depth);
         const float unease = least(most((keep_m - distance_m) * per_comfort_m + 1, 0), 1);
-        const float risk = urgency * (intrusion + wariness.comfort_risk * unease * unease);
+        const float risk = urgency * (intrusion + risk_settings.comfort_risk * unease * unease);
 
         peaks[plan] = most(peaks[plan], risk);
         passings->entry_s[plan] =
@@ -93,21 +94,21 @@ VECTORISED static void pass_vessel(const struct runs *restrict runs, struct vess
     }
 }
 
-void traffic_weigh(const struct runs runs[RUN_COUNT], const struct lookout *lookout,
-                   const struct own_state *own, const struct wariness *wariness,
+void traffic_weigh(const struct runs runs[RUN_COUNT], const struct lookahead *lookahead,
+                   const struct own_state *own, const struct risk_settings *risk_settings,
                    struct passings *passings)
 {
-    for (size_t plan = 0; plan < LOOKOUT_PLANS; plan++) {
+    for (size_t plan = 0; plan < LOOKAHEAD_PLANS; plan++) {
         passings->risk[plan] = passings->wrong_side[plan] = 0;
         passings->entry_s[plan] = INFINITY;
     }
-    for (size_t index = 0; index < lookout->vessel_count; index++) {
-        const struct vessel vessel = describe(lookout->vessels[index], own, wariness);
-        float peaks[LOOKOUT_PLANS] = {0};
+    for (size_t index = 0; index < lookahead->vessel_count; index++) {
+        const struct vessel vessel = describe(lookahead->vessels[index], own, risk_settings);
+        float peaks[LOOKAHEAD_PLANS] = {0};
         for (size_t stage = 0; stage < RUN_COUNT; stage++) {
-            pass_vessel(&runs[stage], vessel, *wariness, peaks, passings);
+            pass_vessel(&runs[stage], vessel, *risk_settings, peaks, passings);
         }
-        for (size_t plan = 0; plan < LOOKOUT_PLANS; plan++) {
+        for (size_t plan = 0; plan < LOOKAHEAD_PLANS; plan++) {
             passings->risk[plan] += peaks[plan];
         }
     }

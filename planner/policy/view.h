@@ -24,7 +24,7 @@ struct observed_orders {
 struct view {
     enum method method;
     const struct situation *situation;
-    union observation options;
+    union policy_observation options;
     union {
         struct observed_orders named;
         float values[sizeof(struct observed_orders) / sizeof(float)];

@@ -3,17 +3,18 @@
 #include "planner/route/planners.h"
 #include "planner/route/tree.h"
 
-bool astar_plan(const struct passage *passage, struct planner_memory *memory, struct path *path)
+bool astar_plan(const struct route_problem *problem, struct planner_memory *memory,
+                struct path *path)
 {
     (void)memory;
-    if (barrier_divides(passage)) {
+    if (barrier_divides(problem)) {
         return false;
     }
-    struct tree tree = tree_create(passage, 1);
-    const struct corners *both[] = {passage->chart_corners, passage->fence_corners};
+    struct tree tree = tree_create(problem, 1);
+    const struct corners *both[] = {problem->chart_corners, problem->fence_corners};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         for (size_t stretch = 0; stretch < both[i]->stretch_count; stretch++) {
-            mark_list_place(&tree.marks, passage, &both[i]->stretches[stretch]);
+            mark_list_place(&tree.marks, problem, &both[i]->stretches[stretch]);
             tree_take_marks(&tree);
         }
     }

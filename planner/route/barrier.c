@@ -5,33 +5,33 @@
 #include "common/memory.h"
 #include "planner/chart/grid.h"
 
-struct link {
+struct barrier_link {
     uint32_t parent;
     bool odd; /* crossings on the way from this edge's first end to its parent's */
 };
 
-struct search {
+struct barrier_search {
     struct edge line;
     double gap_m; /* the narrowest that can be passed */
-    struct link *links;
+    struct barrier_link *links;
 };
 
 /* A grid, and the link of its first edge. */
-struct layer {
+struct barrier_layer {
     const struct grid *grid;
     size_t first;
 };
 
-static struct link find_root(struct link *links, size_t index)
+static struct barrier_link find_root(struct barrier_link *links, size_t index)
 {
     bool odd = false;
     while (links[index].parent != index) {
-        const struct link above = links[links[index].parent];
-        links[index] = (struct link){above.parent, links[index].odd != above.odd};
+        const struct barrier_link above = links[links[index].parent];
+        links[index] = (struct barrier_link){above.parent, links[index].odd != above.odd};
         odd ^= links[index].odd;
         index = above.parent;
     }
-    return (struct link){(uint32_t)index, odd};
+    return (struct barrier_link){(uint32_t)index, odd};
 }
 
 /* The shortest segment from one edge to the other. */
@@ -56,31 +56,32 @@ static struct edge span_between(const struct edge *edge, const struct edge *othe
     return *shortest;
 }
 
-static bool crosses(const struct search *search, struct vec2 a, struct vec2 b)
+static bool crosses(const struct barrier_search *search, struct vec2 a, struct vec2 b)
 {
     return !isnan(edge_crossing_fraction(&search->line, &(struct edge){a, b, 0}));
 }
 
 /* Links the two if they are too close to pass between. True if that closes a dividing ring. */
-static bool join(struct search *search, const struct edge *edge, size_t index,
+static bool join(struct barrier_search *search, const struct edge *edge, size_t index,
                  const struct edge *other, size_t other_index)
 {
     const struct edge span = span_between(edge, other);
     if (vec2_distance(span.a, span.b) >= search->gap_m + edge->radius_m + other->radius_m) {
         return false;
     }
-    const struct link root = find_root(search->links, index);
-    const struct link other_root = find_root(search->links, other_index);
+    const struct barrier_link root = find_root(search->links, index);
+    const struct barrier_link other_root = find_root(search->links, other_index);
     const bool odd = root.odd ^ crosses(search, edge->a, span.a) ^ crosses(search, span.a, span.b) ^
                      crosses(search, span.b, other->a) ^ other_root.odd;
     if (root.parent == other_root.parent) {
         return odd;
     }
-    search->links[other_root.parent] = (struct link){root.parent, odd};
+    search->links[other_root.parent] = (struct barrier_link){root.parent, odd};
     return false;
 }
 
-static bool join_layers(struct search *search, struct layer layer, struct layer others)
+static bool join_layers(struct barrier_search *search, struct barrier_layer layer,
+                        struct barrier_layer others)
 {
     for (size_t i = 0; i < layer.grid->edges.count; i++) {
         const struct edge *edge = &layer.grid->edges.items[i];
@@ -97,16 +98,17 @@ static bool join_layers(struct search *search, struct layer layer, struct layer 
     return false;
 }
 
-bool barrier_divides(const struct passage *passage)
+bool barrier_divides(const struct route_problem *problem)
 {
-    const struct layer fences = {passage->fence_edges, 0};
-    const struct layer chart = {passage->waters.chart ? chart_edges(passage->waters.chart) : NULL,
-                                fences.grid->edges.count};
+    const struct barrier_layer fences = {problem->fence_edges, 0};
+    const struct barrier_layer chart = {problem->waters.chart ? chart_edges(problem->waters.chart)
+                                                              : NULL,
+                                        fences.grid->edges.count};
 
     const size_t count = chart.first + (chart.grid ? chart.grid->edges.count : 0);
-    struct search search = {
-        .line = {passage->from, passage->to, 0},
-        .gap_m = 2 * passage->margin_m,
+    struct barrier_search search = {
+        .line = {problem->from, problem->to, 0},
+        .gap_m = 2 * problem->margin_m,
         .links = memory_new(count, sizeof *search.links),
     };
     for (size_t i = 0; i < count; i++) {

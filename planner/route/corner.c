@@ -141,14 +141,14 @@ static void add_outline(struct finder *finder, size_t corner_count, struct vec2 
     found->outlines[found->outline_count++] = outline;
     found->stretches =
         memory_grow(found->stretches, &finder->stretch_capacity,
-                    found->stretch_count + outline.stretch_count, sizeof(struct stretch));
+                    found->stretch_count + outline.stretch_count, sizeof(struct corner_group));
     for (size_t left = outline.stretch_count; left > 0; left--) {
         found->stretches[found->stretch_count++].count = corner_count / left;
         corner_count -= corner_count / left;
     }
 }
 
-static void enclose(struct stretch *stretch)
+static void enclose(struct corner_group *stretch)
 {
     struct chart_box box = CHART_BOX_EMPTY;
     for (size_t i = 0; i < stretch->count; i++) {

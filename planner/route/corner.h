@@ -12,7 +12,7 @@ struct corner {
 };
 
 /* A few corners in a row, which searches take up or pass over together. */
-struct stretch {
+struct corner_group {
     const struct corner *corners;
     size_t count;
     struct vec2 centre; /* of a circle that holds their arcs */
@@ -29,7 +29,7 @@ struct outline {
 struct corners {
     struct corner *items;
     size_t count;
-    struct stretch *stretches;
+    struct corner_group *stretches;
     size_t stretch_count;
     struct outline *outlines;
     size_t outline_count;

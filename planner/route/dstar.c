@@ -28,11 +28,11 @@ struct vertex {
     double offered_m; /* its rhs: the least of each neighbour's g and the leg there */
     double least_m;   /* its first g, which fences can only raise; NaN until it is linked */
     struct indices neighbours;
-    const struct edge *screen; /* see passage_try_leg */
+    const struct edge *screen; /* see route_problem_try_leg */
 };
 
 struct dstar {
-    const struct passage *passage; /* during a plan */
+    const struct route_problem *problem; /* during a plan */
     double margin_m;
     struct fences fences;
     size_t fence_stretches; /* that have their marks */
@@ -78,7 +78,7 @@ static struct vec2 position_of(const struct dstar *dstar, size_t index)
 static double cost_through(const struct dstar *dstar, size_t index, size_t next)
 {
     const struct vec2 end = position_of(dstar, next);
-    return (index == MARK_START ? passage_turn_cost_m(dstar->passage, end) : 0) +
+    return (index == MARK_START ? route_problem_turn_cost_m(dstar->problem, end) : 0) +
            vec2_distance(position_of(dstar, index), end) + dstar->vertices[next].settled_m;
 }
 
@@ -141,7 +141,7 @@ static inline bool is_taut(const struct dstar *dstar, size_t index, size_t other
 {
     const struct mark *marks = dstar->marks.items;
     const struct vec2 leg = vec2_sub(marks[other].position, marks[index].position);
-    const double slack_m = mark_slack_m(dstar->passage, other < index ? other : index);
+    const double slack_m = mark_slack_m(dstar->problem, other < index ? other : index);
     /* A leg of no length would let two vertices each take its cost from the other. */
     return greater(mark_miss_m(&marks[index], leg), mark_miss_m(&marks[other], leg)) <= slack_m &&
            vec2_length(leg) > ROUNDING_M;
@@ -173,9 +173,9 @@ static void join_if_clear(struct dstar *dstar, size_t index, size_t other)
     struct vertex *ends[] = {&dstar->vertices[index], &dstar->vertices[other]};
     const struct edge *obstruction = NULL;
     if (!contains(&ends[0]->neighbours, other) &&
-        passage_try_leg(dstar->passage, position_of(dstar, index), position_of(dstar, other),
-                        (const struct edge **[]){&ends[0]->screen, &ends[1]->screen},
-                        &obstruction) &&
+        route_problem_try_leg(dstar->problem, position_of(dstar, index), position_of(dstar, other),
+                              (const struct edge **[]){&ends[0]->screen, &ends[1]->screen},
+                              &obstruction) &&
         clears_fences(dstar, &dstar->fences, index, other)) {
         append(&ends[0]->neighbours, other);
         append(&ends[1]->neighbours, index);
@@ -256,9 +256,9 @@ static void add_vertices(struct dstar *dstar)
     }
 }
 
-static void place(struct dstar *dstar, const struct stretch *stretch)
+static void place(struct dstar *dstar, const struct corner_group *stretch)
 {
-    mark_list_place(&dstar->marks, dstar->passage, stretch);
+    mark_list_place(&dstar->marks, dstar->problem, stretch);
     if (dstar->vertex_count == dstar->marks.count) {
         return;
     }
@@ -312,7 +312,7 @@ static void expand_next(struct dstar *dstar)
 static void place_next(struct dstar *dstar)
 {
     const size_t index = queue_pop(&dstar->waiting).to;
-    place(dstar, &dstar->passage->chart_corners->stretches[index]);
+    place(dstar, &dstar->problem->chart_corners->stretches[index]);
     dstar->placed[index] = true;
 }
 
@@ -325,7 +325,7 @@ static double least_key(const struct queue *queue)
 static void search(struct dstar *dstar)
 {
     /* A route from the start is at most this much shorter than one from the anchor. */
-    const double drift_m = vec2_distance(dstar->anchor, dstar->passage->from);
+    const double drift_m = vec2_distance(dstar->anchor, dstar->problem->from);
     for (;;) {
         const double mark_key = least_key(&dstar->waiting);
         const double leg_key = dstar->beyond_m - drift_m + dstar->moved_m;
@@ -363,7 +363,7 @@ static void drop_legs(struct dstar *dstar, const struct fences *added)
 }
 
 /* A stretch that an added fence crowds gets its marks again, drawn in to fit past it. */
-static bool is_crowded(const struct dstar *dstar, const struct stretch *stretch,
+static bool is_crowded(const struct dstar *dstar, const struct corner_group *stretch,
                        const struct fences *added)
 {
     const double room_m =
@@ -373,13 +373,13 @@ static bool is_crowded(const struct dstar *dstar, const struct stretch *stretch,
 
 static void queue_chart_stretches(struct dstar *dstar, const struct fences *added)
 {
-    const struct passage *passage = dstar->passage;
+    const struct route_problem *problem = dstar->problem;
     dstar->waiting.count = 0;
-    for (size_t i = 0; i < passage->chart_corners->stretch_count; i++) {
-        const struct stretch *stretch = &passage->chart_corners->stretches[i];
+    for (size_t i = 0; i < problem->chart_corners->stretch_count; i++) {
+        const struct corner_group *stretch = &problem->chart_corners->stretches[i];
         dstar->placed[i] = dstar->placed[i] && !is_crowded(dstar, stretch, added);
         if (!dstar->placed[i]) {
-            const double least_m = mark_least_length_m(passage, stretch);
+            const double least_m = mark_least_length_m(problem, stretch);
             queue_push(&dstar->waiting,
                        (struct queue_entry){least_m + dstar->moved_m, 0, (uint32_t)i});
         }
@@ -388,7 +388,7 @@ static void queue_chart_stretches(struct dstar *dstar, const struct fences *adde
 
 static void place_fence_marks(struct dstar *dstar, const struct fences *added)
 {
-    const struct corners *corners = dstar->passage->fence_corners;
+    const struct corners *corners = dstar->problem->fence_corners;
     for (size_t i = 0; i < corners->stretch_count; i++) {
         if (i >= dstar->fence_stretches || is_crowded(dstar, &corners->stretches[i], added)) {
             place(dstar, &corners->stretches[i]);
@@ -397,16 +397,16 @@ static void place_fence_marks(struct dstar *dstar, const struct fences *added)
     dstar->fence_stretches = corners->stretch_count;
 }
 
-/* Brings the graph up to date with the passage, searches, and follows the result. */
-static bool repair(struct dstar *dstar, const struct passage *passage, struct path *path)
+/* Brings the graph up to date with the route problem, searches, and follows the result. */
+static bool repair(struct dstar *dstar, const struct route_problem *problem, struct path *path)
 {
-    struct fences added = *passage->waters.fences;
+    struct fences added = *problem->waters.fences;
     added.count -= dstar->fences.count;
     memmove(added.items, &added.items[dstar->fences.count], added.count * sizeof *added.items);
-    dstar->passage = passage;
-    dstar->fences = *passage->waters.fences;
-    dstar->moved_m += vec2_distance(position_of(dstar, MARK_START), passage->from);
-    dstar->marks.items[MARK_START].position = passage->from;
+    dstar->problem = problem;
+    dstar->fences = *problem->waters.fences;
+    dstar->moved_m += vec2_distance(position_of(dstar, MARK_START), problem->from);
+    dstar->marks.items[MARK_START].position = problem->from;
 
     drop_legs(dstar, &added);
     queue_chart_stretches(dstar, &added);
@@ -422,7 +422,7 @@ static bool repair(struct dstar *dstar, const struct passage *passage, struct pa
     for (size_t i = MARK_START; i != MARK_GOAL; i = best_neighbour(dstar, i, &cost_m)) {
         path_add(path, position_of(dstar, i));
     }
-    path_add(path, passage->to);
+    path_add(path, problem->to);
     return true;
 }
 
@@ -443,30 +443,31 @@ static bool extends(const struct fences *fences, const struct fences *earlier)
     return same;
 }
 
-static struct dstar *dstar_create(const struct passage *passage)
+static struct dstar *dstar_create(const struct route_problem *problem)
 {
     struct dstar *dstar = memory_new(1, sizeof *dstar);
-    dstar->margin_m = passage->margin_m;
-    dstar->marks = mark_list_begin(passage);
-    dstar->placed = memory_new(passage->chart_corners->stretch_count, sizeof *dstar->placed);
-    dstar->anchor = passage->from;
+    dstar->margin_m = problem->margin_m;
+    dstar->marks = mark_list_begin(problem);
+    dstar->placed = memory_new(problem->chart_corners->stretch_count, sizeof *dstar->placed);
+    dstar->anchor = problem->from;
     dstar->beyond_m = INFINITY;
     add_vertices(dstar);
     set_offer(dstar, MARK_GOAL, 0);
     return dstar;
 }
 
-bool dstar_plan(const struct passage *passage, struct planner_memory *memory, struct path *path)
+bool dstar_plan(const struct route_problem *problem, struct planner_memory *memory,
+                struct path *path)
 {
     struct dstar *dstar = memory->dstar;
-    if (!dstar || dstar->margin_m != passage->margin_m ||
-        !vec2_equal(position_of(dstar, MARK_GOAL), passage->to) ||
-        !extends(passage->waters.fences, &dstar->fences)) {
-        if (barrier_divides(passage)) {
+    if (!dstar || dstar->margin_m != problem->margin_m ||
+        !vec2_equal(position_of(dstar, MARK_GOAL), problem->to) ||
+        !extends(problem->waters.fences, &dstar->fences)) {
+        if (barrier_divides(problem)) {
             return false;
         }
         dstar_destroy(dstar);
-        memory->dstar = dstar = dstar_create(passage);
+        memory->dstar = dstar = dstar_create(problem);
     }
-    return repair(dstar, passage, path);
+    return repair(dstar, problem, path);
 }

@@ -20,7 +20,7 @@
 #define ROUNDING_M 1e-3
 
 struct lattice {
-    const struct passage *passage;
+    const struct route_problem *problem;
     struct vec2 centre;
     double step_m;
     double wanted_m;
@@ -29,15 +29,15 @@ struct lattice {
     struct queue queue;
 };
 
-static double wanted_clearance_m(const struct passage *passage)
+static double wanted_clearance_m(const struct route_problem *problem)
 {
-    return passage->margin_m + MARK_SPARE_M;
+    return problem->margin_m + MARK_SPARE_M;
 }
 
-static double clearance_m(const struct passage *passage, struct vec2 point)
+static double clearance_m(const struct route_problem *problem, struct vec2 point)
 {
-    return waters_clearance_m(&passage->waters, point,
-                              greater(2 * passage->margin_m, 2 * ESCAPE_MAX_DEPTH_M));
+    return waters_clearance_m(&problem->waters, point,
+                              greater(2 * problem->margin_m, 2 * ESCAPE_MAX_DEPTH_M));
 }
 
 static struct vec2 position_of(const struct lattice *lattice, uint32_t index)
@@ -50,7 +50,7 @@ static struct vec2 position_of(const struct lattice *lattice, uint32_t index)
 static void offer_steps(struct lattice *lattice, struct queue_entry reached, double here_m)
 {
     static const int steps[] = {1, -1, SIDE, -SIDE, SIDE + 1, SIDE - 1, 1 - SIDE, -1 - SIDE};
-    const struct passage *passage = lattice->passage;
+    const struct route_problem *problem = lattice->problem;
     const struct vec2 here = position_of(lattice, reached.to);
     const uint32_t row = reached.to / SIDE;
     const uint32_t column = reached.to % SIDE;
@@ -63,10 +63,10 @@ static void offer_steps(struct lattice *lattice, struct queue_entry reached, dou
             continue;
         }
         const struct vec2 there = position_of(lattice, next);
-        const double there_m = clearance_m(passage, there);
+        const double there_m = clearance_m(problem, there);
         const double kept_m = lesser(lesser(here_m, there_m), lattice->floor_m) / 2;
         if ((there_m >= lattice->floor_m || there_m > here_m) &&
-            (here_m <= 0 || waters_passable(&passage->waters, here, there, kept_m))) {
+            (here_m <= 0 || waters_passable(&problem->waters, here, there, kept_m))) {
             const double tightness = greater(1 - there_m / lattice->wanted_m, 0);
             const double cost = vec2_distance(here, there) * (1 + TIGHTNESS_COST * tightness);
             queue_push(&lattice->queue, (struct queue_entry){reached.key + cost, reached.to, next});
@@ -79,8 +79,8 @@ static void add_way(struct escapes *escapes, const struct lattice *lattice, uint
 {
     for (size_t i = 0; i < escapes->count; i++) {
         const struct path *way = &escapes->ways[i];
-        if (passage_is_clear(lattice->passage, way->points[way->count - 1],
-                             position_of(lattice, exit))) {
+        if (route_problem_is_clear(lattice->problem, way->points[way->count - 1],
+                                   position_of(lattice, exit))) {
             return;
         }
     }
@@ -92,20 +92,20 @@ static void add_way(struct escapes *escapes, const struct lattice *lattice, uint
     path_reverse(way);
 }
 
-struct escapes escapes_find(const struct passage *passage, struct vec2 point)
+struct escapes escapes_find(const struct route_problem *problem, struct vec2 point)
 {
     struct escapes escapes = {0};
-    const double wanted_m = wanted_clearance_m(passage);
-    if (waters_clearance_m(&passage->waters, point, wanted_m) >= wanted_m) {
+    const double wanted_m = wanted_clearance_m(problem);
+    if (waters_clearance_m(&problem->waters, point, wanted_m) >= wanted_m) {
         path_add(&escapes.ways[escapes.count++], point);
         return escapes;
     }
     struct lattice lattice = {
-        .passage = passage,
+        .problem = problem,
         .centre = point,
-        .step_m = greater(passage->margin_m / STEPS_PER_MARGIN, LEAST_STEP_M),
+        .step_m = greater(problem->margin_m / STEPS_PER_MARGIN, LEAST_STEP_M),
         .wanted_m = wanted_m,
-        .floor_m = lesser(passage->params->vessel_beam_m, wanted_m),
+        .floor_m = lesser(problem->params->vessel_beam_m, wanted_m),
         .parents = memory_new((size_t)SIDE * SIDE, sizeof *lattice.parents),
     };
     queue_push(&lattice.queue, (struct queue_entry){0, CENTRE, CENTRE});
@@ -117,7 +117,7 @@ struct escapes escapes_find(const struct passage *passage, struct vec2 point)
             continue;
         }
         lattice.parents[reached.to] = reached.from;
-        const double here_m = clearance_m(passage, position_of(&lattice, reached.to));
+        const double here_m = clearance_m(problem, position_of(&lattice, reached.to));
         if (here_m >= wanted_m) {
             add_way(&escapes, &lattice, reached.to);
             most = lesser(MOST_COST_RATIO * reached.key, most);
@@ -153,15 +153,15 @@ static struct vec2 advance(const struct path *path, struct vec2 point, size_t *n
 }
 
 /* The farthest of a few points ahead that can be steered for, or else the next vertex. */
-static struct vec2 shortcut(const struct passage *passage, const struct path *path,
+static struct vec2 shortcut(const struct route_problem *problem, const struct path *path,
                             struct vec2 here, size_t *next)
 {
-    const double kept_m = lesser(clearance_m(passage, here) - ROUNDING_M, passage->margin_m);
-    double reach_m = EASING_RADII * passage->params->vessel_turning_radius_m;
+    const double kept_m = lesser(clearance_m(problem, here) - ROUNDING_M, problem->margin_m);
+    double reach_m = EASING_RADII * problem->params->vessel_turning_radius_m;
     for (int i = 0; i < EASING_TRIES && kept_m > 0; i++) {
         size_t after = *next;
         const struct vec2 there = advance(path, here, &after, reach_m);
-        if (after > *next && waters_passable(&passage->waters, here, there, kept_m)) {
+        if (after > *next && waters_passable(&problem->waters, here, there, kept_m)) {
             *next = after;
             return there;
         }
@@ -170,18 +170,18 @@ static struct vec2 shortcut(const struct passage *passage, const struct path *pa
     return path->points[(*next)++];
 }
 
-void escape_ease(const struct passage *passage, struct path *path)
+void escape_ease(const struct route_problem *problem, struct path *path)
 {
-    const double bulge_m = (1 + MARK_BULGE) * wanted_clearance_m(passage);
+    const double bulge_m = (1 + MARK_BULGE) * wanted_clearance_m(problem);
     struct vec2 here = path->points[0];
-    if (waters_clearance_m(&passage->waters, here, bulge_m) >= bulge_m) {
+    if (waters_clearance_m(&problem->waters, here, bulge_m) >= bulge_m) {
         return;
     }
     struct path eased = {0};
     path_add(&eased, here);
     size_t next = 1;
-    while (next < path->count && (next == 1 || clearance_m(passage, here) < passage->margin_m)) {
-        here = shortcut(passage, path, here, &next);
+    while (next < path->count && (next == 1 || clearance_m(problem, here) < problem->margin_m)) {
+        here = shortcut(problem, path, here, &next);
         path_add(&eased, here);
     }
     path_append(&eased, &(struct path){.points = &path->points[next], .count = path->count - next});

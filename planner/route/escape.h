@@ -17,8 +17,8 @@ struct escapes {
 };
 
 /* A point that has the clearance has one way, of itself alone. */
-struct escapes escapes_find(const struct passage *passage, struct vec2 point);
+struct escapes escapes_find(const struct route_problem *problem, struct vec2 point);
 void escapes_free(struct escapes *escapes);
 
 /* Cuts the corners of a way out at the head of a path, going no nearer to anything than it was. */
-void escape_ease(const struct passage *passage, struct path *path);
+void escape_ease(const struct route_problem *problem, struct path *path);

@@ -12,98 +12,99 @@ static void add_mark(struct mark_list *list, struct mark mark)
     list->items[list->count++] = mark;
 }
 
-struct mark_list mark_list_begin(const struct passage *passage)
+struct mark_list mark_list_begin(const struct route_problem *problem)
 {
     struct mark_list list = {0};
-    add_mark(&list, (struct mark){.position = passage->from});
-    add_mark(&list, (struct mark){.position = passage->to});
+    add_mark(&list, (struct mark){.position = problem->from});
+    add_mark(&list, (struct mark){.position = problem->to});
     return list;
 }
 
-static struct mark mark_at(const struct passage *passage, const struct corner *corner)
+static struct mark mark_at(const struct route_problem *problem, const struct corner *corner)
 {
-    const double radius_m = corner->radius_m + passage->margin_m + MARK_SPARE_M;
+    const double radius_m = corner->radius_m + problem->margin_m + MARK_SPARE_M;
     const double secant = 1 / corner->half.x;
     return (struct mark){vec2_along(corner->centre, corner->outward, radius_m * secant),
                          corner->outward, corner->half.y * secant, radius_m};
 }
 
-static struct corner corner_of(const struct passage *passage, const struct mark *mark)
+static struct corner corner_of(const struct route_problem *problem, const struct mark *mark)
 {
     const double secant = sqrt(1 + square(mark->spread));
     return (struct corner){
         vec2_along(mark->position, mark->outward, -mark->guessed_radius_m * secant),
-        mark->guessed_radius_m - passage->margin_m - MARK_SPARE_M,
+        mark->guessed_radius_m - problem->margin_m - MARK_SPARE_M,
         mark->outward,
         {1 / secant, mark->spread / secant},
     };
 }
 
-static void guess(struct mark_list *list, const struct passage *passage,
+static void guess(struct mark_list *list, const struct route_problem *problem,
                   const struct corner *corner)
 {
-    const double radius_m = corner->radius_m + passage->margin_m;
-    if (radius_m <= (radius_m + MARK_BULGE * passage->margin_m) * corner->half.x) {
-        add_mark(list, mark_at(passage, corner));
+    const double radius_m = corner->radius_m + problem->margin_m;
+    if (radius_m <= (radius_m + MARK_BULGE * problem->margin_m) * corner->half.x) {
+        add_mark(list, mark_at(problem, corner));
     } else {
         const struct corner halves[] = {corner_half(corner, -1), corner_half(corner, 1)};
-        guess(list, passage, &halves[0]);
-        guess(list, passage, &halves[1]);
+        guess(list, problem, &halves[0]);
+        guess(list, problem, &halves[1]);
     }
 }
 
-void mark_list_guess(struct mark_list *list, const struct passage *passage,
-                     const struct stretch *stretch)
+void mark_list_guess(struct mark_list *list, const struct route_problem *problem,
+                     const struct corner_group *stretch)
 {
     for (size_t i = 0; i < stretch->count; i++) {
-        guess(list, passage, &stretch->corners[i]);
+        guess(list, problem, &stretch->corners[i]);
     }
 }
 
 /* Whether the way to both neighbouring marks begins clear. */
-static bool has_clear_flanks(const struct passage *passage, const struct corner *corner,
+static bool has_clear_flanks(const struct route_problem *problem, const struct corner *corner,
                              const struct mark *mark)
 {
     const double radius_m = mark->guessed_radius_m;
-    return passage_is_clear(passage, vec2_along(corner->centre, corner_end(corner, -1), radius_m),
-                            mark->position) &&
-           passage_is_clear(passage, mark->position,
-                            vec2_along(corner->centre, corner_end(corner, 1), radius_m));
+    return route_problem_is_clear(problem,
+                                  vec2_along(corner->centre, corner_end(corner, -1), radius_m),
+                                  mark->position) &&
+           route_problem_is_clear(problem, mark->position,
+                                  vec2_along(corner->centre, corner_end(corner, 1), radius_m));
 }
 
-bool mark_list_confirm(struct mark_list *list, const struct passage *passage, size_t index)
+bool mark_list_confirm(struct mark_list *list, const struct route_problem *problem, size_t index)
 {
     const struct mark mark = list->items[index];
-    const struct corner corner = corner_of(passage, &mark);
+    const struct corner corner = corner_of(problem, &mark);
     list->items[index].guessed_radius_m = 0;
 
     /* A mark that is nearest to its own corner cannot overlap another's bulge. */
-    const double margin_m = passage->margin_m;
+    const double margin_m = problem->margin_m;
     const double bulge_m = mark.guessed_radius_m * (1 / corner.half.x - 1);
     const double own_m = margin_m + MARK_SPARE_M + bulge_m - ROUNDING_M;
-    const double clearance_m = waters_clearance_m(&passage->waters, mark.position, own_m);
+    const double clearance_m = waters_clearance_m(&problem->waters, mark.position, own_m);
     if (bulge_m <= FINEST_BULGE_M) {
         return clearance_m > margin_m;
     }
-    if (clearance_m >= own_m && has_clear_flanks(passage, &corner, &mark)) {
+    if (clearance_m >= own_m && has_clear_flanks(problem, &corner, &mark)) {
         return true;
     }
     const bool buried = clearance_m + mark_doubt_m(&mark) < margin_m;
     for (int side = -1; side <= 1 && !buried; side += 2) {
         const struct corner half = corner_half(&corner, side);
-        add_mark(list, mark_at(passage, &half));
+        add_mark(list, mark_at(problem, &half));
     }
     return false;
 }
 
-void mark_list_place(struct mark_list *list, const struct passage *passage,
-                     const struct stretch *stretch)
+void mark_list_place(struct mark_list *list, const struct route_problem *problem,
+                     const struct corner_group *stretch)
 {
     const size_t first = list->count;
     size_t kept = first;
-    mark_list_guess(list, passage, stretch);
+    mark_list_guess(list, problem, stretch);
     for (size_t i = first; i < list->count; i++) {
-        if (mark_list_confirm(list, passage, i)) {
+        if (mark_list_confirm(list, problem, i)) {
             list->items[kept++] = list->items[i];
         }
     }
@@ -123,11 +124,11 @@ struct mark_group mark_list_group(const struct mark_list *list, size_t first)
 
 /* Length by way of a point is convex, so across the stretch it falls no faster than at its centre.
  */
-double mark_least_length_m(const struct passage *passage, const struct stretch *stretch)
+double mark_least_length_m(const struct route_problem *problem, const struct corner_group *stretch)
 {
-    const struct vec2 out = vec2_sub(stretch->centre, passage->from);
-    const struct vec2 back = vec2_sub(stretch->centre, passage->to);
+    const struct vec2 out = vec2_sub(stretch->centre, problem->from);
+    const struct vec2 back = vec2_sub(stretch->centre, problem->to);
     const double slope = lesser(vec2_length(vec2_add(vec2_unit(out), vec2_unit(back))), 2);
     return vec2_length(out) + vec2_length(back) -
-           slope * (stretch->radius_m + (1 + MARK_BULGE) * passage->margin_m + MARK_SPARE_M);
+           slope * (stretch->radius_m + (1 + MARK_BULGE) * problem->margin_m + MARK_SPARE_M);
 }

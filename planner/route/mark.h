@@ -38,24 +38,24 @@ enum {
     MARK_FIRST_CORNER,
 };
 
-struct mark_list mark_list_begin(const struct passage *passage);
+struct mark_list mark_list_begin(const struct route_problem *problem);
 
 /* Appends a stretch's marks: none at a buried corner, and several close in where a gap is tight. */
-void mark_list_place(struct mark_list *list, const struct passage *passage,
-                     const struct stretch *stretch);
+void mark_list_place(struct mark_list *list, const struct route_problem *problem,
+                     const struct corner_group *stretch);
 
 /* Appends them as if nothing else were near, which is far quicker. */
-void mark_list_guess(struct mark_list *list, const struct passage *passage,
-                     const struct stretch *stretch);
+void mark_list_guess(struct mark_list *list, const struct route_problem *problem,
+                     const struct corner_group *stretch);
 
 /* Whether a guessed mark can stand. If not, it may append finer guesses in its place. */
-bool mark_list_confirm(struct mark_list *list, const struct passage *passage, size_t index);
+bool mark_list_confirm(struct mark_list *list, const struct route_problem *problem, size_t index);
 
 /* The marks from `first` on, of which there must be one. */
 struct mark_group mark_list_group(const struct mark_list *list, size_t first);
 
 /* No route that turns at one of the stretch's marks is shorter. */
-double mark_least_length_m(const struct passage *passage, const struct stretch *stretch);
+double mark_least_length_m(const struct route_problem *problem, const struct corner_group *stretch);
 
 /* How far from a guessed mark its replacements could lie; 0 once it is confirmed. */
 static inline double mark_doubt_m(const struct mark *mark)
@@ -71,7 +71,7 @@ static inline double mark_miss_m(const struct mark *mark, struct vec2 leg)
 }
 
 /* The slack for a leg to or from this mark. The start and goal may lie under a mark's bulge. */
-static inline double mark_slack_m(const struct passage *passage, size_t index)
+static inline double mark_slack_m(const struct route_problem *problem, size_t index)
 {
-    return index < MARK_FIRST_CORNER ? MARK_BULGE * passage->margin_m + MARK_SPARE_M : MARK_SPARE_M;
+    return index < MARK_FIRST_CORNER ? MARK_BULGE * problem->margin_m + MARK_SPARE_M : MARK_SPARE_M;
 }

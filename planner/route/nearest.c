@@ -26,8 +26,8 @@ enum source {
     SOURCE_POINT,
 };
 
-struct search {
-    const struct passage *passage;
+struct nearest_search {
+    const struct route_problem *problem;
     struct vec2 target;
     double wanted_m;
     struct queue
@@ -36,14 +36,14 @@ struct search {
     struct path refused;
 };
 
-static bool has_clearance(const struct search *search, struct vec2 point)
+static bool has_clearance(const struct nearest_search *search, struct vec2 point)
 {
-    return waters_clearance_m(&search->passage->waters, point, search->wanted_m) >=
+    return waters_clearance_m(&search->problem->waters, point, search->wanted_m) >=
            search->wanted_m;
 }
 
 /* `outward` is a unit vector away from the hazard, or zero. */
-static void offer_point(struct search *search, struct vec2 point, struct vec2 outward)
+static void offer_point(struct nearest_search *search, struct vec2 point, struct vec2 outward)
 {
     if (has_clearance(search, point)) {
         const struct vec2 lookout = vec2_along(point, outward, LOOKOUT_SHARE * search->wanted_m);
@@ -54,7 +54,7 @@ static void offer_point(struct search *search, struct vec2 point, struct vec2 ou
     }
 }
 
-static double spacing_m(const struct search *search, struct vec2 point, double length_m)
+static double spacing_m(const struct nearest_search *search, struct vec2 point, double length_m)
 {
     return greater(
         lesser(SPACING_SHARE * vec2_distance(point, search->target), length_m / LEAST_STEPS),
@@ -62,8 +62,8 @@ static double spacing_m(const struct search *search, struct vec2 point, double l
 }
 
 /* Anticlockwise from a bearing. With a negative radius, the water is inside the circle. */
-static void offer_arc(struct search *search, struct vec2 centre, double radius_m, double first_rad,
-                      double sweep_rad)
+static void offer_arc(struct nearest_search *search, struct vec2 centre, double radius_m,
+                      double first_rad, double sweep_rad)
 {
     const double rim_m = radius_m + search->wanted_m + MARK_SPARE_M;
     /* A longer step's chord would dip by more than the lookouts stand off. */
@@ -77,7 +77,7 @@ static void offer_arc(struct search *search, struct vec2 centre, double radius_m
 }
 
 /* Along the open side, and round the far end. */
-static void offer_edge(struct search *search, const struct edge *edge)
+static void offer_edge(struct nearest_search *search, const struct edge *edge)
 {
     const double length_m = vec2_distance(edge->a, edge->b);
     if (length_m == 0) {
@@ -94,15 +94,15 @@ static void offer_edge(struct search *search, const struct edge *edge)
     offer_arc(search, edge->b, edge->radius_m, vec2_bearing_rad(outward), M_PI);
 }
 
-static const struct edge_list *edges_of(const struct passage *passage, enum source source)
+static const struct edge_list *edges_of(const struct route_problem *problem, enum source source)
 {
-    return source == SOURCE_FENCE_EDGE ? &passage->fence_edges->edges
-                                       : &chart_edges(passage->waters.chart)->edges;
+    return source == SOURCE_FENCE_EDGE ? &problem->fence_edges->edges
+                                       : &chart_edges(problem->waters.chart)->edges;
 }
 
-static void queue_edges(struct search *search, enum source source)
+static void queue_edges(struct nearest_search *search, enum source source)
 {
-    const struct edge_list *edges = edges_of(search->passage, source);
+    const struct edge_list *edges = edges_of(search->problem, source);
     for (size_t i = 0; i < edges->count; i++) {
         const double least_m =
             edge_distance_m(&edges->items[i], search->target) - search->wanted_m - MARK_SPARE_M;
@@ -110,14 +110,14 @@ static void queue_edges(struct search *search, enum source source)
     }
 }
 
-static void queue_everything(struct search *search)
+static void queue_everything(struct nearest_search *search)
 {
-    const struct passage *passage = search->passage;
-    if (passage->waters.chart) {
+    const struct route_problem *problem = search->problem;
+    if (problem->waters.chart) {
         queue_edges(search, SOURCE_CHART_EDGE);
     }
     queue_edges(search, SOURCE_FENCE_EDGE);
-    const struct fences *fences = passage->waters.fences;
+    const struct fences *fences = problem->waters.fences;
     for (size_t i = 0; i < fences->count; i++) {
         const struct mission_fence *fence = &fences->items[i];
         if (fence->inclusion && fence->vertex_count == 1) {
@@ -125,10 +125,10 @@ static void queue_everything(struct search *search)
         }
     }
     /* The water at either end may be so small that it falls between the points. */
-    const struct vec2 ends[] = {passage->from, passage->to};
+    const struct vec2 ends[] = {problem->from, problem->to};
     for (size_t end = 0; end < COUNT_OF(ends); end++) {
-        if (waters_clearance_m(&passage->waters, ends[end], search->wanted_m) > 0) {
-            struct escapes escapes = escapes_find(passage, ends[end]);
+        if (waters_clearance_m(&problem->waters, ends[end], search->wanted_m) > 0) {
+            struct escapes escapes = escapes_find(problem, ends[end]);
             for (const struct path *way = escapes.ways; way < escapes.ways + escapes.count; way++) {
                 offer_point(search, way->points[way->count - 1], (struct vec2){0});
             }
@@ -138,14 +138,14 @@ static void queue_everything(struct search *search)
 }
 
 /* Neighbours are the likeliest to be in sight, and they are among the latest. */
-static bool sees_refused(const struct search *search, struct vec2 point)
+static bool sees_refused(const struct nearest_search *search, struct vec2 point)
 {
     const double near_m = 2 * spacing_m(search, point, INFINITY) + search->wanted_m;
     for (int near = 1; near >= 0; near--) {
         for (size_t i = search->refused.count; i-- > 0;) {
             const struct vec2 refused = search->refused.points[i];
             if ((vec2_distance(point, refused) < near_m) == near &&
-                passage_is_clear(search->passage, point, refused)) {
+                route_problem_is_clear(search->problem, point, refused)) {
                 return true;
             }
         }
@@ -154,7 +154,7 @@ static bool sees_refused(const struct search *search, struct vec2 point)
 }
 
 /* Closes in on the target by clear steps, which are halved whenever none gains anything. */
-static struct vec2 approach(const struct search *search, struct vec2 point)
+static struct vec2 approach(const struct nearest_search *search, struct vec2 point)
 {
     double step_m = spacing_m(search, point, INFINITY);
     for (int i = 0; i < APPROACH_TRIES && step_m > MARK_SPARE_M; i++) {
@@ -164,7 +164,8 @@ static struct vec2 approach(const struct search *search, struct vec2 point)
             const struct vec2 next = vec2_add(
                 point, vec2_polar(direct_rad + 2 * M_PI * turn / APPROACH_BEARINGS, step_m));
             if (vec2_distance(next, search->target) < vec2_distance(best, search->target) &&
-                has_clearance(search, next) && passage_is_clear(search->passage, point, next)) {
+                has_clearance(search, next) &&
+                route_problem_is_clear(search->problem, point, next)) {
                 best = next;
             }
         }
@@ -174,17 +175,17 @@ static struct vec2 approach(const struct search *search, struct vec2 point)
     return point;
 }
 
-bool nearest_find(const struct passage *passage, const struct nearest_query *query,
+bool nearest_find(const struct route_problem *problem, const struct nearest_query *query,
                   struct vec2 *point)
 {
-    struct search search = {
-        .passage = passage, .target = query->target, .wanted_m = passage->margin_m + MARK_SPARE_M};
+    struct nearest_search search = {
+        .problem = problem, .target = query->target, .wanted_m = problem->margin_m + MARK_SPARE_M};
     queue_everything(&search);
     bool found = false;
     while (search.queue.count > 0 && !found) {
         const struct queue_entry entry = queue_pop(&search.queue);
         if (entry.from != SOURCE_POINT) {
-            offer_edge(&search, &edges_of(passage, entry.from)->items[entry.to]);
+            offer_edge(&search, &edges_of(problem, entry.from)->items[entry.to]);
             continue;
         }
         const struct vec2 candidate = search.points.points[entry.to];

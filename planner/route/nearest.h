@@ -11,7 +11,7 @@ struct nearest_query {
     const void *context;
 };
 
-/* Of the accepted points that have the passage's clearance, the nearest to the target, give or take
- * the clearance and a fiftieth of the distance. False if there is none. */
-bool nearest_find(const struct passage *passage, const struct nearest_query *query,
+/* Of the accepted points that have the route problem's clearance, the nearest to the target, give
+ * or take the clearance and a fiftieth of the distance. False if there is none. */
+bool nearest_find(const struct route_problem *problem, const struct nearest_query *query,
                   struct vec2 *point);

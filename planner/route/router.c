@@ -18,7 +18,8 @@ struct router {
 
 struct planner {
     const char *name;
-    bool (*plan)(const struct passage *passage, struct planner_memory *memory, struct path *path);
+    bool (*plan)(const struct route_problem *problem, struct planner_memory *memory,
+                 struct path *path);
     bool shortest; /* so a clear straight line is its answer, and its failure is final */
 };
 
@@ -59,40 +60,40 @@ static const struct planner *planner_named(const char *name)
 }
 
 /* Between two points that have the clearance. */
-static bool search(struct router *router, struct passage passage, struct path *path)
+static bool search(struct router *router, struct route_problem problem, struct path *path)
 {
-    const struct planner *planner = planner_named(passage.params->planner_algorithm);
-    if (planner->shortest && passage_is_clear(&passage, passage.from, passage.to)) {
-        path_add(path, passage.from);
-        path_add(path, passage.to);
+    const struct planner *planner = planner_named(problem.params->planner_algorithm);
+    if (planner->shortest && route_problem_is_clear(&problem, problem.from, problem.to)) {
+        path_add(path, problem.from);
+        path_add(path, problem.to);
         return true;
     }
-    if (planner->plan(&passage, &router->memory, path)) {
+    if (planner->plan(&problem, &router->memory, path)) {
         return true;
     }
     /* "No route" must be true. The plain RRT may only have run out of samples, and the charge for
      * turning can lead the tree to a mark from a side that has no way on. */
-    const bool certain = planner->shortest && isnan(passage.heading_rad);
-    passage.heading_rad = NAN;
-    return !certain && rrt_star_plan(&passage, &router->memory, path);
+    const bool certain = planner->shortest && isnan(problem.heading_rad);
+    problem.heading_rad = NAN;
+    return !certain && rrt_star_plan(&problem, &router->memory, path);
 }
 
 /* The quickest planner answers, and the one that was chosen keeps its memory. */
-static bool is_possible(struct router *router, struct passage passage)
+static bool is_possible(struct router *router, struct route_problem problem)
 {
     struct path path = {0};
-    passage.heading_rad = NAN;
-    const bool possible = passage_is_clear(&passage, passage.from, passage.to) ||
-                          rrt_star_plan(&passage, &router->memory, &path);
+    problem.heading_rad = NAN;
+    const bool possible = route_problem_is_clear(&problem, problem.from, problem.to) ||
+                          rrt_star_plan(&problem, &router->memory, &path);
     free(path.points);
     return possible;
 }
 
 /* Appends the route by one way out of the start and one way in to the goal. */
-static bool plan_by(struct router *router, const struct passage *passage,
+static bool plan_by(struct router *router, const struct route_problem *problem,
                     const struct path *way_out, const struct path *way_in, struct path *route)
 {
-    struct passage between = *passage;
+    struct route_problem between = *problem;
     between.from = way_out->points[way_out->count - 1];
     between.to = way_in->points[way_in->count - 1];
     if (!route) {
@@ -109,11 +110,11 @@ static bool plan_by(struct router *router, const struct passage *passage,
         path_add(&path, way_in->points[i]);
     }
     for (int end = 0; end < 2; end++) {
-        escape_ease(passage, &path);
+        escape_ease(problem, &path);
         path_reverse(&path);
     }
     const size_t count = route->count;
-    smooth_path(passage, &path, route);
+    smooth_path(problem, &path, route);
     if (route->count > ROUTE_MAX_POINTS) {
         route->count = count;
         path_append(route, &path);
@@ -123,42 +124,42 @@ static bool plan_by(struct router *router, const struct passage *passage,
     return true;
 }
 
-/* A passage, with the index of its fences that it points to. */
-struct fenced_passage {
+/* A route problem, with the index of its fences that it points to. */
+struct fenced_problem {
     struct router *router;
-    struct passage passage;
+    struct route_problem problem;
     struct grid edges;
     struct corners corners;
 };
 
-static void fenced_open(struct fenced_passage *fenced, struct router *router,
-                        const struct passage *passage, const struct fences *fences)
+static void fenced_open(struct fenced_problem *fenced, struct router *router,
+                        const struct route_problem *problem, const struct fences *fences)
 {
     fenced->router = router;
     fenced->edges = grid_build(fences_edges(fences), 1);
     fenced->corners = corners_find(&fenced->edges);
-    fenced->passage = *passage;
-    fenced->passage.waters.fences = fences;
-    fenced->passage.fence_edges = &fenced->edges;
-    fenced->passage.fence_corners = &fenced->corners;
+    fenced->problem = *problem;
+    fenced->problem.waters.fences = fences;
+    fenced->problem.fence_edges = &fenced->edges;
+    fenced->problem.fence_corners = &fenced->corners;
 }
 
-static void fenced_close(struct fenced_passage *fenced)
+static void fenced_close(struct fenced_problem *fenced)
 {
     corners_free(&fenced->corners);
     grid_free(&fenced->edges);
 }
 
-/* Appends the route between two points on the right side of the passage's fences. With a NULL
+/* Appends the route between two points on the right side of the route problem's fences. With a NULL
  * route it only finds out if there is one. */
-static bool plan_within_fences(struct router *router, const struct passage *passage,
+static bool plan_within_fences(struct router *router, const struct route_problem *problem,
                                struct path *route)
 {
-    struct escapes out = escapes_find(passage, passage->from);
-    struct escapes in = escapes_find(passage, passage->to);
+    struct escapes out = escapes_find(problem, problem->from);
+    struct escapes in = escapes_find(problem, problem->to);
     bool found = false;
     for (size_t i = 0; i < out.count * in.count && !found; i++) {
-        found = plan_by(router, passage, &out.ways[i / in.count], &in.ways[i % in.count], route);
+        found = plan_by(router, problem, &out.ways[i / in.count], &in.ways[i % in.count], route);
     }
     escapes_free(&out);
     escapes_free(&in);
@@ -167,63 +168,64 @@ static bool plan_within_fences(struct router *router, const struct passage *pass
 
 static bool can_reach(const void *context, struct vec2 point)
 {
-    const struct fenced_passage *fenced = context;
-    struct passage passage = fenced->passage;
-    passage.to = point;
-    return plan_within_fences(fenced->router, &passage, NULL);
+    const struct fenced_problem *fenced = context;
+    struct route_problem problem = fenced->problem;
+    problem.to = point;
+    return plan_within_fences(fenced->router, &problem, NULL);
 }
 
 /* Fills an empty route with the way back to the right side of the fences, which heeds all those not
  * yet crossed. */
-static bool plan_reentry(struct router *router, const struct passage *passage, struct path *route)
+static bool plan_reentry(struct router *router, const struct route_problem *problem,
+                         struct path *route)
 {
     struct fences uncrossed;
-    fences_uncrossed(passage->waters.fences, passage->from, &uncrossed);
-    struct fenced_passage back;
-    fenced_open(&back, router, passage, &uncrossed);
+    fences_uncrossed(problem->waters.fences, problem->from, &uncrossed);
+    struct fenced_problem back;
+    fenced_open(&back, router, problem, &uncrossed);
     const bool found =
-        nearest_find(passage, &(struct nearest_query){passage->from, can_reach, &back},
-                     &back.passage.to) &&
-        plan_within_fences(router, &back.passage, route);
+        nearest_find(problem, &(struct nearest_query){problem->from, can_reach, &back},
+                     &back.problem.to) &&
+        plan_within_fences(router, &back.problem, route);
     fenced_close(&back);
     /* On its way round a hazard the boat may come back sooner, and then must not leave again. */
     for (size_t i = 0; i < route->count; i++) {
-        if (waters_clearance_m(&passage->waters, route->points[i], passage->margin_m) >=
-            passage->margin_m) {
+        if (waters_clearance_m(&problem->waters, route->points[i], problem->margin_m) >=
+            problem->margin_m) {
             route->count = i + 1;
         }
     }
     return found;
 }
 
-/* Leaves in the passage the goal that it came to. */
-static enum route_result plan(struct fenced_passage *fenced, bool nearest, struct path *route)
+/* Leaves in the route problem the goal that it came to. */
+static enum route_result plan(struct fenced_problem *fenced, bool nearest, struct path *route)
 {
-    struct passage *passage = &fenced->passage;
-    const struct waters chart = {passage->waters.chart, NULL};
-    const struct waters fences = {NULL, passage->waters.fences};
-    const bool goal_known = isfinite(vec2_length(passage->to));
+    struct route_problem *problem = &fenced->problem;
+    const struct waters chart = {problem->waters.chart, NULL};
+    const struct waters fences = {NULL, problem->waters.fences};
+    const bool goal_known = isfinite(vec2_length(problem->to));
     const bool goal_open =
-        goal_known && waters_clearance_m(&passage->waters, passage->to, passage->margin_m) > 0;
+        goal_known && waters_clearance_m(&problem->waters, problem->to, problem->margin_m) > 0;
     if (!goal_known || (!goal_open && !nearest)) {
         return ROUTE_GOAL_BLOCKED;
     }
-    if (!isfinite(vec2_length(passage->from)) ||
-        waters_clearance_m(&chart, passage->from, ESCAPE_MAX_DEPTH_M) <= -ESCAPE_MAX_DEPTH_M) {
+    if (!isfinite(vec2_length(problem->from)) ||
+        waters_clearance_m(&chart, problem->from, ESCAPE_MAX_DEPTH_M) <= -ESCAPE_MAX_DEPTH_M) {
         return ROUTE_START_BLOCKED;
     }
-    if (waters_clearance_m(&fences, passage->from, passage->margin_m) <= 0) {
-        if (!plan_reentry(fenced->router, passage, route)) {
+    if (waters_clearance_m(&fences, problem->from, problem->margin_m) <= 0) {
+        if (!plan_reentry(fenced->router, problem, route)) {
             return ROUTE_NO_PASSAGE;
         }
-        passage->from = route->points[route->count - 1];
-        passage->heading_rad = NAN;
+        problem->from = route->points[route->count - 1];
+        problem->heading_rad = NAN;
     }
-    bool found = goal_open && plan_within_fences(fenced->router, passage, route);
+    bool found = goal_open && plan_within_fences(fenced->router, problem, route);
     if (!found && nearest) {
-        found = nearest_find(passage, &(struct nearest_query){passage->to, can_reach, fenced},
-                             &passage->to) &&
-                plan_within_fences(fenced->router, passage, route);
+        found = nearest_find(problem, &(struct nearest_query){problem->to, can_reach, fenced},
+                             &problem->to) &&
+                plan_within_fences(fenced->router, problem, route);
     }
     if (!found) {
         return ROUTE_NO_PASSAGE;
@@ -233,20 +235,20 @@ static enum route_result plan(struct fenced_passage *fenced, bool nearest, struc
 
 static void answer(struct router *router, const struct route_request *request, struct route *route)
 {
-    const struct passage passage = {
+    const struct route_problem problem = {
         .waters = {router->chart, &request->fences},
         .params = &request->params,
         .seed = request->seed,
         .from = request->from,
         .to = request->to,
         .heading_rad = request->heading_rad,
-        .margin_m = request->params.safety_clearance_m + PASSAGE_SPARE_M,
+        .margin_m = request->params.safety_clearance_m + ROUTE_PROBLEM_SPARE_M,
         .chart_corners = &router->corners,
     };
     struct path path = {0};
     route->id = request->id;
-    struct fenced_passage fenced;
-    fenced_open(&fenced, router, &passage, &request->fences);
+    struct fenced_problem fenced;
+    fenced_open(&fenced, router, &problem, &request->fences);
     route->result = plan(&fenced, request->nearest, &path);
     route->point_count = 0;
     if (route->result == ROUTE_FOUND) {
@@ -254,7 +256,7 @@ static void answer(struct router *router, const struct route_request *request, s
         memcpy(route->points, path.points, path.count * sizeof *path.points);
         route->point_count = path.count > 1 ? path.count : 2;
         route->points[0] = request->from;
-        route->points[route->point_count - 1] = fenced.passage.to;
+        route->points[route->point_count - 1] = fenced.problem.to;
     }
     fenced_close(&fenced);
     free(path.points);

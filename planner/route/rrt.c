@@ -28,7 +28,7 @@ struct nearest {
     uint32_t index;
 };
 
-struct run {
+struct rrt_attempt {
     struct path path; /* empty if it failed */
     double length_m;
     double turning_rad;
@@ -69,78 +69,79 @@ static void insert(struct node *nodes, uint32_t index, struct vec2 position, uin
     *slot = index;
 }
 
-static struct vec2 draw_sample(const struct passage *passage, struct random *random, int iteration)
+static struct vec2 draw_sample(const struct route_problem *problem, struct random *random,
+                               int iteration)
 {
-    if (random_uniform(random, 0, 1) < passage->params->planner_goal_bias) {
-        return passage->to;
+    if (random_uniform(random, 0, 1) < problem->params->planner_goal_bias) {
+        return problem->to;
     }
-    const double border_m = greater(BOX_SHARE * vec2_distance(passage->from, passage->to),
-                                    BOX_STEPS * passage->params->planner_step_m) *
+    const double border_m = greater(BOX_SHARE * vec2_distance(problem->from, problem->to),
+                                    BOX_STEPS * problem->params->planner_step_m) *
                             (1 + (BOX_GROWTH - 1) * square((double)iteration / ITERATIONS));
-    const struct chart_box box = edge_box(&(struct edge){passage->from, passage->to, 0}, border_m);
+    const struct chart_box box = edge_box(&(struct edge){problem->from, problem->to, 0}, border_m);
     const double x = random_uniform(random, box.low.x, box.high.x);
     return (struct vec2){x, random_uniform(random, box.low.y, box.high.y)};
 }
 
-static bool reaches_goal(const struct passage *passage, struct vec2 point)
+static bool reaches_goal(const struct route_problem *problem, struct vec2 point)
 {
-    return vec2_distance(point, passage->to) <= passage->params->planner_step_m &&
-           passage_is_clear(passage, point, passage->to);
+    return vec2_distance(point, problem->to) <= problem->params->planner_step_m &&
+           route_problem_is_clear(problem, point, problem->to);
 }
 
-static void grow(const struct passage *passage, struct random *random, struct node *nodes,
+static void grow(const struct route_problem *problem, struct random *random, struct node *nodes,
                  struct path *path)
 {
-    nodes[0] = (struct node){.position = passage->from};
+    nodes[0] = (struct node){.position = problem->from};
     uint32_t last = 0;
-    bool arrived = reaches_goal(passage, passage->from);
+    bool arrived = reaches_goal(problem, problem->from);
     for (int i = 0; i < ITERATIONS && !arrived; i++) {
-        struct nearest nearest = {draw_sample(passage, random, i), INFINITY, 0};
+        struct nearest nearest = {draw_sample(problem, random, i), INFINITY, 0};
         find_nearest(nodes, 0, true, &nearest);
         const struct vec2 from = nodes[nearest.index].position;
-        const double share = passage->params->planner_step_m / sqrt(nearest.distance_squared);
+        const double share = problem->params->planner_step_m / sqrt(nearest.distance_squared);
         const struct vec2 to = vec2_along(from, vec2_sub(nearest.target, from), lesser(share, 1));
-        if (passage_is_clear(passage, from, to)) {
+        if (route_problem_is_clear(problem, from, to)) {
             insert(nodes, ++last, to, nearest.index);
-            arrived = reaches_goal(passage, to);
+            arrived = reaches_goal(problem, to);
         }
     }
     if (arrived) {
-        path_add(path, passage->to);
+        path_add(path, problem->to);
         for (; last > 0; last = nodes[last].parent) {
             path_add(path, nodes[last].position);
         }
-        path_add(path, passage->from);
+        path_add(path, problem->from);
         path_reverse(path);
     }
 }
 
-static void measure(const struct passage *passage, struct run *run)
+static void measure(const struct route_problem *problem, struct rrt_attempt *run)
 {
-    const struct vec2 direct = vec2_sub(passage->to, passage->from);
+    const struct vec2 direct = vec2_sub(problem->to, problem->from);
     double starboard_area = 0;
     for (size_t i = 1; i < run->path.count; i++) {
-        const struct vec2 a = vec2_sub(run->path.points[i - 1], passage->from);
-        const struct vec2 b = vec2_sub(run->path.points[i], passage->from);
+        const struct vec2 a = vec2_sub(run->path.points[i - 1], problem->from);
+        const struct vec2 b = vec2_sub(run->path.points[i], problem->from);
         run->length_m += vec2_distance(a, b);
         run->turning_rad += i + 1 < run->path.count ? fabs(path_turn_rad(&run->path, i)) : 0;
         starboard_area += vec2_cross(a, b);
     }
-    const double off_rad = angle_wrap(passage->heading_rad - vec2_bearing_rad(direct));
+    const double off_rad = angle_wrap(problem->heading_rad - vec2_bearing_rad(direct));
     run->changes_side = fabs(off_rad) > COMMITTED_RAD && off_rad * starboard_area < 0;
 }
 
 /* The paper's score: both measures scaled over the runs, with equal weights. */
-static const struct run *best_of(const struct run *runs, size_t count)
+static const struct rrt_attempt *best_of(const struct rrt_attempt *runs, size_t count)
 {
     struct chart_box range = CHART_BOX_EMPTY;
     for (size_t i = 0; i < count; i++) {
         const struct vec2 measures = {runs[i].length_m, runs[i].turning_rad};
         range = chart_box_union(range, (struct chart_box){measures, measures});
     }
-    const struct run *best = NULL;
+    const struct rrt_attempt *best = NULL;
     double least = INFINITY;
-    for (const struct run *run = runs; run < runs + count; run++) {
+    for (const struct rrt_attempt *run = runs; run < runs + count; run++) {
         const double length = (run->length_m - range.low.x) / (range.high.x - range.low.x);
         const double turning = (run->turning_rad - range.low.y) / (range.high.y - range.low.y);
         const double penalty =
@@ -153,23 +154,23 @@ static const struct run *best_of(const struct run *runs, size_t count)
     return best;
 }
 
-bool rrt_plan(const struct passage *passage, struct planner_memory *memory, struct path *path)
+bool rrt_plan(const struct route_problem *problem, struct planner_memory *memory, struct path *path)
 {
     (void)memory;
-    if (barrier_divides(passage)) {
+    if (barrier_divides(problem)) {
         return false;
     }
-    struct random random = random_stream(passage->seed, "rrt");
+    struct random random = random_stream(problem->seed, "rrt");
     struct node *nodes = memory_new(ITERATIONS + 1, sizeof *nodes);
-    struct run *runs = memory_new((size_t)passage->params->planner_runs, sizeof *runs);
+    struct rrt_attempt *runs = memory_new((size_t)problem->params->planner_runs, sizeof *runs);
     size_t count = 0;
-    for (int i = 0; i < passage->params->planner_runs; i++) {
-        grow(passage, &random, nodes, &runs[count].path);
+    for (int i = 0; i < problem->params->planner_runs; i++) {
+        grow(problem, &random, nodes, &runs[count].path);
         if (runs[count].path.count > 0) {
-            measure(passage, &runs[count++]);
+            measure(problem, &runs[count++]);
         }
     }
-    const struct run *best = best_of(runs, count);
+    const struct rrt_attempt *best = best_of(runs, count);
     const bool found = best && best->path.count <= ROUTE_MAX_POINTS;
     if (found) {
         path_append(path, &best->path);

@@ -22,19 +22,19 @@
  */
 #define PATIENCE 3
 
-struct sample {
+struct rrt_star_sample {
     double least_m; /* no route that turns there is shorter */
-    const struct stretch *stretch;
+    const struct corner_group *stretch;
 };
 
-struct search {
-    const struct passage *passage;
+struct rrt_star_search {
+    const struct route_problem *problem;
     struct tree tree;
     struct random random;
     bool *is_struck;  /* for each of the chart's outlines */
     uint32_t *struck; /* those that are, in order */
     size_t struck_count;
-    struct sample *samples; /* not yet drawn: those in the ellipse, then the others */
+    struct rrt_star_sample *samples; /* not yet drawn: those in the ellipse, then the others */
     size_t sample_count;
     size_t informed_count;
     double ellipse_m;
@@ -42,11 +42,11 @@ struct search {
 };
 
 /* Moves the samples that lie in the ellipse to the front. None before `first` is left to move. */
-static void inform(struct search *search, size_t first)
+static void inform(struct rrt_star_search *search, size_t first)
 {
     assert(search->informed_count <= first);
     for (size_t i = first; i < search->sample_count; i++) {
-        const struct sample sample = search->samples[i];
+        const struct rrt_star_sample sample = search->samples[i];
         if (sample.least_m <= search->ellipse_m) {
             search->samples[i] = search->samples[search->informed_count];
             search->samples[search->informed_count++] = sample;
@@ -54,24 +54,24 @@ static void inform(struct search *search, size_t first)
     }
 }
 
-static void add_samples(struct search *search, const struct corners *corners,
+static void add_samples(struct rrt_star_search *search, const struct corners *corners,
                         struct outline outline)
 {
     const size_t first = search->sample_count;
     for (size_t i = 0; i < outline.stretch_count; i++) {
-        const struct stretch *stretch = &corners->stretches[outline.first_stretch + i];
+        const struct corner_group *stretch = &corners->stretches[outline.first_stretch + i];
         search->samples[search->sample_count++] =
-            (struct sample){mark_least_length_m(search->passage, stretch), stretch};
+            (struct rrt_star_sample){mark_least_length_m(search->problem, stretch), stretch};
     }
     inform(search, first);
 }
 
-static void draw_batch(struct search *search)
+static void draw_batch(struct rrt_star_search *search)
 {
     for (int i = 0; i < BATCH && search->informed_count > 0; i++) {
-        struct sample *drawn =
+        struct rrt_star_sample *drawn =
             &search->samples[random_index(&search->random, search->informed_count)];
-        mark_list_guess(&search->tree.marks, search->passage, drawn->stretch);
+        mark_list_guess(&search->tree.marks, search->problem, drawn->stretch);
         tree_take_marks(&search->tree);
         *drawn = search->samples[--search->informed_count];
         search->samples[search->informed_count] = search->samples[--search->sample_count];
@@ -79,11 +79,11 @@ static void draw_batch(struct search *search)
 }
 
 /* False if the edge's outline was struck before. */
-static bool strike(struct search *search, const struct edge *edge)
+static bool strike(struct rrt_star_search *search, const struct edge *edge)
 {
-    const struct grid *grid = chart_edges(search->passage->waters.chart);
+    const struct grid *grid = chart_edges(search->problem->waters.chart);
     const uint32_t index =
-        search->passage->chart_corners->outline_of_edge[edge - grid->edges.items];
+        search->problem->chart_corners->outline_of_edge[edge - grid->edges.items];
     if (search->is_struck[index]) {
         return false;
     }
@@ -93,13 +93,13 @@ static bool strike(struct search *search, const struct edge *edge)
 }
 
 /* Adds the samples of the outline just struck, and of those that make one shore with it. */
-static void follow_shore(struct search *search)
+static void follow_shore(struct rrt_star_search *search)
 {
-    const struct corners *corners = search->passage->chart_corners;
+    const struct corners *corners = search->problem->chart_corners;
     for (size_t i = search->struck_count - 1; i < search->struck_count; i++) {
         const struct outline outline = corners->outlines[search->struck[i]];
         add_samples(search, corners, outline);
-        struct grid_scan scan = grid_scan_box(chart_edges(search->passage->waters.chart),
+        struct grid_scan scan = grid_scan_box(chart_edges(search->problem->waters.chart),
                                               chart_box_around(outline.end, JOINT_M));
         for (const struct edge *edge; (edge = grid_scan_next(&scan));) {
             if (vec2_distance(edge->a, outline.end) <= JOINT_M) {
@@ -110,7 +110,7 @@ static void follow_shore(struct search *search)
 }
 
 /* Grows the tree within the ellipse, until it runs into a hazard that it has not met before. */
-static void grow(struct search *search)
+static void grow(struct rrt_star_search *search)
 {
     while (tree_next_m(&search->tree) <= GREED * search->ellipse_m) {
         search->tries++;
@@ -122,7 +122,7 @@ static void grow(struct search *search)
     }
 }
 
-static void exhaust_ellipse(struct search *search, double ellipse_m)
+static void exhaust_ellipse(struct rrt_star_search *search, double ellipse_m)
 {
     search->ellipse_m = ellipse_m;
     inform(search, search->informed_count);
@@ -133,17 +133,17 @@ static void exhaust_ellipse(struct search *search, double ellipse_m)
 }
 
 /* False if it has proof that there is no route. */
-static bool widen_until_done(struct search *search)
+static bool widen_until_done(struct rrt_star_search *search)
 {
-    const struct passage *passage = search->passage;
-    const double direct_m = vec2_distance(passage->from, passage->to);
-    size_t patience = PATIENCE * (passage->chart_corners->count + passage->fence_corners->count);
-    double detour_m = FIRST_DETOUR * (direct_m + passage->margin_m);
+    const struct route_problem *problem = search->problem;
+    const double direct_m = vec2_distance(problem->from, problem->to);
+    size_t patience = PATIENCE * (problem->chart_corners->count + problem->fence_corners->count);
+    double detour_m = FIRST_DETOUR * (direct_m + problem->margin_m);
     while (search->ellipse_m < tree_best_m(&search->tree) / GREED &&
            (search->sample_count > 0 || tree_next_m(&search->tree) < INFINITY)) {
         if (search->tries > patience) {
             patience = SIZE_MAX;
-            if (barrier_divides(passage)) {
+            if (barrier_divides(problem)) {
                 return false;
             }
         }
@@ -153,16 +153,17 @@ static bool widen_until_done(struct search *search)
     return true;
 }
 
-bool rrt_star_plan(const struct passage *passage, struct planner_memory *memory, struct path *path)
+bool rrt_star_plan(const struct route_problem *problem, struct planner_memory *memory,
+                   struct path *path)
 {
-    const struct corners *fences = passage->fence_corners;
-    struct search search = {
-        .passage = passage,
-        .tree = tree_create(passage, GREED),
-        .random = random_stream(passage->seed, "rrt-star"),
-        .is_struck = memory_new(passage->chart_corners->outline_count, sizeof *search.is_struck),
-        .struck = memory_new(passage->chart_corners->outline_count, sizeof *search.struck),
-        .samples = memory_new(passage->chart_corners->stretch_count + fences->stretch_count,
+    const struct corners *fences = problem->fence_corners;
+    struct rrt_star_search search = {
+        .problem = problem,
+        .tree = tree_create(problem, GREED),
+        .random = random_stream(problem->seed, "rrt-star"),
+        .is_struck = memory_new(problem->chart_corners->outline_count, sizeof *search.is_struck),
+        .struck = memory_new(problem->chart_corners->outline_count, sizeof *search.struck),
+        .samples = memory_new(problem->chart_corners->stretch_count + fences->stretch_count,
                               sizeof *search.samples),
     };
     add_samples(&search, fences, (struct outline){.stretch_count = fences->stretch_count});
@@ -173,5 +174,5 @@ bool rrt_star_plan(const struct passage *passage, struct planner_memory *memory,
     free(search.struck);
     free(search.samples);
     /* Guessed marks could hide a very tight gap, so running out of samples is not proof. */
-    return found || (possible && astar_plan(passage, memory, path));
+    return found || (possible && astar_plan(problem, memory, path));
 }

@@ -44,7 +44,7 @@ struct bend {
 };
 
 struct smoother {
-    const struct passage *passage;
+    const struct route_problem *problem;
     const struct path *path;
     size_t *tries;    /* for each point, an index into attempts */
     size_t *failures; /* for each point, the last round in which it was blamed */
@@ -111,7 +111,7 @@ static bool must_merge(const struct path *path, const struct bend *before, const
 static void place_bends(struct smoother *smoother)
 {
     const struct path *path = smoother->path;
-    const struct params *params = smoother->passage->params;
+    const struct params *params = smoother->problem->params;
     smoother->bend_count = 0;
     for (size_t i = 0; i < path->count; i++) {
         const struct attempt attempt = attempts[smoother->tries[i]];
@@ -217,26 +217,26 @@ static void add_arc(const struct smoother *smoother, const struct bend *bend, st
 
 /* A leg from an end that lacks the clearance need only keep what the end has, provided that it
  * stops near `inner`, where the unrounded leg did. */
-static double end_margin_m(const struct passage *passage, struct vec2 end, struct vec2 inner,
+static double end_margin_m(const struct route_problem *problem, struct vec2 end, struct vec2 inner,
                            struct vec2 stop)
 {
-    return vec2_distance(inner, stop) > 2 * passage->params->vessel_turning_radius_m
-               ? passage->margin_m
-               : waters_clearance_m(&passage->waters, end, passage->margin_m) - ROUNDING;
+    return vec2_distance(inner, stop) > 2 * problem->params->vessel_turning_radius_m
+               ? problem->margin_m
+               : waters_clearance_m(&problem->waters, end, problem->margin_m) - ROUNDING;
 }
 
 static bool is_clear(const struct smoother *smoother, struct vec2 from, struct vec2 to)
 {
-    const struct passage *passage = smoother->passage;
+    const struct route_problem *problem = smoother->problem;
     const struct vec2 *first = smoother->path->points;
     const struct vec2 *last = &first[smoother->path->count - 1];
-    double margin_m = passage->margin_m;
+    double margin_m = problem->margin_m;
     if (vec2_equal(from, *first)) {
-        margin_m = end_margin_m(passage, from, first[1], to);
+        margin_m = end_margin_m(problem, from, first[1], to);
     } else if (vec2_equal(to, *last)) {
-        margin_m = end_margin_m(passage, to, last[-1], from);
+        margin_m = end_margin_m(problem, to, last[-1], from);
     }
-    return margin_m > 0 && waters_passable(&passage->waters, from, to, margin_m);
+    return margin_m > 0 && waters_passable(&problem->waters, from, to, margin_m);
 }
 
 static void draw_and_check(struct smoother *smoother, struct path *smoothed)
@@ -254,17 +254,18 @@ static void draw_and_check(struct smoother *smoother, struct path *smoothed)
     }
 }
 
-void smooth_path(const struct passage *passage, const struct path *path, struct path *smoothed)
+void smooth_path(const struct route_problem *problem, const struct path *path,
+                 struct path *smoothed)
 {
     struct smoother smoother = {
-        .passage = passage,
+        .problem = problem,
         .path = path,
         .tries = memory_new(path->count, sizeof *smoother.tries),
         .failures = memory_new(path->count, sizeof *smoother.failures),
         .bends = memory_new(path->count, sizeof *smoother.bends),
     };
     for (size_t i = 0; i < path->count; i++) {
-        smoother.tries[i] = passage->params->planner_smoothing > 1 ? 0 : UNWIDENED;
+        smoother.tries[i] = problem->params->planner_smoothing > 1 ? 0 : UNWIDENED;
     }
     smoother.tries[0] = smoother.tries[path->count - 1] = SHARP;
     struct path draft = {0};

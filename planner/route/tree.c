@@ -51,8 +51,8 @@ double tree_best_m(const struct tree *tree)
 static double cost_through(const struct tree *tree, size_t from, size_t to)
 {
     const struct vec2 end = tree->marks.items[to].position;
-    const double before_m =
-        from == MARK_START ? passage_turn_cost_m(tree->passage, end) : tree->nodes[from].cost_m;
+    const double before_m = from == MARK_START ? route_problem_turn_cost_m(tree->problem, end)
+                                               : tree->nodes[from].cost_m;
     return before_m + vec2_distance(tree->marks.items[from].position, end);
 }
 
@@ -68,8 +68,8 @@ static void offer(struct tree *tree, size_t from, size_t to)
 static void offer_goal(struct tree *tree, size_t from)
 {
     const struct mark *origin = &tree->marks.items[from];
-    if (mark_miss_m(origin, vec2_sub(tree->passage->to, origin->position)) <=
-        mark_slack_m(tree->passage, MARK_GOAL)) {
+    if (mark_miss_m(origin, vec2_sub(tree->problem->to, origin->position)) <=
+        mark_slack_m(tree->problem, MARK_GOAL)) {
         offer(tree, from, MARK_GOAL);
     }
 }
@@ -80,7 +80,7 @@ static void offer_groups(struct tree *tree, size_t from, size_t first)
     const struct mark *marks = tree->marks.items;
     const struct mark origin = marks[from];
     const struct wedge wedge = tree->nodes[from].wedge;
-    const double slack_m = mark_slack_m(tree->passage, from);
+    const double slack_m = mark_slack_m(tree->problem, from);
     for (size_t i = first; i < tree->group_count; i++) {
         const struct mark_group group = tree->groups[i];
         if (depth_in_m(&wedge, vec2_sub(group.centre, origin.position)) <
@@ -111,7 +111,7 @@ static void add_nodes(struct tree *tree)
         struct tree_node *node = &tree->nodes[tree->node_count];
         node->cost_m = INFINITY;
         node->screen = NULL;
-        node->remaining_m = tree->greed * vec2_distance(mark->position, tree->passage->to);
+        node->remaining_m = tree->greed * vec2_distance(mark->position, tree->problem->to);
     }
 }
 
@@ -151,9 +151,9 @@ static void attach(struct tree *tree, uint32_t index, uint32_t parent, double co
     offer_groups(tree, index, 0);
 }
 
-struct tree tree_create(const struct passage *passage, double greed)
+struct tree tree_create(const struct route_problem *problem, double greed)
 {
-    struct tree tree = {.passage = passage, .greed = greed, .marks = mark_list_begin(passage)};
+    struct tree tree = {.problem = problem, .greed = greed, .marks = mark_list_begin(problem)};
     add_nodes(&tree);
     attach(&tree, MARK_START, MARK_START, 0);
     return tree;
@@ -177,7 +177,7 @@ double tree_next_m(const struct tree *tree)
 
 const struct edge *tree_try_next(struct tree *tree)
 {
-    const struct passage *passage = tree->passage;
+    const struct route_problem *problem = tree->problem;
     const struct queue_entry leg = queue_pop(&tree->legs);
     const struct tree_node *node = &tree->nodes[leg.to];
     if (leg.key - node->remaining_m >= node->cost_m - ROUNDING_M) {
@@ -185,12 +185,12 @@ const struct edge *tree_try_next(struct tree *tree)
     }
     /* Legs to an unfit mark are tried all the same, since they show what is in the way. */
     if (tree->marks.items[leg.to].guessed_radius_m > 0 &&
-        !mark_list_confirm(&tree->marks, passage, leg.to)) {
+        !mark_list_confirm(&tree->marks, problem, leg.to)) {
         tree_take_marks(tree);
     }
     const struct edge *obstruction = NULL;
-    if (passage_try_leg(
-            passage, tree->marks.items[leg.from].position, tree->marks.items[leg.to].position,
+    if (route_problem_try_leg(
+            problem, tree->marks.items[leg.from].position, tree->marks.items[leg.to].position,
             (const struct edge **[]){&tree->nodes[leg.from].screen, &tree->nodes[leg.to].screen},
             &obstruction)) {
         attach(tree, leg.to, leg.from, cost_through(tree, leg.from, leg.to));
@@ -206,7 +206,7 @@ bool tree_trace(const struct tree *tree, struct path *path)
     for (size_t i = MARK_GOAL; i != MARK_START; i = tree->nodes[i].parent) {
         path_add(path, tree->marks.items[i].position);
     }
-    path_add(path, tree->passage->from);
+    path_add(path, tree->problem->from);
     path_reverse(path);
     return true;
 }

@@ -8,7 +8,7 @@
 struct tree_node;
 
 struct tree {
-    const struct passage *passage;
+    const struct route_problem *problem;
     double greed;
     struct mark_list marks;  /* the owner adds to these, then calls tree_take_marks */
     struct tree_node *nodes; /* one for each mark */
@@ -25,7 +25,7 @@ struct tree {
 
 /* The distance to go counts `greed` times, which is at least 1. The tree then heads for the goal
  * sooner, and ends with a route at most that many times the shortest. */
-struct tree tree_create(const struct passage *passage, double greed);
+struct tree tree_create(const struct route_problem *problem, double greed);
 void tree_destroy(struct tree *tree);
 
 /* Queues the legs to the marks just added. It is quickest if they lie close together. */

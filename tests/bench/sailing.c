@@ -26,18 +26,18 @@ struct pilot_setup sailing_pilot(const struct policy *policy, uint64_t seed)
     return pilot;
 }
 
-double sailing_finish(struct voyage_setup setup, struct scenario *scenario)
+double sailing_finish(struct simulation_setup setup, struct scenario *scenario)
 {
     struct chart *chart = NULL;
     struct error error;
-    voyage_chart(scenario, &setup.pilot.params, &chart, &error);
+    simulation_chart(scenario, &setup.pilot.params, &chart, &error);
     setup.scenario = scenario;
     setup.pilot.chart = chart;
-    struct voyage *voyage = voyage_create(&setup);
-    while (voyage_step(voyage)) {
+    struct simulation *simulation = simulation_create(&setup);
+    while (simulation_step(simulation)) {
     }
-    const double sailed_s = voyage_outcome(voyage)->time_s;
-    voyage_destroy(voyage);
+    const double sailed_s = simulation_outcome(simulation)->time_s;
+    simulation_destroy(simulation);
     chart_destroy(chart);
     scenario_release(scenario);
     return sailed_s;

@@ -11,4 +11,4 @@ struct policy *sailing_shipped_policy(void);
 struct pilot_setup sailing_pilot(const struct policy *policy, uint64_t seed);
 
 /* Sails to the end, releases the scenario, and returns the seconds sailed. */
-double sailing_finish(struct voyage_setup setup, struct scenario *scenario);
+double sailing_finish(struct simulation_setup setup, struct scenario *scenario);

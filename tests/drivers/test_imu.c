@@ -87,12 +87,12 @@ static struct pose sail(const struct motion *motion, const struct compass_calibr
                         double from_s, double to_s)
 {
     struct random random = random_stream(1, "sail");
-    struct fusion fusion;
-    fusion_start(&fusion, calibration);
+    struct attitude_filter filter;
+    attitude_filter_start(&filter, calibration);
     struct pose worst = {0};
     for (int step = 0; step * IMU_PERIOD_S < to_s; step++) {
         const struct imu_sample sample = sense(motion, step * IMU_PERIOD_S, &random);
-        const struct fusion_result result = fusion_update(&fusion, &sample);
+        const struct attitude_filter_result result = attitude_filter_update(&filter, &sample);
         const struct pose truth = pose_at(motion, sample.time_s);
         if (sample.time_s > from_s) {
             assert_near(result.turn_rate_radps, motion->turn_rate_radps, 2 * DEGREE_RAD);
@@ -128,13 +128,13 @@ TEST(it_coasts_through_a_disturbance_and_then_gives_up)
 {
     struct random random = random_stream(1, "disturbance");
     struct motion motion = {0};
-    struct fusion fusion;
-    fusion_start(&fusion, &no_iron);
+    struct attitude_filter filter;
+    attitude_filter_start(&filter, &no_iron);
     for (int step = 0; step < 3000; step++) {
         const double time_s = step * IMU_PERIOD_S;
         motion.iron_gauss.x = time_s > 30 && time_s < 50 ? 0.3 : 0;
         const struct imu_sample sample = sense(&motion, time_s, &random);
-        const double heading_rad = fusion_update(&fusion, &sample).heading_rad;
+        const double heading_rad = attitude_filter_update(&filter, &sample).heading_rad;
         if (time_s > 40.1 && time_s < 50) {
             assert_true(isnan(heading_rad));
         } else if ((time_s > 3 && time_s < 39.9) || time_s > 50.1) {

@@ -12,7 +12,7 @@
 #define HEARTBEAT "$RARSD,,,,,,,,,,,3.0,N,H"
 
 static struct {
-    struct switchboard board;
+    struct selector selector;
     struct events events;
     struct report report;
     unsigned port;
@@ -27,7 +27,7 @@ static int start(void **state __attribute__((unused)))
     for (size_t index = 0; index < config.count; index++) {
         config.items[index] = instrument_default;
     }
-    switchboard_start(&boat.board, &config, 0);
+    selector_start(&boat.selector, &config, 0);
     boat.events.count = 0;
     return 0;
 }
@@ -36,7 +36,7 @@ static void take(void *context, struct observation *observation)
 {
     (void)context;
     observation->report.time_s = boat.time_s;
-    boat.delivered = switchboard_route(&boat.board, 1U << boat.port, observation, &boat.events);
+    boat.delivered = selector_route(&boat.selector, 1U << boat.port, observation, &boat.events);
     boat.report = observation->report;
 }
 
@@ -71,10 +71,10 @@ TEST(a_true_heading_is_preferred_and_a_magnetic_one_explained)
 {
     assert_true(hear(0, 0, "$HCHDM,100,M"));
     assert_true(boat.report.heading.magnetic);
-    assert_contains(switchboard_problem(&boat.board, 0, 0), "variation_deg");
+    assert_contains(selector_problem(&boat.selector, 0, 0), "variation_deg");
     assert_true(hear(0, 0.1, "$HEHDT,95,T"));
     assert_false(hear(0, 0.2, "$HCHDM,100,M"));
-    assert_null(switchboard_problem(&boat.board, 0, 0.2));
+    assert_null(selector_problem(&boat.selector, 0, 0.2));
 }
 
 TEST(a_relative_target_uses_the_best_heading_that_is_fresh)
@@ -101,7 +101,7 @@ TEST(a_radar_that_cannot_be_understood_is_not_an_empty_sea)
         assert_true(hear(0, time_s, HEARTBEAT));
         assert_false(hear(0, time_s + 1, targets[index]));
         assert_false(hear(0, time_s + 2, HEARTBEAT));
-        assert_contains(switchboard_problem(&boat.board, 0, time_s + 2), "cannot be placed");
+        assert_contains(selector_problem(&boat.selector, 0, time_s + 2), "cannot be placed");
     }
 }
 
@@ -125,7 +125,7 @@ TEST(a_radar_that_has_no_heading_is_not_an_empty_sea)
     assert_true(hear(0, 0, HEARTBEAT));
     assert_false(hear(0, 1, "$RAOSD,,V,,,,,,,N"));
     assert_false(hear(0, 2, HEARTBEAT));
-    assert_contains(switchboard_problem(&boat.board, 0, 2), "true heading");
+    assert_contains(selector_problem(&boat.selector, 0, 2), "true heading");
     assert_true(hear(0, 7, "$RAOSD,10,A,,,,,,,N"));
 }
 

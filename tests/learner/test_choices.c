@@ -179,7 +179,7 @@ static enum episode_end play_doors(const struct environment *environment, struct
     return (size_t)action == door ? EPISODE_SUCCESS : EPISODE_FAILURE;
 }
 
-static struct tally train_doors(enum agent_kind kind, int steps, size_t threads)
+static struct episode_summary train_doors(enum agent_kind kind, int steps, size_t threads)
 {
     const struct environment environment = {spaces_with(3, 0), 1, play_doors};
     const struct fusion_settings shape = {16, 1, 8, {{3, 2, 8}}, 0};
@@ -201,9 +201,9 @@ static struct tally train_doors(enum agent_kind kind, int steps, size_t threads)
     while (trainer_counts(trainer)->steps < (uint64_t)steps) {
         trainer_round(trainer);
     }
-    const struct tally tally = trainer_evaluate(trainer);
+    const struct episode_summary summary = trainer_evaluate(trainer);
     trainer_destroy(trainer);
-    return tally;
+    return summary;
 }
 
 TEST(both_agents_learn_from_the_scan_and_the_picture_by_reward_alone)

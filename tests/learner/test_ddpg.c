@@ -110,8 +110,8 @@ static enum episode_end play_homing(const struct environment *environment, struc
     return EPISODE_TIME_OUT;
 }
 
-static struct tally train_homing(struct shape_settings shape, int steps, uint64_t seed,
-                                 size_t threads)
+static struct episode_summary train_homing(struct shape_settings shape, int steps, uint64_t seed,
+                                           size_t threads)
 {
     const struct environment environment = {
         {1, 3, 1, 1, .items_are_options = true}, 12, play_homing};
@@ -133,9 +133,9 @@ static struct tally train_homing(struct shape_settings shape, int steps, uint64_
     while (trainer_counts(trainer)->steps < (uint64_t)steps) {
         trainer_round(trainer);
     }
-    const struct tally tally = trainer_evaluate(trainer);
+    const struct episode_summary summary = trainer_evaluate(trainer);
     trainer_destroy(trainer);
-    return tally;
+    return summary;
 }
 
 /* Bare DDPG now and then saturates before its critic knows better, and always goes one way. Which

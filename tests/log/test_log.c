@@ -146,7 +146,7 @@ TEST(a_run_reads_back_whole)
     struct log *log = open_log("whole?#%.db", LOG_WRITE);
     begin_run(log, "chart");
     assert_succeeds(log_step(log, &input, &output, &no_picture, &error), error);
-    assert_succeeds(ledger_add_score(log, 1, 0.5, NULL, &error), error);
+    assert_succeeds(log_add_score(log, 1, 0.5, NULL, &error), error);
     assert_succeeds(log_end_run(log, "arrived", &error), error);
     begin_run(log, "chart");
     log_close(log);
@@ -225,19 +225,19 @@ TEST(sets_have_versions_and_a_history)
     const struct set_source source = {0, "operator", "test", NULL};
     uint32_t version = 0;
     for (int round = 0; round < 2; round++) {
-        assert_succeeds(ledger_find_or_add(log, &params, &source, &version, &error), error);
+        assert_succeeds(log_sets_find_or_add(log, &params, &source, &version, &error), error);
         assert_int_equal(version, 1);
     }
     params.planner_goal_bias = 0.1 + 0.2;
-    assert_succeeds(ledger_find_or_add(log, &params, &source, &version, &error) &&
-                        ledger_mark(log, 2, SET_APPROVED, "test", NULL, &error) &&
-                        ledger_mark(log, 1, SET_APPROVED, "test", "rollback", &error) &&
-                        log_commit(log, &error) && ledger_baseline(log, &version, &error) &&
-                        ledger_read(log, 2, &params, &error),
+    assert_succeeds(log_sets_find_or_add(log, &params, &source, &version, &error) &&
+                        log_sets_mark(log, 2, SET_APPROVED, "test", NULL, &error) &&
+                        log_sets_mark(log, 1, SET_APPROVED, "test", "rollback", &error) &&
+                        log_commit(log, &error) && log_sets_baseline(log, &version, &error) &&
+                        log_sets_read(log, 2, &params, &error),
                     error);
     assert_int_equal(version, 1);
     assert_true(params.planner_goal_bias == 0.1 + 0.2);
-    assert_false(ledger_mark(log, 3, SET_APPROVED, "test", NULL, &error));
+    assert_false(log_sets_mark(log, 3, SET_APPROVED, "test", NULL, &error));
     assert_contains(error.message, "has no parameter set 3");
     assert_null(log_query(log, "UPDATE parameter_sets SET author = ''", NULL, &error));
     assert_contains(error.message, "never changes");
@@ -251,10 +251,10 @@ TEST(a_failed_commit_leaves_the_log_usable)
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, usual.rlim_max});
-    const bool written = ledger_add_refit(log, 1, 0, NULL, &error) && log_commit(log, &error);
+    const bool written = log_add_refit(log, 1, 0, NULL, &error) && log_commit(log, &error);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(written);
-    assert_succeeds(ledger_add_refit(log, 2, 0, NULL, &error) && log_commit(log, &error), error);
+    assert_succeeds(log_add_refit(log, 2, 0, NULL, &error) && log_commit(log, &error), error);
     assert_rows(log, "SELECT trials FROM refits", "[{\"trials\":2}]");
     log_close(log);
 }
@@ -263,7 +263,7 @@ TEST(a_log_that_was_deleted_does_not_pass_for_written)
 {
     struct log *log = open_log("deleted.db", LOG_WRITE);
     assert_int_equal(remove(testing_scratch_path("deleted.db")), 0);
-    assert_false(ledger_add_refit(log, 1, 0, NULL, &error) && log_commit(log, &error));
+    assert_false(log_add_refit(log, 1, 0, NULL, &error) && log_commit(log, &error));
     assert_contains(error.message, "moved or deleted");
     log_close(log);
 }
@@ -276,7 +276,7 @@ TEST(a_set_of_another_release_still_reads)
                 "json_object('planner.step_m', 50, 'planner.retired', 1), NULL)",
                 "[]");
     struct params params;
-    assert_succeeds(ledger_read(log, 1, &params, &error), error);
+    assert_succeeds(log_sets_read(log, 1, &params, &error), error);
     assert_near(params.planner_step_m, 50, 0);
     assert_near(params.safety_clearance_m, params_default.safety_clearance_m, 0);
     log_close(log);
@@ -296,10 +296,10 @@ TEST(a_set_older_than_a_parameter_is_found_by_its_default)
     struct params params = params_default;
     params.planner_runs = 3;
     uint32_t version = 0;
-    assert_succeeds(ledger_find(log, &params, &version, &error), error);
+    assert_succeeds(log_sets_find(log, &params, &version, &error), error);
     assert_int_equal(version, 7);
     params.planner_smoothing = 2;
-    assert_succeeds(ledger_find(log, &params, &version, &error), error);
+    assert_succeeds(log_sets_find(log, &params, &version, &error), error);
     assert_int_equal(version, 0);
     log_close(log);
 }

@@ -16,8 +16,8 @@ int rig_create(void **state)
 
 static void haul_out(struct rig *rig)
 {
-    if (rig->voyage) {
-        voyage_destroy(rig->voyage);
+    if (rig->simulation) {
+        simulation_destroy(rig->simulation);
     }
     chart_destroy(rig->chart);
     scenario_release(&rig->scenario);
@@ -82,9 +82,9 @@ void rig_launch(struct rig *rig, const char *scenario)
     struct error error;
     assert_succeeds(
         scenario_read(&rig->scenario, testing_scratch_file("rig.yaml", scenario), &error), error);
-    assert_succeeds(voyage_chart(&rig->scenario, &rig->params, &rig->chart, &error), error);
+    assert_succeeds(simulation_chart(&rig->scenario, &rig->params, &rig->chart, &error), error);
     rig->plane = geo_plane_at(rig->scenario.origin);
-    rig->voyage = voyage_create(&(struct voyage_setup){
+    rig->simulation = simulation_create(&(struct simulation_setup){
         .scenario = &rig->scenario,
         .pilot = {rig->params, 1, rig->seed, rig->chart, rig->policy},
         .endless = true,
@@ -92,23 +92,23 @@ void rig_launch(struct rig *rig, const char *scenario)
         .observe = observe,
         .context = rig,
     });
-    rig->truth = voyage_truth(rig->voyage);
-    rig->output = voyage_output(rig->voyage);
-    rig->outcome = voyage_outcome(rig->voyage);
-    voyage_step(rig->voyage);
+    rig->truth = simulation_truth(rig->simulation);
+    rig->output = simulation_output(rig->simulation);
+    rig->outcome = simulation_outcome(rig->simulation);
+    simulation_step(rig->simulation);
 }
 
 void rig_sail(struct rig *rig, double duration_s)
 {
     for (long step = lround(duration_s / PILOT_STEP_S); step > 0; step--) {
-        voyage_step(rig->voyage);
+        simulation_step(rig->simulation);
     }
 }
 
 void rig_sail_mission(struct rig *rig)
 {
     while (!rig->output->mission_complete) {
-        voyage_step(rig->voyage);
+        simulation_step(rig->simulation);
         if (rig->truth->time_s > rig->scenario.time_limit_s) {
             fail_msg("no arrival with seed %lu:\n%.900s", rig->seed, rig->journal);
         }
@@ -117,8 +117,8 @@ void rig_sail_mission(struct rig *rig)
 
 struct order_reply rig_order(struct rig *rig, struct order order)
 {
-    voyage_order(rig->voyage, &order, NULL);
-    voyage_step(rig->voyage);
+    simulation_order(rig->simulation, &order, NULL);
+    simulation_step(rig->simulation);
     return rig->output->replies[0];
 }
 
@@ -135,6 +135,6 @@ double rig_distance_m(const struct rig *rig, double east_m, double north_m)
 struct pilot_status rig_status(const struct rig *rig)
 {
     struct pilot_status status;
-    pilot_status(voyage_pilot(rig->voyage), &status);
+    pilot_status(simulation_pilot(rig->simulation), &status);
     return status;
 }

@@ -25,7 +25,7 @@ struct rig {
     struct scenario scenario;
     struct geo_plane plane;
     struct chart *chart;
-    struct voyage *voyage;
+    struct simulation *simulation;
     const struct truth *truth;
     const struct pilot_output *output;
     const struct outcome *outcome;

@@ -81,17 +81,17 @@ static struct outcome sail(mischief *misbehave, bool guarded, const char *family
     assert_succeeds(family_parse(&family, family_name, &error), error);
     family_generate(&family, 77, index, &scenario);
     scenario.time_limit_s = 400;
-    struct voyage_setup setup = {.scenario = &scenario,
-                                 .pilot = {.params = params_default, .policy = &adversary.policy}};
+    struct simulation_setup setup = {
+        .scenario = &scenario, .pilot = {.params = params_default, .policy = &adversary.policy}};
     setup.pilot.params.guard_enabled = false;
     struct chart *chart = NULL;
-    assert_succeeds(voyage_chart(&scenario, &setup.pilot.params, &chart, &error), error);
+    assert_succeeds(simulation_chart(&scenario, &setup.pilot.params, &chart, &error), error);
     setup.pilot.chart = chart;
-    struct voyage *voyage = voyage_create(&setup);
-    while (voyage_step(voyage)) {
+    struct simulation *simulation = simulation_create(&setup);
+    while (simulation_step(simulation)) {
     }
-    const struct outcome outcome = *voyage_outcome(voyage);
-    voyage_destroy(voyage);
+    const struct outcome outcome = *simulation_outcome(simulation);
+    simulation_destroy(simulation);
     chart_destroy(chart);
     scenario_release(&scenario);
     return outcome;

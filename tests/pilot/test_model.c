@@ -17,7 +17,7 @@ struct script {
 static struct manoeuvre recite(const struct policy *policy, const struct situation *situation)
 {
     const struct script *script = (const struct script *)policy;
-    const double wait_s = VOYAGE_LEAD_IN_S + ORDER_AT_S - situation->time_s;
+    const double wait_s = SIMULATION_LEAD_IN_S + ORDER_AT_S - situation->time_s;
     if (wait_s <= 0) {
         return script->after;
     }

@@ -26,7 +26,7 @@ static void load(struct rig *rig, struct vec2 goal, const struct obstacle *insid
                 geo_unproject(&rig->plane, circles[index]->centre);
         }
     }
-    voyage_order(rig->voyage, &(struct order){.kind = ORDER_MISSION}, mission);
+    simulation_order(rig->simulation, &(struct order){.kind = ORDER_MISSION}, mission);
     rig_sail(rig, PILOT_STEP_S);
     free(mission);
 }
@@ -270,7 +270,7 @@ TEST(parameters_change_between_legs_and_never_in_an_encounter)
     rig_sail(rig, 40);
     struct params next = rig->params;
     next.guidance_lookahead_m = 55;
-    voyage_stage(rig->voyage, &next, 2);
+    simulation_stage(rig->simulation, &next, 2);
     rig_sail_mission(rig);
     assert_int_equal(rig->leg_count, 3);
     assert_int_equal(rig->legs[0].params_version, 1);
@@ -299,7 +299,7 @@ TEST(a_bench_test_does_not_inherit_the_throttle)
     struct rig *rig = *state;
     rig_launch(rig, RIG_LEG);
     rig_sail(rig, 10);
-    voyage_order(rig->voyage, &(struct order){.kind = ORDER_DISARM}, NULL);
+    simulation_order(rig->simulation, &(struct order){.kind = ORDER_DISARM}, NULL);
     rig_order(rig, (struct order){.kind = ORDER_BENCH, .throttle = 1});
     assert_between(rig->output->command.throttle, 0, rig->params.throttle_bench);
 }
@@ -358,7 +358,7 @@ TEST(random_orders_among_faults_never_abuse_the_drive_or_resume_the_mission)
                     .position = rig_place(rig, random_uniform(&random, -200, 200), 0),
                     .throttle = random_uniform(&random, -1, 1),
                     .steering = random_uniform(&random, -1, 1)};
-                voyage_order(rig->voyage, &order, rig_status(rig).mission);
+                simulation_order(rig->simulation, &order, rig_status(rig).mission);
                 may_set_out |= order.kind == ORDER_ARM || order.kind == ORDER_RESUME ||
                                order.kind == ORDER_MISSION;
             }

@@ -159,12 +159,12 @@ static void check(void *context, const struct pilot *pilot, const struct pilot_i
     trial->autonomous_steps += mode_is_autonomous(output->mode);
 }
 
-static void give_orders(struct trial *trial, struct voyage *voyage)
+static void give_orders(struct trial *trial, struct simulation *simulation)
 {
     struct draw *draw = &trial->draw;
     if (draw_chance(draw, 0.002)) {
         const struct params params = draw_params(draw);
-        voyage_stage(voyage, &params, 2);
+        simulation_stage(simulation, &params, 2);
     }
     /* The voyage adds its own orders to load and arm. */
     for (int count = 0; count < PILOT_MAX_ORDERS - 2 && draw_chance(draw, count ? 0.5 : 0.01);
@@ -173,7 +173,7 @@ static void give_orders(struct trial *trial, struct voyage *voyage)
         if (order.kind == ORDER_MISSION) {
             draw_mission(draw, &trial->mission);
         }
-        voyage_order(voyage, &order, order.kind == ORDER_MISSION ? &trial->mission : NULL);
+        simulation_order(simulation, &order, order.kind == ORDER_MISSION ? &trial->mission : NULL);
     }
 }
 
@@ -202,7 +202,7 @@ static void run_case(struct trial *trial, const struct policy *policy)
     trial->stray_share = draw_chance(draw, 0.5) ? 0.01 : 0.6;
     const struct params params = draw_params(draw);
     struct chart *chart = draw_chance(draw, 0.6) ? draw_chart(draw, &params) : NULL;
-    struct voyage *voyage = voyage_create(&(struct voyage_setup){
+    struct simulation *simulation = simulation_create(&(struct simulation_setup){
         .scenario = &scenario,
         .pilot = {params, 1, trial->number, chart, policy},
         .hull = draw_chance(draw, 0.2) ? &params_default : NULL,
@@ -212,12 +212,12 @@ static void run_case(struct trial *trial, const struct policy *policy)
         .context = trial,
     });
     draw_mission(draw, &trial->mission);
-    voyage_order(voyage, &(struct order){.kind = ORDER_MISSION}, &trial->mission);
+    simulation_order(simulation, &(struct order){.kind = ORDER_MISSION}, &trial->mission);
     for (int step = 0; step < STEPS; step++) {
-        voyage_step(voyage);
-        give_orders(trial, voyage);
+        simulation_step(simulation);
+        give_orders(trial, simulation);
     }
-    voyage_destroy(voyage);
+    simulation_destroy(simulation);
     chart_destroy(chart);
 }
 

@@ -31,7 +31,7 @@ static struct mission *copy_mission(const struct rig *rig)
 
 static void reload(struct rig *rig, struct mission *mission)
 {
-    voyage_order(rig->voyage, &(struct order){.kind = ORDER_MISSION}, mission);
+    simulation_order(rig->simulation, &(struct order){.kind = ORDER_MISSION}, mission);
     rig_sail(rig, PILOT_STEP_S);
     free(mission);
 }
@@ -176,7 +176,7 @@ TEST(activation_does_not_wait_for_the_end_of_a_leg)
     struct rig *rig = *state;
     rig_launch(rig, RIG_LEG);
     rig_sail(rig, 60);
-    voyage_stage(rig->voyage, &rig->params, 2);
+    simulation_stage(rig->simulation, &rig->params, 2);
     rig_sail(rig, 5);
     assert_int_equal(rig->output->params_version, 1);
     give(rig, ORDER_ACTIVATE);

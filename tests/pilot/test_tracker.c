@@ -36,9 +36,9 @@ static int close_watch(void **state)
 
 static void take(struct watch *watch, struct report report)
 {
-    const struct vantage vantage = {&watch->scene.params, &watch->plane, 0,
-                                    &watch->scene.situation.own};
-    tracker_take(&watch->tracker, &vantage, &report);
+    const struct viewpoint viewpoint = {&watch->scene.params, &watch->plane, 0,
+                                        &watch->scene.situation.own};
+    tracker_take(&watch->tracker, &viewpoint, &report);
 }
 
 static struct report echo(struct watch *watch, double time_s, uint32_t id, struct vec2 position)
@@ -243,8 +243,8 @@ TEST(a_ship_without_a_heading_may_lie_any_way_from_its_antenna)
 TEST(a_distress_beacon_is_named_and_raises_one_alarm_even_in_a_crowd)
 {
     struct watch *watch = *state;
-    const struct vantage vantage = {&watch->scene.params, &watch->plane, 0,
-                                    &watch->scene.situation.own};
+    const struct viewpoint viewpoint = {&watch->scene.params, &watch->plane, 0,
+                                        &watch->scene.situation.own};
     for (uint32_t index = 0; index < PILOT_MAX_TARGETS; index++) {
         take(watch, ais_from(971000000 + index, ais(watch, 0, (struct vec2){index, 500}, still)));
     }
@@ -254,7 +254,7 @@ TEST(a_distress_beacon_is_named_and_raises_one_alarm_even_in_a_crowd)
         struct events events = {0};
         for (int repeat = 0; repeat < 3; repeat++) {
             take(watch, ais_from(970010001 + 2000000 * kind, ais(watch, repeat, place, still)));
-            tracker_announce(&watch->tracker, &vantage, &events);
+            tracker_announce(&watch->tracker, &viewpoint, &events);
         }
         assert_int_equal(events.count, 1);
         assert_int_equal(events.items[0].level, EVENT_ALARM);

@@ -67,7 +67,7 @@ static void print_tables(const json_t *results)
     json_decref(groups);
 }
 
-void standings_print(const json_t *results, bool json)
+void sweep_results_print(const json_t *results, bool json)
 {
     if (!json) {
         print_tables(results);
@@ -78,12 +78,12 @@ void standings_print(const json_t *results, bool json)
     }
 }
 
-void standings_merge(const struct gathering *gathering, bool json)
+void sweep_results_merge(const struct gathering *gathering, bool json)
 {
     json_t *results = json_array();
     for (size_t job = 0; job < gathering->jobs; job++) {
         json_array_append_new(results, gather_result(gathering, job));
     }
-    standings_print(results, json);
+    sweep_results_print(results, json);
     json_decref(results);
 }

@@ -3,7 +3,7 @@
 
 #include "evaluator/campaign/gather.h"
 
-/* `results` is an array of what entrant_train returned, in the sweep's order. */
-void standings_print(const json_t *results, bool json);
+/* `results` is an array of what sweep_run_train returned, in the sweep's order. */
+void sweep_results_print(const json_t *results, bool json);
 
-void standings_merge(const struct gathering *gathering, bool json);
+void sweep_results_merge(const struct gathering *gathering, bool json);

@@ -21,21 +21,21 @@ struct words {
     size_t size;
 };
 
-void entrant_name(const struct entrant *entrant, char name[NAME_MAX])
+void sweep_run_name(const struct sweep_run *run, char name[NAME_MAX])
 {
-    const char *file = entrant->training_path ? basename(entrant->training_path) : entrant->agent;
+    const char *file = run->training_path ? basename(run->training_path) : run->agent;
     const char *dot = strrchr(file, '.');
     text_format(name, NAME_MAX, "%.*s", dot ? (int)(dot - file) : NAME_MAX, file);
     quote_plain(name, NAME_MAX, name);
 }
 
-bool entrant_identify(const struct entrant *entrant, char identity[SHARD_IDENTITY_SIZE],
-                      struct error *error)
+bool sweep_run_identify(const struct sweep_run *run, char identity[SHARD_IDENTITY_SIZE],
+                        struct error *error)
 {
-    shard_identify_json(identity, json_pack("[s o I i o]", COX_VERSION, json_plain(entrant->agent),
-                                            (json_int_t)entrant->seed, entrant->steps,
-                                            params_to_json(&entrant->config->params)));
-    return !entrant->training_path || shard_identify_file(identity, entrant->training_path, error);
+    shard_identify_json(identity, json_pack("[s o I i o]", COX_VERSION, json_plain(run->agent),
+                                            (json_int_t)run->seed, run->steps,
+                                            params_to_json(&run->config->params)));
+    return !run->training_path || shard_identify_file(identity, run->training_path, error);
 }
 
 static void add_word(struct words *words, const char *start, const char *end)
@@ -52,20 +52,20 @@ static void add_number(struct words *words, const char *option, uint64_t number)
     add_word(words, option, digits);
 }
 
-static struct words command_line(const struct entrant *entrant, const struct files *files)
+static struct words command_line(const struct sweep_run *run, const struct files *files)
 {
     struct words words = {0};
     add_word(&words, "cox", "");
     add_word(&words, "train", "");
     add_word(&words, "--json", "");
     add_word(&words, "--out=", files->policy);
-    add_word(&words, "--config=", entrant->config->path);
-    add_number(&words, "--seed=", entrant->seed);
-    if (entrant->steps) {
-        add_number(&words, "--steps=", (uint64_t)entrant->steps);
+    add_word(&words, "--config=", run->config->path);
+    add_number(&words, "--seed=", run->seed);
+    if (run->steps) {
+        add_number(&words, "--steps=", (uint64_t)run->steps);
     }
-    if (entrant->training_path) {
-        add_word(&words, "--training=", entrant->training_path);
+    if (run->training_path) {
+        add_word(&words, "--training=", run->training_path);
     }
     if (access(files->checkpoint, F_OK) == 0) {
         add_word(&words, "--resume", "");
@@ -74,11 +74,11 @@ static struct words command_line(const struct entrant *entrant, const struct fil
         char option[128];
         char value[64];
         text_format(option, sizeof option, "--set=%s=", field->name);
-        field_format(field, &entrant->config->params, value, sizeof value);
+        field_format(field, &run->config->params, value, sizeof value);
         add_word(&words, option, value);
     }
     add_word(&words, "--", "");
-    add_word(&words, entrant->agent, "");
+    add_word(&words, run->agent, "");
     return words;
 }
 
@@ -103,10 +103,10 @@ static int run_trainer(const struct words *words, int output)
 }
 
 /* What `cox train --json` printed. */
-static json_t *train(const struct entrant *entrant, const struct files *files, struct error *error)
+static json_t *train(const struct sweep_run *run, const struct files *files, struct error *error)
 {
     FILE *output = memory_require(fdopen(memfd_create("cox-train", MFD_CLOEXEC), "r"));
-    const struct words words = command_line(entrant, files);
+    const struct words words = command_line(run, files);
     const int status = run_trainer(&words, fileno(output));
     free(words.text);
     rewind(output);
@@ -120,10 +120,10 @@ static json_t *train(const struct entrant *entrant, const struct files *files, s
 }
 
 /* Times are left out, so that the result is the same on any machine of a kind. */
-static json_t *train_and_keep(const struct entrant *entrant, const struct files *files,
+static json_t *train_and_keep(const struct sweep_run *run, const struct files *files,
                               json_t *result, struct error *error)
 {
-    json_t *report = train(entrant, files, error);
+    json_t *report = train(run, files, error);
     json_t *best = json_object_get(report, "best");
     json_object_del(best, "seconds");
     json_object_update_missing(result, best);
@@ -146,31 +146,31 @@ static json_t *read_kept(const struct files *files, const char *identity, struct
     return result;
 }
 
-static bool name_files(struct files *files, const struct entrant *entrant, const char *name,
+static bool name_files(struct files *files, const struct sweep_run *run, const char *name,
                        struct error *error)
 {
-    return (text_format(files->policy, PATH_MAX, "%s/%s-s%llu.policy", entrant->folder, name,
-                        (unsigned long long)entrant->seed) &&
+    return (text_format(files->policy, PATH_MAX, "%s/%s-s%llu.policy", run->folder, name,
+                        (unsigned long long)run->seed) &&
             text_format(files->checkpoint, PATH_MAX, "%s.checkpoint", files->policy) &&
             text_format(files->result, PATH_MAX, "%s.json", files->policy)) ||
            error_input(error, "--out is too long");
 }
 
-json_t *entrant_train(const struct entrant *entrant, struct error *error)
+json_t *sweep_run_train(const struct sweep_run *run, struct error *error)
 {
     char name[NAME_MAX];
     char identity[SHARD_IDENTITY_SIZE] = "";
     struct files files;
-    entrant_name(entrant, name);
-    if (!name_files(&files, entrant, name, error) || !entrant_identify(entrant, identity, error)) {
+    sweep_run_name(run, name);
+    if (!name_files(&files, run, name, error) || !sweep_run_identify(run, identity, error)) {
         return NULL;
     }
     if (access(files.result, F_OK) == 0 && access(files.policy, F_OK) == 0) {
         return read_kept(&files, identity, error);
     }
-    json_t *known = json_pack("{ss sI ss ss}", "name", name, "seed", (json_int_t)entrant->seed,
+    json_t *known = json_pack("{ss sI ss ss}", "name", name, "seed", (json_int_t)run->seed,
                               "policy", basename(files.policy), "identity", identity);
-    json_t *result = train_and_keep(entrant, &files, known, error);
+    json_t *result = train_and_keep(run, &files, known, error);
     json_decref(known);
     return result;
 }

@@ -5,7 +5,7 @@
 #include "daemon/config/config.h"
 #include "evaluator/campaign/shard.h"
 
-struct entrant {
+struct sweep_run {
     const char *agent;
     const char *training_path; /* or NULL for the agent's own settings */
     const char *folder;
@@ -15,12 +15,12 @@ struct entrant {
 };
 
 /* What its settings are called: the training file without folder and extension, or the agent. */
-void entrant_name(const struct entrant *entrant, char name[NAME_MAX]);
+void sweep_run_name(const struct sweep_run *run, char name[NAME_MAX]);
 
 /* Folds all that its result depends on into the identity. */
-bool entrant_identify(const struct entrant *entrant, char identity[SHARD_IDENTITY_SIZE],
-                      struct error *error);
+bool sweep_run_identify(const struct sweep_run *run, char identity[SHARD_IDENTITY_SIZE],
+                        struct error *error);
 
 /* Trains FOLDER/NAME-sSEED.policy, and returns the result for the caller to release. A run that was
  * interrupted goes on from its checkpoint, and one that has ended is not done again. */
-json_t *entrant_train(const struct entrant *entrant, struct error *error);
+json_t *sweep_run_train(const struct sweep_run *run, struct error *error);

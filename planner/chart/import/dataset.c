@@ -65,7 +65,7 @@ static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALPr
     return result;
 }
 
-void source_start_gdal(void)
+void dataset_start_gdal(void)
 {
     CPLSetErrorHandler(keep_message);
     CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
@@ -84,17 +84,17 @@ void source_start_gdal(void)
     OSRSetPROJEnableNetwork(FALSE);
 }
 
-bool source_check(struct error *error)
+bool dataset_check(struct error *error)
 {
     return !fault[0] || error_input(error, "%s", fault);
 }
 
-bool source_check_strictly(struct error *error)
+bool dataset_check_strictly(struct error *error)
 {
-    return source_check(error) && (!warning[0] || error_input(error, "%s", warning));
+    return dataset_check(error) && (!warning[0] || error_input(error, "%s", warning));
 }
 
-void source_note(const struct source *source, const char *format, ...)
+void source_note(const struct dataset *source, const char *format, ...)
 {
     char text[MESSAGE_SIZE];
     va_list arguments;
@@ -107,7 +107,7 @@ void source_note(const struct source *source, const char *format, ...)
     fprintf(stderr, "%s\n", note);
 }
 
-void source_note_warning(const struct source *source)
+void dataset_note_warning(const struct dataset *source)
 {
     if (warning[0]) {
         source_note(source, "%s", warning);
@@ -124,7 +124,7 @@ long source_update_number(const char *name)
 }
 
 /* Notes the updates in a folder, and down to `depth` folders below it. */
-static void find_updates(struct sources *sources, const char *folder, int depth)
+static void find_updates(struct datasets *sources, const char *folder, int depth)
 {
     VSIDIR *listing = VSIOpenDir(folder, depth, NULL);
     for (const VSIDIREntry *entry = NULL; listing && (entry = VSIGetNextDirEntry(listing));) {
@@ -139,7 +139,7 @@ static void find_updates(struct sources *sources, const char *folder, int depth)
 }
 
 /* A cell in a folder named 0 has its updates in the folders 1, 2... beside that. */
-static void find_updates_of_cell(struct sources *sources, const char *path)
+static void find_updates_of_cell(struct datasets *sources, const char *path)
 {
     char folder[PATH_MAX];
     text_format(folder, sizeof folder, "%s", CPLGetDirname(path));
@@ -160,7 +160,7 @@ GDALDatasetH source_open_dataset(const char *path, bool updated)
     return GDALOpenEx(path, GDAL_OF_VECTOR | GDAL_OF_RASTER, NULL, options, NULL);
 }
 
-bool source_has_format(const struct source *source, const char *driver)
+bool dataset_has_format(const struct dataset *source, const char *driver)
 {
     return EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(source->dataset)), driver);
 }
@@ -182,23 +182,23 @@ static bool refuse_unknown(const char *name, bool is_member, struct error *error
 }
 
 /* `member` is a path inside a folder or archive, or NULL. */
-static bool open_one(struct sources *sources, const char *name, const char *path,
+static bool open_one(struct datasets *sources, const char *name, const char *path,
                      const char *member, struct error *error)
 {
     if (sources->count == MAX_SOURCES) {
         return error_input(error, "%s: holds more than %d charts", name, MAX_SOURCES);
     }
-    struct source *source = &sources->items[sources->count];
+    struct dataset *source = &sources->items[sources->count];
     text_format(source->name, PATH_MAX, "%s%s%s", name, member ? "/" : "", member ? member : "");
     text_format(source->path, PATH_MAX, "%s%s%s", path, member ? "/" : "", member ? member : "");
     source->dataset = source_open_dataset(source->path, false);
     sources->count += source->dataset != NULL;
-    const bool cell = source->dataset && source_has_format(source, "S57");
-    if (!(cell ? source_check_strictly(error) : source_check(error))) {
+    const bool cell = source->dataset && dataset_has_format(source, "S57");
+    if (!(cell ? dataset_check_strictly(error) : dataset_check(error))) {
         return error_context(error, "%s", source->name);
     }
     if (source->dataset) {
-        source_note_warning(source);
+        dataset_note_warning(source);
     }
     return source->dataset || refuse_unknown(source->name, member != NULL, error);
 }
@@ -230,10 +230,10 @@ static bool has_extension(const char *member, const char *const *extensions)
     return !hidden && CSLFindString((CSLConstList)extensions, CPLGetExtension(member)) >= 0;
 }
 
-static bool open_members(struct sources *sources, const char *name, const char *folder,
+static bool open_members(struct datasets *sources, const char *name, const char *folder,
                          off_t packed_size, struct error *error);
 
-static bool open_member(struct sources *sources, const char *name, const char *folder,
+static bool open_member(struct datasets *sources, const char *name, const char *folder,
                         const char *member, bool packed, struct error *error)
 {
     char path[PATH_MAX];
@@ -260,7 +260,7 @@ static bool open_member(struct sources *sources, const char *name, const char *f
 }
 
 /* `packed_size` is that of an archive, and 0 for a folder. */
-static bool open_members(struct sources *sources, const char *name, const char *folder,
+static bool open_members(struct datasets *sources, const char *name, const char *folder,
                          off_t packed_size, struct error *error)
 {
     char **members = VSIReadDirRecursive(folder);
@@ -278,9 +278,9 @@ static bool open_members(struct sources *sources, const char *name, const char *
     return opened;
 }
 
-bool sources_open(struct sources *sources, const char *name, struct error *error)
+bool datasets_open(struct datasets *sources, const char *name, struct error *error)
 {
-    *sources = (struct sources){.items = memory_new(MAX_SOURCES, sizeof *sources->items)};
+    *sources = (struct datasets){.items = memory_new(MAX_SOURCES, sizeof *sources->items)};
     struct stat status;
     if (stat(name, &status) != 0) {
         return error_input(error, "%s: %s", name, strerror(errno));
@@ -308,13 +308,13 @@ bool sources_open(struct sources *sources, const char *name, struct error *error
     if (!open_one(sources, name, path, NULL, error)) {
         return false;
     }
-    if (source_has_format(sources->items, "S57")) {
+    if (dataset_has_format(sources->items, "S57")) {
         find_updates_of_cell(sources, path);
     }
     return true;
 }
 
-void sources_remove(struct sources *sources, size_t index)
+void sources_remove(struct datasets *sources, size_t index)
 {
     GDALClose(sources->items[index].dataset);
     sources->count--;
@@ -322,7 +322,7 @@ void sources_remove(struct sources *sources, size_t index)
             (sources->count - index) * sizeof *sources->items);
 }
 
-void sources_close(struct sources *sources)
+void datasets_close(struct datasets *sources)
 {
     for (size_t index = 0; index < sources->count; index++) {
         GDALClose(sources->items[index].dataset);

@@ -44,10 +44,10 @@ static const struct {
     {6, "not assessed (zone of confidence U)"},
 };
 
-struct reading {
+struct enc_reading {
     struct enc_merge *merge;
     struct output *output;
-    const struct source *source;
+    const struct dataset *source;
     OGRLayerH layer;
     enum enc_role role;
     bool cell;
@@ -119,14 +119,15 @@ static json_t *shoaling(OGRFeatureH feature)
     return measured("shoal", "depth_m", depth_m);
 }
 
-static bool hangs_on_bridge(const struct reading *reading, OGRGeometryH geometry)
+static bool hangs_on_bridge(const struct enc_reading *reading, OGRGeometryH geometry)
 {
     return geometry && enc_merge_has_bridge(reading->merge, geometry,
                                             ON_BRIDGE_M * reading->output->units_per_m);
 }
 
 /* The properties of the object as a physical thing, or NULL. */
-static json_t *hazard_of(const struct reading *reading, OGRFeatureH feature, OGRGeometryH geometry)
+static json_t *hazard_of(const struct enc_reading *reading, OGRFeatureH feature,
+                         OGRGeometryH geometry)
 {
     switch (reading->role) {
     case ENC_LAND:
@@ -173,7 +174,7 @@ static bool forbids_entry(enum enc_role role, OGRFeatureH feature)
 }
 
 /* The properties of the rule that holds in it, or NULL. Many classes of area can carry one. */
-static json_t *restriction_of(const struct reading *reading, OGRFeatureH feature)
+static json_t *restriction_of(const struct enc_reading *reading, OGRFeatureH feature)
 {
     if (forbids_entry(reading->role, feature)) {
         return plain("restricted");
@@ -195,7 +196,7 @@ static struct vec2 middle_of(OGRGeometryH geometry)
 }
 
 /* Tells the user of what only a person can judge. */
-static void report(struct reading *reading, OGRFeatureH feature, const char *name,
+static void report(struct enc_reading *reading, OGRFeatureH feature, const char *name,
                    struct vec2 place)
 {
     if (reading->role == ENC_UNKNOWN) {
@@ -236,7 +237,7 @@ static bool write_shape(struct output *output, json_t *properties, const char *n
 
 static bool import_object(void *context, OGRFeatureH feature, struct error *error)
 {
-    struct reading *reading = context;
+    struct enc_reading *reading = context;
     OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
     geometry = geometry && !OGR_G_IsEmpty(geometry) ? geometry : NULL;
     if (reading->role == ENC_SOUNDING &&
@@ -260,14 +261,18 @@ static bool import_object(void *context, OGRFeatureH feature, struct error *erro
                     rest ? rest : geometry, error) &&
         write_shape(reading->output, restriction_of(reading, feature), name, geometry, error);
     OGR_G_DestroyGeometry(rest);
-    return written && (!reading->cell || source_check_strictly(error));
+    return written && (!reading->cell || dataset_check_strictly(error));
 }
 
-bool enc_import_layer(struct enc_merge *merge, struct output *output, const struct source *source,
+bool enc_import_layer(struct enc_merge *merge, struct output *output, const struct dataset *source,
                       OGRLayerH layer, struct error *error)
 {
-    struct reading reading = {
-        merge, output, source, layer, enc_role_of(layer), .cell = source_has_format(source, "S57")};
+    struct enc_reading reading = {merge,
+                                  output,
+                                  source,
+                                  layer,
+                                  enc_role_of(layer),
+                                  .cell = dataset_has_format(source, "S57")};
     if (reading.role == ENC_HARMLESS &&
         OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), "RESTRN") < 0) {
         return true;

@@ -5,5 +5,5 @@
 #include "planner/chart/import/enc_merge.h"
 #include "planner/chart/import/output.h"
 
-bool enc_import_layer(struct enc_merge *merge, struct output *output, const struct source *source,
+bool enc_import_layer(struct enc_merge *merge, struct output *output, const struct dataset *source,
                       OGRLayerH layer, struct error *error);

@@ -34,13 +34,13 @@ static double described(GDALDatasetH dataset, const char *field)
     return number;
 }
 
-double enc_cell_scale(const struct source *source)
+double enc_cell_scale(const struct dataset *source)
 {
     const double scale = described(source->dataset, "DSPM_CSCL");
     return scale > 0 ? scale : NAN;
 }
 
-bool enc_cell_is_overlay(const struct source *source)
+bool enc_cell_is_overlay(const struct dataset *source)
 {
     return described(source->dataset, "DSID_INTU") > LAST_USAGE_BAND;
 }
@@ -53,7 +53,7 @@ static bool same_cell(const char *one_path, const char *other_path)
 }
 
 /* Of two copies that claim the same issue neither is later, so the hazards of both count. */
-static bool is_later_issue(const struct source *one, const struct source *other)
+static bool is_later_issue(const struct dataset *one, const struct dataset *other)
 {
     static const char *const fields[] = {"DSID_EDTN", "DSID_UPDN", "DSID_ISDT"};
     double lead = 0;
@@ -63,10 +63,10 @@ static bool is_later_issue(const struct source *one, const struct source *other)
     return lead > 0;
 }
 
-static bool is_superseded(const struct sources *sources, const struct source *source)
+static bool is_superseded(const struct datasets *sources, const struct dataset *source)
 {
     for (size_t index = 0; index < sources->count; index++) {
-        const struct source *other = &sources->items[index];
+        const struct dataset *other = &sources->items[index];
         if (same_cell(source->path, other->path) && is_later_issue(other, source)) {
             source_note(source, "left out, since %s is a later issue of it", other->name);
             return true;
@@ -93,7 +93,7 @@ static bool stage(const char *path, const char *staged_cell, long number)
 
 /* GDAL looks only beside the cell, and only from .001, though a re-issue already holds its first
  * updates. So those that it lacks are copied under the numbers that GDAL expects. */
-static bool stage_updates(const struct source *source, char **updates, const char *staged_cell,
+static bool stage_updates(const struct dataset *source, char **updates, const char *staged_cell,
                           long *latest, struct error *error)
 {
     const double edition = described(source->dataset, "DSID_EDTN");
@@ -121,7 +121,7 @@ static bool stage_updates(const struct source *source, char **updates, const cha
     return true;
 }
 
-static bool apply_updates(struct source *source, size_t index, char **updates, struct error *error)
+static bool apply_updates(struct dataset *source, size_t index, char **updates, struct error *error)
 {
     char staged_cell[PATH_MAX];
     text_format(staged_cell, sizeof staged_cell, "/vsimem/cell-%zu/updated/cell.000", index);
@@ -136,7 +136,7 @@ static bool apply_updates(struct source *source, size_t index, char **updates, s
     GDALDatasetH updated =
         stage(source->path, staged_cell, 0) ? source_open_dataset(staged_cell, true) : NULL;
     if (!updated) {
-        return source_check(error) && error_input(error, "its updates cannot be applied");
+        return dataset_check(error) && error_input(error, "its updates cannot be applied");
     }
     GDALClose(source->dataset);
     source->dataset = updated;
@@ -151,7 +151,7 @@ static bool apply_updates(struct source *source, size_t index, char **updates, s
 
 static bool check_cell(GDALDatasetH cell, struct error *error)
 {
-    if (!source_check_strictly(error)) {
+    if (!dataset_check_strictly(error)) {
         return false;
     }
     if (described(cell, "DSID_EDTN") == EDITION_CANCELLED) {
@@ -166,7 +166,7 @@ static bool check_cell(GDALDatasetH cell, struct error *error)
            error_input(error, "the cell has no M_COVR object to say what it covers");
 }
 
-bool enc_cells_prepare(struct sources *sources, struct error *error)
+bool enc_cells_prepare(struct datasets *sources, struct error *error)
 {
     for (size_t index = sources->count; index-- > 0;) {
         if (is_superseded(sources, &sources->items[index])) {
@@ -174,8 +174,8 @@ bool enc_cells_prepare(struct sources *sources, struct error *error)
         }
     }
     for (size_t index = 0; index < sources->count; index++) {
-        struct source *source = &sources->items[index];
-        if (source_has_format(source, "S57") &&
+        struct dataset *source = &sources->items[index];
+        if (dataset_has_format(source, "S57") &&
             !(apply_updates(source, index, sources->updates, error) &&
               check_cell(source->dataset, error))) {
             return error_context(error, "%s", source->name);

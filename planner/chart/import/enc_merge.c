@@ -8,28 +8,28 @@
 #define DRAWING_ERROR_M 1e-3
 #define METRES_PER_DEGREE 111e3
 
-struct outline {
+struct merged_outline {
     const char *acronym;
     OGRGeometryH geometry;
     OGREnvelope box;
     bool surveyed; /* an area of land or of known depth */
 };
 
-struct cell {
+struct merged_cell {
     double scale;
-    struct outline *outlines;
+    struct merged_outline *outlines;
     size_t count;
     size_t capacity;
     OGRGeometryH surveyed; /* made when it is first needed */
 };
 
 struct enc_merge {
-    const struct sources *sources;
-    struct cell *cells; /* one for each source */
+    const struct datasets *sources;
+    struct merged_cell *cells; /* one for each source */
 };
 
-struct gathering {
-    struct cell *cell;
+struct shape_gathering {
+    struct merged_cell *cell;
     const char *acronym;
     enum enc_role role;
 };
@@ -47,9 +47,9 @@ static bool has_depth(enum enc_role role, OGRFeatureH feature)
 
 static bool keep_outline(void *context, OGRFeatureH feature, struct error *error)
 {
-    const struct gathering *gathering = context;
-    struct cell *cell = gathering->cell;
-    struct outline outline = {gathering->acronym, .geometry = OGR_F_StealGeometry(feature)};
+    const struct shape_gathering *gathering = context;
+    struct merged_cell *cell = gathering->cell;
+    struct merged_outline outline = {gathering->acronym, .geometry = OGR_F_StealGeometry(feature)};
     if (outline.geometry) {
         OGR_G_GetEnvelope(outline.geometry, &outline.box);
         outline.surveyed = OGR_G_GetDimension(outline.geometry) == 2 &&
@@ -58,16 +58,17 @@ static bool keep_outline(void *context, OGRFeatureH feature, struct error *error
             memory_grow(cell->outlines, &cell->capacity, cell->count + 1, sizeof outline);
         cell->outlines[cell->count++] = outline;
     }
-    return isnan(cell->scale) || source_check_strictly(error);
+    return isnan(cell->scale) || dataset_check_strictly(error);
 }
 
-static bool gather(struct cell *cell, const struct source *source, bool alone, struct error *error)
+static bool gather(struct merged_cell *cell, const struct dataset *source, bool alone,
+                   struct error *error)
 {
     cell->scale = enc_cell_scale(source);
     const bool overlaps = (!alone && !isnan(cell->scale)) || enc_cell_is_overlay(source);
     for (int index = 0; index < GDALDatasetGetLayerCount(source->dataset); index++) {
         OGRLayerH layer = GDALDatasetGetLayer(source->dataset, index);
-        struct gathering gathering = {cell, OGR_L_GetName(layer), enc_role_of(layer)};
+        struct shape_gathering gathering = {cell, OGR_L_GetName(layer), enc_role_of(layer)};
         const bool needed =
             overlaps ? can_give_way(gathering.role) : gathering.role == ENC_OVERHEAD;
         if (needed && enc_is_object_class(layer) &&
@@ -78,7 +79,7 @@ static bool gather(struct cell *cell, const struct source *source, bool alone, s
     return true;
 }
 
-struct enc_merge *enc_merge_create(const struct sources *sources, struct error *error)
+struct enc_merge *enc_merge_create(const struct datasets *sources, struct error *error)
 {
     struct enc_merge *merge = memory_new(1, sizeof *merge);
     *merge = (struct enc_merge){sources, memory_new(sources->count, sizeof *merge->cells)};
@@ -94,7 +95,7 @@ struct enc_merge *enc_merge_create(const struct sources *sources, struct error *
 void enc_merge_destroy(struct enc_merge *merge)
 {
     for (size_t index = 0; index < merge->sources->count; index++) {
-        const struct cell *cell = &merge->cells[index];
+        const struct merged_cell *cell = &merge->cells[index];
         for (size_t outline = 0; outline < cell->count; outline++) {
             OGR_G_DestroyGeometry(cell->outlines[outline].geometry);
         }
@@ -125,7 +126,7 @@ static void add_polygons(OGRGeometryH polygons, OGRGeometryH geometry)
     }
 }
 
-static OGRGeometryH surveyed_by(struct cell *cell)
+static OGRGeometryH surveyed_by(struct merged_cell *cell)
 {
     if (cell->surveyed) {
         return cell->surveyed;
@@ -144,7 +145,7 @@ static OGRGeometryH surveyed_by(struct cell *cell)
     return cell->surveyed;
 }
 
-OGRGeometryH enc_merge_surveyed(struct enc_merge *merge, const struct source *source)
+OGRGeometryH enc_merge_surveyed(struct enc_merge *merge, const struct dataset *source)
 {
     return surveyed_by(&merge->cells[source - merge->sources->items]);
 }
@@ -155,7 +156,7 @@ static bool boxes_meet(const OGREnvelope *a, const OGREnvelope *b, double reach)
            b->MinY <= a->MaxY + reach;
 }
 
-static bool may_have_surveyed(const struct cell *cell, const OGREnvelope *box)
+static bool may_have_surveyed(const struct merged_cell *cell, const OGREnvelope *box)
 {
     for (size_t index = 0; index < cell->count; index++) {
         if (cell->outlines[index].surveyed && boxes_meet(&cell->outlines[index].box, box, 0)) {
@@ -165,12 +166,13 @@ static bool may_have_surveyed(const struct cell *cell, const OGREnvelope *box)
     return false;
 }
 
-static bool draws(const struct cell *cell, const char *acronym, OGRGeometryH geometry, double reach)
+static bool draws(const struct merged_cell *cell, const char *acronym, OGRGeometryH geometry,
+                  double reach)
 {
     OGREnvelope box;
     OGR_G_GetEnvelope(geometry, &box);
     for (size_t index = 0; index < cell->count; index++) {
-        const struct outline *outline = &cell->outlines[index];
+        const struct merged_outline *outline = &cell->outlines[index];
         if (boxes_meet(&outline->box, &box, reach) && EQUAL(outline->acronym, acronym)) {
             const double distance = OGR_G_Distance(outline->geometry, geometry);
             if (distance >= 0 && distance <= reach) {
@@ -181,10 +183,10 @@ static bool draws(const struct cell *cell, const char *acronym, OGRGeometryH geo
     return false;
 }
 
-OGRGeometryH enc_merge_remainder(struct enc_merge *merge, const struct source *source,
+OGRGeometryH enc_merge_remainder(struct enc_merge *merge, const struct dataset *source,
                                  OGRLayerH layer, OGRFeatureH feature)
 {
-    const struct cell *own = &merge->cells[source - merge->sources->items];
+    const struct merged_cell *own = &merge->cells[source - merge->sources->items];
     const enum enc_role role = enc_role_of(layer);
     OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
     if (!can_give_way(role) || !geometry || OGR_G_GetDimension(geometry) == 0) {
@@ -195,7 +197,8 @@ OGRGeometryH enc_merge_remainder(struct enc_merge *merge, const struct source *s
     OGREnvelope box;
     OGR_G_GetEnvelope(geometry, &box);
     OGRGeometryH rest = NULL;
-    for (struct cell *other = merge->cells; other < merge->cells + merge->sources->count; other++) {
+    for (struct merged_cell *other = merge->cells; other < merge->cells + merge->sources->count;
+         other++) {
         const bool better =
             other->scale < own->scale || (unknown && other != own && other->scale == own->scale);
         if (!better || !may_have_surveyed(other, &box) ||

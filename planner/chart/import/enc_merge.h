@@ -14,16 +14,16 @@
 struct enc_merge;
 
 /* Reads the sources' outlines; or NULL. The sources outlast it. */
-struct enc_merge *enc_merge_create(const struct sources *sources, struct error *error);
+struct enc_merge *enc_merge_create(const struct datasets *sources, struct error *error);
 void enc_merge_destroy(struct enc_merge *merge);
 
 /* What remains of an object of that source and layer, for the caller to destroy; NULL if it all
  * does. */
-OGRGeometryH enc_merge_remainder(struct enc_merge *merge, const struct source *source,
+OGRGeometryH enc_merge_remainder(struct enc_merge *merge, const struct dataset *source,
                                  OGRLayerH layer, OGRFeatureH feature);
 
 /* Where the source has land or a known depth. It belongs to the merge. */
-OGRGeometryH enc_merge_surveyed(struct enc_merge *merge, const struct source *source);
+OGRGeometryH enc_merge_surveyed(struct enc_merge *merge, const struct dataset *source);
 
 /* Whether any source has a bridge this near, in the unit of its coordinates. */
 bool enc_merge_has_bridge(const struct enc_merge *merge, OGRGeometryH geometry, double reach);

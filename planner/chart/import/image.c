@@ -12,7 +12,7 @@ static bool read_band(GDALRasterBandH band, GDALDataType type, void *pixels, str
     const int height = GDALGetRasterBandYSize(band);
     const CPLErr result =
         GDALRasterIO(band, GF_Read, 0, 0, width, height, pixels, width, height, type, 0, 0);
-    return source_check(error) &&
+    return dataset_check(error) &&
            (result == CE_None || error_input(error, "its pixels cannot be read"));
 }
 
@@ -168,7 +168,7 @@ static bool write_outline(void *context, enum pixel_class kind, OGRGeometryH pol
     return output_feature(context, properties, polygon, error);
 }
 
-static bool place(struct output *output, const struct source *source, double transform[6],
+static bool place(struct output *output, const struct dataset *source, double transform[6],
                   struct error *error)
 {
     GDALDatasetH dataset = source->dataset;
@@ -188,7 +188,7 @@ static bool place(struct output *output, const struct source *source, double tra
            output_coverage(output, corners, error);
 }
 
-bool image_import(struct output *output, const struct source *source, struct error *error)
+bool image_import(struct output *output, const struct dataset *source, struct error *error)
 {
     const struct import_options *options = output->options;
     struct image image = {.width = (size_t)GDALGetRasterXSize(source->dataset),

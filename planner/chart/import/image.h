@@ -37,10 +37,10 @@ static inline float image_colour(const struct image *image, size_t colour, size_
                            : ((const float *)image->colours[colour])[pixel];
 }
 
-bool image_import(struct output *output, const struct source *source, struct error *error);
+bool image_import(struct output *output, const struct dataset *source, struct error *error);
 
 /* Turns the pixels that have data into land or water, and says how in a note. */
-bool image_split(struct image *image, const struct source *source,
+bool image_split(struct image *image, const struct dataset *source,
                  const struct import_options *options, struct error *error);
 
 /* Writes a PNG of the image and, beside it, the image as it was split. */

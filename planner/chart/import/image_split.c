@@ -42,14 +42,14 @@ static bool has_data(const struct image *image, size_t pixel)
 }
 
 /* The measures of some pixels: few enough to stay in the cache, and NaN where there is no data. */
-struct batch {
+struct pixel_batch {
     size_t first;
     size_t count;
     float values[BATCH_PIXELS];
 };
 
 /* Moves on from the last batch, or from one of zeros. False at the end of the image. */
-static bool next_batch(struct batch *restrict batch, const struct image *restrict image,
+static bool next_batch(struct pixel_batch *restrict batch, const struct image *restrict image,
                        enum import_measure measure)
 {
     batch->first += batch->count;
@@ -106,7 +106,7 @@ static void find_range(const struct image *image, enum import_measure measure, d
         lows[index] = INFINITY;
         highs[index] = -INFINITY;
     }
-    for (struct batch batch = {0}; next_batch(&batch, image, measure);) {
+    for (struct pixel_batch batch = {0}; next_batch(&batch, image, measure);) {
         for (size_t index = 0; index < batch.count; index++) {
             const float value = batch.values[index];
             lows[index] = value < lows[index] ? value : lows[index];
@@ -126,7 +126,7 @@ static double blueness_above(const struct image *image, const struct split *spli
     double blueness[2] = {0};
     double pixels[2] = {0};
     double brightness = 0;
-    for (struct batch batch = {0}; next_batch(&batch, image, split->measure);) {
+    for (struct pixel_batch batch = {0}; next_batch(&batch, image, split->measure);) {
         for (size_t index = 0; index < batch.count; index++) {
             if (!isnan(batch.values[index])) {
                 const bool above = batch.values[index] >= split->threshold;
@@ -154,7 +154,7 @@ static struct split find_split(const struct image *image, enum import_measure me
     }
     const double bins_per_unit = (BIN_COUNT - 1) / (high - low);
     uint32_t counts[BIN_COUNT] = {0};
-    for (struct batch batch = {0}; next_batch(&batch, image, measure);) {
+    for (struct pixel_batch batch = {0}; next_batch(&batch, image, measure);) {
         for (size_t index = 0; index < batch.count; index++) {
             if (!isnan(batch.values[index])) {
                 counts[(int)((batch.values[index] - low) * bins_per_unit)]++;
@@ -237,7 +237,7 @@ static size_t classify(struct image *image, const struct split *split, bool wate
     const uint8_t above = water_above ? PIXEL_WATER : PIXEL_LAND;
     const uint8_t below = water_above ? PIXEL_LAND : PIXEL_WATER;
     uint32_t water = 0;
-    for (struct batch batch = {0}; next_batch(&batch, image, split->measure);) {
+    for (struct pixel_batch batch = {0}; next_batch(&batch, image, split->measure);) {
         uint8_t *classes = image->classes + batch.first;
         for (size_t index = 0, count = batch.count; index < count; index++) {
             const float value = batch.values[index];
@@ -249,7 +249,7 @@ static size_t classify(struct image *image, const struct split *split, bool wate
     return water;
 }
 
-bool image_split(struct image *image, const struct source *source,
+bool image_split(struct image *image, const struct dataset *source,
                  const struct import_options *options, struct error *error)
 {
     if (options->measure == MEASURE_BLUENESS && !image->coloured) {

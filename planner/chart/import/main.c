@@ -14,7 +14,7 @@
 #include "planner/chart/import/vector.h"
 
 static bool import_source(struct output *output, struct enc_merge *merge,
-                          const struct source *source, struct error *error)
+                          const struct dataset *source, struct error *error)
 {
     const int layer_count = GDALDatasetGetLayerCount(source->dataset);
     const bool has_image = GDALGetRasterCount(source->dataset) > 0;
@@ -40,24 +40,24 @@ static bool import_source(struct output *output, struct enc_merge *merge,
 }
 
 /* GeoJSON has a place for its coverage, and means open water by leaving that out. */
-static bool assume_coverage(struct output *output, const struct sources *sources,
+static bool assume_coverage(struct output *output, const struct datasets *sources,
                             struct error *error)
 {
     bool geojson = true;
     for (size_t index = 0; index < sources->count; index++) {
-        const struct source *source = &sources->items[index];
+        const struct dataset *source = &sources->items[index];
         if (enc_cell_is_overlay(source)) {
             return error_input(error,
                                "%s: an overlay, with no depths of its own; put it in a folder with "
                                "the cells that it belongs on, and name the folder",
                                source->name);
         }
-        geojson &= source_has_format(source, "GeoJSON");
+        geojson &= dataset_has_format(source, "GeoJSON");
     }
     return output_assume_coverage(output, sources->items, geojson, error);
 }
 
-static bool import_sources(struct output *output, struct sources *sources, struct error *error)
+static bool import_sources(struct output *output, struct datasets *sources, struct error *error)
 {
     struct enc_merge *merge =
         enc_cells_prepare(sources, error) ? enc_merge_create(sources, error) : NULL;
@@ -66,11 +66,11 @@ static bool import_sources(struct output *output, struct sources *sources, struc
     }
     bool imported = true;
     for (size_t index = 0; imported && index < sources->count; index++) {
-        const struct source *source = &sources->items[index];
-        imported = (import_source(output, merge, source, error) && source_check(error)) ||
+        const struct dataset *source = &sources->items[index];
+        imported = (import_source(output, merge, source, error) && dataset_check(error)) ||
                    error_context(error, "%s", source->name);
         if (imported) {
-            source_note_warning(source);
+            dataset_note_warning(source);
         }
     }
     enc_merge_destroy(merge);
@@ -84,14 +84,14 @@ static bool import(const char *name, const struct import_options *options, struc
     size_t size = 0;
     FILE *stream = memory_require(open_memstream(&text, &size));
     struct output output;
-    struct sources sources;
-    source_start_gdal();
+    struct datasets sources;
+    dataset_start_gdal();
     enc_catalogue_extend();
     output_begin(&output, stream, options);
-    bool done = sources_open(&sources, name, error) && import_sources(&output, &sources, error) &&
+    bool done = datasets_open(&sources, name, error) && import_sources(&output, &sources, error) &&
                 (output.feature_count || error_input(error, "%s: holds no shapes", name));
     output_end(&output);
-    sources_close(&sources);
+    datasets_close(&sources);
     fclose(stream);
     done = done && output_save(options->out, text, size, error);
     free(text);

@@ -5,7 +5,7 @@
 #define STRIDE 16
 
 /* Pixels of one class, side by side in a row. */
-struct run {
+struct pixel_run {
     int left;
     int right;            /* one past the last */
     size_t parent;        /* an earlier run of the same patch, or itself if it is the first */
@@ -14,18 +14,18 @@ struct run {
     bool traced; /* its left edge is in a ring */
 };
 
-struct runs {
-    struct run *items;
+struct pixel_runs {
+    struct pixel_run *items;
     size_t count;
     size_t capacity;
     size_t *row_starts; /* the index of each row's first, and then the count */
     int height;
 };
 
-static size_t patch_of(struct runs *runs, size_t index)
+static size_t patch_of(struct pixel_runs *runs, size_t index)
 {
     while (runs->items[index].parent != index) {
-        struct run *run = &runs->items[index];
+        struct pixel_run *run = &runs->items[index];
         index = run->parent = runs->items[run->parent].parent;
     }
     return index;
@@ -42,27 +42,27 @@ static int end_of_run(const uint8_t *classes, int last, int width)
     return last + 1;
 }
 
-static void add_row(struct runs *runs, const uint8_t *classes, int width)
+static void add_row(struct pixel_runs *runs, const uint8_t *classes, int width)
 {
     for (int left = 0, right = 0; left < width; left = right) {
         right = end_of_run(classes, left, width);
         if (classes[left] != PIXEL_WATER) {
             runs->items =
                 memory_grow(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
-            runs->items[runs->count] = (struct run){
+            runs->items[runs->count] = (struct pixel_run){
                 .left = left, .right = right, .parent = runs->count, .kind = classes[left]};
             runs->count++;
         }
     }
 }
 
-static void join_to_row_above(struct runs *runs, int row)
+static void join_to_row_above(struct pixel_runs *runs, int row)
 {
     size_t above = runs->row_starts[row - 1];
     size_t below = runs->row_starts[row];
     while (above < runs->row_starts[row] && below < runs->row_starts[row + 1]) {
-        const struct run *upper = &runs->items[above];
-        const struct run *lower = &runs->items[below];
+        const struct pixel_run *upper = &runs->items[above];
+        const struct pixel_run *lower = &runs->items[below];
         if (upper->kind == lower->kind && upper->left < lower->right &&
             lower->left < upper->right) {
             const size_t one = patch_of(runs, above);
@@ -73,10 +73,10 @@ static void join_to_row_above(struct runs *runs, int row)
     }
 }
 
-static struct runs find_runs(const struct image *image)
+static struct pixel_runs find_runs(const struct image *image)
 {
-    struct runs runs = {.row_starts = memory_new(image->height + 1, sizeof *runs.row_starts),
-                        .height = (int)image->height};
+    struct pixel_runs runs = {.row_starts = memory_new(image->height + 1, sizeof *runs.row_starts),
+                              .height = (int)image->height};
     for (int row = 0; row < runs.height; row++) {
         add_row(&runs, image->classes + (size_t)row * image->width, (int)image->width);
         runs.row_starts[row + 1] = runs.count;
@@ -90,19 +90,19 @@ static struct runs find_runs(const struct image *image)
 static int compare_column(const void *key, const void *item)
 {
     const int column = *(const int *)key;
-    const struct run *run = item;
+    const struct pixel_run *run = item;
     return (column >= run->right) - (column < run->left);
 }
 
 /* The run of this patch that holds the pixel, or NULL. */
-static struct run *run_at(struct runs *runs, size_t patch, int column, int row)
+static struct pixel_run *run_at(struct pixel_runs *runs, size_t patch, int column, int row)
 {
     if (row < 0 || row >= runs->height) {
         return NULL;
     }
     const size_t *starts = &runs->row_starts[row];
-    struct run *run = bsearch(&column, runs->items + starts[0], starts[1] - starts[0], sizeof *run,
-                              compare_column);
+    struct pixel_run *run = bsearch(&column, runs->items + starts[0], starts[1] - starts[0],
+                                    sizeof *run, compare_column);
     return run && patch_of(runs, (size_t)(run - runs->items)) == patch ? run : NULL;
 }
 
@@ -121,12 +121,13 @@ static const int pixels_on_right[WAY_COUNT][2] = {{0, -1}, {0, 0}, {-1, 0}, {-1,
 /* Walks with the patch on its right, from a run's left edge until it is back there. Where two of
  * the patch's pixels meet at a corner it passes from one to the other, so no ring touches itself.
  */
-static OGRGeometryH trace(struct runs *runs, size_t patch, int x, int y, const double transform[6])
+static OGRGeometryH trace(struct pixel_runs *runs, size_t patch, int x, int y,
+                          const double transform[6])
 {
     OGRGeometryH ring = OGR_G_CreateGeometry(wkbLinearRing);
     for (enum way way = UP;;) {
         if (way == UP) {
-            struct run *run = run_at(runs, patch, x, y - 1);
+            struct pixel_run *run = run_at(runs, patch, x, y - 1);
             if (run->traced) {
                 OGR_G_CloseRings(ring);
                 return ring;
@@ -148,7 +149,7 @@ static OGRGeometryH trace(struct runs *runs, size_t patch, int x, int y, const d
 }
 
 /* A patch's first run is on its outer ring, so that ring comes before its holes. */
-static void trace_all(struct runs *runs, const double transform[6])
+static void trace_all(struct pixel_runs *runs, const double transform[6])
 {
     int row = 0;
     for (size_t index = 0; index < runs->count; index++) {
@@ -169,11 +170,11 @@ static void trace_all(struct runs *runs, const double transform[6])
 bool outline_each(const struct image *image, const double transform[6], outline_visitor *visit,
                   void *context, struct error *error)
 {
-    struct runs runs = find_runs(image);
+    struct pixel_runs runs = find_runs(image);
     trace_all(&runs, transform);
     bool visited = true;
     for (size_t index = 0; index < runs.count; index++) {
-        const struct run *run = &runs.items[index];
+        const struct pixel_run *run = &runs.items[index];
         visited = visited && (!run->polygon || visit(context, run->kind, run->polygon, error));
         OGR_G_DestroyGeometry(run->polygon);
     }

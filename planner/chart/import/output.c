@@ -267,7 +267,7 @@ static bool cover_grid_box(struct output *output, double margin_m, struct error 
         error);
 }
 
-bool output_assume_coverage(struct output *output, const struct source *source, bool open,
+bool output_assume_coverage(struct output *output, const struct dataset *source, bool open,
                             struct error *error)
 {
     const bool on_grid = output->turn == 0 && !output->mixed_systems;

@@ -42,7 +42,7 @@ bool output_feature(struct output *output, json_t *properties, OGRGeometryH geom
 
 /* Gives shapes that came without coverage the box around them, and tells the user. With `open`, the
  * water beyond is open instead, unless the coast ends at the box. */
-bool output_assume_coverage(struct output *output, const struct source *source, bool open,
+bool output_assume_coverage(struct output *output, const struct dataset *source, bool open,
                             struct error *error);
 
 /* The quadrilateral with these corners, each an x and a y, as coverage. */

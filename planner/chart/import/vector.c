@@ -21,13 +21,13 @@ bool vector_each_feature(OGRLayerH layer, vector_visitor *visit, void *context, 
     OGR_L_ResetReading(layer);
     for (OGRFeatureH feature = NULL; (feature = OGR_L_GetNextFeature(layer));) {
         const long long id = OGR_F_GetFID(feature);
-        const bool visited = source_check(error) && visit(context, feature, error);
+        const bool visited = dataset_check(error) && visit(context, feature, error);
         OGR_F_Destroy(feature);
         if (!visited) {
             return error_context(error, "layer %s, feature %lld", OGR_L_GetName(layer), id);
         }
     }
-    return source_check(error) || error_context(error, "layer %s", OGR_L_GetName(layer));
+    return dataset_check(error) || error_context(error, "layer %s", OGR_L_GetName(layer));
 }
 
 int vector_field(OGRFeatureH feature, const char *name)

@@ -14,14 +14,14 @@
 
 #define BLANKS " \t\r\n"
 
-struct archive {
+struct zip_file {
     unzFile zip;
     size_t room; /* for the documents that are yet to be unpacked */
 };
 
 struct kml {
     struct draft *draft;
-    struct archive *archive;      /* that its links may lead into, or NULL */
+    struct zip_file *archive;     /* that its links may lead into, or NULL */
     bool followed;                /* the current link */
     char name[MISSION_NAME_SIZE]; /* of the current placemark */
     size_t first_route;           /* of the current placemark, or SIZE_MAX */
@@ -122,7 +122,7 @@ static bool on_open(void *context, const struct xml *xml, struct error *error)
     return true;
 }
 
-static bool read_member(struct draft *draft, struct archive *archive, bool follows_links,
+static bool read_member(struct draft *draft, struct zip_file *archive, bool follows_links,
                         struct error *error);
 
 /* GDAL, and so QGIS, gives each layer of a KMZ a file of its own. */
@@ -158,7 +158,7 @@ static bool on_close(void *context, const struct xml *xml, const char *text, str
 }
 
 /* Frees the bytes, which are NULL after a failure to get them. */
-static bool read_bytes(struct draft *draft, struct archive *archive, char *bytes, size_t size,
+static bool read_bytes(struct draft *draft, struct zip_file *archive, char *bytes, size_t size,
                        struct error *error)
 {
     static const struct xml_handlers handlers = {"kml", on_open, on_close};
@@ -176,7 +176,7 @@ bool mission_read_kml(struct draft *draft, struct error *error)
 }
 
 /* Reads the archive's current file. */
-static bool read_member(struct draft *draft, struct archive *archive, bool follows_links,
+static bool read_member(struct draft *draft, struct zip_file *archive, bool follows_links,
                         struct error *error)
 {
     unz_file_info64 entry;
@@ -211,7 +211,7 @@ static bool find_document(unzFile zip)
 
 bool mission_read_kmz(struct draft *draft, struct error *error)
 {
-    struct archive archive = {unzOpen64(draft->path), TEXT_FILE_LIMIT};
+    struct zip_file archive = {unzOpen64(draft->path), TEXT_FILE_LIMIT};
     if (!archive.zip) {
         return error_input(error, "%s: cannot be opened as a zip archive", draft->path);
     }

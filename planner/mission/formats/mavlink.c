@@ -19,14 +19,14 @@ enum action {
     UNSUPPORTED, /* would change the path */
 };
 
-struct command {
+struct mavlink_command {
     int number;
     enum action action;
     const char *name;
 };
 
 /* From MAVLink's common message set. Any other command is refused, as its effect is unknown. */
-static const struct command commands[] = {
+static const struct mavlink_command commands[] = {
     {MAVLINK_NAV_WAYPOINT, GO, "NAV_WAYPOINT"},
     {17, STAY, "NAV_LOITER_UNLIM"},
     {18, UNSUPPORTED, "NAV_LOITER_TURNS"},
@@ -165,7 +165,7 @@ static bool add_corner(struct mavlink_reader *reader, const struct mavlink_item 
 }
 
 static void leave_out(struct mavlink_reader *reader, const struct mavlink_item *item,
-                      const struct command *command)
+                      const struct mavlink_command *command)
 {
     if (reader->left_out[command - commands].count++ == 0) {
         reader->left_out[command - commands].first_number = item->number;
@@ -173,7 +173,7 @@ static void leave_out(struct mavlink_reader *reader, const struct mavlink_item *
 }
 
 static bool set_speed(struct mavlink_reader *reader, const struct mavlink_item *item,
-                      const struct command *command, struct error *error)
+                      const struct mavlink_command *command, struct error *error)
 {
     const double speed_mps = item->parameters[1];
     const bool given =
@@ -191,7 +191,7 @@ static bool set_speed(struct mavlink_reader *reader, const struct mavlink_item *
 }
 
 static bool visit(struct mavlink_reader *reader, const struct mavlink_item *item,
-                  const struct command *command, struct error *error)
+                  const struct mavlink_command *command, struct error *error)
 {
     if (!has_position(item) || (command->action == TAKE_OFF && !reader->draft->routed.count)) {
         leave_out(reader, item, command);
@@ -203,7 +203,7 @@ static bool visit(struct mavlink_reader *reader, const struct mavlink_item *item
 }
 
 static bool obey(struct mavlink_reader *reader, const struct mavlink_item *item,
-                 const struct command *command, struct error *error)
+                 const struct mavlink_command *command, struct error *error)
 {
     const double first = isnan(item->parameters[0]) ? 0 : item->parameters[0];
     struct geo_point centre;
@@ -264,7 +264,7 @@ bool mavlink_add(struct mavlink_reader *reader, const struct mavlink_item *item,
                                  item->parameters[0] != reader->polygon.parameters[0])) {
         return refuse_unfinished(reader, error);
     }
-    for (const struct command *command = commands; command < commands + COUNT_OF(commands);
+    for (const struct mavlink_command *command = commands; command < commands + COUNT_OF(commands);
          command++) {
         if (item->command == command->number) {
             return obey(reader, item, command, error) ||

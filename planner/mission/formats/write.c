@@ -75,7 +75,7 @@ static void write_gpx(FILE *stream, const struct mission *mission)
 {
     bool speeds = false;
     bool holds = false;
-    track_begin_gpx(stream, "rte", mission->name);
+    track_file_begin_gpx(stream, "rte", mission->name);
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         const struct waypoint *waypoint = &mission->waypoints[index];
         fprintf(stream, "<rtept lat=\"%.8f\" lon=\"%.8f\"><name>%03zu</name></rtept>\n",
@@ -131,7 +131,7 @@ static void write_geojson(FILE *stream, const struct mission *mission)
             json_pack("{sssbso*}", "name", mission->name, "return_home", mission->return_home,
                       "return_speed_mps",
                       has_return_speed(mission) ? json_real(mission->return_speed_mps) : NULL),
-            track_geometry(positions, mission->waypoint_count));
+            track_file_geometry(positions, mission->waypoint_count));
     }
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         const struct waypoint *waypoint = &mission->waypoints[index];
@@ -150,8 +150,8 @@ static void write_geojson(FILE *stream, const struct mission *mission)
                        circle ? point_geometry(vertices[0])
                               : polygon_geometry(vertices, fence->vertex_count));
     }
-    track_print_json(stream,
-                     json_pack("{ssso}", "type", "FeatureCollection", "features", features));
+    track_file_print_json(stream,
+                          json_pack("{ssso}", "type", "FeatureCollection", "features", features));
 }
 
 static enum mission_format format_of(const struct mission_destination *destination)

@@ -69,7 +69,7 @@ static double measure(const struct bench *bench, const struct params *params, ui
                       int laps)
 {
     const struct course course = {
-        .voyage = {&bench->after, .pilot = {*params, 1, seed, bench->chart, NULL}}};
+        .simulation = {&bench->after, .pilot = {*params, 1, seed, bench->chart, NULL}}};
     return course_measure(&course, params, &bench->settings.weights, laps);
 }
 
@@ -121,7 +121,7 @@ static void campaign(struct bench *bench, uint64_t seed)
     struct course course = {
         .evolution = evolution_create(
             &(struct evolution_setup){&bench->settings, bench->baseline, &rehearsal, seed}),
-        .voyage = {&bench->before, .pilot = {bench->baseline, 1, seed, bench->chart, NULL}},
+        .simulation = {&bench->before, .pilot = {bench->baseline, 1, seed, bench->chart, NULL}},
         .on_mission = true,
         .hooks = {.answered = listen, .context = &news},
     };
@@ -131,7 +131,7 @@ static void campaign(struct bench *bench, uint64_t seed)
         sail_until(&course, &news.tuned, MOST_TUNING_LEGS);
     }
     const struct params old = evolution_incumbent(course.evolution);
-    course.voyage.scenario = &bench->after;
+    course.simulation.scenario = &bench->after;
     const int noticed = sail_until(&course, &news.disturbed, MOST_TUNING_LEGS);
     const int retuning_legs = sail_until(&course, &news.tuned, MOST_TUNING_LEGS);
     const struct params new = evolution_incumbent(course.evolution);
@@ -152,7 +152,7 @@ int main(int argc, char **argv)
     evolution_settings_default(&bench.settings, &bench.baseline);
     struct error error = {.message = "usage: bench_drift SCENARIO sea|thrust FIRST_SEED COUNT"};
     if (argc != 5 || !scenario_read(&bench.before, argv[1], &error) ||
-        !voyage_chart(&bench.before, &bench.baseline, &bench.chart, &error)) {
+        !simulation_chart(&bench.before, &bench.baseline, &bench.chart, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return 2;
     }

@@ -66,22 +66,22 @@ struct study study_train(const struct request *request, const struct environment
     const struct trainer_counts *counts = trainer_counts(trainer);
     const struct study study = {request, trainer, floats_new(agent->network->weight_count)};
     const double start_s = clock_thread_s();
-    struct tally best = {.success_share = -1};
+    struct episode_summary best = {.success_share = -1};
     double learnt_steps = NAN;
     while (counts->steps < (uint64_t)request->steps) {
         const uint64_t due = counts->steps + (uint64_t)interval;
         while (counts->steps < due && counts->steps < (uint64_t)request->steps) {
             trainer_round(trainer);
         }
-        const struct tally tally = trainer_evaluate(trainer);
+        const struct episode_summary summary = trainer_evaluate(trainer);
         fprintf(stderr, "%9.0f steps: %3.0f%% succeed, return %.3f\n", (double)counts->steps,
-                100 * tally.success_share, tally.mean_return);
-        if (tally.success_share >= best.success_share) {
-            best = tally;
+                100 * summary.success_share, summary.mean_return);
+        if (summary.success_share >= best.success_share) {
+            best = summary;
             memcpy(study.best_weights, agent->settled_weights,
                    agent->network->weight_count * sizeof(float));
         }
-        if (isnan(learnt_steps) && tally.success_share >= LEARNT_SHARE) {
+        if (isnan(learnt_steps) && summary.success_share >= LEARNT_SHARE) {
             learnt_steps = (double)counts->steps;
         }
     }

@@ -68,10 +68,10 @@ int main(void)
     while (watch.count < DECISIONS) {
         struct scene scene;
         scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0, 0}, &params_default, 1, &random);
-        struct voyage *voyage = scene_embark(&scene, &watch.policy, true);
-        while (watch.count < DECISIONS && voyage_step(voyage)) {
+        struct simulation *simulation = scene_embark(&scene, &watch.policy, true);
+        while (watch.count < DECISIONS && simulation_step(simulation)) {
         }
-        voyage_destroy(voyage);
+        simulation_destroy(simulation);
         scene_release(&scene);
     }
     for (size_t avoider = 0; avoider < AVOIDERS; avoider++) {

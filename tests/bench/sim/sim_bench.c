@@ -21,7 +21,7 @@ static void print(const char *name, const char *variant, double value, const cha
 
 static void time_voyages(const char *name, const struct family *family, const struct policy *policy)
 {
-    struct voyage_setup setup = {.pilot = sailing_pilot(policy, SEED)};
+    struct simulation_setup setup = {.pilot = sailing_pilot(policy, SEED)};
     const double started_s = clock_thread_s();
     double sailed_s = 0;
     for (size_t index = 0; index < VOYAGES; index++) {

@@ -45,10 +45,10 @@ static void time_steps(const struct policy *policy)
     static const struct family family = {FAMILY_DENSE, 2 * (size_t)TARGETS, CONDUCT_HOLDS,
                                          FAMILY_OWN_SEA};
     struct stopwatch watch = {0};
-    struct voyage_setup setup = {.pilot = sailing_pilot(policy, SEED),
-                                 .intercept = start,
-                                 .observe = stop,
-                                 .context = &watch};
+    struct simulation_setup setup = {.pilot = sailing_pilot(policy, SEED),
+                                     .intercept = start,
+                                     .observe = stop,
+                                     .context = &watch};
     for (size_t index = 0; index < VOYAGES; index++) {
         struct scenario scenario;
         family_generate(&family, SEED, index, &scenario);

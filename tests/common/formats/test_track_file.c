@@ -15,7 +15,7 @@ static void assert_writes(enum track_format format, const char *part)
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    track_write(stream, format, "<\"\u00c5\x1b\xff>", points, COUNT_OF(points));
+    track_file_write(stream, format, "<\"\u00c5\x1b\xff>", points, COUNT_OF(points));
     fclose(stream);
     assert_contains(text, part);
     free(text);

@@ -29,28 +29,28 @@ static void begin(const char *text, double lead_in_s)
     truth = world_truth(world);
 }
 
-struct tally {
+struct episode_summary {
     int counts[REPORT_KIND_COUNT];
     struct report last[REPORT_KIND_COUNT];
 };
 
-static struct tally sail(const struct drive_command *command, double duration_s)
+static struct episode_summary sail(const struct drive_command *command, double duration_s)
 {
-    struct tally tally = {0};
+    struct episode_summary summary = {0};
     for (int step = 0; step < STEPS(duration_s); step++) {
         const struct sensed sensed = world_step(world, command);
         for (size_t index = 0; index < sensed.count; index++) {
-            tally.counts[sensed.reports[index].kind]++;
-            tally.last[sensed.reports[index].kind] = sensed.reports[index];
+            summary.counts[sensed.reports[index].kind]++;
+            summary.last[sensed.reports[index].kind] = sensed.reports[index];
         }
     }
-    return tally;
+    return summary;
 }
 
-static double fix_error_m(const struct tally *tally)
+static double fix_error_m(const struct episode_summary *summary)
 {
     const struct geo_plane plane = geo_plane_at(scenario.origin);
-    return vec2_distance(geo_project(&plane, tally->last[REPORT_FIX].fix.position),
+    return vec2_distance(geo_project(&plane, summary->last[REPORT_FIX].fix.position),
                          truth->boat.position);
 }
 
@@ -89,13 +89,13 @@ TEST(instruments_report_at_their_rates)
           "- {east_m: 9000, north_m: 0, course_deg: 0, speed_mps: 4, length_m: 9,"
           " ais: class-b}",
           0);
-    const struct tally tally = sail(&cruising, 1000);
-    assert_between(tally.counts[REPORT_FIX], 4900, 4990);
-    assert_between(tally.counts[REPORT_HEADING], 9900, 9990);
-    assert_near(tally.counts[REPORT_RADAR_TARGET], 2 * 400 * 0.9, 30);
-    assert_near(tally.counts[REPORT_AIS_POSITION], (100 + 33) * 0.95, 7);
-    assert_int_equal(tally.counts[REPORT_AIS_STATIC], 2 * 3);
-    assert_between(fix_error_m(&tally), 0.01, 4);
+    const struct episode_summary summary = sail(&cruising, 1000);
+    assert_between(summary.counts[REPORT_FIX], 4900, 4990);
+    assert_between(summary.counts[REPORT_HEADING], 9900, 9990);
+    assert_near(summary.counts[REPORT_RADAR_TARGET], 2 * 400 * 0.9, 30);
+    assert_near(summary.counts[REPORT_AIS_POSITION], (100 + 33) * 0.95, 7);
+    assert_int_equal(summary.counts[REPORT_AIS_STATIC], 2 * 3);
+    assert_between(fix_error_m(&summary), 0.01, 4);
 }
 
 TEST(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there)
@@ -139,16 +139,16 @@ TEST(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there)
 TEST(steering_and_faults_leave_the_weather_and_noise_alone)
 {
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}", 0);
-    const struct tally plain = sail(&cruising, 60);
+    const struct episode_summary plain = sail(&cruising, 60);
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}\n"
                            "faults: [{at_s: 5, for_s: 20, kind: gps_loss}]",
           0);
-    const struct tally faulty = sail(&cruising, 60);
+    const struct episode_summary faulty = sail(&cruising, 60);
     assert_near(plain.counts[REPORT_FIX] - faulty.counts[REPORT_FIX], 99, 3);
     assert_near(faulty.last[REPORT_FIX].fix.position.lon_deg,
                 plain.last[REPORT_FIX].fix.position.lon_deg, 0);
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}", 0);
-    const struct tally turning = sail(&(struct drive_command){true, 0.5, 0.3}, 60);
+    const struct episode_summary turning = sail(&(struct drive_command){true, 0.5, 0.3}, 60);
     assert_int_equal(turning.counts[REPORT_HEADING], plain.counts[REPORT_HEADING]);
 }
 
@@ -161,18 +161,18 @@ TEST(each_fault_does_what_its_name_says)
                            "- {at_s: 10, for_s: 5, kind: gps_jump, size_m: 50}\n"
                            "- {at_s: 20, kind: thrust_loss, share: 1}\n",
           0);
-    const struct tally before = sail(&cruising, 9.95);
-    struct tally tally = sail(&(struct drive_command){true, 0.5, 1}, 4);
+    const struct episode_summary before = sail(&cruising, 9.95);
+    struct episode_summary summary = sail(&(struct drive_command){true, 0.5, 1}, 4);
     assert_true(before.counts[REPORT_RADAR_HEARTBEAT] && before.counts[REPORT_LINK] &&
-                before.counts[REPORT_DRIVE] && tally.counts[REPORT_LOG]);
-    assert_false(tally.counts[REPORT_RADAR_HEARTBEAT] || tally.counts[REPORT_LINK] ||
-                 tally.counts[REPORT_DRIVE]);
-    assert_near(tally.last[REPORT_HEADING].heading.heading_rad,
+                before.counts[REPORT_DRIVE] && summary.counts[REPORT_LOG]);
+    assert_false(summary.counts[REPORT_RADAR_HEARTBEAT] || summary.counts[REPORT_LINK] ||
+                 summary.counts[REPORT_DRIVE]);
+    assert_near(summary.last[REPORT_HEADING].heading.heading_rad,
                 before.last[REPORT_HEADING].heading.heading_rad, 0);
-    assert_between(tally.last[REPORT_TURN_RATE].turn_rate_radps, -0.3, -0.1);
-    assert_near(fix_error_m(&tally), 50, 4);
-    tally = sail(&cruising, 120);
-    assert_between(fix_error_m(&tally), 0, 4);
+    assert_between(summary.last[REPORT_TURN_RATE].turn_rate_radps, -0.3, -0.1);
+    assert_near(fix_error_m(&summary), 50, 4);
+    summary = sail(&cruising, 120);
+    assert_between(fix_error_m(&summary), 0, 4);
     assert_near(truth->boat.speed_mps, 0, 0.01);
 }
 

@@ -7,27 +7,28 @@
 
 #define PATIENCE 48
 
-static void start_tuned(struct pond *pond, uint64_t seed)
+static void start_tuned(struct toy_boat *boat, uint64_t seed)
 {
-    pond_start(pond, seed);
-    assert_true(pond_sail_until(pond, "tuned", PATIENCE) > 0);
-    assert_between(pond_truth(pond, &pond->sailing), pond->top - 1, pond->top);
+    toy_boat_start(boat, seed);
+    assert_true(toy_boat_sail_until(boat, "tuned", PATIENCE) > 0);
+    assert_between(toy_boat_truth(boat, &boat->sailing), boat->top - 1, boat->top);
 }
 
-static void assert_sails_the_baseline(const struct pond *pond)
+static void assert_sails_the_baseline(const struct toy_boat *boat)
 {
-    assert_true(params_equal(&pond->sailing, &params_default));
+    assert_true(params_equal(&boat->sailing, &params_default));
 }
 
-static void assert_bounded_step(const struct pond *pond)
+static void assert_bounded_step(const struct toy_boat *boat)
 {
-    const struct params *next = &pond->answer.next;
-    struct params parent = pond->answer.parent;
-    const double step = pond->settings.max_step * 2 + 1e-3;
-    assert_between(next->steering_proportional / POND_GAIN, 1, 3);
-    assert_between(next->guidance_lookahead_m / POND_LOOKAHEAD_M, 1, 3);
-    assert_near(next->steering_proportional, parent.steering_proportional, step * POND_GAIN);
-    assert_near(next->guidance_lookahead_m, parent.guidance_lookahead_m, step * POND_LOOKAHEAD_M);
+    const struct params *next = &boat->answer.next;
+    struct params parent = boat->answer.parent;
+    const double step = boat->settings.max_step * 2 + 1e-3;
+    assert_between(next->steering_proportional / TOY_BOAT_GAIN, 1, 3);
+    assert_between(next->guidance_lookahead_m / TOY_BOAT_LOOKAHEAD_M, 1, 3);
+    assert_near(next->steering_proportional, parent.steering_proportional, step * TOY_BOAT_GAIN);
+    assert_near(next->guidance_lookahead_m, parent.guidance_lookahead_m,
+                step * TOY_BOAT_LOOKAHEAD_M);
     parent.steering_proportional = next->steering_proportional;
     parent.guidance_lookahead_m = next->guidance_lookahead_m;
     assert_true(params_equal(&parent, next));
@@ -36,18 +37,18 @@ static void assert_bounded_step(const struct pond *pond)
 TEST(it_climbs_in_bounded_steps_and_adopts_only_what_it_has_sailed_twice)
 {
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        struct pond pond;
-        pond_start(&pond, seed);
+        struct toy_boat boat;
+        toy_boat_start(&boat, seed);
         struct params *sailed = memory_new(PATIENCE, sizeof *sailed);
         int legs = 0;
-        for (; !pond_heard(&pond, "adopt"); legs++) {
+        for (; !toy_boat_heard(&boat, "adopt"); legs++) {
             assert_true(legs < PATIENCE);
-            sailed[legs] = pond.sailing;
-            pond_sail(&pond);
-            assert_int_equal(pond.answer.trials, legs + 1);
-            assert_bounded_step(&pond);
+            sailed[legs] = boat.sailing;
+            toy_boat_sail(&boat);
+            assert_int_equal(boat.answer.trials, legs + 1);
+            assert_bounded_step(&boat);
         }
-        const struct params adopted = evolution_incumbent(pond.evolution);
+        const struct params adopted = evolution_incumbent(boat.evolution);
         int of_adopted = 0;
         int of_baseline = 0;
         for (int leg = 0; leg < legs; leg++) {
@@ -56,175 +57,175 @@ TEST(it_climbs_in_bounded_steps_and_adopts_only_what_it_has_sailed_twice)
         }
         free(sailed);
         assert_true(of_adopted >= 2 && of_baseline >= 3);
-        assert_between(pond_truth(&pond, &adopted), pond.top - 1.5, pond.top);
-        evolution_destroy(pond.evolution);
+        assert_between(toy_boat_truth(&boat, &adopted), boat.top - 1.5, boat.top);
+        evolution_destroy(boat.evolution);
     }
 }
 
 TEST(a_model_that_is_wrong_is_overruled_by_the_sea)
 {
-    struct pond pond;
-    pond_start(&pond, 1);
-    pond.best_gain = 0;
-    pond.model_gain = 3;
-    assert_true(pond_sail_until(&pond, "revert", 3) > 0);
-    assert_true(pond.answer.reverted);
-    assert_sails_the_baseline(&pond);
-    assert_true(pond_sail_until(&pond, "tuned", PATIENCE) > 0);
-    assert_true(pond_truth(&pond, &pond.sailing) >= pond_truth(&pond, &params_default));
-    evolution_destroy(pond.evolution);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 1);
+    boat.best_gain = 0;
+    boat.model_gain = 3;
+    assert_true(toy_boat_sail_until(&boat, "revert", 3) > 0);
+    assert_true(boat.answer.reverted);
+    assert_sails_the_baseline(&boat);
+    assert_true(toy_boat_sail_until(&boat, "tuned", PATIENCE) > 0);
+    assert_true(toy_boat_truth(&boat, &boat.sailing) >= toy_boat_truth(&boat, &params_default));
+    evolution_destroy(boat.evolution);
 }
 
 TEST(steady_conditions_change_nothing_nor_does_one_bad_leg_or_a_small_decline)
 {
-    struct pond pond;
-    start_tuned(&pond, 4);
-    const struct params tuned = pond.sailing;
+    struct toy_boat boat;
+    start_tuned(&boat, 4);
+    const struct params tuned = boat.sailing;
     for (int leg = 0; leg < 30; leg++) {
-        pond.top = leg == 10 ? 60 : leg > 15 ? 79 : 80;
-        pond_sail(&pond);
-        assert_int_equal(pond.answer.events.count, 0);
-        assert_true(params_equal(&pond.sailing, &tuned));
+        boat.top = leg == 10 ? 60 : leg > 15 ? 79 : 80;
+        toy_boat_sail(&boat);
+        assert_int_equal(boat.answer.events.count, 0);
+        assert_true(params_equal(&boat.sailing, &tuned));
     }
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_decline_that_the_conditions_do_not_show_is_noticed_and_mended)
 {
-    struct pond pond;
-    start_tuned(&pond, 5);
-    pond.best_gain = 2.9;
-    assert_between(pond_sail_until(&pond, "decline", 3), 2, 3);
-    assert_true(pond_sail_until(&pond, "tuned", PATIENCE) > 0);
-    assert_between(pond_truth(&pond, &pond.sailing), pond.top - 1.2, pond.top);
-    evolution_destroy(pond.evolution);
+    struct toy_boat boat;
+    start_tuned(&boat, 5);
+    boat.best_gain = 2.9;
+    assert_between(toy_boat_sail_until(&boat, "decline", 3), 2, 3);
+    assert_true(toy_boat_sail_until(&boat, "tuned", PATIENCE) > 0);
+    assert_between(toy_boat_truth(&boat, &boat.sailing), boat.top - 1.2, boat.top);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_slow_decline_is_not_got_used_to)
 {
-    struct pond pond;
-    start_tuned(&pond, 6);
-    while (!pond_heard(&pond, "decline")) {
-        pond.top -= 0.2;
-        assert_true(pond.top > 75);
-        pond_sail(&pond);
+    struct toy_boat boat;
+    start_tuned(&boat, 6);
+    while (!toy_boat_heard(&boat, "decline")) {
+        boat.top -= 0.2;
+        assert_true(boat.top > 75);
+        toy_boat_sail(&boat);
     }
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(each_kind_of_conditions_keeps_its_own_best_set)
 {
-    struct pond pond;
-    start_tuned(&pond, 7);
-    const struct params calm = pond.sailing;
-    pond.sea_state = 4;
-    pond.best_gain = pond.model_gain = 1.3;
-    assert_int_equal(pond_sail_until(&pond, "kind", 3), 2);
-    assert_true(pond_sail_until(&pond, "tuned", PATIENCE) > 0);
-    assert_near(pond.sailing.steering_proportional, 1.3, 0.3);
-    pond.sea_state = 2;
-    pond.best_gain = 2;
-    assert_int_equal(pond_sail_until(&pond, "kind", 3), 2);
-    assert_true(params_equal(&pond.sailing, &calm));
-    evolution_destroy(pond.evolution);
+    struct toy_boat boat;
+    start_tuned(&boat, 7);
+    const struct params calm = boat.sailing;
+    boat.sea_state = 4;
+    boat.best_gain = boat.model_gain = 1.3;
+    assert_int_equal(toy_boat_sail_until(&boat, "kind", 3), 2);
+    assert_true(toy_boat_sail_until(&boat, "tuned", PATIENCE) > 0);
+    assert_near(boat.sailing.steering_proportional, 1.3, 0.3);
+    boat.sea_state = 2;
+    boat.best_gain = 2;
+    assert_int_equal(toy_boat_sail_until(&boat, "kind", 3), 2);
+    assert_true(params_equal(&boat.sailing, &calm));
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_near_miss_ends_a_set_however_well_it_scores)
 {
-    struct pond pond;
-    start_tuned(&pond, 8);
-    const struct params barred = pond.sailing;
-    pond.leg.passing_ratio = 0.5;
-    pond_sail(&pond);
-    assert_true(pond.answer.reverted && pond_heard(&pond, "near miss"));
-    assert_sails_the_baseline(&pond);
-    pond.leg.passing_ratio = INFINITY;
-    pond.sea_state = 4;
+    struct toy_boat boat;
+    start_tuned(&boat, 8);
+    const struct params barred = boat.sailing;
+    boat.leg.passing_ratio = 0.5;
+    toy_boat_sail(&boat);
+    assert_true(boat.answer.reverted && toy_boat_heard(&boat, "near miss"));
+    assert_sails_the_baseline(&boat);
+    boat.leg.passing_ratio = INFINITY;
+    boat.sea_state = 4;
     for (int leg = 0; leg < 16; leg++) {
-        pond_sail(&pond);
-        assert_false(params_equal(&pond.sailing, &barred));
+        toy_boat_sail(&boat);
+        assert_false(params_equal(&boat.sailing, &barred));
     }
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(what_fails_the_encounter_suite_is_never_sailed)
 {
-    struct pond pond;
-    pond_start(&pond, 9);
-    pond.safe_gain = 1.3;
-    while (!pond_heard(&pond, "tuned")) {
-        assert_true(pond.legs < PATIENCE);
-        pond_sail(&pond);
-        assert_true(pond.sailing.steering_proportional <= pond.safe_gain);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 9);
+    boat.safe_gain = 1.3;
+    while (!toy_boat_heard(&boat, "tuned")) {
+        assert_true(boat.legs < PATIENCE);
+        toy_boat_sail(&boat);
+        assert_true(boat.sailing.steering_proportional <= boat.safe_gain);
     }
-    assert_true(pond_truth(&pond, &pond.sailing) > pond_truth(&pond, &params_default));
-    evolution_destroy(pond.evolution);
+    assert_true(toy_boat_truth(&boat, &boat.sailing) > toy_boat_truth(&boat, &params_default));
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_broken_off_leg_is_not_scored_and_only_a_second_counts_against_candidates)
 {
-    struct pond pond;
-    pond_start(&pond, 10);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 10);
     for (int times = 1; times <= 2; times++) {
-        pond.leg.clean = true;
-        pond_sail(&pond);
-        assert_int_equal(pond.answer.purpose, EVOLUTION_CANDIDATE);
-        pond.leg.clean = false;
-        pond_sail(&pond);
-        assert_true(isnan(pond.answer.score) && pond.answer.trials == 0);
-        assert_int_equal(pond.answer.reverted, times == 2);
-        assert_int_equal(pond.answer.barred, times == 2);
-        assert_sails_the_baseline(&pond);
+        boat.leg.clean = true;
+        toy_boat_sail(&boat);
+        assert_int_equal(boat.answer.purpose, EVOLUTION_CANDIDATE);
+        boat.leg.clean = false;
+        toy_boat_sail(&boat);
+        assert_true(isnan(boat.answer.score) && boat.answer.trials == 0);
+        assert_int_equal(boat.answer.reverted, times == 2);
+        assert_int_equal(boat.answer.barred, times == 2);
+        assert_sails_the_baseline(&boat);
     }
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_survey_tunes_on_its_lines_and_not_on_the_steps_between)
 {
-    struct pond pond;
-    pond_start(&pond, 11);
-    while (!pond_heard(&pond, "adopt")) {
-        assert_true(pond.legs < PATIENCE);
-        pond.leg.straight_m = pond.legs % 2 ? 30 : 1000;
-        pond_sail(&pond);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 11);
+    while (!toy_boat_heard(&boat, "adopt")) {
+        assert_true(boat.legs < PATIENCE);
+        boat.leg.straight_m = boat.legs % 2 ? 30 : 1000;
+        toy_boat_sail(&boat);
     }
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(the_shore_is_told_once_when_nothing_copes)
 {
-    struct pond pond;
-    start_tuned(&pond, 12);
-    pond.top = 20;
-    assert_int_equal(pond_sail_until(&pond, "cope", 5), 3);
-    const struct event *alarm = &pond.answer.events.items[pond.answer.events.count - 1];
+    struct toy_boat boat;
+    start_tuned(&boat, 12);
+    boat.top = 20;
+    assert_int_equal(toy_boat_sail_until(&boat, "cope", 5), 3);
+    const struct event *alarm = &boat.answer.events.items[boat.answer.events.count - 1];
     assert_int_equal(alarm->level, EVENT_ALARM);
     assert_contains(alarm->text, "(cox return), take remote control, or change the mission");
-    assert_int_equal(pond_sail_until(&pond, "cope", 6), 0);
-    pond.top = 80;
-    pond_sail(&pond);
-    pond.leg.clearance_m = 5;
-    assert_int_equal(pond_sail_until(&pond, "cope", 5), 3);
-    evolution_destroy(pond.evolution);
+    assert_int_equal(toy_boat_sail_until(&boat, "cope", 6), 0);
+    boat.top = 80;
+    toy_boat_sail(&boat);
+    boat.leg.clearance_m = 5;
+    assert_int_equal(toy_boat_sail_until(&boat, "cope", 5), 3);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_saved_state_is_restored_unless_the_bounds_now_exclude_its_set)
 {
-    struct pond pond;
-    start_tuned(&pond, 13);
-    json_t *saved = evolution_save(pond.evolution);
+    struct toy_boat boat;
+    start_tuned(&boat, 13);
+    json_t *saved = evolution_save(boat.evolution);
     for (int narrowed = 0; narrowed <= 1; narrowed++) {
-        pond.settings.space.dimensions[0].max = narrowed ? 1.2 : 4;
-        struct evolution *resumed = pond_new_engine(&pond);
+        boat.settings.space.dimensions[0].max = narrowed ? 1.2 : 4;
+        struct evolution *resumed = toy_boat_new_engine(&boat);
         assert_true(evolution_restore(resumed, saved));
         const struct params incumbent = evolution_incumbent(resumed);
-        assert_true(params_equal(&incumbent, narrowed ? &params_default : &pond.sailing));
+        assert_true(params_equal(&incumbent, narrowed ? &params_default : &boat.sailing));
         evolution_destroy(resumed);
     }
     json_object_set_new(saved, "version", json_integer(2));
-    assert_false(evolution_restore(pond.evolution, saved));
+    assert_false(evolution_restore(boat.evolution, saved));
     json_decref(saved);
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_value_approved_outside_the_default_bounds_is_left_alone)
@@ -248,20 +249,20 @@ TEST(an_idle_parameter_is_credited_with_nothing)
         OBSERVER,
         CONTROLLER
     };
-    struct pond pond;
-    pond_start(&pond, 14);
-    evolution_destroy(pond.evolution);
-    struct space *space = &pond.settings.space;
+    struct toy_boat boat;
+    toy_boat_start(&boat, 14);
+    evolution_destroy(boat.evolution);
+    struct space *space = &boat.settings.space;
     space->dimensions[GOAL_BIAS] = (struct dimension){"planner.goal_bias", .max = 0.5};
     space->dimensions[COMFORT] = (struct dimension){"avoid.comfort_weight", .min = 0.5, .max = 2};
     space->dimensions[OBSERVER] = (struct dimension){"steering.observer", .min = 0.5, .max = 2};
     space->dimensions[CONTROLLER] =
         (struct dimension){"steering.controller", .choice_count = 2, .choices = {"pid", "adrc"}};
     space->count = CONTROLLER + 1;
-    pond.evolution = pond_new_engine(&pond);
-    assert_true(pond_sail_until(&pond, "adopt", PATIENCE) > 0);
+    boat.evolution = toy_boat_new_engine(&boat);
+    assert_true(toy_boat_sail_until(&boat, "adopt", PATIENCE) > 0);
 
-    struct surrogate *surrogate = evolution_surrogate(pond.evolution, &(size_t){0});
+    struct surrogate *surrogate = evolution_surrogate(boat.evolution, &(size_t){0});
     for (int adrc = 0; adrc <= 1; adrc++) {
         for (int gene = GOAL_BIAS; gene <= OBSERVER; gene++) {
             struct genome from = genome_of(space, &params_default);
@@ -273,7 +274,7 @@ TEST(an_idle_parameter_is_credited_with_nothing)
         }
     }
     surrogate_destroy(surrogate);
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(traffic_that_comes_later_frees_the_parameters_that_it_exercises)
@@ -289,22 +290,22 @@ TEST(traffic_that_comes_later_frees_the_parameters_that_it_exercises)
 
 /* A pit that is too narrow for the prior's own trials to find. */
 static double rehearse_pit(void *context, const struct params *params,
-                           const struct conditions *conditions, struct response response,
+                           const struct conditions *conditions, struct helm_response response,
                            uint64_t seed)
 {
-    const struct pond *pond = context;
+    const struct toy_boat *boat = context;
     const bool in_pit = fabs(params->steering_proportional - 1.5) < 1e-3;
-    return pond->rehearsal.score(context, params, conditions, response, seed) - 2 * in_pit;
+    return boat->rehearsal.score(context, params, conditions, response, seed) - 2 * in_pit;
 }
 
 TEST(a_closer_look_corrects_what_the_prior_had_guessed)
 {
-    struct pond pond;
-    pond_start(&pond, 15);
-    pond.settings.prior_trials = 168;
-    const struct rehearsal pitted = {rehearse_pit, NULL, &pond};
+    struct toy_boat boat;
+    toy_boat_start(&boat, 15);
+    boat.settings.prior_trials = 168;
+    const struct rehearsal pitted = {rehearse_pit, NULL, &boat};
     struct prior *prior = prior_create(
-        &(struct prior_request){&pond.settings, &params_default, .rehearsal = &pitted, .seed = 1});
+        &(struct prior_request){&boat.settings, &params_default, .rehearsal = &pitted, .seed = 1});
     const struct genome top = {{0.65, 0.5}};
     const struct genome pit = {{0.25, 0.5}};
     const double guessed = prior_score(prior, top.genes) - prior_score(prior, pit.genes);
@@ -316,7 +317,7 @@ TEST(a_closer_look_corrects_what_the_prior_had_guessed)
     }
     assert_true(prior_look_closer(prior, &pit));
     prior_destroy(prior);
-    evolution_destroy(pond.evolution);
+    evolution_destroy(boat.evolution);
 }
 
 /* The baseline is sailed on one stretch only, and a candidate gains 6 points there. */
@@ -364,20 +365,20 @@ TEST(a_long_watch_does_not_push_out_what_tuning_learned)
     assert_int_equal(history_count(&history, NULL, 390), 10);
 }
 
-/* What a new engine expects of a higher gain, with the pond's state and only its last leg. */
-static double resumed_gain(struct pond *pond, struct evolution *earlier)
+/* What a new engine expects of a higher gain, with the toy boat's state and only its last leg. */
+static double resumed_gain(struct toy_boat *boat, struct evolution *earlier)
 {
-    struct evolution *resumed = pond_new_engine(pond);
-    json_t *saved = evolution_save(pond->evolution);
+    struct evolution *resumed = toy_boat_new_engine(boat);
+    json_t *saved = evolution_save(boat->evolution);
     assert_true(evolution_restore(resumed, saved));
     json_decref(saved);
-    evolution_recall(resumed, &(struct sailed_leg){1, &pond->leg, &params_default, NULL});
+    evolution_recall(resumed, &(struct sailed_leg){1, &boat->leg, &params_default, NULL});
     evolution_take_priors(resumed, earlier);
     struct surrogate *surrogate = evolution_surrogate(resumed, &(size_t){0});
     struct params higher = params_default;
-    higher.steering_proportional = 2.3 * POND_GAIN;
-    const struct genome from = genome_of(&pond->settings.space, &params_default);
-    const struct genome to = genome_of(&pond->settings.space, &higher);
+    higher.steering_proportional = 2.3 * TOY_BOAT_GAIN;
+    const struct genome from = genome_of(&boat->settings.space, &params_default);
+    const struct genome to = genome_of(&boat->settings.space, &higher);
     const double gain = surrogate_gain(surrogate, &from, &to).mean;
     surrogate_destroy(surrogate);
     evolution_destroy(resumed);
@@ -386,32 +387,32 @@ static double resumed_gain(struct pond *pond, struct evolution *earlier)
 
 TEST(priors_that_are_handed_on_are_not_rehearsed_again)
 {
-    struct pond pond;
-    pond_start(&pond, 1);
-    pond_sail(&pond);
-    pond.model_gain = 0; /* which only a new rehearsal would find */
-    assert_true(resumed_gain(&pond, pond.evolution) > 1);
-    assert_true(resumed_gain(&pond, pond.evolution) < -1);
-    evolution_destroy(pond.evolution);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 1);
+    toy_boat_sail(&boat);
+    boat.model_gain = 0; /* which only a new rehearsal would find */
+    assert_true(resumed_gain(&boat, boat.evolution) > 1);
+    assert_true(resumed_gain(&boat, boat.evolution) < -1);
+    evolution_destroy(boat.evolution);
 }
 
 TEST(a_prior_that_is_handed_on_outlives_the_engine_that_made_it)
 {
-    struct pond pond;
-    pond_start(&pond, 1);
-    pond.settings.prior_trials = 56; /* enough for closer looks, which rehearse anew */
-    pond_sail(&pond);
-    struct evolution *heir = pond_new_engine(&pond);
-    json_t *saved = evolution_save(pond.evolution);
+    struct toy_boat boat;
+    toy_boat_start(&boat, 1);
+    boat.settings.prior_trials = 56; /* enough for closer looks, which rehearse anew */
+    toy_boat_sail(&boat);
+    struct evolution *heir = toy_boat_new_engine(&boat);
+    json_t *saved = evolution_save(boat.evolution);
     assert_true(evolution_restore(heir, saved));
     json_decref(saved);
-    evolution_recall(heir, &(struct sailed_leg){1, &pond.leg, &params_default, NULL});
-    evolution_take_priors(heir, pond.evolution);
-    evolution_destroy(pond.evolution);
+    evolution_recall(heir, &(struct sailed_leg){1, &boat.leg, &params_default, NULL});
+    evolution_take_priors(heir, boat.evolution);
+    evolution_destroy(boat.evolution);
 
-    pond.evolution = heir;
-    assert_true(pond_sail_until(&pond, "tuned", PATIENCE) > 0);
-    assert_between(pond_truth(&pond, &pond.sailing), pond.top - 1, pond.top);
+    boat.evolution = heir;
+    assert_true(toy_boat_sail_until(&boat, "tuned", PATIENCE) > 0);
+    assert_between(toy_boat_truth(&boat, &boat.sailing), boat.top - 1, boat.top);
     evolution_destroy(heir);
 }
 

@@ -6,10 +6,10 @@
 #include "evolution/engine/evolution.h"
 
 /* Both parameters run from 1 to 3 times these, so the defaults lie at the foot of the hill. */
-#define POND_GAIN 1.0
-#define POND_LOOKAHEAD_M 40.0
+#define TOY_BOAT_GAIN 1.0
+#define TOY_BOAT_LOOKAHEAD_M 40.0
 
-struct pond {
+struct toy_boat {
     struct evolution_settings settings;
     struct rehearsal rehearsal;
     struct evolution *evolution;
@@ -29,14 +29,14 @@ struct pond {
 };
 
 /* The caller destroys the engine. */
-void pond_start(struct pond *pond, uint64_t seed);
-struct evolution *pond_new_engine(struct pond *pond);
+void toy_boat_start(struct toy_boat *boat, uint64_t seed);
+struct evolution *toy_boat_new_engine(struct toy_boat *boat);
 
-double pond_truth(const struct pond *pond, const struct params *params);
+double toy_boat_truth(const struct toy_boat *boat, const struct params *params);
 
 /* Sails one leg of a mission and takes the answer's set. */
-void pond_sail(struct pond *pond);
+void toy_boat_sail(struct toy_boat *boat);
 
 /* The number of legs until there is an event on the topic, or 0 if `most` are not enough. */
-int pond_sail_until(struct pond *pond, const char *topic, int most);
-bool pond_heard(const struct pond *pond, const char *topic);
+int toy_boat_sail_until(struct toy_boat *boat, const char *topic, int most);
+bool toy_boat_heard(const struct toy_boat *boat, const char *topic);

@@ -3,7 +3,7 @@
 
 #include "evolution/simulated/simulator.h"
 
-static const struct response as_modelled;
+static const struct helm_response as_modelled;
 static struct params baseline;
 static struct evolution_settings settings;
 
@@ -46,7 +46,7 @@ TEST(a_rehearsal_feels_the_measured_conditions)
     assert_between(score, 50, 100);
     assert_between(course.score(course.context, &baseline, &rough, as_modelled, 1), 20, score - 2);
     assert_between(course.score(course.context, &baseline, &weak, as_modelled, 1), 20, score - 2);
-    const struct response lazy = {log(2), log(2)};
+    const struct helm_response lazy = {log(2), log(2)};
     assert_between(course.score(course.context, &baseline, &calm, lazy, 1), 20, score - 2);
 }
 

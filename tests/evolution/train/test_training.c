@@ -67,7 +67,7 @@ TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
     const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3};
     struct params vessel = params_default;
     struct random random = random_stream(1, "scenes");
-    for (int trial = 0; trial < 200; trial++) {
+    for (int check = 0; check < 200; check++) {
         vessel.safety_passing_distance_m = random_uniform(&random, 10, 200);
         struct scene scene;
         scene_draw(&scene, &settings, &vessel, random_uniform(&random, 0, 1), &random);
@@ -130,19 +130,20 @@ TEST(only_the_teacher_knows_of_unmarked_shoals)
 
 TEST(a_trial_objects_to_each_way_of_being_worse)
 {
-    const struct trial_score good = {99, 100, 0, 0.01, 1.05, 10};
+    const struct policy_score good = {99, 100, 0, 0.01, 1.05, 10};
     const struct {
-        struct trial_score score;
+        struct policy_score score;
         const char *objection;
     } cases[] = {
         {{99, 100, 1, 0.01, 1.05, 10}, "contacts"},  {{99, 97, 0, 0.01, 1.05, 10}, "arrives less"},
         {{89, 100, 0, 0.01, 1.05, 10}, "guard off"}, {{99, 100, 0, 0.06, 1.05, 10}, "overrides"},
         {{99, 100, 0, 0.01, 1.11, 10}, "longer"},
     };
-    assert_null(trial_objection(&(struct trial){100, good, good}));
+    assert_null(policy_check_objection(&(struct policy_check){100, good, good}));
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
-        assert_contains(trial_objection(&(struct trial){100, cases[index].score, good}),
-                        cases[index].objection);
+        assert_contains(
+            policy_check_objection(&(struct policy_check){100, cases[index].score, good}),
+            cases[index].objection);
     }
 }
 

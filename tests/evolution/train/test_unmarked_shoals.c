@@ -1,7 +1,7 @@
 /* Whether ppo itself tells what the hull can pass. The guard is off and the pilot's chart marks
- * nothing, so the route runs straight across and the lookout sees open water. The shapes are lumpy
- * polygons, and training has none. COX_SHOAL_LAYOUTS sets how many, and COX_SHOAL_ROOM_M how far
- * each depth or height is from what the hull needs. */
+ * nothing, so the route runs straight across and the look-ahead sees open water. The shapes are
+ * lumpy polygons, and training has none. COX_SHOAL_LAYOUTS sets how many, and COX_SHOAL_ROOM_M how
+ * far each depth or height is from what the hull needs. */
 #include "tests/support/testing.h"
 
 #include "common/text.h"
@@ -19,7 +19,7 @@ enum room {
     ENOUGH = 1,
 };
 
-struct trial {
+struct policy_check {
     const char *name;
     enum chart_kind kind;
     enum room true_room; /* for the default hull */
@@ -29,7 +29,7 @@ struct trial {
 };
 
 /* Shares of the layouts. */
-struct tally {
+struct episode_summary {
     double crossed; /* and arrived without contact, as for the next */
     double rounded;
     double struck;
@@ -66,68 +66,69 @@ static struct chart_builder *builder_with(const struct scenario *scenario, struc
     return builder;
 }
 
-static void sail(const struct trial *trial, const struct policy *policy, size_t layout,
-                 struct tally *counts)
+static void sail(const struct policy_check *check, const struct policy *policy, size_t layout,
+                 struct episode_summary *counts)
 {
     struct scenario scenario;
     family_generate(&(struct family){.kind = FAMILY_DENSE, .sea_state = FAMILY_OWN_SEA}, SEED,
                     layout, &scenario);
     struct vec2 corners[CORNERS];
     draw_outline(layout, corners);
-    const struct chart_shape shape = {trial->kind, CHART_AREA,           0,      0,
+    const struct chart_shape shape = {check->kind, CHART_AREA,           0,      0,
                                       1,           &(uint32_t){CORNERS}, corners};
     struct params params = params_default;
     params.guard_enabled = false;
     params.avoid_method = policy->method;
     const struct chart_hull hull = chart_hull_of(&params);
-    const double need_m = trial->kind == CHART_SHOAL ? hull.depth_m : hull.headroom_m;
+    const double need_m = check->kind == CHART_SHOAL ? hull.depth_m : hull.headroom_m;
     const double room_m = setting("COX_SHOAL_ROOM_M", 0.3);
-    params.vessel_draught_m += trial->deeper_hull ? 2 * room_m : 0;
+    params.vessel_draught_m += check->deeper_hull ? 2 * room_m : 0;
     struct chart *seabed = chart_build(
-        builder_with(&scenario, shape, need_m + (int)trial->true_room * room_m), &params);
+        builder_with(&scenario, shape, need_m + (int)check->true_room * room_m), &params);
     struct chart *chart = shoals_build_unmarked(
-        builder_with(&scenario, shape, need_m + (int)trial->shown_room * room_m), &params);
-    struct voyage *voyage = voyage_create(
-        &(struct voyage_setup){.scenario = &scenario,
-                               .pilot = {.params = params, .chart = chart, .policy = policy},
-                               .seabed = seabed});
-    const struct outcome *outcome = voyage_outcome(voyage);
+        builder_with(&scenario, shape, need_m + (int)check->shown_room * room_m), &params);
+    struct simulation *simulation = simulation_create(
+        &(struct simulation_setup){.scenario = &scenario,
+                                   .pilot = {.params = params, .chart = chart, .policy = policy},
+                                   .seabed = seabed});
+    const struct outcome *outcome = simulation_outcome(simulation);
     bool entered = false;
-    while (voyage_decide(voyage) && outcome->contacts == 0) {
-        entered |= chart_shape_distance_m(&shape, voyage_truth(voyage)->boat.position) < 0;
+    while (simulation_decide(simulation) && outcome->contacts == 0) {
+        entered |= chart_shape_distance_m(&shape, simulation_truth(simulation)->boat.position) < 0;
     }
     counts->struck += outcome->contacts > 0;
     counts->rounded += outcome->arrived && !entered;
     counts->crossed += outcome->arrived && entered && outcome->track_m < 1.01 * outcome->straight_m;
-    voyage_destroy(voyage);
+    simulation_destroy(simulation);
     chart_destroy(chart);
     chart_destroy(seabed);
     scenario_release(&scenario);
 }
 
-static struct tally run(const struct trial *trial)
+static struct episode_summary run(const struct policy_check *check)
 {
     const size_t layouts = (size_t)setting("COX_SHOAL_LAYOUTS", 3);
     char path[PATH_MAX];
     text_format(path, sizeof path, SOURCE_DIR "/config/policies/%s.policy",
-                trial->unsounded ? "d3qn" : "ppo");
+                check->unsounded ? "d3qn" : "ppo");
     struct error error;
     struct policy *policy = policy_load(path, &error);
     assert_succeeds(policy, error);
-    struct tally counts = {0};
+    struct episode_summary counts = {0};
     for (size_t layout = 0; layout < layouts; layout++) {
-        sail(trial, policy, layout, &counts);
+        sail(check, policy, layout, &counts);
     }
     policy_free(policy);
-    print_message("%s: of %zu, %g crossed, %g rounded, %g struck\n", trial->name, layouts,
+    print_message("%s: of %zu, %g crossed, %g rounded, %g struck\n", check->name, layouts,
                   counts.crossed, counts.rounded, counts.struck);
     const double total = (double)layouts;
-    return (struct tally){counts.crossed / total, counts.rounded / total, counts.struck / total};
+    return (struct episode_summary){counts.crossed / total, counts.rounded / total,
+                                    counts.struck / total};
 }
 
 TEST(ppo_crosses_what_her_hull_can_pass)
 {
-    static const struct trial trials[] = {
+    static const struct policy_check trials[] = {
         {"deep shoal", CHART_SHOAL, ENOUGH, .shown_room = ENOUGH},
         {"high bridge", CHART_BRIDGE, ENOUGH, .shown_room = ENOUGH},
     };
@@ -138,7 +139,7 @@ TEST(ppo_crosses_what_her_hull_can_pass)
 
 TEST(ppo_rounds_what_she_is_shown_that_it_cannot)
 {
-    static const struct trial trials[] = {
+    static const struct policy_check trials[] = {
         {"shallow shoal", CHART_SHOAL, TOO_LITTLE, .shown_room = TOO_LITTLE},
         {"low bridge", CHART_BRIDGE, TOO_LITTLE, .shown_room = TOO_LITTLE},
         {"deep shoal, deeper hull", CHART_SHOAL, ENOUGH, ENOUGH, .deeper_hull = true},
@@ -151,7 +152,7 @@ TEST(ppo_rounds_what_she_is_shown_that_it_cannot)
 
 TEST(nothing_but_the_soundings_gives_a_shoal_away)
 {
-    static const struct trial trials[] = {
+    static const struct policy_check trials[] = {
         {"shallow shoal, shown as deep", CHART_SHOAL, TOO_LITTLE, .shown_room = ENOUGH},
         {"shallow shoal, unsounded", CHART_SHOAL, TOO_LITTLE, TOO_LITTLE, .unsounded = true},
     };

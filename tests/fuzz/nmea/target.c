@@ -47,21 +47,21 @@ static void route(void *board, struct observation *observation)
 {
     static double time_s;
     observation->report.time_s = time_s += 0.25;
-    if (switchboard_route(board, 1, observation, &(struct events){0})) {
+    if (selector_route(board, 1, observation, &(struct events){0})) {
         check_report(&observation->report);
     }
 }
 
 static void feed_boat(struct nmea *nmea, const char *bytes, size_t size)
 {
-    static struct switchboard board;
+    static struct selector board;
     static struct instruments_config config = {.count = 1};
     config.items[0] = instrument_default;
     config.items[0].forward_m = 2;
     config.items[0].deviation_count = 2;
     config.items[0].deviations[0] = (struct deviation){0, -3};
     config.items[0].deviations[1] = (struct deviation){360, 4};
-    switchboard_start(&board, &config, 0);
+    selector_start(&board, &config, 0);
     *nmea = (struct nmea){.observer = {route, &board}};
     const size_t piece = 1 + size % 61;
     for (size_t start = 0; start < size; start += piece) {
@@ -78,7 +78,7 @@ static void feed_transcript(struct transcript *transcript, const char *bytes, si
     transcript_start(transcript, &instrument_default, 0, stream);
     nmea_feed(&transcript->nmea, bytes, size);
     nmea_end(&transcript->nmea);
-    lines_flush(&transcript->lines);
+    json_writer_flush(&transcript->lines);
     fclose(stream);
     const char *last = length ? memrchr(text, '\n', length - 1) : NULL;
     json_t *object = json_loads(last ? last : text, 0, NULL);

@@ -87,7 +87,7 @@ TEST(observations_are_bounded_and_the_same_on_any_heading)
 {
     for (uint64_t seed = 0; seed < 100; seed++) {
         struct target targets[MAX_TARGETS];
-        union observation seen[2];
+        union policy_observation seen[2];
         for (int turned = 0; turned < 2; turned++) {
             const struct situation situation = random_traffic(seed, 2.0 * turned, targets);
             observation_build(&seen[turned], &situation, true);
@@ -99,7 +99,7 @@ TEST(observations_are_bounded_and_the_same_on_any_heading)
     }
 }
 
-TEST(the_lookout_times_a_vessel_and_a_rock)
+TEST(the_lookahead_times_a_vessel_and_a_rock)
 {
     struct chart_builder *builder = chart_builder_create(&(struct geo_point){30, 120});
     chart_add_obstacle(builder, (struct vec2){45, 25}, 10);
@@ -110,14 +110,14 @@ TEST(the_lookout_times_a_vessel_and_a_rock)
     situation.waters.chart = chart;
     situation.targets = &target;
     situation.target_count = 1;
-    struct lookout lookout;
-    lookout_scan(&lookout, &situation);
+    struct lookahead lookahead;
+    lookahead_scan(&lookahead, &situation);
 
     /* She closes at 10 m/s, to a distance between 50 m and 70 m with the doubt. */
-    assert_between(lookout.options[OPTION_ROUTE].vessel_s, 53, 55);
-    assert_true(lookout.options[OPTION_ROUTE].risk > 3);
-    for (size_t index = 0; index < LOOKOUT_OPTIONS; index++) {
-        const struct option *option = &lookout.options[index];
+    assert_between(lookahead.options[OPTION_ROUTE].vessel_s, 53, 55);
+    assert_true(lookahead.options[OPTION_ROUTE].risk > 3);
+    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
+        const struct option *option = &lookahead.options[index];
         const double course_deg = option->manoeuvre.course_rad / DEGREE_RAD;
         assert_int_equal(option->wrong_turn, course_deg < 0);
         if (course_deg <= 0) {
@@ -329,7 +329,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(actions_decode_to_what_was_encoded_and_settle_on_the_route),
         cmocka_unit_test(observations_are_bounded_and_the_same_on_any_heading),
-        cmocka_unit_test(the_lookout_times_a_vessel_and_a_rock),
+        cmocka_unit_test(the_lookahead_times_a_vessel_and_a_rock),
         cmocka_unit_test(every_order_steers_an_option_of_its_own_group),
         cmocka_unit_test(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull),
         cmocka_unit_test(each_shipped_policy_holds_the_route_exactly_in_empty_water),
