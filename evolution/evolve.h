@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/client/boat.h"
+#include "evaluator/world/world.h"
 #include "evolution/engine/settings.h"
 #include "planner/avoid/policy.h"
 
@@ -18,7 +19,11 @@ struct evolve_options {
 };
 
 struct evolve_job {
-    const struct invocation *call;
+    const char *path; /* of the scenario or the course; NULL online */
+    const struct params *params;
+    struct unfitted unfitted;
+    uint64_t seed;
+    bool json;
     const struct evolve_options *options;
     struct evolution_settings settings;
     struct policy *policy; /* for a simulation; or NULL */

@@ -3,5 +3,5 @@ cox_library(commands
         identify.c log.c manual.c merge.c mission_check.c mission_export.c mission_show.c
         mission_survey.c orders.c params_change.c params_read.c plan.c policy.c reference.c
         replay.c report.c sim.c status.c sweep.c token.c train.c tune.c
-    USES console_tokens emulation evolution_online import_options imu log_export mission nmea
+    USES cli_boat console_tokens emulation evolution_online import_options imu log_export mission
         reference review sweep training transcript tune)

@@ -1,6 +1,7 @@
 /* cox boat: the simulator as hardware, for a real coxd to sail. */
 #include "cli/commands/commands.h"
 
+#include "cli/boat/unfitted.h"
 #include "evaluator/emulator/emulation.h"
 
 static const struct field options[] = {
@@ -20,19 +21,28 @@ static const struct field options[] = {
     {0},
 };
 
+static bool run(const struct invocation *call, struct error *error)
+{
+    struct emulation_options *emulation = call->options;
+    emulation->scenario_path = call->operands[0];
+    emulation->policy_path = call->config.policy;
+    emulation->unfitted = unfitted_from_config(&call->config);
+    emulation->seed = call->seed;
+    emulation->json = call->json;
+    return emulation_run(emulation, &call->config.params, error);
+}
+
 const struct command command_boat = {
     .name = "boat",
-    .operands = "SCENARIO",
+    CLI_ONE_OPERAND("SCENARIO"),
     .summary = "Emulate a scenario's boat, with gpsd and serial ports, for coxd to sail",
     .details =
         "It is ready once DIR/vessel.yaml exists, and DIR/coxd then starts the daemon on it.\n"
         "The scenario starts, from rest, when the drive is first enabled.",
     .example = "cox boat config/scenarios/demo.yaml --folder rig --stay &\n  rig/coxd",
     CLI_KNOWN_AS("sitl", "emulate"),
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = options,
     .options_size = sizeof(struct emulation_options),
-    .run = emulation_run,
+    .run = run,
 };

@@ -1,13 +1,8 @@
 /* cox calibrate: swings the compass of an inertial unit. */
 #include "cli/commands/commands.h"
 
-#include "common/memory.h"
 #include "common/print/output.h"
-#include "common/print/progress.h"
 #include "drivers/imu/calibration.h"
-#include "drivers/imu/iio.h"
-
-#define MARGIN_RAD (10 * DEGREE_RAD) /* so that the last circle is surely closed */
 
 struct calibrate_options {
     int circles;
@@ -21,38 +16,6 @@ static const struct field options[] = {
      .max = 3600, .unit = "SECONDS", .help = "stop after this long (default 600)"},
     {0},
 };
-
-struct swing {
-    struct imu_sample *samples;
-    size_t count;
-    size_t capacity;
-};
-
-static bool record_swing(struct iio *iio, const struct calibrate_options *chosen,
-                         struct swing *swing, struct error *error)
-{
-    const double goal_rad = chosen->circles * 2 * M_PI + MARGIN_RAD;
-    struct progress progress = progress_start("Turning");
-    double turn_rad = 0;
-    bool good = true;
-    for (double elapsed_s = 0; elapsed_s < chosen->time_limit_s && fabs(turn_rad) < goal_rad;) {
-        swing->samples =
-            memory_grow(swing->samples, &swing->capacity, swing->count + 1, sizeof *swing->samples);
-        struct imu_sample *sample = &swing->samples[swing->count];
-        good = iio_read(iio, sample, error) &&
-               (!iio_slowness(iio) || error_failed(error, "%s", iio_slowness(iio))) &&
-               (!isnan(sample->field_gauss.x) ||
-                error_input(error, "it has no magnetometer; name that chip too"));
-        if (!good) {
-            break;
-        }
-        turn_rad += swing->count++ ? compass_turn_rad(sample - 1, sample) : 0;
-        elapsed_s = sample->time_s - swing->samples[0].time_s;
-        progress_update(&progress, lesser(fabs(turn_rad) / goal_rad, 1), "");
-    }
-    progress_clear(&progress);
-    return good;
-}
 
 static void print_fit(const struct compass_fit *fit, const char *name, bool json)
 {
@@ -93,27 +56,23 @@ static bool run(const struct invocation *call, struct error *error)
         return error_context(error, "%s", unit->name);
     }
     fprintf(stderr, "Sail slow circles, all the same way, well clear of other steel.\n");
-    struct swing swing = {0};
+    const struct calibrate_options *chosen = call->options;
     struct compass_fit fit;
-    const bool done = record_swing(&iio, call->options, &swing, error) &&
-                      compass_fit(swing.samples, swing.count, &fit, error);
+    const bool done = compass_swing(&iio, chosen->circles, chosen->time_limit_s, &fit, error);
     if (done) {
         print_fit(&fit, unit->name, call->json);
     }
-    free(swing.samples);
     iio_close(&iio);
     return done || error_context(error, "%s", unit->name);
 }
 
 const struct command command_calibrate = {
     .name = "calibrate",
-    .operands = "INSTRUMENT",
+    CLI_ONE_OPERAND("INSTRUMENT"),
     .summary = "Calibrate the compass of an IIO unit while the boat sails in circles",
     .details = "It only reads the unit, so coxd may be running, and you steer by hand.\n"
                "A little rolling helps. A compass that talks NMEA takes a deviation card instead.",
     .example = "cox calibrate imu",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = options,
     .defaults = &(const struct calibrate_options){.circles = 2, .time_limit_s = 600},

@@ -35,14 +35,12 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_chart_import = {
     .name = "chart import",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "Convert a chart or a georeferenced image to GeoJSON",
     .details =
         "Every command that takes a chart reads these files as they are. Convert one to load it\n"
         "faster, to edit it, or to use the options. FILE may be a folder or a zip archive.",
     .example = "cox chart import bay.tif --preview bay.png --out bay.geojson",
-    .min_operands = 1,
-    .max_operands = 1,
     .options = import_fields,
     .defaults = &import_defaults,
     .options_size = sizeof(struct import_options),

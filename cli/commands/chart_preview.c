@@ -67,11 +67,9 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_chart_preview = {
     .name = "chart preview",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "Draw what a chart leaves open to this hull",
     .example = "cox chart preview US5WA22M.000 --set vessel.draught_m=2 --svg tacoma.svg",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = fields,
     .options_size = sizeof(struct preview_options),

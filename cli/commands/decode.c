@@ -1,10 +1,7 @@
 /* cox decode: a recording of NMEA and AIS as JSON. */
 #include "cli/commands/commands.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "common/memory.h"
 #include "common/print/output.h"
@@ -22,41 +19,6 @@ static const struct field options[] = {
      .help = "print only the counts, as one object"},
     {0},
 };
-
-static bool is_packed(const char *bytes, ssize_t count)
-{
-    return count >= 4 && (memcmp(bytes, "\x1f\x8b\x08", 3) == 0 || memcmp(bytes, "PK\3\4", 4) == 0);
-}
-
-/* Not through stdio, which would hold a live stream back until its buffer was full. */
-static bool read_recording(struct transcript *transcript, const char *path, struct error *error)
-{
-    const int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    if (descriptor < 0) {
-        return error_input(error, "%s: %s", path, strerror(errno));
-    }
-    char bytes[JSON_WRITER_BUFFER_SIZE];
-    ssize_t count = 0;
-    do {
-        const bool first = count == 0;
-        count = read(descriptor, bytes, sizeof bytes);
-        if (first && is_packed(bytes, count)) {
-            error_set(error, ERROR_INPUT, "%s: it is compressed; pipe it through zcat", path);
-            count = -1;
-        } else if (count > 0) {
-            nmea_feed(&transcript->nmea, bytes, (size_t)count);
-        } else if (count == 0) {
-            nmea_end(&transcript->nmea);
-        } else {
-            error_set(error, ERROR_INPUT, "%s: %s", path, strerror(errno));
-        }
-        if (transcript->lines.stream) {
-            json_writer_flush(&transcript->lines);
-        }
-    } while (count > 0 && !ferror(stdout));
-    close(descriptor);
-    return count >= 0;
-}
 
 static void print_counts(const struct transcript *transcript)
 {
@@ -110,7 +72,7 @@ static bool run(const struct invocation *call, struct error *error)
     struct transcript *transcript = memory_new(1, sizeof *transcript);
     transcript_start(transcript, instrument, (uint32_t)call->config.params.vessel_mmsi,
                      chosen->counts ? NULL : stdout);
-    const bool done = read_recording(transcript, path, error) &&
+    const bool done = transcript_read(transcript, path, error) &&
                       (holds_sentences(&transcript->nmea) ||
                        error_input(error, "%s: no NMEA sentence; each starts with $ or !", path));
     if (done && chosen->counts) {
@@ -124,13 +86,11 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_decode = {
     .name = "decode",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "Decode a recording of NMEA and AIS into JSON, one report a line",
     .details = "FILE may be - for standard input. What was skipped, and why, goes to standard "
                "error.",
     .example = "cox decode trial.nmea | grep '\"radar\"'",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG,
     .options = options,
     .options_size = sizeof(struct decode_options),

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "cli/boat/unfitted.h"
 #include "common/text.h"
 #include "evolution/evolve.h"
 #include "planner/avoid/avoider.h"
@@ -31,7 +32,8 @@ static bool run(const struct invocation *call, struct error *error)
 {
     const struct config *config = &call->config;
     struct evolve_options *options = call->options;
-    struct evolve_job job = {.call = call, .options = options};
+    struct evolve_job job = {call->operands[0], &config->params, unfitted_from_config(config),
+                             call->seed,        call->json,      .options = options};
     if (!check_usage(call, error) ||
         !evolution_settings_read(&job.settings, config->path, &config->params, error)) {
         return false;

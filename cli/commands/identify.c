@@ -16,45 +16,12 @@ struct identify_options {
     bool propose;
 };
 
-static json_t *misfit_to_json(struct misfit misfit)
-{
-    return json_pack("{s:o, s:o, s:o}", "heading_deg",
-                     json_measure(misfit.heading_rad / DEGREE_RAD), "velocity_mps",
-                     json_measure(misfit.velocity_mps), "position_m",
-                     json_measure(misfit.position_m));
-}
-
-static double value_of(const struct params *params, size_t unknown)
-{
-    return *(const double *)field_value(field_find(params_fields, identify_names[unknown]), params);
-}
-
-static json_t *result_to_json(const struct identification *result)
-{
-    json_t *values = json_object();
-    json_t *not_shown = json_array();
-    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
-        json_object_set_new(values, identify_names[index],
-                            json_real(value_of(&result->model, index)));
-        if (!result->shown[index]) {
-            json_array_append_new(not_shown, json_string(identify_names[index]));
-        }
-    }
-    json_object_set_new(values, "vessel.model_error_m",
-                        json_measure(result->model.vessel_model_error_m));
-    return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "parameters", values, "not_shown",
-                     not_shown, "fitted", (int)result->fitted_count, "held_out",
-                     (int)result->held_out_count, "held_out_legs", (int)result->held_out_legs,
-                     "error_before", misfit_to_json(result->before), "error",
-                     misfit_to_json(result->after));
-}
-
 static void print_text(const struct params *present, const struct identification *result)
 {
     printf("%-44s %8s %8s\n", "", "Present", "Fitted");
     for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
-        printf("%-44s %8.2f %8.2f%s\n", identify_names[index], value_of(present, index),
-               value_of(&result->model, index),
+        printf("%-44s %8.2f %8.2f%s\n", identify_names[index], identify_value(present, index),
+               identify_value(&result->model, index),
                result->shown[index] ? "" : "  kept: the log does not show it");
     }
     const struct misfit before = result->before;
@@ -75,19 +42,6 @@ static void print_text(const struct params *present, const struct identification
            before.position_m, after.position_m);
 }
 
-/* It is stored, and sails only once a person has approved it. */
-static bool propose(struct set_store *store, const struct identification *result, uint32_t *version,
-                    struct error *error)
-{
-    if (result->after.position_m > result->before.position_m) {
-        return error_failed(error, "the fitted model predicts what was held out worse than the "
-                                   "present one; log more turns and changes of speed");
-    }
-    return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
-           set_store_add(store, &result->model, "identify", result_to_json(result), false, version,
-                         error);
-}
-
 static bool report(const struct invocation *call, struct set_store *store,
                    const struct stretches *stretches, struct error *error)
 {
@@ -106,9 +60,9 @@ static bool report(const struct invocation *call, struct set_store *store,
     }
     const struct identification result = identify(&present, stretches);
     uint32_t version = 0;
-    const bool done = !options->propose || propose(store, &result, &version, error);
+    const bool done = !options->propose || sets_propose_model(store, &result, &version, error);
     if (call->json) {
-        json_t *object = result_to_json(&result);
+        json_t *object = identify_to_json(&result);
         json_object_set_new(object, "version", version ? json_integer(version) : json_null());
         output_json(object);
         return done;

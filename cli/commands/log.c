@@ -133,7 +133,6 @@ static bool run_export(const struct invocation *call, struct error *error)
     return with_log(call, export_track, error);
 }
 
-#define ONE_LOG .operands = "DB", .min_operands = 1, .max_operands = 1
 #define RUN_FIELD                                                                         \
     {                                                                                     \
         "run", FIELD_OF(struct log_options, run, FIELD_INTEGER),                          \
@@ -145,7 +144,7 @@ const struct command command_log = {
     .summary = "List the runs of a trial log",
     .details = "`cox log events` and `cox log export` look into one run. The log may be in use.",
     .example = "cox log /var/lib/coxswain/trials.db",
-    ONE_LOG,
+    CLI_ONE_OPERAND("DB"),
     .shared = CLI_JSON,
     .run = run_list,
 };
@@ -154,7 +153,7 @@ const struct command command_log_events = {
     .name = "log events",
     .summary = "List the events of a run",
     .example = "cox log events trials.db --run 3",
-    ONE_LOG,
+    CLI_ONE_OPERAND("DB"),
     .shared = CLI_JSON,
     .options = (const struct field[]){RUN_FIELD, {0}},
     .options_size = sizeof(struct log_options),
@@ -165,7 +164,7 @@ const struct command command_log_export = {
     .name = "log export",
     .summary = "Print the track of a run as CSV, GPX or GeoJSON",
     .example = "cox log export trials.db --run 3 --out run3.gpx",
-    ONE_LOG,
+    CLI_ONE_OPERAND("DB"),
     .options =
         (const struct field[]){
             RUN_FIELD,

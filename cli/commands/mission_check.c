@@ -3,7 +3,7 @@
 
 #include "common/print/output.h"
 #include "common/text.h"
-#include "planner/mission/check.h"
+#include "evaluator/picture/route_map.h"
 #include "planner/mission/formats/read.h"
 
 struct legs_options {
@@ -105,13 +105,11 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_mission_check = {
     .name = "mission check",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "Plan every leg of a mission against the chart and the fences",
     .details = "Exits with 1 if a leg cannot be sailed.",
     .example =
         "cox mission check survey.plan --chart US5WA22M.000 --from 47.28,-122.44 --svg survey.svg",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = fields,
 

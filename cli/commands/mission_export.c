@@ -26,11 +26,9 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_mission_export = {
     .name = "mission export",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "Convert a mission to YAML, GPX or GeoJSON",
     .example = "cox mission export survey.plan --out survey.gpx",
-    .min_operands = 1,
-    .max_operands = 1,
     .options = fields,
     .options_size = sizeof(struct export_options),
     .run = run,

@@ -86,15 +86,13 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_mission_show = {
     .name = "mission show",
-    .operands = "FILE",
+    CLI_ONE_OPERAND("FILE"),
     .summary = "List a mission file's waypoints and fences",
     .details =
         "Reads YAML, GPX, KML, KMZ, GeoJSON, CSV, .plan and .waypoints files. Items that a boat "
         "has\n"
         "no use for are named on standard error; those that would change the path are refused.",
     .example = "cox mission show harbour.gpx --route outbound",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON,
     .options = fields,
     .options_size = sizeof(struct show_options),

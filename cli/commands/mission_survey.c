@@ -67,14 +67,12 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_mission_survey = {
     .name = "mission survey",
-    .operands = "AREA",
+    CLI_ONE_OPERAND("AREA"),
     .summary = "Make a mission that covers a polygon with parallel lines",
     .details = "AREA is any mission file. Its polygons are the area, or if it has none its "
                "waypoints are the\n"
                "corners. Holes and keep-outside fences are kept, and the lines stop short of them.",
     .example = "cox mission survey bay.kml --spacing 50 --out survey.yaml",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_CONFIG,
     .options = fields,
     .defaults = &defaults,

@@ -78,7 +78,6 @@ static bool run_mission(const struct invocation *call, struct error *error)
         .name = (word), .summary = (text), .example = "cox " word, CLI_KNOWN_AS(__VA_ARGS__), \
         ORDER(order, plain_fields, run_order)                                                 \
     }
-#define FILE_OPERAND .operands = "FILE", .min_operands = 1, .max_operands = 1
 #define POSITION_OPERANDS .operands = "LAT,LON", .min_operands = 1, .max_operands = 2
 
 const struct command command_arm = {
@@ -137,7 +136,7 @@ const struct command command_mission = {
     .details = MISSION_DETAILS,
     .example = "cox mission harbour.gpx",
     CLI_KNOWN_AS("upload", "load", "wp"),
-    FILE_OPERAND,
+    CLI_ONE_OPERAND("FILE"),
     ORDER(ORDER_MISSION, mission_fields, run_mission),
 };
 
@@ -146,6 +145,6 @@ const struct command command_mission_load = {
     .summary = "The same as `cox mission`",
     .details = MISSION_DETAILS,
     .example = "cox mission load harbour.gpx --fence limits.geojson",
-    FILE_OPERAND,
+    CLI_ONE_OPERAND("FILE"),
     ORDER(ORDER_MISSION, mission_fields, run_mission),
 };

@@ -4,7 +4,7 @@
 #include "common/clock.h"
 #include "common/print/output.h"
 #include "common/text.h"
-#include "evaluator/picture/map.h"
+#include "evaluator/picture/route_map.h"
 #include "planner/chart/load.h"
 #include "planner/mission/formats/read.h"
 #include "planner/route/router.h"
@@ -138,28 +138,6 @@ static void print_route(const struct invocation *call, const struct route *route
     fprintf(stderr, "%s\n", summary);
 }
 
-static bool draw(const char *path, const struct chart *chart, const struct route_request *request,
-                 const struct route *route, const char *summary, struct error *error)
-{
-    struct chart_box box = CHART_BOX_EMPTY;
-    map_include(&box, request->from);
-    map_include(&box, request->to);
-    for (size_t i = 0; i < route->point_count; i++) {
-        map_include(&box, route->points[i]);
-    }
-    struct map_page page;
-    if (!map_page_open(&page, path, "Route", summary, box, 0, error)) {
-        return false;
-    }
-    const enum map_style ends = route->result == ROUTE_FOUND ? MAP_WAYPOINT : MAP_PROBLEM;
-    map_chart(&page.map, chart);
-    map_fences(&page.map, &request->fences);
-    map_line(&page.map, MAP_ROUTE, route->points, route->point_count);
-    map_mark(&page.map, ends, request->from, "start");
-    map_mark(&page.map, ends, request->to, "goal");
-    return map_page_close(&page, error);
-}
-
 static bool run(const struct invocation *call, struct error *error)
 {
     const struct plan_options *options = call->options;
@@ -184,7 +162,7 @@ static bool run(const struct invocation *call, struct error *error)
         text_format(summary, sizeof summary, "no route: %s", route_result_text(route.result));
     }
     const bool drawn =
-        !options->svg[0] || draw(options->svg, chart, &request, &route, summary, error);
+        !options->svg[0] || route_map_draw(options->svg, chart, &request, &route, summary, error);
     chart_destroy(chart);
     return drawn && (route.result == ROUTE_FOUND || error_failed(error, "%s", summary));
 }

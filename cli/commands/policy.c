@@ -184,10 +184,9 @@ const struct command command_policy_show = {
     .run = show,
 };
 
-#define TRIAL_COMMAND                                                                            \
-    .operands = "FILE", .min_operands = 1, .max_operands = 1,                                    \
-    .shared = CLI_JSON | CLI_CONFIG | CLI_SEED, .options = option_fields, .defaults = &defaults, \
-    .options_size = sizeof defaults
+#define TRIAL_COMMAND                                                                              \
+    CLI_ONE_OPERAND("FILE"), .shared = CLI_JSON | CLI_CONFIG | CLI_SEED, .options = option_fields, \
+                             .defaults = &defaults, .options_size = sizeof defaults
 
 const struct command command_policy_check = {
     .name = "policy check",

@@ -74,12 +74,10 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_replay = {
     .name = "replay",
-    .operands = "DB",
+    CLI_ONE_OPERAND("DB"),
     .summary = "Sail logged runs again from their inputs, and compare every command",
     .details = "It fails if any command differs, or if a frame could not be compared.",
     .example = "cox replay trials.db --run 3",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON,
     .options =
         (const struct field[]){

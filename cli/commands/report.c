@@ -31,11 +31,9 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_report = {
     .name = "report",
-    .operands = "DB",
+    CLI_ONE_OPERAND("DB"),
     .summary = "Write a report of a trial log, as one HTML file that is fit to print",
     .example = "cox report trials.db --out trials.html --title 'Harbour trials, May'",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON,
     .options =
         (const struct field[]){

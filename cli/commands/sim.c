@@ -1,6 +1,7 @@
 /* cox sim: sails scenarios in the simulator. */
 #include "cli/commands/commands.h"
 
+#include "cli/boat/unfitted.h"
 #include "common/parallel.h"
 #include "evaluator/campaign/campaign.h"
 
@@ -35,6 +36,19 @@ static const struct field options[] = {
     {0},
 };
 
+static bool run(const struct invocation *call, struct error *error)
+{
+    struct campaign_options *campaign = call->options;
+    campaign->paths = call->operands;
+    campaign->path_count = call->operand_count;
+    campaign->params = call->config.params;
+    campaign->unfitted = unfitted_from_config(&call->config);
+    campaign->policy_path = call->config.policy;
+    campaign->seed = call->seed;
+    campaign->json = call->json;
+    return campaign_run(campaign, error);
+}
+
 const struct command command_sim = {
     .name = "sim",
     .operands = "SCENARIO...",
@@ -49,5 +63,5 @@ const struct command command_sim = {
     .options = options,
     .defaults = &(const struct campaign_options){.sea_state = FAMILY_OWN_SEA},
     .options_size = sizeof(struct campaign_options),
-    .run = campaign_run,
+    .run = run,
 };

@@ -57,15 +57,13 @@ static bool run_remove(const struct invocation *call, struct error *error)
 
 static const struct field plain_fields[] = {KEYS_FIELD(struct token_options, keys.folder), {0}};
 
-#define ONE_NAME .operands = "NAME", .min_operands = 1, .max_operands = 1
-
 const struct command command_token_add = {
     .name = "token add",
     .summary = "Make a token with which a person may use the console",
     .details = "The log records changes under NAME. The console's service reads the tokens of\n"
                "its own user, coxswain.",
     .example = "sudo -u coxswain cox token add ana --operator",
-    ONE_NAME,
+    CLI_ONE_OPERAND("NAME"),
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
@@ -92,7 +90,7 @@ const struct command command_token_remove = {
     .name = "token remove",
     .summary = "Withdraw a token, at once",
     .example = "sudo -u coxswain cox token remove ana",
-    ONE_NAME,
+    CLI_ONE_OPERAND("NAME"),
     .options = plain_fields,
     .options_size = sizeof(struct token_options),
     .run = run_remove,

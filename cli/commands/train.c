@@ -1,14 +1,11 @@
 /* cox train: from nothing to a policy file. */
 #include "cli/commands/commands.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 #include "common/parallel.h"
 #include "common/print/output.h"
-#include "common/print/progress.h"
 #include "common/text.h"
-#include "evolution/train/curves.h"
 #include "evolution/train/policy_history.h"
 #include "evolution/train/training.h"
 
@@ -33,46 +30,6 @@ static const struct field option_fields[] = {
      .help = "go on from the checkpoint that an interrupted run left"},
     {0},
 };
-
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int number)
-{
-    interrupted = number;
-}
-
-static bool train(struct training *training, double steps, const char *curves_path,
-                  struct error *error)
-{
-    /* The first signal lets the round end and saves it. A second ends the program. */
-    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-
-    const double first_step = (double)training_counts(training)->steps;
-    const json_t *curve = training_curve(training);
-    struct progress progress = progress_start("Training");
-    bool well = true;
-    while (well && !interrupted && !training_is_finished(training)) {
-        const size_t points = json_array_size(curve);
-        well = training_advance(training, error) &&
-               (json_array_size(curve) == points || curves_draw(curve, curves_path, error));
-        const double step = (double)training_counts(training)->steps;
-        char note[64];
-        text_format(note, sizeof note, "%.0f steps", step);
-        if (training_best(training)) {
-            text_append(note, sizeof note, ", %.0f%% arrive",
-                        100 * json_measure_at(training_best(training), "arrived_share"));
-        }
-        progress_update(&progress, lesser((step - first_step) / (steps - first_step), 1), note);
-    }
-    progress_clear(&progress);
-    if (well && !training_is_finished(training)) {
-        return training_save_checkpoint(training, error) &&
-               error_failed(error, "interrupted; add --resume to the same command to go on");
-    }
-    return well;
-}
 
 static void report(const struct invocation *call, const struct training *training,
                    const char *curves_path)
@@ -139,7 +96,7 @@ static bool run(const struct invocation *call, struct error *error)
     }
     const bool trained =
         (options->resume ? training_resume(training, error) : training_begin(training, error)) &&
-        train(training, recipe.trainer.steps, curves_path, error);
+        training_run(training, recipe.trainer.steps, curves_path, error);
     if (trained) {
         unlink(checkpoint_path);
         report(call, training, curves_path);
@@ -150,15 +107,13 @@ static bool run(const struct invocation *call, struct error *error)
 
 const struct command command_train = {
     .name = "train",
-    .operands = "AGENT",
+    CLI_ONE_OPERAND("AGENT"),
     .summary = "Train an avoidance policy for the vessel, in the simulator",
     .details =
         "The agent is ddpg, d3qn or ppo. Beside the policy go its learning curves, FILE.svg, and\n"
         "until the run ends a checkpoint, FILE.checkpoint. The number of threads never changes\n"
         "the result.",
     .example = "cox train ddpg --config survey-boat.yaml --out survey-boat.policy",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = option_fields,
     .defaults = &(const struct train_options){.steps = 0},

@@ -7,7 +7,6 @@
 #include "common/print/output.h"
 #include "common/units.h"
 #include "evolution/tune/plot.h"
-#include "learner/search/advice.h"
 
 #define KERNEL_FROM_DATA (GP_SQUARED_EXPONENTIAL + 1)
 
@@ -16,16 +15,6 @@ struct tune_options {
     char svg[PATH_MAX];
     enum search_method search;
     int kernel;
-};
-
-struct answer {
-    const struct advice_request *request;
-    bool designed;
-    double next[SEARCH_MAX_AXES];
-    const struct gp *model; /* NULL without a score, and then so is the rest */
-    double best[SEARCH_MAX_AXES];
-    struct gaussian predicted;
-    double noise_sd;
 };
 
 static bool read_space(struct space *space, const char *path, struct error *error)
@@ -37,15 +26,6 @@ static bool read_space(struct space *space, const char *path, struct error *erro
     const bool read = space_read(space, &document, document_root(&document), NULL, error);
     document_close(&document);
     return read;
-}
-
-/* The prediction is then for exactly the values that are printed. */
-static void round_point(const struct space *space, double *point)
-{
-    for (size_t axis = 0; axis < space->count; axis++) {
-        const struct dimension *dimension = &space->dimensions[axis];
-        point[axis] = dimension_coordinate(dimension, dimension_value(dimension, point[axis]));
-    }
 }
 
 static json_t *point_to_json(const struct space *space, const double *point)
@@ -63,7 +43,7 @@ static json_t *point_to_json(const struct space *space, const double *point)
 }
 
 static void print_json(const struct space *space, const struct trials *trials,
-                       const struct answer *answer)
+                       const struct tune_answer *answer)
 {
     json_t *result = json_pack("{s:o, s:n, s:n, s:I}", "next", point_to_json(space, answer->next),
                                "best", "predicted", "trials", (json_int_t)trials->scored);
@@ -91,7 +71,7 @@ static void print_point(const struct space *space, const double *point)
 }
 
 /* To the second digit of the doubt, however large the score. */
-static void print_prediction(const struct trials *trials, const struct answer *answer)
+static void print_prediction(const struct trials *trials, const struct tune_answer *answer)
 {
     if (trials->scored == 1) {
         puts("One score cannot show how much trials scatter.");
@@ -104,7 +84,7 @@ static void print_prediction(const struct trials *trials, const struct answer *a
 }
 
 static void print_text(const struct space *space, const struct trials *trials,
-                       const struct answer *answer)
+                       const struct tune_answer *answer)
 {
     printf("Next trial%s:\n", answer->designed ? ", from the space-filling design" : "");
     print_point(space, answer->next);
@@ -116,16 +96,13 @@ static void print_text(const struct space *space, const struct trials *trials,
     }
 }
 
-static bool draw(const struct space *space, const struct trials *trials,
-                 const struct answer *answer, const char *path, struct error *error)
+static bool draw(const struct tune_answer *answer, const char *path, struct error *error)
 {
     if (!answer->model) {
         fprintf(stderr, "there is nothing to draw until a trial has a score\n");
         return true;
     }
-    return tune_plot(&(struct tune_plot){space, trials, answer->request, answer->model,
-                                         answer->best, answer->next},
-                     path, error);
+    return tune_plot(answer, path, error);
 }
 
 static bool run(const struct invocation *call, struct error *error)
@@ -152,31 +129,22 @@ static bool run(const struct invocation *call, struct error *error)
         .kernel = (enum gp_kernel)options->kernel,
         .seed = call->seed,
     };
-    struct gp *model = advice_model(&request);
-    struct answer answer = {&request, .model = model};
-    answer.designed = advice_next(&request, model, answer.next);
-    if (model) {
-        advice_best(&request, model, answer.best);
-        round_point(&space, answer.best);
-        answer.noise_sd = advice_predict(&request, model, answer.best, 1, &answer.predicted);
-    }
+    const struct tune_answer answer = tune_answer(&space, &trials, &request);
     (call->json ? print_json : print_text)(&space, &trials, &answer);
-    const bool done = !options->svg[0] || draw(&space, &trials, &answer, options->svg, error);
-    gp_destroy(model);
+    const bool done = !options->svg[0] || draw(&answer, options->svg, error);
+    gp_destroy(answer.model);
     trials_release(&trials);
     return done;
 }
 
 const struct command command_tune = {
     .name = "tune",
-    .operands = "TRIALS.csv",
+    CLI_ONE_OPERAND("TRIALS.csv"),
     .summary = "Propose the next trial and the best setting from a table of trials",
     .details = "The table has a column for each parameter and a `score`, higher being better; it\n"
                "may be empty. The space file has a line `NAME: {min: A, max: B}` or\n"
                "`NAME: [choice, choice]` for each parameter.",
     .example = "cox tune trials.csv --space space.yaml --svg surface.svg",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = CLI_JSON | CLI_SEED,
     .options =
         (const struct field[]){

@@ -52,6 +52,7 @@ struct command {
     bool (*run)(const struct invocation *call, struct error *error);
 };
 
+#define CLI_ONE_OPERAND(word) .operands = (word), .min_operands = 1, .max_operands = 1
 #define CLI_KNOWN_AS(...)             \
     .known_as = (const char *const[]) \
     {                                 \

@@ -2,18 +2,14 @@
 
 #include <unistd.h>
 
-#include "cli/commands/console.h"
 #include "common/clock.h"
-#include "common/print/output.h"
 #include "common/print/progress.h"
 #include "common/text.h"
 #include "log/copy.h"
-#include "log/reader.h"
 
 /* A piece is sized to take about this long, which is all that a break can lose. */
 #define PIECE_S 4.0
 #define FIRST_SIZE 64
-#define RETRIES 10
 #define RETRY_PAUSE_S 1U
 
 static bool fetch(struct pull *pull, const struct copy_cursor *cursor, struct uplink_reply *reply,
@@ -86,42 +82,4 @@ bool pull_log(struct pull *pull, struct error *error)
     progress_clear(&progress);
     log_close(log);
     return pulled;
-}
-
-static bool print_outcome(const struct pull *pull, bool as_json, struct error *error)
-{
-    struct log *log = log_open(pull->path, LOG_READ, error);
-    json_t *rows = log ? log_query(log, "SELECT count(*) AS runs, ? AS bytes FROM runs",
-                                   json_pack("[I]", (json_int_t)pull->wire_size), error)
-                       : NULL;
-    json_t *outcome = json_array_get(rows, 0);
-    if (outcome && as_json) {
-        output_json(json_incref(outcome));
-    } else if (outcome) {
-        printf("%s is up to date, with %.0f runs; %.1f kB came over the link.\n", pull->path,
-               json_measure_at(outcome, "runs"), (double)pull->wire_size / 1e3);
-    }
-    json_decref(rows);
-    log_close(log);
-    return rows != NULL;
-}
-
-bool pull_run(const struct invocation *call, struct error *error)
-{
-    const struct pull_options *options = call->options;
-    const char *url = options->remote[0] ? options->remote : getenv("COX_REMOTE");
-    if (!url || !url[0]) {
-        return error_input(error, "name the boat's console with --remote or $COX_REMOTE");
-    }
-    struct pull pull = {uplink_open(url, error), call->operands[0], .retries = RETRIES};
-    /* Asked first, so that a wrong address or token leaves no empty log behind. */
-    json_t *session =
-        pull.link ? uplink_request_json(pull.link, "/api/session", NULL, error) : NULL;
-    const bool pulled = session && pull_log(&pull, error);
-    if (session && !pulled && error->kind != ERROR_INPUT) {
-        text_append(error->message, sizeof error->message, "; run this again to go on from here");
-    }
-    json_decref(session);
-    uplink_close(pull.link);
-    return pulled && print_outcome(&pull, call->json, error);
 }

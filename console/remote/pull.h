@@ -14,6 +14,3 @@ struct pull {
 
 /* What has come is kept, even if this fails. */
 bool pull_log(struct pull *pull, struct error *error);
-
-/* cox log pull */
-bool pull_run(const struct invocation *call, struct error *error);

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <sodium.h>
 
-#include "cli/commands/console.h"
 #include "common/print/output.h"
 #include "common/text.h"
 #include "console/access/address.h"
@@ -32,10 +31,9 @@ static bool check_files(const struct console *console, struct error *error)
     return tokens != NULL;
 }
 
-static bool prepare(struct console *console, const struct invocation *call, struct address *address,
-                    struct error *error)
+static bool prepare(struct console *console, const struct serve_options *options,
+                    struct address *address, struct error *error)
 {
-    const struct serve_options *options = call->options;
     struct config *config = &console->config;
     const char *vessel = options->boat.config[0] ? options->boat.config : NULL;
     if (!config_load(config, vessel, NULL, 0, error)) {
@@ -79,8 +77,8 @@ static void announce(const struct console *console, const struct address *addres
     fflush(stdout);
 }
 
-static bool serve(struct console *console, const struct invocation *call, struct address *address,
-                  const sigset_t *endings, struct error *error)
+static bool serve(struct console *console, const struct serve_options *options,
+                  struct address *address, const sigset_t *endings, struct error *error)
 {
     char token[TOKEN_SIZE] = "";
     if (console->open_to_guests) {
@@ -92,17 +90,17 @@ static bool serve(struct console *console, const struct invocation *call, struct
     if (!server) {
         return false;
     }
-    announce(console, address, token, call->json);
+    announce(console, address, token, options->json);
     sigwait(endings, &(int){0});
     feed_close(console->feed);
     http_stop(server);
     return true;
 }
 
-static bool start(struct console *console, const struct invocation *call, struct address *address,
-                  struct error *error)
+static bool start(struct console *console, const struct serve_options *options,
+                  struct address *address, struct error *error)
 {
-    const struct console_config *given = &((const struct serve_options *)call->options)->addresses;
+    const struct console_config *given = &options->addresses;
     const struct console_config *filed = &console->config.console;
     sigset_t endings;
     sigemptyset(&endings);
@@ -115,14 +113,14 @@ static bool start(struct console *console, const struct invocation *call, struct
     struct outlet *outlet =
         outlet_start(console->feed, either(given->nmea_tcp, filed->nmea_tcp),
                      either(given->nmea_udp, filed->nmea_udp), &console->config.instruments, error);
-    const bool served = outlet && serve(console, call, address, &endings, error);
+    const bool served = outlet && serve(console, options, address, &endings, error);
     feed_close(console->feed);
     outlet_destroy(outlet);
     feed_destroy(console->feed);
     return served;
 }
 
-bool serve_run(const struct invocation *call, struct error *error)
+bool serve_run(const struct serve_options *options, struct error *error)
 {
     /* Jansson would otherwise seed its hashes in whichever thread came first. */
     json_object_seed(0);
@@ -130,8 +128,8 @@ bool serve_run(const struct invocation *call, struct error *error)
     sem_init(&console->heavy_jobs, 0, HEAVY_JOBS);
     struct address address;
     const bool served = (sodium_init() >= 0 || error_failed(error, "cannot start libsodium")) &&
-                        prepare(console, call, &address, error) &&
-                        start(console, call, &address, error);
+                        prepare(console, options, &address, error) &&
+                        start(console, options, &address, error);
     surface_release(console->survey);
     assets_release(&console->assets);
     certificate_release(&console->certificate);

@@ -1,8 +1,8 @@
 /* How a command reaches the running daemon. */
 #pragma once
 
-#include "cli/parser/cli.h"
 #include "daemon/client/client.h"
+#include "daemon/config/config.h"
 
 #define BOAT_URL_SIZE 512
 

@@ -1,1 +1,1 @@
-cox_library(imu SOURCES attitude.c calibration.c iio.c USES common)
+cox_library(imu SOURCES attitude.c calibration.c iio.c USES common print)

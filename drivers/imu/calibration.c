@@ -1,5 +1,7 @@
 #include "drivers/imu/calibration.h"
 
+#include "common/memory.h"
+#include "common/print/progress.h"
 #include "common/units.h"
 
 /* A boat cannot be tumbled, so this fits only what a swing can show: an ellipse in the horizontal
@@ -20,6 +22,7 @@ enum {
  * over its noise. */
 #define LEAST_VERTICAL_SPREAD 0.035
 #define LEAST_SPREAD_OVER_NOISE 4.0
+#define CIRCLE_MARGIN_RAD (10 * DEGREE_RAD) /* so that the last circle is surely closed */
 
 #define MOST_DISTORTION 0.5
 #define MOST_SCATTER_RAD (5 * DEGREE_RAD)
@@ -37,7 +40,8 @@ struct vec3 compass_correct(const struct compass_calibration *calibration, struc
                          scale * ((diagonal + stretch) * v.y - skew * v.x), v.z};
 }
 
-double compass_turn_rad(const struct imu_sample *before, const struct imu_sample *after)
+/* How far the gyroscope says that the boat turned between two samples. */
+static double compass_turn_rad(const struct imu_sample *before, const struct imu_sample *after)
 {
     return after->rate_radps.z * (after->time_s - before->time_s);
 }
@@ -159,4 +163,33 @@ bool compass_fit(const struct imu_sample *samples, size_t count, struct compass_
                             compass_rad / DEGREE_RAD, turn_rad / DEGREE_RAD);
     }
     return true;
+}
+
+bool compass_swing(struct iio *iio, int circles, double time_limit_s, struct compass_fit *fit,
+                   struct error *error)
+{
+    const double goal_rad = circles * 2 * M_PI + CIRCLE_MARGIN_RAD;
+    struct progress progress = progress_start("Turning");
+    struct imu_sample *samples = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
+    double turn_rad = 0;
+    bool good = true;
+    for (double elapsed_s = 0; elapsed_s < time_limit_s && fabs(turn_rad) < goal_rad;) {
+        samples = memory_grow(samples, &capacity, count + 1, sizeof *samples);
+        struct imu_sample *sample = &samples[count];
+        good = iio_read(iio, sample, error) &&
+               (!isnan(sample->field_gauss.x) ||
+                error_input(error, "it has no magnetometer; name that chip too"));
+        if (!good) {
+            break;
+        }
+        turn_rad += count++ ? compass_turn_rad(sample - 1, sample) : 0;
+        elapsed_s = sample->time_s - samples[0].time_s;
+        progress_update(&progress, lesser(fabs(turn_rad) / goal_rad, 1), "");
+    }
+    progress_clear(&progress);
+    good = good && compass_fit(samples, count, fit, error);
+    free(samples);
+    return good;
 }

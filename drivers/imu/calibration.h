@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #include "common/error.h"
-#include "drivers/imu/imu.h"
+#include "drivers/imu/iio.h"
 
 struct compass_fit {
     struct compass_calibration calibration;
@@ -14,9 +14,10 @@ struct compass_fit {
 
 struct vec3 compass_correct(const struct compass_calibration *calibration, struct vec3 field_gauss);
 
-/* How far the gyroscope says that the boat turned between two samples. */
-double compass_turn_rad(const struct imu_sample *before, const struct imu_sample *after);
-
 /* Refuses, with the remedy, a swing of less than a circle and a compass that cannot be trusted. */
 bool compass_fit(const struct imu_sample *samples, size_t count, struct compass_fit *fit,
                  struct error *error);
+
+/* Reads the unit until the boat has sailed the circles or the time is up, and fits to that. */
+bool compass_swing(struct iio *iio, int circles, double time_limit_s, struct compass_fit *fit,
+                   struct error *error);

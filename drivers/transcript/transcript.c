@@ -1,5 +1,10 @@
 #include "drivers/transcript/transcript.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
 #define COORDINATE_DECIMALS 9
 #define DECIMALS 4
 
@@ -189,4 +194,39 @@ void transcript_start(struct transcript *transcript, const struct instrument_con
         .own_position = {NAN, NAN},
     };
     resolver_start(&transcript->resolver, own_mmsi);
+}
+
+static bool is_packed(const char *bytes, ssize_t count)
+{
+    return count >= 4 && (memcmp(bytes, "\x1f\x8b\x08", 3) == 0 || memcmp(bytes, "PK\3\4", 4) == 0);
+}
+
+/* Not through stdio, which would hold a live stream back until its buffer was full. */
+bool transcript_read(struct transcript *transcript, const char *path, struct error *error)
+{
+    const int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    if (descriptor < 0) {
+        return error_input(error, "%s: %s", path, strerror(errno));
+    }
+    char bytes[JSON_WRITER_BUFFER_SIZE];
+    ssize_t count = 0;
+    do {
+        const bool first = count == 0;
+        count = read(descriptor, bytes, sizeof bytes);
+        if (first && is_packed(bytes, count)) {
+            error_set(error, ERROR_INPUT, "%s: it is compressed; pipe it through zcat", path);
+            count = -1;
+        } else if (count > 0) {
+            nmea_feed(&transcript->nmea, bytes, (size_t)count);
+        } else if (count == 0) {
+            nmea_end(&transcript->nmea);
+        } else {
+            error_set(error, ERROR_INPUT, "%s: %s", path, strerror(errno));
+        }
+        if (transcript->lines.stream) {
+            json_writer_flush(&transcript->lines);
+        }
+    } while (count > 0 && !ferror(stdout));
+    close(descriptor);
+    return count >= 0;
 }

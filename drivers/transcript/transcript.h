@@ -23,3 +23,6 @@ struct transcript {
 /* The instrument is borrowed. With a NULL stream, reports are only counted. */
 void transcript_start(struct transcript *transcript, const struct instrument_config *instrument,
                       uint32_t own_mmsi, FILE *stream);
+
+/* Decodes a whole file, or standard input if the path is "-". */
+bool transcript_read(struct transcript *transcript, const char *path, struct error *error);

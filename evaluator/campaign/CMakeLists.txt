@@ -1,4 +1,4 @@
 cox_library(campaign
     SOURCES campaign.c gather.c result_table.c results.c scenario_run.c shard.c
-    USES cli_boat sim
+    USES policy print sim trial_log
     PACKAGES libsodium)

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cli/boat/unfitted.h"
 #include "common/file.h"
 #include "common/memory.h"
 #include "common/parallel.h"
@@ -23,14 +22,12 @@ struct scenario_file {
 };
 
 struct campaign {
-    const struct invocation *call;
     const struct campaign_options *options;
     struct family family;
     struct scenario_file *sources;
     size_t variants; /* of each source, or of the family */
     size_t count;
     struct shard shard;
-    struct unfitted unfitted;
     struct policy *policy;
     struct log *log;
     atomic_bool failed;
@@ -47,7 +44,7 @@ struct campaign {
 static bool check_options(struct campaign *campaign, struct error *error)
 {
     const struct campaign_options *options = campaign->options;
-    const size_t files = campaign->call->operand_count;
+    const size_t files = options->path_count;
     if ((files > 0) == (options->family[0] != '\0')) {
         return error_input(error, "name either scenario files or a --family; see cox sim --help");
     }
@@ -92,20 +89,19 @@ static const char *file_for(const struct campaign *campaign, const char *option,
 static bool check_file_names(const struct campaign *campaign, struct error *error)
 {
     const struct campaign_options *options = campaign->options;
-    const struct invocation *call = campaign->call;
     if (!options->track[0] && !options->svg[0] && !options->export[0]) {
         return true;
     }
     json_t *owners = json_object();
     bool distinct = true;
-    for (size_t index = 0; distinct && index < call->operand_count; index++) {
+    for (size_t index = 0; distinct && index < options->path_count; index++) {
         char path[PATH_MAX];
         const char *file = file_for(campaign, "x", campaign->sources[index].scenario.name, path);
         distinct =
             !json_object_get(owners, file) ||
             error_input(error, "%s and %s would write the same files; give each its own name",
-                        json_text(owners, file), call->operands[index]);
-        json_object_set_new_nocheck(owners, file, json_plain(call->operands[index]));
+                        json_text(owners, file), options->paths[index]);
+        json_object_set_new_nocheck(owners, file, json_plain(options->paths[index]));
     }
     json_decref(owners);
     return distinct;
@@ -113,15 +109,15 @@ static bool check_file_names(const struct campaign *campaign, struct error *erro
 
 static bool read_sources(struct campaign *campaign, struct error *error)
 {
-    const struct invocation *call = campaign->call;
-    for (size_t index = 0; index < call->operand_count; index++) {
+    const struct campaign_options *options = campaign->options;
+    for (size_t index = 0; index < options->path_count; index++) {
         struct scenario_file *source = &campaign->sources[index];
-        if (!scenario_read(&source->scenario, call->operands[index], error)) {
+        if (!scenario_read(&source->scenario, options->paths[index], error)) {
             return false;
         }
         if (source->scenario.chart[0] &&
-            !simulation_chart(&source->scenario, &call->config.params, &source->chart, error)) {
-            return error_context(error, "%s: chart", call->operands[index]);
+            !simulation_chart(&source->scenario, &options->params, &source->chart, error)) {
+            return error_context(error, "%s: chart", options->paths[index]);
         }
     }
     return check_file_names(campaign, error);
@@ -129,21 +125,21 @@ static bool read_sources(struct campaign *campaign, struct error *error)
 
 static void load_policy(struct campaign *campaign)
 {
-    const struct config *config = &campaign->call->config;
+    const struct campaign_options *options = campaign->options;
     struct error error;
-    if (!avoider_find(config->params.avoid_method) &&
-        !(campaign->policy = policy_list_load(config->policy, &error))) {
-        fprintf(stderr, "cox sim: no %s policy: %s%s\n", config->params.avoid_method, error.message,
-                config->params.guard_enabled ? "; rollout stands in" : "");
+    if (!avoider_find(options->params.avoid_method) &&
+        !(campaign->policy = policy_list_load(options->policy_path, &error))) {
+        fprintf(stderr, "cox sim: no %s policy: %s%s\n", options->params.avoid_method,
+                error.message, options->params.guard_enabled ? "; rollout stands in" : "");
     }
 }
 
 static void tell_unfitted(const struct campaign *campaign)
 {
-    if (campaign->unfitted.radar) {
+    if (campaign->options->unfitted.radar) {
         fputs("cox sim: the boat has no radar, as no instrument has `use: [radar]`\n", stderr);
     }
-    if (campaign->unfitted.ais) {
+    if (campaign->options->unfitted.ais) {
         fputs("cox sim: the boat has no AIS receiver, as no instrument has `use: [ais]`\n", stderr);
     }
 }
@@ -153,21 +149,20 @@ static void tell_unfitted(const struct campaign *campaign)
 static bool identify(struct campaign *campaign, struct error *error)
 {
     const struct campaign_options *options = campaign->options;
-    const struct invocation *call = campaign->call;
     char *identity = campaign->shard.identity;
     shard_identify_json(
-        identity, json_pack("[s I s b i i i b b o]", COX_VERSION, (json_int_t)call->seed,
+        identity, json_pack("[s I s b i i i b b o]", COX_VERSION, (json_int_t)options->seed,
                             options->family, options->perturb, options->first, options->sea_state,
-                            (int)options->conduct, campaign->unfitted.radar, campaign->unfitted.ais,
-                            params_to_json(&call->config.params)));
+                            (int)options->conduct, campaign->options->unfitted.radar,
+                            campaign->options->unfitted.ais, params_to_json(&options->params)));
     size_t size = 0;
     if (campaign->policy) {
         void *bytes = policy_list_pack(campaign->policy, &size);
         shard_identify(identity, bytes, size);
         free(bytes);
     }
-    for (size_t index = 0; index < call->operand_count; index++) {
-        if (!shard_identify_file(identity, call->operands[index], error)) {
+    for (size_t index = 0; index < options->path_count; index++) {
+        if (!shard_identify_file(identity, options->paths[index], error)) {
             return false;
         }
         if (campaign->sources[index].chart) {
@@ -182,7 +177,7 @@ static bool identify(struct campaign *campaign, struct error *error)
 static void make_scenario(const struct campaign *campaign, size_t index, struct scenario *scenario)
 {
     const struct campaign_options *options = campaign->options;
-    const uint64_t seed = campaign->call->seed;
+    const uint64_t seed = options->seed;
     const size_t variant = (size_t)options->first + index % campaign->variants;
     if (options->family[0]) {
         family_generate(&campaign->family, seed, variant, scenario);
@@ -211,23 +206,22 @@ static bool sail(struct campaign *campaign, size_t index, const struct scenario 
                  struct outcome *outcome, struct error *error)
 {
     const struct campaign_options *options = campaign->options;
-    const struct invocation *call = campaign->call;
     const struct chart *kept = campaign->sources[index / campaign->variants].chart;
     char paths[3][PATH_MAX];
     const char *export_path = file_for(campaign, options->export, scenario->name, paths[0]);
     struct chart *own = NULL;
     if ((export_path && !export_scenario(scenario, export_path, error)) ||
-        (!kept && !simulation_chart(scenario, &call->config.params, &own, error))) {
+        (!kept && !simulation_chart(scenario, &options->params, &own, error))) {
         return false;
     }
     const struct scenario_run run = {
         .scenario = scenario,
-        .pilot = {.params = call->config.params,
+        .pilot = {.params = options->params,
                   .params_version = 1,
-                  .seed = call->seed,
+                  .seed = options->seed,
                   .chart = kept ? kept : own,
                   .policy = campaign->policy},
-        .unfitted = campaign->unfitted,
+        .unfitted = campaign->options->unfitted,
         .track_path = file_for(campaign, options->track, scenario->name, paths[1]),
         .picture_path = file_for(campaign, options->svg, scenario->name, paths[2]),
         .log = campaign->log,
@@ -293,7 +287,7 @@ static bool sail_all(struct campaign *campaign)
                            : options->jobs                  ? (size_t)options->jobs
                                                             : parallel_cores();
     campaign->table = (struct result_table){
-        .total = count, .json = campaign->call->json || sharded, .summary = options->summary};
+        .total = count, .json = options->json || sharded, .summary = options->summary};
     campaign->outcomes = memory_new(count, sizeof *campaign->outcomes);
     campaign->names = memory_new(count, sizeof *campaign->names);
     campaign->progress = progress_start("Sailing");
@@ -310,14 +304,11 @@ static bool sail_all(struct campaign *campaign)
     return !campaign->failed;
 }
 
-bool campaign_run(const struct invocation *call, struct error *error)
+bool campaign_run(const struct campaign_options *options, struct error *error)
 {
-    const struct campaign_options *options = call->options;
     struct campaign campaign = {
-        .call = call,
         .options = options,
-        .sources = memory_new(call->operand_count, sizeof *campaign.sources),
-        .unfitted = unfitted_from_config(&call->config),
+        .sources = memory_new(options->path_count, sizeof *campaign.sources),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .error = error,
     };
@@ -332,7 +323,7 @@ bool campaign_run(const struct invocation *call, struct error *error)
         sail_all(&campaign);
     log_close(campaign.log);
     policy_free(campaign.policy);
-    for (size_t index = 0; index < call->operand_count; index++) {
+    for (size_t index = 0; index < options->path_count; index++) {
         chart_destroy(campaign.sources[index].chart);
         scenario_release(&campaign.sources[index].scenario);
     }

@@ -1,14 +1,21 @@
 /* Sails many scenarios on all cores, and prints their results in order. */
 #pragma once
 
-#include "cli/parser/cli.h"
 #include "evaluator/campaign/shard.h"
 #include "evaluator/scenario/family.h"
+#include "evaluator/world/world.h"
 
 #define CAMPAIGN_MAX_VOYAGES SHARD_MAX_JOBS
 
 /* The options of `cox sim`. An empty text is an option that was not given. */
 struct campaign_options {
+    char *const *paths; /* of scenario files */
+    size_t path_count;
+    struct params params;
+    struct unfitted unfitted;
+    const char *policy_path;
+    uint64_t seed;
+    bool json;
     char family[32];
     bool perturb;
     int count; /* of a family's members, or of each file's variants; 0 if not given */
@@ -26,4 +33,4 @@ struct campaign_options {
 };
 
 /* Reads every file before it sails any, so that bad input gives no partial results. */
-bool campaign_run(const struct invocation *call, struct error *error);
+bool campaign_run(const struct campaign_options *options, struct error *error);

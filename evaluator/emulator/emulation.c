@@ -1,5 +1,4 @@
 #include "evaluator/emulator/emulation.h"
-#include "cli/boat/unfitted.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,7 +22,6 @@
 #define LINGER_S 30.0
 
 struct emulation {
-    const struct invocation *call;
     const struct emulation_options *options;
     const struct params *params;
     struct scenario scenario;
@@ -54,10 +52,10 @@ static void lie_moored(struct emulation *emulation)
     struct scenario berth = emulation->scenario;
     berth.traffic_count = 0;
     berth.weather.current_mps = 0;
-    struct world *world =
-        world_create(&berth, emulation->params,
-                     scenario_seed(&emulation->scenario, emulation->call->seed), MOORED_FOR_EVER_S);
-    world_unfit(world, unfitted_from_config(&emulation->call->config));
+    struct world *world = world_create(
+        &berth, emulation->params, scenario_seed(&emulation->scenario, emulation->options->seed),
+        MOORED_FOR_EVER_S);
+    world_unfit(world, emulation->options->unfitted);
     while (step(emulation, world, lesser(MOORED_SPEED, emulation->speed)) &&
            !command_of(emulation).enabled) {
     }
@@ -133,8 +131,8 @@ static bool play(struct emulation *emulation, struct error *error)
     }
     struct world *world =
         world_create(&emulation->scenario, emulation->params,
-                     scenario_seed(&emulation->scenario, emulation->call->seed), 0);
-    world_unfit(world, unfitted_from_config(&emulation->call->config));
+                     scenario_seed(&emulation->scenario, emulation->options->seed), 0);
+    world_unfit(world, emulation->options->unfitted);
     struct judge *judge =
         judge_create(&emulation->scenario, emulation->chart, emulation->params, world_truth(world));
     struct trace trace = {0};
@@ -147,7 +145,7 @@ static bool play(struct emulation *emulation, struct error *error)
         judge_outcome(judge),
         emulation->params->vessel_length_m,
     };
-    results_print_truth(emulation->scenario.name, plot.outcome, emulation->call->json);
+    results_print_truth(emulation->scenario.name, plot.outcome, emulation->options->json);
     const bool played =
         (!emulation->options->svg[0] || plot_simulation(&plot, emulation->options->svg, error)) &&
         (!emulation->pace.ending || emulation->options->stay ||
@@ -162,7 +160,7 @@ static bool describe(const struct emulation *emulation, struct error *error)
 {
     const char *folder = emulation->options->folder;
     const struct description description = {folder, &emulation->scenario, emulation->params,
-                                            emulation->call->config.policy,
+                                            emulation->options->policy_path,
                                             emulation->options->real_time};
     if (!description_write(&description, &emulation->rig, error)) {
         return false;
@@ -195,16 +193,16 @@ static bool rig_and_play(struct emulation *emulation, struct error *error)
     return played;
 }
 
-bool emulation_run(const struct invocation *call, struct error *error)
+bool emulation_run(const struct emulation_options *options, const struct params *params,
+                   struct error *error)
 {
     struct emulation *emulation = memory_new(1, sizeof *emulation);
-    emulation->call = call;
-    const struct emulation_options *options = emulation->options = call->options;
+    emulation->options = options;
     emulation->speed = options->speed > 0 ? options->speed
                        : options->stay    ? STAYING_SPEED
                                           : INFINITY;
-    emulation->params = &call->config.params;
-    bool done = scenario_read(&emulation->scenario, call->operands[0], error);
+    emulation->params = params;
+    bool done = scenario_read(&emulation->scenario, options->scenario_path, error);
     emulation->scenario.start_speed_mps = 0;
     done = done &&
            simulation_chart(&emulation->scenario, emulation->params, &emulation->chart, error) &&

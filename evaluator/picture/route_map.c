@@ -1,5 +1,4 @@
-/* A checked mission as a map. */
-#include "planner/mission/check.h"
+#include "evaluator/picture/route_map.h"
 
 #include "common/text.h"
 #include "evaluator/picture/map.h"
@@ -54,5 +53,28 @@ bool route_map_draw_mission(const struct mission_check *check, const struct site
     }
     mark_waypoints(&page.map, check, true); /* first, so that their labels are never crowded out */
     mark_waypoints(&page.map, check, false);
+    return map_page_close(&page, error);
+}
+
+bool route_map_draw(const char *path, const struct chart *chart,
+                    const struct route_request *request, const struct route *route,
+                    const char *summary, struct error *error)
+{
+    struct chart_box box = CHART_BOX_EMPTY;
+    map_include(&box, request->from);
+    map_include(&box, request->to);
+    for (size_t i = 0; i < route->point_count; i++) {
+        map_include(&box, route->points[i]);
+    }
+    struct map_page page;
+    if (!map_page_open(&page, path, "Route", summary, box, 0, error)) {
+        return false;
+    }
+    const enum map_style ends = route->result == ROUTE_FOUND ? MAP_WAYPOINT : MAP_PROBLEM;
+    map_chart(&page.map, chart);
+    map_fences(&page.map, &request->fences);
+    map_line(&page.map, MAP_ROUTE, route->points, route->point_count);
+    map_mark(&page.map, ends, request->from, "start");
+    map_mark(&page.map, ends, request->to, "goal");
     return map_page_close(&page, error);
 }

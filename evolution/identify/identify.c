@@ -2,6 +2,7 @@
 
 #include <nlopt.h>
 
+#include "common/json.h"
 #include "common/memory.h"
 #include "common/units.h"
 
@@ -232,4 +233,37 @@ bool identify_response(const struct params *present, const struct stretches *str
         (struct helm_response){unknowns[IDENTIFY_TURNING_RADIUS], unknowns[IDENTIFY_YAW_TIME]};
     *max_speed_mps = model_at(present, unknowns).vessel_max_speed_mps;
     return shown[IDENTIFY_TURNING_RADIUS] && shown[IDENTIFY_YAW_TIME];
+}
+
+static json_t *misfit_to_json(struct misfit misfit)
+{
+    return json_pack("{s:o, s:o, s:o}", "heading_deg",
+                     json_measure(misfit.heading_rad / DEGREE_RAD), "velocity_mps",
+                     json_measure(misfit.velocity_mps), "position_m",
+                     json_measure(misfit.position_m));
+}
+
+double identify_value(const struct params *params, size_t unknown)
+{
+    return *(const double *)field_value(field_find(params_fields, identify_names[unknown]), params);
+}
+
+json_t *identify_to_json(const struct identification *result)
+{
+    json_t *values = json_object();
+    json_t *not_shown = json_array();
+    for (size_t index = 0; index < IDENTIFY_UNKNOWNS; index++) {
+        json_object_set_new(values, identify_names[index],
+                            json_real(identify_value(&result->model, index)));
+        if (!result->shown[index]) {
+            json_array_append_new(not_shown, json_string(identify_names[index]));
+        }
+    }
+    json_object_set_new(values, "vessel.model_error_m",
+                        json_measure(result->model.vessel_model_error_m));
+    return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "parameters", values, "not_shown",
+                     not_shown, "fitted", (int)result->fitted_count, "held_out",
+                     (int)result->held_out_count, "held_out_legs", (int)result->held_out_legs,
+                     "error_before", misfit_to_json(result->before), "error",
+                     misfit_to_json(result->after));
 }

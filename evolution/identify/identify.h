@@ -42,3 +42,8 @@ struct helm_response {
  * speed stays the present one unless they turn enough to tell it from a current. */
 bool identify_response(const struct params *present, const struct stretches *stretches,
                        struct helm_response *response, double *max_speed_mps);
+
+/* The parameter that identify_names[unknown] names. */
+double identify_value(const struct params *params, size_t unknown);
+
+json_t *identify_to_json(const struct identification *result);

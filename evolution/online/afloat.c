@@ -28,7 +28,7 @@ static bool repeat_course(struct mission *mission, const char *path, size_t tria
 
 bool evolve_afloat(const struct evolve_job *job, struct error *error)
 {
-    const char *path = job->call->operands[0];
+    const char *path = job->path;
     struct mission *mission = memory_new(1, sizeof *mission);
     struct client *client = NULL;
     const bool loaded =
@@ -36,7 +36,7 @@ bool evolve_afloat(const struct evolve_job *job, struct error *error)
         repeat_course(mission, path, (size_t)job->options->trials, error) &&
         (client = boat_connect(&job->options->address, error)) &&
         boat_print_reply(boat_order(client, &(struct order){.kind = ORDER_MISSION}, mission, error),
-                         job->call->json);
+                         job->json);
     if (loaded) {
         fputs("Once the boat is armed, `cox evolve --online` tunes on every leg of it.\n", stderr);
     }

@@ -41,7 +41,7 @@ static bool follow_baseline(struct online *online, struct error *error)
     online->settings = online->job->settings;
     evolution_settings_respect(&online->settings, &online->baseline);
     engine_log->evolution = evolution_create(&(struct evolution_setup){
-        engine_log->settings, online->baseline, &online->rehearsal, online->job->call->seed});
+        engine_log->settings, online->baseline, &online->rehearsal, online->job->seed});
     return engine_log_resume(engine_log, online->last_leg, error);
 }
 

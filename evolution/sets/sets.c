@@ -161,3 +161,15 @@ bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
     json_decref(outcome);
     return outcome != NULL;
 }
+
+bool sets_propose_model(struct set_store *store, const struct identification *result,
+                        uint32_t *version, struct error *error)
+{
+    if (result->after.position_m > result->before.position_m) {
+        return error_failed(error, "the fitted model predicts what was held out worse than the "
+                                   "present one; log more turns and changes of speed");
+    }
+    return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
+           set_store_add(store, &result->model, "identify", identify_to_json(result), false,
+                         version, error);
+}

@@ -1,6 +1,7 @@
 /* A person's access to parameter sets, on the running boat or in a log file. */
 #pragma once
 
+#include "evolution/identify/identify.h"
 #include "evolution/sets/set_store.h"
 
 struct sets_options {
@@ -45,3 +46,7 @@ bool sets_previous_baseline(const struct set_store *store, uint32_t *version, st
 /* Approves a set, and rejects the baseline that is left, or evolution would go straight back. */
 bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
                     struct error *error);
+
+/* Stores a fitted model, which sails only once a person has approved it. */
+bool sets_propose_model(struct set_store *store, const struct identification *result,
+                        uint32_t *version, struct error *error);

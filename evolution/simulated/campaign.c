@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "cli/boat/unfitted.h"
 #include "common/print/output.h"
 #include "common/print/progress.h"
 #include "common/text.h"
@@ -183,7 +182,7 @@ static void print_bounds_reached(const struct space *space, const struct params 
 static void print_text(const struct evolve_campaign *session, const struct params *best,
                        double initial, double final)
 {
-    const struct params *baseline = &session->job->call->config.params;
+    const struct params *baseline = session->job->params;
     if (session->sailed == 0) {
         printf("The score is %.1f.\n", initial);
         return;
@@ -209,7 +208,7 @@ static bool report(const struct evolve_campaign *session, struct error *error)
     const struct evolve_job *job = session->job;
     const struct course *course = &session->course;
     const struct score_weights *weights = &job->settings.weights;
-    const struct params *baseline = &job->call->config.params;
+    const struct params *baseline = job->params;
     const struct params best = evolution_incumbent(course->evolution);
     const double initial = course_measure(course, baseline, weights, job->options->laps);
     const double final = params_equal(baseline, &best)
@@ -220,7 +219,7 @@ static bool report(const struct evolve_campaign *session, struct error *error)
                             "no leg of %s counts: each is too short, unfinished or has a failsafe",
                             course->simulation.scenario->name);
     }
-    if (!job->call->json) {
+    if (!job->json) {
         print_text(session, &best, initial, final);
         return true;
     }
@@ -237,16 +236,15 @@ static bool report(const struct evolve_campaign *session, struct error *error)
 static bool campaign(const struct evolve_job *job, const struct scenario *scenario,
                      const struct chart *chart, struct error *error)
 {
-    const struct params *baseline = &job->call->config.params;
+    const struct params *baseline = job->params;
     const struct simulator simulator = {&job->settings, baseline, job->policy, scenario, chart};
     const struct rehearsal rehearsal = simulator_rehearsal(&simulator);
-    const struct evolution_setup setup = {&job->settings, *baseline, &rehearsal, job->call->seed};
+    const struct evolution_setup setup = {&job->settings, *baseline, &rehearsal, job->seed};
     struct evolve_campaign session = {
         .job = job,
         .course = {.evolution = evolution_create(&setup),
-                   .simulation = {scenario,
-                                  .pilot = {*baseline, 1, job->call->seed, chart, job->policy},
-                                  .unfitted = unfitted_from_config(&job->call->config)},
+                   .simulation = {scenario, .pilot = {*baseline, 1, job->seed, chart, job->policy},
+                                  .unfitted = job->unfitted},
                    .hooks = {.answered = show_and_record, .context = &session}},
         .progress = progress_start("evolving"),
         .store = {.party = SET_STORE_EVOLUTION, .author = "cox evolve"},
@@ -263,11 +261,11 @@ static bool campaign(const struct evolve_job *job, const struct scenario *scenar
 bool evolve_simulated(const struct evolve_job *job, struct error *error)
 {
     struct scenario scenario;
-    if (!scenario_read(&scenario, job->call->operands[0], error)) {
+    if (!scenario_read(&scenario, job->path, error)) {
         return false;
     }
     struct chart *chart = NULL;
-    const bool done = simulation_chart(&scenario, &job->call->config.params, &chart, error) &&
+    const bool done = simulation_chart(&scenario, job->params, &chart, error) &&
                       campaign(job, &scenario, chart, error);
     chart_destroy(chart);
     scenario_release(&scenario);

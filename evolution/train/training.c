@@ -1,5 +1,6 @@
 #include "evolution/train/training.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -7,6 +8,9 @@
 #include "common/file.h"
 #include "common/json.h"
 #include "common/memory.h"
+#include "common/print/progress.h"
+#include "common/text.h"
+#include "evolution/train/curves.h"
 #include "learner/network/archive.h"
 #include "planner/policy/observation.h"
 #include "planner/policy/trained.h"
@@ -92,13 +96,14 @@ static uint64_t evaluations_due(const struct training *training, uint64_t steps)
     return steps * (uint64_t)recipe->evaluations / (uint64_t)recipe->trainer.steps;
 }
 
-bool training_is_finished(const struct training *training)
+/* However few the steps, a run goes on until it has learnt from some. */
+static bool training_is_finished(const struct training *training)
 {
     const struct trainer_counts *counts = training_counts(training);
     return counts->steps >= (uint64_t)training->setup.recipe->trainer.steps && counts->updates > 0;
 }
 
-bool training_save_checkpoint(const struct training *training, struct error *error)
+static bool training_save_checkpoint(const struct training *training, struct error *error)
 {
     const struct trainer_counts *counts = training_counts(training);
     struct archive archive = {
@@ -202,7 +207,9 @@ static bool evaluate(struct training *training, struct error *error)
            training_save_checkpoint(training, error);
 }
 
-bool training_advance(struct training *training, struct error *error)
+/* Plays a round, and evaluates if that is due. False if a file cannot be written, or if learning
+ * has diverged. */
+static bool training_advance(struct training *training, struct error *error)
 {
     const struct trainer_counts before = *training_counts(training);
     const double loss = trainer_round(training->trainer);
@@ -221,4 +228,44 @@ bool training_advance(struct training *training, struct error *error)
         evaluations_due(training, after->steps) > evaluations_due(training, before.steps) ||
         training_is_finished(training);
     return !due || after->updates == 0 || evaluate(training, error);
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number)
+{
+    interrupted = number;
+}
+
+bool training_run(struct training *training, double steps, const char *curves_path,
+                  struct error *error)
+{
+    /* The first signal lets the round end and saves it. A second ends the program. */
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+
+    const double first_step = (double)training_counts(training)->steps;
+    const json_t *curve = training_curve(training);
+    struct progress progress = progress_start("Training");
+    bool well = true;
+    while (well && !interrupted && !training_is_finished(training)) {
+        const size_t points = json_array_size(curve);
+        well = training_advance(training, error) &&
+               (json_array_size(curve) == points || curves_draw(curve, curves_path, error));
+        const double step = (double)training_counts(training)->steps;
+        char note[64];
+        text_format(note, sizeof note, "%.0f steps", step);
+        if (training_best(training)) {
+            text_append(note, sizeof note, ", %.0f%% arrive",
+                        100 * json_measure_at(training_best(training), "arrived_share"));
+        }
+        progress_update(&progress, lesser((step - first_step) / (steps - first_step), 1), note);
+    }
+    progress_clear(&progress);
+    if (well && !training_is_finished(training)) {
+        return training_save_checkpoint(training, error) &&
+               error_failed(error, "interrupted; add --resume to the same command to go on");
+    }
+    return well;
 }

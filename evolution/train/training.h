@@ -26,13 +26,10 @@ bool training_begin(const struct training *training, struct error *error);
 /* Takes up the checkpoint. One from another recipe, vessel or seed is refused. */
 bool training_resume(struct training *training, struct error *error);
 
-/* Plays a round, and evaluates if that is due. False if a file cannot be written, or if learning
- * has diverged. */
-bool training_advance(struct training *training, struct error *error);
-
-/* However few the steps, a run goes on until it has learnt from some. */
-bool training_is_finished(const struct training *training);
-bool training_save_checkpoint(const struct training *training, struct error *error);
+/* Advances to the end, with a progress bar, and draws the curves as they grow. On SIGINT or SIGTERM
+ * it saves the checkpoint and fails. */
+bool training_run(struct training *training, double steps, const char *curves_path,
+                  struct error *error);
 
 const struct trainer_counts *training_counts(const struct training *training);
 

@@ -1,1 +1,1 @@
-cox_library(tune SOURCES plot.c trials.c USES formats picture search)
+cox_library(tune SOURCES answer.c plot.c trials.c USES formats picture search)

@@ -91,34 +91,35 @@ static void draw_key(struct svg *svg, struct svg_box surface, struct range score
     svg_text(svg, (struct vec2){key.left + 9, key.top - 10}, "text-anchor='middle'", "score");
 }
 
-static void draw_marks(struct svg *svg, const struct tune_plot *plot, struct svg_box frame,
+static void draw_marks(struct svg *svg, const struct tune_answer *answer, struct svg_box frame,
                        const size_t *axes)
 {
-    const struct trials *trials = plot->trials;
+    const struct trials *trials = answer->trials;
     for (size_t index = 0; index < trials->count; index += 1 + trials->count / MOST_MARKS) {
-        const double *point = trials->points + index * plot->space->count;
+        const double *point = trials->points + index * answer->space->count;
         if (fabs(point[axes[0]] - 0.5) <= 0.5 && fabs(point[axes[1]] - 0.5) <= 0.5) {
             svg_circle(svg, pixel_in(frame, point[axes[0]], point[axes[1]]), 3,
                        "fill='white' stroke='" SVG_INK "'");
         }
     }
-    svg_circle(svg, pixel_in(frame, plot->next[axes[0]], plot->next[axes[1]]), 8,
+    svg_circle(svg, pixel_in(frame, answer->next[axes[0]], answer->next[axes[1]]), 8,
                "fill='none' stroke='#cf2e2e' stroke-width='2'");
-    svg_circle(svg, pixel_in(frame, plot->best[axes[0]], plot->best[axes[1]]), 5, "fill='#cf2e2e'");
+    svg_circle(svg, pixel_in(frame, answer->best[axes[0]], answer->best[axes[1]]), 5,
+               "fill='#cf2e2e'");
 }
 
-static void draw_surface(struct svg *svg, const struct tune_plot *plot, const size_t *axes)
+static void draw_surface(struct svg *svg, const struct tune_answer *answer, const size_t *axes)
 {
     const struct svg_box frame = {MARGIN, MARGIN, SURFACE_SIZE, SURFACE_SIZE};
     double means[CELLS][CELLS];
     struct range scores = {NAN, NAN};
     double point[SEARCH_MAX_AXES];
-    memcpy(point, plot->best, plot->space->count * sizeof *point);
+    memcpy(point, answer->best, answer->space->count * sizeof *point);
     for (int row = 0; row < CELLS; row++) {
         for (int column = 0; column < CELLS; column++) {
             point[axes[0]] = (column + 0.5) / CELLS;
             point[axes[1]] = (row + 0.5) / CELLS;
-            means[row][column] = gp_mean(plot->model, point);
+            means[row][column] = gp_mean(answer->model, point);
             scores = widened(scores, means[row][column]);
         }
     }
@@ -130,29 +131,29 @@ static void draw_surface(struct svg *svg, const struct tune_plot *plot, const si
                        share_of(scores, means[row][column]));
         }
     }
-    const struct dimension *upward = &plot->space->dimensions[axes[1]];
+    const struct dimension *upward = &answer->space->dimensions[axes[1]];
     for (int tick = 0; tick <= TICKS; tick++) {
         const double share = (double)tick / TICKS;
         draw_left_number(svg, frame, share, dimension_value(upward, share));
     }
     svg_text(svg, (struct vec2){frame.left - 40, frame.top - 12}, "", upward->name);
-    draw_bottom_axis(svg, frame, &plot->space->dimensions[axes[0]]);
+    draw_bottom_axis(svg, frame, &answer->space->dimensions[axes[0]]);
     draw_key(svg, frame, scores);
-    draw_marks(svg, plot, frame, axes);
+    draw_marks(svg, answer, frame, axes);
 }
 
-static void draw_section(struct svg *svg, const struct tune_plot *plot, size_t axis,
+static void draw_section(struct svg *svg, const struct tune_answer *answer, size_t axis,
                          struct svg_box frame)
 {
     struct gaussian scores[CELLS + 1];
     struct range range = {NAN, NAN};
     double points[(CELLS + 1) * SEARCH_MAX_AXES];
     for (size_t cell = 0; cell <= CELLS; cell++) {
-        double *point = points + cell * plot->space->count;
-        memcpy(point, plot->best, plot->space->count * sizeof *point);
+        double *point = points + cell * answer->space->count;
+        memcpy(point, answer->best, answer->space->count * sizeof *point);
         point[axis] = (double)cell / CELLS;
     }
-    advice_predict(plot->request, plot->model, points, CELLS + 1, scores);
+    advice_predict(answer->request, answer->model, points, CELLS + 1, scores);
     for (int cell = 0; cell <= CELLS; cell++) {
         range = widened(range, scores[cell].mean - 2 * scores[cell].sd);
         range = widened(range, scores[cell].mean + 2 * scores[cell].sd);
@@ -172,11 +173,11 @@ static void draw_section(struct svg *svg, const struct tune_plot *plot, size_t a
                        cell > 0);
     }
     svg_path_end(svg);
-    svg_line(svg, pixel_in(frame, plot->best[axis], 0), pixel_in(frame, plot->best[axis], 1),
+    svg_line(svg, pixel_in(frame, answer->best[axis], 0), pixel_in(frame, answer->best[axis], 1),
              "stroke='#cf2e2e'");
     draw_left_number(svg, frame, 0, range.low);
     draw_left_number(svg, frame, 1, range.high);
-    draw_bottom_axis(svg, frame, &plot->space->dimensions[axis]);
+    draw_bottom_axis(svg, frame, &answer->space->dimensions[axis]);
 }
 
 /* The two of `numbers` with the shortest length scales, in the order of the space. */
@@ -194,12 +195,12 @@ static void choose_axes(const struct gp *model, const size_t *numbers, size_t co
     }
 }
 
-bool tune_plot(const struct tune_plot *plot, const char *path, struct error *error)
+bool tune_plot(const struct tune_answer *answer, const char *path, struct error *error)
 {
     size_t numbers[SEARCH_MAX_AXES];
     size_t count = 0;
-    for (size_t axis = 0; axis < plot->space->count; axis++) {
-        if (plot->space->dimensions[axis].choice_count == 0) {
+    for (size_t axis = 0; axis < answer->space->count; axis++) {
+        if (answer->space->dimensions[axis].choice_count == 0) {
             numbers[count++] = axis;
         }
     }
@@ -215,15 +216,15 @@ bool tune_plot(const struct tune_plot *plot, const char *path, struct error *err
         "deviations.");
     if (count > 1) {
         size_t axes[2];
-        choose_axes(plot->model, numbers, count, axes);
-        draw_surface(&svg, plot, axes);
+        choose_axes(answer->model, numbers, count, axes);
+        draw_surface(&svg, answer, axes);
     }
     for (size_t index = 0; index < count; index++) {
         const size_t row = index / 2;
         const struct svg_box frame = {MARGIN + (double)(index % 2) * (SECTION_WIDTH + MARGIN),
                                       sections_top + (double)row * SECTION_PITCH, SECTION_WIDTH,
                                       SECTION_HEIGHT};
-        draw_section(&svg, plot, numbers[index], frame);
+        draw_section(&svg, answer, numbers[index], frame);
     }
     return svg_close(&svg, error);
 }

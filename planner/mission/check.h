@@ -35,8 +35,3 @@ struct mission_check check_mission(const struct mission *mission, const struct s
 void check_release(struct mission_check *check);
 
 json_t *check_leg_to_json(const struct checked_leg *leg, const struct geo_plane *plane);
-
-/* Writes an SVG map. */
-bool route_map_draw_mission(const struct mission_check *check, const struct site *site,
-                            const char *title, const char *subtitle, const char *path,
-                            struct error *error);

@@ -1,1 +1,1 @@
-cox_library(sweep SOURCES sweep_results.c sweep_run.c USES campaign)
+cox_library(sweep SOURCES sweep.c sweep_results.c sweep_run.c USES campaign)
