@@ -133,3 +133,10 @@ bool database_params(const char *text, struct params *params, struct error *erro
     json_decref(object);
     return read;
 }
+
+void log_abandon(struct log *log)
+{
+    if (log->connection && !sqlite3_get_autocommit(log->connection)) {
+        sqlite3_exec(log->connection, "ROLLBACK", NULL, NULL, NULL);
+    }
+}

@@ -167,13 +167,6 @@ bool log_commit(struct log *log, struct error *error)
     return database_script(log, "COMMIT", error);
 }
 
-void log_abandon(struct log *log)
-{
-    if (log->connection && !sqlite3_get_autocommit(log->connection)) {
-        sqlite3_exec(log->connection, "ROLLBACK", NULL, NULL, NULL);
-    }
-}
-
 void log_close(struct log *log)
 {
     if (!log) {

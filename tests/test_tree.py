@@ -2,16 +2,20 @@
 
 import collections
 import graphlib
+import json
 import re
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
+
+import pytest
 
 
 def layers(source):
     """Each folder of the architecture page, and the prefixes of the paths that it may use."""
     rows = re.findall(r"^\| `(\w+)` \|[^|]+\|(.*)\|$",
                       (source / "docs/architecture.md").read_text(), re.MULTILINE)
-    assert len(rows) == 8
+    assert len(rows) == 11
     return {folder: tuple(f"{name}/" for name in [folder, *re.findall(r"`([\w/]+)`", may_use)])
             for folder, may_use in rows}
 
@@ -22,7 +26,7 @@ def libraries(source):
     for top in layers(source):
         for path in (source / top).rglob("CMakeLists.txt"):
             folder = path.parent.relative_to(source)
-            for name, rest in re.findall(r"cox_(?:library|program|link)\((\w+)([^)]*)\)",
+            for name, rest in re.findall(r"cox_(?:library|program|link)\(([\w-]+)([^)]*)\)",
                                          path.read_text()):
                 found[name].folder = f"{folder}/"
                 found[name].sources |= {str(folder / word) for word in rest.split()
@@ -35,7 +39,7 @@ def libraries(source):
 
 def test_links_follow_the_architecture_page(source):
     graph, allowed = libraries(source), layers(source)
-    assert "avoid" in graph["pilot"].uses
+    assert "avoid" in graph["pilot_guard"].uses
     assert [(name, used) for name, library in graph.items() for used in library.uses
             if not graph[used].folder.startswith(allowed[library.folder.split("/")[0]])] == []
 
@@ -55,13 +59,48 @@ def test_includes_follow_the_architecture_page(source):
     assert strays == []
 
 
-def test_no_two_libraries_define_the_same_name(source, build):
-    archives = [path for top in layers(source) for path in (build / top).rglob("lib*.a")]
-    listing = subprocess.run(["nm", "--defined-only", "--extern-only", *archives], check=True,
-                             capture_output=True, text=True).stdout
-    counts = collections.Counter(re.findall(r" [TDRB] (\w+)$", listing, re.MULTILINE))
+def test_every_source_lies_in_a_folder_of_the_table(source):
+    tracked = {path.relative_to(source).parts[0] for path in source.glob("*/CMakeLists.txt")}
+    assert tracked - {"systemd", "tests"} == layers(source).keys()
+    assert [name for name, library in libraries(source).items() for path in library.sources
+            if f"{Path(path).parent}/" != library.folder] == []
+
+
+@pytest.fixture(scope="module")
+def symbols(build):
+    """The file, kind and name of each global symbol in the product's object files."""
+    outputs = (re.search(r" -o (\S+)", entry["command"])[1]
+               for entry in json.loads((build / "compile_commands.json").read_text()))
+    objects = [path for path in outputs if not path.startswith("tests/")]
+    listing = subprocess.run(["nm", "--print-file-name", "--extern-only", *objects], cwd=build,
+                             check=True, capture_output=True, text=True).stdout
+    return re.findall(r"^(\S+):\w* +([TDRBU]) (\w+)$", listing, re.MULTILINE)
+
+
+def test_no_two_files_define_the_same_name(symbols):
+    counts = collections.Counter(name for _, kind, name in symbols if kind != "U")
     assert counts["pilot_step"] == 1
-    assert [name for name, count in counts.items() if count > 1] == []
+    assert [name for name, count in counts.items() if count > 1] == ["main"]
+
+
+def test_no_files_call_each_other_in_a_circle(symbols):
+    homes = {name: file for file, kind, name in symbols if kind != "U"}
+    calls = collections.defaultdict(set)
+    for file, kind, name in symbols:
+        if kind == "U" and name in homes:
+            calls[file].add(homes[name])
+    assert homes["guard_review"] in set().union(*calls.values())
+    graphlib.TopologicalSorter(calls).prepare()
+
+
+def test_each_struct_name_has_one_meaning(source):
+    homes = collections.defaultdict(list)
+    for folder in layers(source):
+        for path in (source / folder).rglob("*.[ch]"):
+            for tag in re.findall(r"\b(?:struct|union|enum) (\w+) \{", path.read_text()):
+                homes[tag].append(str(path.relative_to(source)))
+    assert homes["pilot_input"] == ["pilot/pilot.h"]
+    assert {tag: paths for tag, paths in homes.items() if len(paths) > 1} == {}
 
 
 def test_coxd_links_no_trainer_server_or_importer(build):

@@ -1,3 +1,3 @@
 cox_library(server
-    SOURCES baseline.c helm.c request.c server.c sets.c socket_file.c status.c
+    SOURCES baseline.c dispatch.c helm.c request.c server.c sets.c socket_file.c status.c
     USES control loop vetting)

@@ -6,7 +6,6 @@
 #include "drivers/nmea/formats.h"
 
 #define ADDRESS_LENGTH 5
-#define TALKER_LENGTH 2
 
 /* A talker that has put a checksum on this many sentences in a row always does, so one without has
  * lost bytes on the way. */
@@ -20,17 +19,9 @@ struct format {
     nmea_parser *read;
 };
 
-static void deliver(void *context, struct observation *observation)
-{
-    const struct nmea *nmea = context;
-    memcpy(observation->talker, nmea->framer.sentence.text, TALKER_LENGTH);
-    observation->grade = nmea->grade;
-    nmea->observer.take(nmea->observer.context, observation);
-}
-
 static enum nmea_outcome read_ais(struct nmea *nmea, struct sentence *sentence)
 {
-    return ais_read(&nmea->ais, sentence, &(struct observer){deliver, nmea});
+    return ais_read(&nmea->ais, sentence, &(struct observer){nmea_deliver, nmea});
 }
 
 static const struct format formats[] = {
@@ -73,19 +64,6 @@ const char *nmea_outcome_name(enum nmea_outcome outcome)
 const char *nmea_outcome_meaning(enum nmea_outcome outcome)
 {
     return outcomes[outcome].meaning;
-}
-
-enum nmea_outcome nmea_emit(struct nmea *nmea, struct observation *observation, bool has_data)
-{
-    const struct sentence *sentence = &nmea->framer.sentence;
-    if (has_data && !sentence->malformed) {
-        deliver(nmea, observation);
-    } else if (sentence->malformed && sentence->checked &&
-               observation->report.kind == REPORT_RADAR_TARGET) {
-        observation->kind = OBSERVATION_ILLEGIBLE;
-        deliver(nmea, observation);
-    }
-    return has_data ? NMEA_USED : NMEA_NO_DATA;
 }
 
 static const struct format *find_format(const char *address)

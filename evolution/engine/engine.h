@@ -45,6 +45,12 @@ static inline struct kind *engine_kind(struct evolution *evolution)
     return &evolution->kinds.items[evolution->kinds.present];
 }
 
+static inline const struct genome *engine_incumbent(const struct evolution *evolution)
+{
+    const struct kinds *kinds = &evolution->kinds;
+    return kinds->count > 0 ? &kinds->items[kinds->present].best : &evolution->baseline;
+}
+
 /* Whether the set may be sailed: it may be barred, or the operator may have narrowed the bounds. */
 bool engine_admits(const struct evolution *evolution, const struct genome *genome);
 

@@ -24,48 +24,10 @@ void evolution_destroy(struct evolution *evolution)
     }
 }
 
-static const struct genome *incumbent_of(const struct evolution *evolution)
-{
-    const struct kinds *kinds = &evolution->kinds;
-    return kinds->count > 0 ? &kinds->items[kinds->present].best : &evolution->baseline;
-}
-
 struct params evolution_incumbent(const struct evolution *evolution)
 {
-    return genome_express(&evolution->setup.settings->space, incumbent_of(evolution),
+    return genome_express(&evolution->setup.settings->space, engine_incumbent(evolution),
                           &evolution->setup.baseline);
-}
-
-bool engine_admits(const struct evolution *evolution, const struct genome *genome)
-{
-    const struct box box = space_box(&evolution->setup.settings->space);
-    struct genome inside = *genome;
-    box_admit(&box, inside.genes);
-    return !history_bars(&evolution->history, genome) &&
-           (genome_equal(genome, &inside) || genome_equal(genome, &evolution->baseline));
-}
-
-void engine_begin_phase(struct evolution *evolution, bool watching, int64_t leg)
-{
-    evolution->watching = watching;
-    evolution->phase_start = evolution->doubt_start = leg;
-    evolution->doubt = 0;
-    surrogate_destroy(evolution->expectation);
-    evolution->expectation = NULL;
-}
-
-void engine_answer(const struct turn *turn, const struct genome *next,
-                   enum evolution_purpose purpose)
-{
-    const struct evolution_setup *setup = &turn->evolution->setup;
-    struct evolution_answer *answer = turn->answer;
-    answer->next = answer->parent = genome_express(&setup->settings->space, next, &setup->baseline);
-    answer->purpose = purpose;
-    turn->evolution->next = *next;
-    turn->evolution->purpose = purpose;
-    if (purpose != EVOLUTION_INCUMBENT && turn->surrogate) {
-        answer->gain = surrogate_gain(turn->surrogate, incumbent_of(turn->evolution), next);
-    }
 }
 
 /* The baseline is a person's choice, and the last resort: it is never barred. */
@@ -155,7 +117,7 @@ static void answer_trial(struct turn *turn, const struct sailed_leg *sailed)
 {
     struct evolution *evolution = turn->evolution;
     const struct trial *trial = &evolution->history.trials[evolution->history.count - 1];
-    if (!genome_equal(&turn->sailed, incumbent_of(evolution))) {
+    if (!genome_equal(&turn->sailed, engine_incumbent(evolution))) {
         evolution->interruptions = 0;
     }
     const bool changed = follow_conditions(turn, trial);
@@ -177,7 +139,7 @@ static void answer_trial(struct turn *turn, const struct sailed_leg *sailed)
     if (!evolution->watching && (!evolution->kinds.strayed || turn->course_legs == 0)) {
         round_continue(turn);
     } else {
-        engine_answer(turn, incumbent_of(evolution), EVOLUTION_INCUMBENT);
+        engine_answer(turn, engine_incumbent(evolution), EVOLUTION_INCUMBENT);
     }
     surrogate_destroy(turn->surrogate);
 }
@@ -192,7 +154,7 @@ static void answer_near_miss(const struct turn *turn, const struct sailed_leg *s
                turn->answer->reverted ? "its set will not be sailed again"
                                       : "it was sailed on the baseline");
     watch_coping(turn, true);
-    engine_answer(turn, incumbent_of(turn->evolution), EVOLUTION_INCUMBENT);
+    engine_answer(turn, engine_incumbent(turn->evolution), EVOLUTION_INCUMBENT);
 }
 
 /* One broken-off leg is no failure: people pause a mission for many reasons. But a candidate may be
@@ -200,7 +162,7 @@ static void answer_near_miss(const struct turn *turn, const struct sailed_leg *s
 static void answer_interruption(const struct turn *turn)
 {
     struct evolution *evolution = turn->evolution;
-    if (!genome_equal(&turn->sailed, incumbent_of(evolution)) &&
+    if (!genome_equal(&turn->sailed, engine_incumbent(evolution)) &&
         !genome_equal(&turn->sailed, &evolution->baseline) &&
         ++evolution->interruptions >= INTERRUPTIONS_TO_BAR) {
         bar(evolution, &turn->sailed);
@@ -209,7 +171,7 @@ static void answer_interruption(const struct turn *turn)
                    "the legs of %d candidates in a row were broken off; this one is given up",
                    evolution->interruptions);
     }
-    engine_answer(turn, incumbent_of(evolution), EVOLUTION_INCUMBENT);
+    engine_answer(turn, engine_incumbent(evolution), EVOLUTION_INCUMBENT);
 }
 
 /* Such as the step between two survey lines. A set on trial waits for a leg that counts. */
@@ -219,7 +181,7 @@ static void answer_short_leg(const struct turn *turn)
     if (evolution->purpose != EVOLUTION_INCUMBENT && engine_admits(evolution, &evolution->next)) {
         engine_answer(turn, &evolution->next, evolution->purpose);
     } else {
-        engine_answer(turn, incumbent_of(evolution), EVOLUTION_INCUMBENT);
+        engine_answer(turn, engine_incumbent(evolution), EVOLUTION_INCUMBENT);
     }
 }
 

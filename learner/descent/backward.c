@@ -247,7 +247,10 @@ static void run(const struct backward_pass *sweep)
         } else if (layer->kind == LAYER_POOL) {
             pool(sweep, layer);
         } else if (layer->kind == LAYER_LSTM) {
-            through_time(sweep->tape, layer, sweep->weight_gradients);
+            through_time(
+                sweep->tape, layer, tape_gradient(sweep->tape, layer),
+                tape_gradient(sweep->tape, &sweep->tape->pass.network->layers[layer->from]),
+                sweep->weight_gradients);
         } else if (layer->kind == LAYER_PATCHES || layer->kind == LAYER_FLATTEN) {
             rearrangement(sweep->tape, layer);
         }

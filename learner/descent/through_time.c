@@ -28,13 +28,12 @@ VECTORISED static void retreat(const float *restrict gates, const float *restric
     }
 }
 
-void through_time(struct tape *tape, const struct layer *layer, float *weight_gradients)
+void through_time(struct tape *tape, const struct layer *layer, float *at_hidden, float *at_source,
+                  float *weight_gradients)
 {
     const struct pass *pass = &tape->pass;
     const struct layer *from = &pass->network->layers[layer->from];
     const size_t width = layer->width;
-    float *at_hidden = tape_gradient(tape, layer);
-    float *at_source = tape_gradient(tape, from);
     /* The first step's room among the gradients serves for every step. Its `hidden` stays zero,
      * and stands for the cells before the first row. */
     const struct lstm_step at = lstm_step_in(tape->gradients, pass, layer, 0);

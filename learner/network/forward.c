@@ -7,12 +7,6 @@
 
 #include "learner/network/lstm.h"
 
-struct matrix pass_sample(const struct pass *pass, const struct layer *layer, size_t sample)
-{
-    return matrix_of(pass_values(pass, layer) + sample * layer->rows * layer->width, layer->rows,
-                     layer->width);
-}
-
 float *pass_shares(const struct pass *pass, const struct layer *layer, size_t sample)
 {
     const size_t size = pass->network->layers[layer->from].rows * layer->rows;

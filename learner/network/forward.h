@@ -17,8 +17,15 @@ static inline float *pass_values(const struct pass *pass, const struct layer *la
     return pass->values + pass->batch * layer->values_at;
 }
 
-/* A layer's rows for one sample; and the same for the softmax that it keeps. */
-struct matrix pass_sample(const struct pass *pass, const struct layer *layer, size_t sample);
+/* A layer's rows for one sample. */
+static inline struct matrix pass_sample(const struct pass *pass, const struct layer *layer,
+                                        size_t sample)
+{
+    return matrix_of(pass_values(pass, layer) + sample * layer->rows * layer->width, layer->rows,
+                     layer->width);
+}
+
+/* The same for the softmax that it keeps. */
 float *pass_shares(const struct pass *pass, const struct layer *layer, size_t sample);
 
 /* A layer of patches is its source's values, rearranged in strips of one line of one patch each.

@@ -6,8 +6,6 @@
 #include "planner/avoid/handling.h"
 
 #define BACKING_TURN_RAD (25 * DEGREE_RAD)
-#define DEPARTURE_RAD (6 * DEGREE_RAD)
-#define DEPARTURE_SPEED_SHARE 0.15
 
 avoider_function *avoider_find(const char *method)
 {
@@ -63,12 +61,4 @@ bool avoider_must_back(const struct situation *situation, struct manoeuvre *back
     }
     *backing = astern;
     return true;
-}
-
-bool avoider_departs(const struct guidance *guidance, struct manoeuvre manoeuvre)
-{
-    return fabs(manoeuvre.speed_mps - guidance->wanted.speed_mps) >
-               DEPARTURE_SPEED_SHARE * guidance->top_speed_mps ||
-           (manoeuvre.speed_mps > 0 &&
-            fabs(angle_wrap(manoeuvre.course_rad - guidance->wanted.course_rad)) > DEPARTURE_RAD);
 }

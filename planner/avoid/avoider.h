@@ -4,6 +4,9 @@
 
 #include "planner/avoid/situation.h"
 
+#define AVOIDER_DEPARTURE_RAD (6 * DEGREE_RAD)
+#define AVOIDER_DEPARTURE_SPEED_SHARE 0.15
+
 typedef struct manoeuvre avoider_function(const struct situation *situation);
 
 /* NULL if the method is a learned one. */
@@ -21,4 +24,11 @@ struct manoeuvre apf_propose(const struct situation *situation);
 bool avoider_must_back(const struct situation *situation, struct manoeuvre *backing);
 
 /* Whether the manoeuvre is a departure from the route's course or speed. */
-bool avoider_departs(const struct guidance *guidance, struct manoeuvre manoeuvre);
+static inline bool avoider_departs(const struct guidance *guidance, struct manoeuvre manoeuvre)
+{
+    return fabs(manoeuvre.speed_mps - guidance->wanted.speed_mps) >
+               AVOIDER_DEPARTURE_SPEED_SHARE * guidance->top_speed_mps ||
+           (manoeuvre.speed_mps > 0 &&
+            fabs(angle_wrap(manoeuvre.course_rad - guidance->wanted.course_rad)) >
+                AVOIDER_DEPARTURE_RAD);
+}

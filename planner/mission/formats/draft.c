@@ -10,6 +10,13 @@
 
 #define NOTE_SIZE 1024
 
+const char *const mission_polygons_names[] = {
+    [POLYGONS_LEFT_OUT] = "ignore",
+    [POLYGONS_KEEP_INSIDE] = "inside",
+    [POLYGONS_KEEP_OUTSIDE] = "outside",
+    NULL,
+};
+
 static bool check_position(struct geo_point point, struct error *error)
 {
     if (isnan(point.lat_deg) || isnan(point.lon_deg)) {

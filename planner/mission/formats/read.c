@@ -11,13 +11,6 @@
 
 #define ROUTES_LISTED 8
 
-const char *const mission_polygons_names[] = {
-    [POLYGONS_LEFT_OUT] = "ignore",
-    [POLYGONS_KEEP_INSIDE] = "inside",
-    [POLYGONS_KEEP_OUTSIDE] = "outside",
-    NULL,
-};
-
 /* Mission Planner saves .txt files, and so do spreadsheets. */
 static bool read_text(struct draft *draft, struct error *error)
 {
