@@ -46,7 +46,8 @@ struct target {
     struct vec2 velocity;
     double position_error_m; /* one standard deviation each */
     double velocity_error_mps;
-    double length_m;  /* of a circle about `position` that holds the hull; assumed until AIS gives it */
+    double
+        length_m; /* of a circle about `position` that holds the hull; assumed until AIS gives it */
     double passing_m; /* the distance to keep from her, centre to centre */
 };
 
