@@ -84,6 +84,24 @@ bool params_check(const struct params *params, struct error *error)
         return error_input(error, "vessel.cruise_speed_mps (%g) is above vessel.max_speed_mps (%g)",
                            params->vessel_cruise_speed_mps, params->vessel_max_speed_mps);
     }
+    if (params->vessel_idle_speed_mps >= params->vessel_cruise_speed_mps) {
+        return error_input(error,
+                           "vessel.idle_speed_mps (%g) must be below vessel.cruise_speed_mps (%g)",
+                           params->vessel_idle_speed_mps, params->vessel_cruise_speed_mps);
+    }
+    if (params->vessel_idle_speed_mps > 0 && strcmp(params->vessel_propulsion, "twin") == 0) {
+        return error_input(error,
+                           "vessel.idle_speed_mps (%g) must be 0 for a twin, which steers by small "
+                           "changes of thrust that gearboxes cannot give",
+                           params->vessel_idle_speed_mps);
+    }
+    if (params->vessel_hump_drag > 0 &&
+        params->vessel_hump_speed_mps >= params->vessel_max_speed_mps) {
+        return error_input(error,
+                           "vessel.hump_speed_mps (%g) must be below vessel.max_speed_mps (%g); "
+                           "for a boat that does not plane, set vessel.hump_drag to 0",
+                           params->vessel_hump_speed_mps, params->vessel_max_speed_mps);
+    }
     if (params->safety_clearance_m < params->vessel_length_m / 2) {
         return error_input(error,
                            "safety.clearance_m (%g) is measured from the boat's centre, so it must "

@@ -1,0 +1,1 @@
+cox_library(vessel SOURCES engine.c limits.c propulsion.c trajectory.c vessel.c USES common)

@@ -1,0 +1,235 @@
+#include "planner/vessel/vessel.h"
+
+#include "planner/vessel/limits.h"
+
+/* The water that a hull drags along makes it heavier sideways than ahead. */
+#define SURGE_TO_SWAY_MASS 0.6
+
+/* The drag against a turn grows with the speed ahead. This share of it is left at rest. */
+#define RESTING_YAW_DRAG 0.15
+
+/* No hull slides for longer than this share of the time that it takes to turn a radian. */
+#define LONGEST_SLIP_SHARE 0.45
+
+#define HUMP_WIDTH 0.33 /* of its speed */
+#define SPEED_SEARCH_STEPS 64
+#define COASTING_STEPS 12
+#define BISECTIONS 20
+
+static double smooth_drag(const struct vessel *vessel, double speed_mps)
+{
+    const double ratio = speed_mps / vessel->cruise_mps;
+    return ratio * (1 + vessel->quadratic_drag * (fabs(ratio) - 1));
+}
+
+static double hump_shape(const struct vessel *vessel, double speed_mps)
+{
+    const double share = speed_mps / vessel->hump_mps;
+    return share > 0 ? lesser(share / HUMP_WIDTH, 1) * exp(-square((share - 1) / HUMP_WIDTH)) : 0;
+}
+
+double vessel_drag(const struct vessel *vessel, double speed_mps)
+{
+    return smooth_drag(vessel, speed_mps) +
+           (vessel->hump_drag > 0 ? vessel->hump_drag * hump_shape(vessel, speed_mps) : 0);
+}
+
+double vessel_drag_slope(const struct vessel *vessel, double speed_mps)
+{
+    return (1 + vessel->quadratic_drag * (2 * fabs(speed_mps) / vessel->cruise_mps - 1)) /
+           vessel->cruise_mps;
+}
+
+double vessel_coasting_mps(const struct vessel *vessel, double end_mps, double distance_m)
+{
+    double speed_mps = greater(end_mps, 1e-3);
+    for (int step = 0; step < COASTING_STEPS && distance_m > 0; step++) {
+        speed_mps += vessel->acceleration_mps2 * vessel_drag(vessel, speed_mps) / speed_mps *
+                     distance_m / COASTING_STEPS;
+    }
+    return speed_mps;
+}
+
+double vessel_throttle_for(const struct vessel *vessel, double speed_mps)
+{
+    return engine_throttle(&vessel->engine, vessel_drag(vessel, speed_mps));
+}
+
+double vessel_speed_for(const struct vessel *vessel, double throttle)
+{
+    const double thrust = engine_thrust(&vessel->engine, throttle);
+    double step_mps = copysign(vessel->cruise_mps / 4, thrust);
+    double speed_mps = 0;
+    for (int step = 0; step < SPEED_SEARCH_STEPS && fabs(step_mps) > 1e-3; step++) {
+        if (fabs(vessel_drag(vessel, speed_mps + step_mps)) <= fabs(thrust)) {
+            speed_mps += step_mps;
+        } else {
+            step_mps /= 2;
+        }
+    }
+    return speed_mps;
+}
+
+static double sway_flow(const struct vessel *vessel, double surge_mps)
+{
+    const double resting = vessel->propulsion->resting_sway_drag;
+    return resting + (1 - resting) * fabs(surge_mps) / vessel->cruise_mps;
+}
+
+double vessel_steady_sway_mps(const struct vessel *vessel, double surge_mps, double yaw_radps)
+{
+    return -SURGE_TO_SWAY_MASS * surge_mps * yaw_radps * vessel->slip_s /
+           sway_flow(vessel, surge_mps);
+}
+
+double vessel_turning_mps2(const struct vessel_motion *motion)
+{
+    return motion->sway_mps * motion->yaw_radps / SURGE_TO_SWAY_MASS;
+}
+
+struct vec2 vessel_leeway(const struct vessel *vessel, struct vec2 wind, struct vec2 ahead,
+                          double surge_mps)
+{
+    const struct vec2 abeam = vec2_starboard(ahead);
+    return vec2_scale(abeam, vec2_dot(wind, abeam) * vessel->windage * sway_flow(vessel, 0) /
+                                 sway_flow(vessel, surge_mps));
+}
+
+double vessel_sway_turn_radps2(const struct vessel *vessel, const struct vessel_motion *motion)
+{
+    return vessel->full_turn_radps / vessel->yaw_s * motion->surge_mps * motion->sway_mps /
+           (vessel->full_turn_mps * vessel->full_sway_mps);
+}
+
+/* In the full turn, this less the sway's share is 1 / yaw_s, whatever the stability. */
+double vessel_yaw_damping(const struct vessel *vessel, double surge_mps, double yaw_radps)
+{
+    const double linear = RESTING_YAW_DRAG + greater(vessel->stability - RESTING_YAW_DRAG, 0) *
+                                                 fabs(surge_mps) / vessel->full_turn_mps;
+    return (linear + (1 - vessel->stability) * fabs(yaw_radps) / vessel->full_turn_radps) /
+           vessel->yaw_s;
+}
+
+double vessel_firm_yaw_damping(const struct vessel *vessel, double surge_mps)
+{
+    return greater(vessel_yaw_damping(vessel, surge_mps, vessel->full_turn_radps),
+                   0.5 / vessel->yaw_s);
+}
+
+/* The change in a step of something that would change at `rate`, and settles at `settling` a
+ * second. It is the trapezoid rule for short steps, and never overshoots in long ones. */
+static double settle(double rate, double settling, double step_s)
+{
+    const double steps = settling * step_s;
+    return rate * step_s / greater(1 + steps / 2, steps);
+}
+
+struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_motion *motion,
+                                  struct drive_command command,
+                                  struct vessel_disturbance disturbance, double step_s)
+{
+    const struct vessel_push push = vessel->propulsion->predict(vessel, motion, command, step_s);
+    const double surge = motion->surge_mps;
+    const double sway = motion->sway_mps;
+    const double yaw = motion->yaw_radps;
+
+    motion->surge_mps +=
+        settle(vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge)) +
+                   vessel_turning_mps2(motion) + disturbance.surge_mps2,
+               vessel->acceleration_mps2 * vessel_drag_slope(vessel, surge), step_s);
+
+    const double sway_settling = sway_flow(vessel, surge) / vessel->slip_s;
+    motion->sway_mps += settle((vessel_steady_sway_mps(vessel, surge, yaw) - sway) * sway_settling,
+                               sway_settling, step_s);
+
+    /* The damping is stiffest at the rate that the push would lead to. */
+    const double turn_radps2 = push.turn_radps2 + disturbance.yaw_radps2 +
+                               vessel->sway_turn * vessel_sway_turn_radps2(vessel, motion);
+    const double reach_radps = lesser(fabs(turn_radps2) * step_s, vessel->full_turn_radps);
+    motion->yaw_radps +=
+        settle(turn_radps2 - vessel_yaw_damping(vessel, surge, yaw) * yaw,
+               vessel_yaw_damping(vessel, surge, 2 * fabs(yaw) + reach_radps), step_s);
+    return push;
+}
+
+/* The push once the engines and the steering have reached a command. */
+static struct vessel_push steady_push(const struct vessel *vessel, struct vessel_motion *motion,
+                                      struct drive_command command)
+{
+    const double long_s = 1e6;
+    return vessel->propulsion->predict(vessel, motion, command, long_s);
+}
+
+struct vessel_motion vessel_under_way(const struct vessel *vessel, double speed_mps)
+{
+    struct vessel_motion motion = {.surge_mps = speed_mps};
+    steady_push(vessel, &motion,
+                (struct drive_command){true, vessel_throttle_for(vessel, speed_mps), 0});
+    return motion;
+}
+
+/* Finds the speed at which the forces balance in the full turn, and scales the steering so that the
+ * turn has this radius. */
+static void fit_full_turn(struct vessel *vessel, double radius_m)
+{
+    const struct drive_command hard_over = {true, vessel_throttle_for(vessel, vessel->cruise_mps),
+                                            1};
+    double slow_mps = 0;
+    double fast_mps = 2 * vessel->cruise_mps;
+    struct vessel_push push = {0};
+    vessel->turn_radps2 = 1;
+    for (int bisection = 0; bisection < BISECTIONS; bisection++) {
+        const double surge_mps = vessel->full_turn_mps = (slow_mps + fast_mps) / 2;
+        const double sway_mps = vessel->full_sway_mps =
+            vessel_steady_sway_mps(vessel, surge_mps, surge_mps / radius_m);
+        vessel->full_turn_radps = hypot(surge_mps, sway_mps) / radius_m;
+        push = steady_push(vessel, &(struct vessel_motion){.surge_mps = surge_mps}, hard_over);
+        const bool gains =
+            vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge_mps)) >
+            -sway_mps * vessel->full_turn_radps / SURGE_TO_SWAY_MASS;
+        *(gains ? &slow_mps : &fast_mps) = surge_mps;
+    }
+    vessel->turn_radps2 = vessel->full_turn_radps / (vessel->yaw_s * push.turn_radps2);
+}
+
+struct vessel vessel_from_params(const struct params *params)
+{
+    const double cruise_mps = params->vessel_cruise_speed_mps;
+    const double top_mps = params->vessel_max_speed_mps;
+    const double radius_m = params->vessel_turning_radius_m;
+    struct vessel vessel = {
+        .propulsion = propulsion_find(params->vessel_propulsion),
+        .cruise_mps = cruise_mps,
+        .idle_mps = params->vessel_idle_speed_mps,
+        .quadratic_drag = params->vessel_quadratic_drag,
+        .hump_mps = params->vessel_hump_speed_mps,
+        .acceleration_mps2 =
+            cruise_mps / ((1 + params->vessel_quadratic_drag) * params->vessel_surge_time_s),
+        .slip_s = lesser(params->vessel_slip_time_s, LONGEST_SLIP_SHARE * radius_m / cruise_mps),
+        .windage = params->vessel_windage,
+        .delay_s = params->vessel_delay_s,
+        .helm_per_s = 1 / params->vessel_helm_time_s,
+        .yaw_s = params->vessel_yaw_time_s,
+        .stability = params->vessel_course_stability,
+        .sway_turn = greater(RESTING_YAW_DRAG - params->vessel_course_stability, 0),
+    };
+    const double full_thrust = smooth_drag(&vessel, top_mps) /
+                               (1 - params->vessel_hump_drag * hump_shape(&vessel, top_mps));
+    vessel.hump_drag = params->vessel_hump_drag * full_thrust;
+    vessel.engine = (struct engine){
+        .full_thrust = full_thrust,
+        .idle_thrust = lesser(vessel_drag(&vessel, params->vessel_idle_speed_mps), full_thrust / 2),
+        .astern_share = params->vessel_astern_thrust,
+        .dead_band = params->vessel_dead_band,
+        .lag_s = params->vessel_engine_time_s,
+        .shift_s = params->vessel_idle_speed_mps > 0 ? params->vessel_shift_time_s : 0,
+    };
+    engine_shape_curve(&vessel.engine, params->vessel_thrust_exponent);
+    vessel.blade = params->vessel_blade_effect * vessel.propulsion->usual_blade *
+                   vessel_drag(&vessel, cruise_mps);
+    fit_full_turn(&vessel, radius_m);
+    vessel.helm_play = params->vessel_helm_play;
+    vessel.helm_offset = params->vessel_helm_offset;
+    vessel.limits = limits_find(&vessel, params);
+    return vessel;
+}
