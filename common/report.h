@@ -32,6 +32,8 @@ struct fix_report {
     double speed_mps; /* over the ground */
     double course_rad;
     double utc_s;
+    double accuracy_m; /* one standard deviation, east or north; not above 0 if unknown */
+    double delay_s;    /* from the measurement until it arrives; likewise */
 };
 
 struct heading_report {

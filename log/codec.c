@@ -31,8 +31,9 @@ struct member {
 /* These lists are the stored format: add at the end of one, and old logs read the new member as
  * unknown. */
 static const struct member *const report_members[] = {
-    [REPORT_FIX] = MEMBERS(STAMP, POINT(report, fix.position), REAL(fix.speed_mps),
-                           REAL(fix.course_rad), REAL(fix.utc_s)),
+    [REPORT_FIX] =
+        MEMBERS(STAMP, POINT(report, fix.position), REAL(fix.speed_mps), REAL(fix.course_rad),
+                REAL(fix.utc_s), REAL(fix.accuracy_m), REAL(fix.delay_s)),
     [REPORT_HEADING] =
         MEMBERS(STAMP, REAL(heading.heading_rad), MEMBER(FLAG, report, heading.magnetic)),
     [REPORT_TURN_RATE] = MEMBERS(STAMP, REAL(turn_rate_radps)),
@@ -63,7 +64,7 @@ static_assert(COUNT_OF(report_members) == REPORT_KIND_COUNT, "every report is st
 
 #define STORED(name, size) \
     static_assert(sizeof(struct name) == (size), "a new member of " #name " must be listed here")
-STORED(fix_report, 40);
+STORED(fix_report, 56);
 STORED(heading_report, 16);
 STORED(attitude_report, 24);
 STORED(radar_report, 56);

@@ -29,23 +29,28 @@
 #define HEAVY_YAW_MEMORY_S 180.0
 
 /* Every distance is kept by a prediction on the vessel model, so the model's error is kept too. */
-static struct params widened(struct params params)
+static void take_params(struct pilot *pilot, const struct params *params)
 {
-    params.safety_clearance_m += params.vessel_model_error_m;
-    params.safety_passing_distance_m += params.vessel_model_error_m;
-    return params;
+    pilot->params = *params;
+    pilot->params.safety_clearance_m += params->vessel_model_error_m;
+    pilot->params.safety_passing_distance_m += params->vessel_model_error_m;
+    pilot->vessel = vessel_from_params(params);
 }
 
 struct pilot *pilot_create(const struct pilot_setup *setup)
 {
     struct pilot *pilot = memory_new(1, sizeof *pilot);
-    pilot->params = pilot->helm_params = widened(setup->params);
+    take_params(pilot, &setup->params);
+    pilot->helm_params = pilot->params;
     pilot->params_version = setup->params_version;
-    pilot->situation = (struct situation){
-        .params = &pilot->params, .waters.chart = setup->chart, .targets = pilot->targets};
+    pilot->situation = (struct situation){.params = &pilot->params,
+                                          .vessel = &pilot->vessel,
+                                          .waters.chart = setup->chart,
+                                          .targets = pilot->targets};
     pilot->modes.home = (struct geo_point){NAN, NAN};
     pilot->modes.by_hand_until_s = -INFINITY;
     pilot->navigator.random = random_stream(setup->seed, "routes");
+    pilot->station.planner.random = random_stream(setup->seed, "station");
     estimator_init(&pilot->estimator, setup->chart ? chart_plane(setup->chart) : NULL);
     health_init(&pilot->health);
     avoidance_init(&pilot->avoidance, setup->policy);
@@ -67,8 +72,8 @@ static void perceive(struct pilot *pilot, const struct pilot_input *input, doubl
     if (!pilot->situation.waters.chart && !navigating && estimator_leave_distant_plane(estimator)) {
         pilot->tracker.count = pilot->situation.target_count = 0;
     }
-    estimator_step(estimator, &pilot->helm_params, pilot->command, step_s, input->reports,
-                   input->report_count, events);
+    estimator_step(estimator, &pilot->helm_params, &pilot->vessel, pilot->command, step_s,
+                   input->reports, input->report_count, events);
     pilot->situation.own = estimator_state(estimator);
     const struct viewpoint viewpoint = {&pilot->params, &estimator->plane, estimator->north_rad,
                                         &pilot->situation.own};
@@ -108,7 +113,7 @@ static void activate_staged(struct pilot *pilot, struct events *events)
     if (!pilot->has_staged || (busy && !pilot->staged_is_urgent)) {
         return;
     }
-    pilot->params = widened(pilot->staged);
+    take_params(pilot, &pilot->staged);
     pilot->params_version = pilot->staged_version;
     pilot->has_staged = pilot->staged_is_urgent = false;
     events_add(events, EVENT_INFO, "parameters", "set %u is in effect", pilot->params_version);
@@ -157,13 +162,24 @@ static void choose_gains(struct pilot *pilot)
     pilot->helm_params = stiff ? steering_stiffened(pilot->params) : pilot->params;
 }
 
+/* Otherwise the boat is still taking its way off, or is sailing back by a route. */
+static bool is_keeping_station(const struct pilot *pilot)
+{
+    return pilot->modes.on_station && !pilot->modes.station_floats &&
+           pilot->navigator.state == NAVIGATOR_IDLE;
+}
+
 static void appraise(struct pilot *pilot)
 {
     struct situation *situation = &pilot->situation;
     struct guidance *guidance = &situation->guidance;
     look_at_fences(pilot);
+    modes_plan_arrival(pilot);
     *guidance = navigator_guide(&pilot->navigator, situation, any_target(situation, is_encounter));
     guidance->stops_at_goal = modes_stops_at_goal(pilot);
+    if (is_keeping_station(pilot)) {
+        guidance->wanted = pilot->station.summary;
+    }
     if (pilot->failsafes.slow) {
         guidance->top_speed_mps = lesser(
             guidance->top_speed_mps, FAILSAFE_SPEED_SHARE * pilot->params.vessel_cruise_speed_mps);
@@ -188,23 +204,43 @@ static void decide(struct pilot *pilot, struct pilot_output *output)
     output->decision = &pilot->avoidance.decision;
     leg_meter_take_decision(&pilot->leg_meter, situation, output->decision);
     situation->previous = output->decision->steered;
+    navigator_trajectory(&pilot->navigator, situation, situation->previous, &pilot->trajectory);
+}
+
+/* The station keeper plans at every step, but steers only while the guard passes what it plans. */
+static struct drive_command steer(struct pilot *pilot, const struct foresight *boat, double step_s)
+{
+    const struct situation *situation = &pilot->situation;
+    const bool passed = !pilot->avoidance.decision.overridden;
+    struct drive_command command = {0};
+    if (is_keeping_station(pilot)) {
+        struct follower_state spare = pilot->follower;
+        command = station_step(&pilot->station, passed ? &pilot->follower : &spare, situation, boat,
+                               pilot->modes.station, step_s);
+    }
+    if (!is_keeping_station(pilot) || !passed) {
+        command = follower_step(&pilot->follower, &pilot->helm_params, boat, &pilot->trajectory,
+                                situation->time_s, step_s);
+    }
+    command.throttle = greater(command.throttle, -pilot->params.throttle_astern);
+    command.steering =
+        slew(pilot->command.steering, command.steering, pilot->vessel.helm_per_s * step_s);
+    return command;
 }
 
 static struct drive_command drive(struct pilot *pilot, double step_s)
 {
     const struct modes *modes = &pilot->modes;
-    struct drive_command command = modes->by_hand;
-    if (mode_is_autonomous(modes->mode)) {
-        command = steering_step(&pilot->steering, &pilot->helm_params, &pilot->situation.own,
-                                pilot->situation.previous, pilot->command.throttle, step_s);
-    } else if (pilot->situation.time_s >= modes->by_hand_until_s) {
-        throttle_cut(&pilot->throttle, step_s);
+    const bool autonomous = mode_is_autonomous(modes->mode);
+    if (!autonomous && pilot->situation.time_s >= modes->by_hand_until_s) {
+        drive_limits_cut(&pilot->drive_limits, step_s);
         return (struct drive_command){.enabled = mode_is_armed(modes->mode)};
     }
+    const struct foresight boat = estimator_foresee(&pilot->estimator);
     /* Whatever the clock did, the drive sees the throttle move by one step's worth. */
-    command.throttle = throttle_move(&pilot->throttle, &pilot->params, command.throttle,
-                                     lesser(step_s, LONGEST_THROTTLE_STEP_S));
-    return command;
+    return drive_limits_apply(&pilot->drive_limits, &pilot->params, &boat,
+                              autonomous ? steer(pilot, &boat, step_s) : modes->by_hand,
+                              lesser(step_s, LONGEST_THROTTLE_STEP_S));
 }
 
 static void take_inputs(struct pilot *pilot, const struct pilot_input *input,
@@ -303,7 +339,8 @@ void pilot_status(const struct pilot *pilot, struct pilot_status *status)
                      .begun = modes->paused || modes->complete || modes->mode == MODE_MISSION,
                      .complete = modes->complete},
         .home = modes->home,
-        .route = pilot->navigator.state == NAVIGATOR_FOLLOWING ? &pilot->navigator.route : NULL,
+        .route =
+            pilot->navigator.state == NAVIGATOR_FOLLOWING ? &pilot->navigator.line.route : NULL,
         .staged_version = pilot->has_staged ? pilot->staged_version : 0,
     };
     status->failed_check_count = checks_run(&evidence, CHECK_TO_SET_OUT, status->failed_checks);

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "pilot/control/avoidance.h"
+#include "pilot/control/drive_limits.h"
+#include "pilot/control/leg_end.h"
 #include "pilot/control/navigator.h"
-#include "pilot/control/steering.h"
-#include "pilot/control/throttle.h"
+#include "pilot/control/station.h"
 #include "pilot/modes/failsafe.h"
 #include "pilot/modes/leg_meter.h"
 #include "pilot/track/tracker.h"
@@ -25,6 +26,7 @@ struct modes {
     struct mission mission;
     struct fences fences;
 
+    struct leg_end leg_end; /* at the end of the route being followed */
     struct geo_point home;
     bool on_station;
     bool held;           /* she was told to keep this station, so a new mission does not end it */
@@ -42,6 +44,7 @@ struct modes {
 
 struct pilot {
     struct params params;
+    struct vessel vessel;
     uint32_t params_version;
     struct params helm_params; /* the same, or as steering_stiffened makes them */
     double yawing_until_s;
@@ -65,8 +68,10 @@ struct pilot {
     struct modes modes;
     struct navigator navigator;
     struct avoidance avoidance;
-    struct steering steering;
-    struct throttle throttle;
+    struct trajectory trajectory;
+    struct follower_state follower;
+    struct station station;
+    struct drive_limits drive_limits;
     struct leg_meter leg_meter;
 };
 

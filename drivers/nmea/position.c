@@ -56,7 +56,7 @@ static struct observation read_fix(struct sentence *sentence, size_t position_in
 {
     struct observation observation = observation_of(REPORT_FIX);
     observation.report.fix =
-        (struct fix_report){sentence_position(sentence, position_index), NAN, NAN, NAN};
+        (struct fix_report){sentence_position(sentence, position_index), NAN, NAN, NAN, NAN, NAN};
     return observation;
 }
 

@@ -102,10 +102,10 @@ static void close_loop(struct simulation *simulation)
 static void lead_in(struct simulation *simulation)
 {
     const struct scenario *scenario = simulation->setup.scenario;
+    const struct vessel vessel = vessel_from_params(&simulation->setup.pilot.params);
     const struct order by_hand = {
         .kind = ORDER_MANUAL,
-        .throttle = lesser(1, scenario->start_speed_mps /
-                                  simulation->setup.pilot.params.vessel_max_speed_mps),
+        .throttle = vessel_throttle_for(&vessel, scenario->start_speed_mps),
     };
     while (simulation_truth(simulation)->time_s < 0) {
         if (by_hand.throttle > 0 && simulation->step % ARM_RETRY_STEPS == 2) {

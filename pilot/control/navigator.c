@@ -1,9 +1,6 @@
 #include "pilot/control/navigator.h"
 
-#include <string.h>
-
 #include "planner/avoid/encounter.h"
-#include "planner/avoid/handling.h"
 #include "planner/route/router.h"
 
 /* Routes keep more than the clearance, to leave room for steering in a seaway, unless that closes a
@@ -21,8 +18,10 @@
 #define ASTRAY_SEEN 1.5
 #define ASTRAY_UNSEEN 0.5
 
-/* Off the route, the boat aims so many times her offset ahead: a slant of about ten degrees. Among
- * traffic she will only have to leave it again, so she makes for the farthest point in sight. */
+/* Off the route, the boat aims so many times her offset ahead: a slant of about ten degrees, or a
+ * steep one with no vessel near. Among traffic she will only have to leave it again, so she makes
+ * for the farthest point in sight. */
+#define ALONE_SLOPE 1.0
 #define REJOIN_SLOPE 6.0
 #define ENCOUNTER_SLOPE 30.0
 #define AIM_AHEAD_S 130.0
@@ -82,7 +81,9 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
 {
     navigator->state = NAVIGATOR_WAITING;
     navigator->narrow = navigator->may_fall_short = navigator->request.nearest = false;
-    navigator->short_m = 0;
+    navigator->short_m = navigator->corner_radius_m = 0;
+    navigator->passed_goal = false;
+    navigator->arrival = (struct arrival){INFINITY, 0};
     navigator->origin = from;
     navigator->goal = goal;
     navigator->speed_mps = lesser(speed_mps, situation->params->vessel_max_speed_mps);
@@ -105,15 +106,21 @@ const struct route_request *navigator_request(struct navigator *navigator)
     return unsent ? &navigator->request : NULL;
 }
 
+void navigator_round_corner(struct navigator *navigator, double radius_m)
+{
+    navigator->corner_radius_m = radius_m;
+}
+
 static void adopt(struct navigator *navigator, const struct route *route)
 {
-    memcpy(&navigator->route, route,
-           offsetof(struct route, points) + route->point_count * sizeof route->points[0]);
-    for (size_t index = 1; index < route->point_count; index++) {
-        navigator->along_m[index] = navigator->along_m[index - 1] +
-                                    vec2_distance(route->points[index - 1], route->points[index]);
+    if (navigator->corner_radius_m > 0) {
+        route_line_extend(&navigator->line, route, navigator->place.along_m,
+                          navigator->corner_radius_m);
+    } else {
+        route_line_adopt(&navigator->line, route);
     }
-    navigator->segment = 0;
+    navigator->corner_radius_m = 0;
+    navigator->winding = route->point_count > 2;
     navigator->state = NAVIGATOR_FOLLOWING;
 }
 
@@ -161,44 +168,10 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
     return adopted && vec2_equal(request->from, navigator->origin);
 }
 
-/* The point of the route at a distance from its start, which is not behind the present segment. */
 static struct vec2 point_at(const struct navigator *navigator, double along_m)
 {
-    const struct route *route = &navigator->route;
-    for (size_t index = navigator->segment + 1; index < route->point_count; index++) {
-        const double length_m = navigator->along_m[index] - navigator->along_m[index - 1];
-        if (along_m < navigator->along_m[index] && length_m > 0) {
-            const struct vec2 back = vec2_sub(route->points[index - 1], route->points[index]);
-            return vec2_along(route->points[index], back,
-                              (navigator->along_m[index] - along_m) / length_m);
-        }
-    }
-    return route->points[route->point_count - 1];
-}
-
-/* Moves on to the nearest segment, and returns the distance along the route. It looks only a little
- * way ahead: the far side of a headland may be nearer, and is not progress. */
-static double locate(struct navigator *navigator, struct vec2 position, double *cross_track_m)
-{
-    const struct vec2 *points = navigator->route.points;
-    const size_t first = navigator->segment;
-    double least_m = INFINITY;
-    for (size_t index = first; index + 1 < navigator->route.point_count; index++) {
-        if (navigator->along_m[index] - navigator->along_m[first + 1] > 2 * least_m) {
-            break;
-        }
-        const double distance_m = vec2_segment_distance(position, points[index], points[index + 1]);
-        if (distance_m <= least_m) {
-            least_m = distance_m;
-            navigator->segment = index;
-        }
-    }
-    const size_t at = navigator->segment;
-    const struct vec2 edge = vec2_sub(points[at + 1], points[at]);
-    *cross_track_m =
-        vec2_cross(vec2_sub(position, points[at]), edge) / greater(vec2_length(edge), 1e-6);
-    return navigator->along_m[at] +
-           vec2_length(edge) * vec2_segment_fraction(position, points[at], points[at + 1]);
+    return route_line_point(&navigator->line,
+                            lesser(along_m, route_line_length_m(&navigator->line)));
 }
 
 static bool in_sight(const struct situation *situation, struct vec2 point)
@@ -216,10 +189,9 @@ static void reconsider(struct navigator *navigator, const struct situation *situ
                        double offset_m)
 {
     const double since_s = situation->time_s - navigator->asked_s;
-    const bool winding = navigator->route.point_count > 2;
     const bool astray =
         offset_m > situation->params->safety_clearance_m * (seen ? ASTRAY_SEEN : ASTRAY_UNSEEN) &&
-        (winding || !seen);
+        (navigator->winding || !seen);
     int still_count = 0;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
@@ -248,18 +220,42 @@ static void hold_out(const struct situation *situation, struct vec2 offset, doub
     }
 }
 
+static bool is_alone(const struct situation *situation)
+{
+    for (size_t index = 0; index < situation->target_count; index++) {
+        if (encounter_soonest_s(&situation->targets[index], situation->own.position,
+                                situation->guidance.top_speed_mps) < AIM_AHEAD_S) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct route_sailing sailing_at(const struct navigator *navigator,
+                                       const struct situation *situation, double speed_mps)
+{
+    return (struct route_sailing){situation->vessel,
+                                  situation->params,
+                                  &navigator->line,
+                                  speed_mps,
+                                  navigator->arrival.speed_mps,
+                                  navigator->arrival.short_m};
+}
+
 static void follow(struct navigator *navigator, const struct situation *situation,
                    bool in_encounter, struct guidance *guidance)
 {
     const struct params *params = situation->params;
     const struct vec2 position = situation->own.position;
-    const double along_m = locate(navigator, position, &guidance->cross_track_m);
-    const double left_m = navigator->along_m[navigator->route.point_count - 1] - along_m;
+    const double along_m = navigator->place.along_m;
+    const double left_m = route_line_length_m(&navigator->line) - along_m;
     const double offset_m = vec2_distance(position, point_at(navigator, along_m));
-    const double shortest_m = lesser(params->guidance_lookahead_m, params->vessel_turning_radius_m);
+    const double shortest_m =
+        lesser(params->guidance_lookahead_m, situation->vessel->limits.tightest_m);
 
     /* The farthest point in sight, within what the offset calls for. */
-    const double slope = in_encounter ? ENCOUNTER_SLOPE : REJOIN_SLOPE;
+    const bool alone = is_alone(situation);
+    const double slope = in_encounter ? ENCOUNTER_SLOPE : alone ? ALONE_SLOPE : REJOIN_SLOPE;
     const double beyond_steering_m =
         greater(offset_m - params->guidance_lookahead_m * STEERING_ERROR_SHARE, 0);
     double ahead_m = lesser(params->guidance_lookahead_m + slope * beyond_steering_m, left_m);
@@ -281,6 +277,8 @@ static void follow(struct navigator *navigator, const struct situation *situatio
         hold_out(situation, vec2_sub(position, point_at(navigator, along_m)),
                  beyond_steering_m / offset_m, guidance);
     }
+    navigator->on_line = left_m > offset_m && (beyond_steering_m == 0 || (alone && seen));
+    navigator->passed_goal |= left_m < 1e-6;
     reconsider(navigator, situation, seen, offset_m);
 }
 
@@ -292,7 +290,7 @@ struct guidance navigator_guide(struct navigator *navigator, const struct situat
     const bool has_goal =
         navigator->state == NAVIGATOR_WAITING || navigator->state == NAVIGATOR_FOLLOWING;
     const double ordered_mps = has_goal ? navigator->speed_mps : params->vessel_cruise_speed_mps;
-    const double slowing_m = 2 * ordered_mps * handling_slowing_s(params, false);
+    const double slowing_m = 2 * ordered_mps * situation->vessel->limits.slowing_s;
     const double speed_mps = lesser(
         ordered_mps,
         greater(waters_speed_limit_mps(&situation->waters, own->position, slowing_m), SLOWEST_MPS));
@@ -304,7 +302,14 @@ struct guidance navigator_guide(struct navigator *navigator, const struct situat
     };
     guidance.remaining_m = vec2_distance(guidance.goal, own->position);
     if (navigator->state == NAVIGATOR_FOLLOWING) {
-        guidance.wanted.speed_mps = speed_mps;
+        const struct route_sailing sailing = sailing_at(navigator, situation, speed_mps);
+        navigator->place = route_line_locate(&navigator->line, own->position);
+        guidance.cross_track_m = navigator->place.offset_m;
+        /* Far off the route, the way that is left is longer than what is left of the route. */
+        const double ahead_m = greater(guidance.remaining_m, route_line_length_m(&navigator->line) -
+                                                                 navigator->place.along_m);
+        guidance.wanted.speed_mps = navigator->line_mps =
+            route_trajectory_speed_mps(&sailing, route_line_length_m(&navigator->line) - ahead_m);
         follow(navigator, situation, in_encounter, &guidance);
     } else if (navigator->state == NAVIGATOR_WAITING) {
         /* The answer normally comes within a second, so she keeps her way meanwhile. */
@@ -318,4 +323,30 @@ struct guidance navigator_guide(struct navigator *navigator, const struct situat
         }
     }
     return guidance;
+}
+
+void navigator_trajectory(const struct navigator *navigator, const struct situation *situation,
+                          struct manoeuvre manoeuvre, struct trajectory *trajectory)
+{
+    const struct guidance *guidance = &situation->guidance;
+    const bool as_wanted =
+        fabs(angle_wrap(manoeuvre.course_rad - guidance->wanted.course_rad)) < 1e-9 &&
+        manoeuvre.speed_mps > 0 && manoeuvre.speed_mps <= guidance->wanted.speed_mps;
+    if (as_wanted && navigator->state == NAVIGATOR_WAITING && navigator->corner_radius_m > 0) {
+        return;
+    }
+    if (as_wanted && navigator->state == NAVIGATOR_FOLLOWING && navigator->on_line) {
+        const bool slowed = manoeuvre.speed_mps < navigator->line_mps;
+        const struct route_sailing sailing = sailing_at(
+            navigator, situation, slowed ? manoeuvre.speed_mps : guidance->top_speed_mps);
+        route_trajectory_make(&sailing, situation->own.position, navigator->place,
+                              situation->time_s, trajectory);
+        return;
+    }
+    *trajectory = (struct trajectory){
+        .start_s = situation->time_s,
+        .step_s = 1,
+        .count = 1,
+        .points = {{situation->own.position, manoeuvre.course_rad, manoeuvre.speed_mps}},
+    };
 }

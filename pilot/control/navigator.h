@@ -1,16 +1,22 @@
-/* Gets the boat to one point: asks for a route, follows it by line of sight, and asks again when
+/* Gets the boat to one point: asks for a route, makes the trajectory along it, and asks again when
  * avoiding has left the route behind an obstacle. */
 #pragma once
 
 #include "common/random.h"
+#include "pilot/control/route_trajectory.h"
 #include "planner/avoid/situation.h"
-#include "planner/route/route.h"
 
 enum navigator_state {
     NAVIGATOR_IDLE,
     NAVIGATOR_WAITING, /* for the first route to this goal */
     NAVIGATOR_FOLLOWING,
     NAVIGATOR_NO_ROUTE,
+};
+
+/* How the boat is to come to the goal. */
+struct arrival {
+    double speed_mps; /* at most, */
+    double short_m;   /* this far short of it */
 };
 
 struct navigator {
@@ -33,9 +39,14 @@ struct navigator {
     bool narrow;    /* which was too long, so routes to this goal keep the bare clearance */
     double asked_s;
 
-    struct route route;
-    double along_m[ROUTE_MAX_POINTS];
-    size_t segment;
+    struct route_line line;
+    struct route_line_place place; /* at the last guidance */
+    bool winding;                  /* the route goes round things */
+    bool on_line;                  /* the boat is to follow it exactly, not just make for it */
+    bool passed_goal;              /* it has come abreast of the route's end */
+    double line_mps;               /* the speed there, after slowing for what lies ahead */
+    struct arrival arrival;
+    double corner_radius_m; /* with which the route is to carry on from the last; or 0 */
 };
 
 /* Sets out for a goal, along a route from `from`: the boat's position or the waypoint just passed.
@@ -43,6 +54,10 @@ struct navigator {
 void navigator_start(struct navigator *navigator, const struct situation *situation,
                      const struct fences *fences, struct vec2 from, struct vec2 goal,
                      double speed_mps);
+
+/* After navigator_start from the last goal: the new route is joined to the old by a turn. */
+void navigator_round_corner(struct navigator *navigator, double radius_m);
+
 void navigator_stop(struct navigator *navigator);
 
 /* True if she takes it and it covers the whole leg, unlike a replan. An answer to an outdated
@@ -52,6 +67,11 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
 /* `in_encounter` holds the boat out where avoiding has put her, instead of back onto the route. */
 struct guidance navigator_guide(struct navigator *navigator, const struct situation *situation,
                                 bool in_encounter);
+
+/* The trajectory that carries out a manoeuvre: along the route if it is the one that the guidance
+ * wanted, and otherwise straight. While a corner waits for its route, the old one stays. */
+void navigator_trajectory(const struct navigator *navigator, const struct situation *situation,
+                          struct manoeuvre manoeuvre, struct trajectory *trajectory);
 
 /* The request to hand to the host, once. */
 const struct route_request *navigator_request(struct navigator *navigator);

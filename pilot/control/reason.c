@@ -89,7 +89,7 @@ static void append_vessel(char *text, const struct situation *situation,
 static const char *name_turn(const struct situation *situation, struct manoeuvre steered)
 {
     const struct own_state *own = &situation->own;
-    const struct manoeuvre bow = handling_through_water(situation->params, steered, own->current);
+    const struct manoeuvre bow = handling_through_water(situation->vessel, steered, own->current);
     const double turn_rad = angle_wrap(bow.course_rad - own->heading_rad);
     if (fabs(turn_rad) < ALTERATION_RAD ||
         copysign(1, turn_rad) * own->turn_rate_radps < -SWING_RADPS) {

@@ -3,81 +3,72 @@
 #include <assert.h>
 #include <string.h>
 
-#include "planner/avoid/handling.h"
+#define DAMPING_RATIO 0.75
+#define LEAST_RATE_GAIN 0.5 /* of the bandwidth, however well the hull damps itself */
 
-#define DAMPING_RATIO 0.95
-#define BANDWIDTH_REACTIONS 1.3 /* the heading loop's bandwidth, times the hull's reaction time */
+/* The bandwidth is the inverse of a sum of the boat's lags, with these weights. */
+#define YAW_WEIGHT 0.35
+#define HELM_WEIGHT 0.12
+#define DELAY_WEIGHT 1.0
+#define STEP_DELAY_S 0.1
+/* A steered boat answers in a distance rather than a time, within these shares of its cruise. */
+#define SLOWEST_SHARE 0.7
+#define FASTEST_SHARE 1.8
+
+#define BUSY_SHARE 0.4 /* of its greatest rate */
+#define CALMING_SLOWNESS 15.0
+#define MOST_CALMING 0.7
+
+#define EASING_SHARE 0.4     /* of the helm's rate, which ends a turn */
+#define TURN_LIMIT_SHARE 0.9 /* of safety.turn_mps2, so that the limit itself seldom acts */
 #define TRIM_RAD (10 * DEGREE_RAD)
-#define MOST_TRIM 0.3
-/* The helm stays put until it is this far from what is asked, which rests it in a seaway. */
-#define HELM_SLACK 0.03
-
-/* The bandwidth follows the thrust, between these shares of its value at cruise. */
-#define LEAST_BANDWIDTH 0.4
-#define MOST_BANDWIDTH 1.6
-#define TRIM_SLOWNESS 10.0 /* beside the heading loop */
-
-#define SPEED_GAIN 0.6
-#define SPEED_TRIM_BAND 0.4 /* the trim learns only within this share of the wanted speed */
-#define LEAST_SPEED_TRIM (-0.4)
-#define MOST_SPEED_TRIM 0.6
-#define SLOWING_THRUST 0.5 /* the least share of the steady throttle, which keeps steerage */
-#define SPEED_TRIM_TIMES 4.0
-#define TURNING_RAD (25 * DEGREE_RAD)
-#define TURNING_THRUST 1.1 /* keeps the speed that a full turn would otherwise scrub off */
-#define STOPPED_SHARE 0.12
-#define ASTERN_THRUST 1.4 /* a propeller pulls less well than it pushes */
-#define ASTERN_GAIN 2.0
+#define MOST_TRIM 0.3      /* of full helm at cruise */
+#define TRIM_SLOWNESS 80.0 /* beside the heading loop */
 
 /* What a heading controller works from. */
 struct heading_loop {
     const struct params *params;
+    const struct foresight *boat;
     double error_rad;
-    double rate_radps;
-    double power; /* of the helm at this thrust, and the hull's damping at this speed */
-    double damping;
     double bandwidth_radps;
+    double ideal_radps2; /* the push that would do if nothing but the water acted on the boat */
     double step_s;
 };
 
 typedef double controller_function(struct steering *steering, const struct heading_loop *loop);
 
-/* The angular acceleration that would close the error at the designed bandwidth. */
-static double wanted_acceleration(const struct heading_loop *loop, double rate_radps)
-{
-    const struct params *params = loop->params;
-    return params->steering_proportional * square(loop->bandwidth_radps) * loop->error_rad -
-           params->steering_derivative * 2 * DAMPING_RATIO * loop->bandwidth_radps * rate_radps;
-}
-
+/* The estimator's wind and gust are fed forward, and the integral takes what is left. */
 static double pid(struct steering *steering, const struct heading_loop *loop)
 {
+    const struct vessel *vessel = loop->boat->vessel;
     if (fabs(loop->error_rad) < TRIM_RAD) {
-        const double gain = loop->params->steering_integral * loop->bandwidth_radps / TRIM_SLOWNESS;
-        const double change = gain * wanted_acceleration(loop, 0) / loop->power * loop->step_s;
-        steering->trim = clamp(steering->trim + change, -MOST_TRIM, MOST_TRIM);
+        const double gain = loop->params->steering_integral * pow(loop->bandwidth_radps, 3);
+        const double most_radps2 = MOST_TRIM * vessel->full_turn_radps / vessel->yaw_s;
+        steering->trim_radps2 =
+            clamp(steering->trim_radps2 + gain / TRIM_SLOWNESS * loop->error_rad * loop->step_s,
+                  -most_radps2, most_radps2);
     }
-    /* The hull damps itself, and the controller supplies only the rest. */
-    const double natural = lesser(loop->damping, loop->bandwidth_radps) * loop->rate_radps;
-    return (wanted_acceleration(loop, loop->rate_radps) + natural) / loop->power + steering->trim;
+    return loop->ideal_radps2 - foresight_disturbance(loop->boat).yaw_radps2 +
+           steering->trim_radps2;
 }
 
-/* Linear active disturbance rejection: an observer finds whatever turns the boat other than the
- * helm, be it wind or an error in the model, and the helm cancels it. */
+/* Linear active disturbance rejection: an observer of its own finds whatever turns the boat other
+ * than the helm, be it wind or an error in the model, and the helm cancels it. */
 static double adrc(struct steering *steering, const struct heading_loop *loop)
 {
+    const struct foresight *boat = loop->boat;
     const double observer_radps =
         lesser(loop->params->steering_observer * loop->bandwidth_radps, 0.5 / loop->step_s);
-    const double surprise_radps = loop->rate_radps - steering->observed_rate_radps;
-    const double natural =
-        lesser(loop->damping, loop->bandwidth_radps) * steering->observed_rate_radps;
-    steering->observed_rate_radps += loop->step_s * (loop->power * steering->helm - natural +
+    const double rate_radps = boat->motion.yaw_radps;
+    const double surprise_radps = rate_radps - steering->observed_rate_radps;
+    const double drag_radps2 =
+        vessel_yaw_damping(boat->vessel, boat->motion.surge_mps, rate_radps) * rate_radps -
+        boat->vessel->sway_turn * vessel_sway_turn_radps2(boat->vessel, &boat->motion);
+    steering->observed_rate_radps += loop->step_s * (boat->push.turn_radps2 - drag_radps2 +
                                                      steering->observed_disturbance_radps2 +
                                                      2 * observer_radps * surprise_radps);
     steering->observed_disturbance_radps2 += loop->step_s * square(observer_radps) * surprise_radps;
-    return (wanted_acceleration(loop, loop->rate_radps) + natural -
-            steering->observed_disturbance_radps2) /
-           loop->power;
+    return loop->ideal_radps2 - steering->observed_disturbance_radps2;
 }
 
 static controller_function *find_controller(const char *name)
@@ -95,28 +86,6 @@ static controller_function *find_controller(const char *name)
     return controllers[index].steer;
 }
 
-static double throttle_for(struct steering *steering, const struct heading_loop *loop,
-                           double speed_mps, double wanted_mps)
-{
-    const struct params *params = loop->params;
-    const double shortfall = (wanted_mps - speed_mps) / params->vessel_max_speed_mps;
-    const double steady = wanted_mps / params->vessel_max_speed_mps;
-    const double turning = lesser(fabs(loop->error_rad) / TURNING_RAD, 1);
-    if (fabs(shortfall) < SPEED_TRIM_BAND * steady) {
-        const double change = (1 - turning) * shortfall * loop->step_s /
-                              (SPEED_TRIM_TIMES * params->vessel_surge_time_s);
-        steering->throttle_trim =
-            clamp(steering->throttle_trim + change / steady, LEAST_SPEED_TRIM, MOST_SPEED_TRIM);
-    }
-    /* Slowing takes the steering away with the thrust, so a turn is made first. */
-    const double turning_mps =
-        lesser(TURNING_THRUST * speed_mps, greater(speed_mps, params->vessel_cruise_speed_mps));
-    const double steerage =
-        greater(SLOWING_THRUST * steady, turning * turning_mps / params->vessel_max_speed_mps);
-    return clamp(greater(steady * (1 + steering->throttle_trim) + SPEED_GAIN * shortfall, steerage),
-                 0, 1);
-}
-
 struct params steering_stiffened(struct params params)
 {
     params.steering_proportional = greater(params.steering_proportional, 1.8);
@@ -126,66 +95,73 @@ struct params steering_stiffened(struct params params)
     return params;
 }
 
-/* The bow follows the helm the other way when the propeller pulls. */
-static struct drive_command back(struct steering *steering, const struct params *params,
-                                 const struct own_state *own, struct manoeuvre manoeuvre,
-                                 double throttle)
+double steering_bandwidth_radps(const struct vessel *vessel, double speed_mps)
 {
-    const double swing_rad = own->turn_rate_radps * handling_reaction_s(params);
-    const double error_rad = angle_wrap(manoeuvre.course_rad - own->heading_rad) - swing_rad;
-    steering->helm = throttle < 0 ? clamp(-error_rad / TURNING_RAD, -1, 1) : 0;
-    const double wanted_mps =
-        ASTERN_THRUST * manoeuvre.speed_mps + ASTERN_GAIN * (manoeuvre.speed_mps - own->speed_mps);
-    return (struct drive_command){
-        true, clamp(wanted_mps / params->vessel_max_speed_mps, -params->throttle_astern, 0),
-        steering->helm};
+    const bool by_thrust = vessel->limits.helm_drives;
+    const double delay_s = STEP_DELAY_S + vessel->delay_s + (by_thrust ? vessel->engine.lag_s : 0);
+    const double pace =
+        by_thrust ? 1 : clamp(fabs(speed_mps) / vessel->cruise_mps, SLOWEST_SHARE, FASTEST_SHARE);
+    return 1 / ((YAW_WEIGHT * vessel->yaw_s + HELM_WEIGHT / vessel->helm_per_s) / pace +
+                DELAY_WEIGHT * delay_s);
 }
 
-static struct drive_command stop(struct steering *steering, const struct params *params,
-                                 const struct own_state *own, double throttle)
+/* The turn rate that closes an error: in proportion to a small one, and for a large one no more
+ * than the helm can take off again in time. */
+static double closing_rate_radps(const struct foresight *boat, double error_rad, double gain)
 {
-    const double cruise_mps = params->vessel_cruise_speed_mps;
-    const double way = own->speed_mps / (STOPPED_SHARE * cruise_mps);
-    steering->helm = 0;
-    /* Once begun, braking goes on to a lower speed, so that the drive does not hunt. */
-    const bool has_headway = way > (throttle < 0 ? 1 : 2);
-    const bool has_sternway = way < (throttle > 0 ? -0.5 : -1.5);
-    const double ahead = has_sternway ? cruise_mps / params->vessel_max_speed_mps / 2 : 0;
-    return (struct drive_command){true, has_headway ? -params->throttle_astern : ahead, 0};
+    const struct vessel *vessel = boat->vessel;
+    const double pace = vessel->limits.helm_drives
+                            ? 1
+                            : greater(fabs(boat->motion.surge_mps) / vessel->cruise_mps, 0.5);
+    const double easing_radps2 = EASING_SHARE * pace * vessel->full_turn_radps * vessel->helm_per_s;
+    const double linear_rad = easing_radps2 / square(gain);
+    return fabs(error_rad) < linear_rad
+               ? gain * error_rad
+               : copysign(sqrt(easing_radps2 * (2 * fabs(error_rad) - linear_rad)), error_rad);
 }
 
-struct drive_command steering_step(struct steering *steering, const struct params *params,
-                                   const struct own_state *own, struct manoeuvre manoeuvre,
-                                   double throttle, double step_s)
+/* A helm that never rests shows gains that are too high for this boat or this sea. */
+static double calmed_radps(struct steering *steering, const struct foresight *boat, double step_s)
 {
-    if (manoeuvre.speed_mps <= 0) {
-        return manoeuvre.speed_mps < 0 ? back(steering, params, own, manoeuvre, throttle)
-                                       : stop(steering, params, own, throttle);
-    }
-    const double cruise_mps = params->vessel_cruise_speed_mps;
-    const struct manoeuvre through_water = handling_through_water(params, manoeuvre, own->current);
+    const double bandwidth_radps = steering_bandwidth_radps(boat->vessel, boat->motion.surge_mps);
+    const double moved = fabs(boat->motion.steering - steering->last_steering);
+    const double busy =
+        lesser(moved / (step_s * lesser(boat->vessel->helm_per_s, bandwidth_radps)), 1);
+    steering->last_steering = boat->motion.steering;
+    steering->calming =
+        clamp(steering->calming + (busy - BUSY_SHARE) * bandwidth_radps * step_s / CALMING_SLOWNESS,
+              0, MOST_CALMING);
+    return bandwidth_radps * exp(-steering->calming);
+}
+
+double steering_step(struct steering *steering, const struct params *params,
+                     const struct foresight *boat, struct heading_demand demand, double step_s)
+{
+    const struct vessel *vessel = boat->vessel;
+    const double surge_mps = boat->motion.surge_mps;
+    const double bandwidth_radps = calmed_radps(steering, boat, step_s);
+    const double error_rad = angle_wrap(demand.heading_rad - boat->heading_rad);
+    const double rate_gain = params->steering_derivative * 2 * DAMPING_RATIO * bandwidth_radps;
+    const double heading_gain = params->steering_proportional * square(bandwidth_radps) / rate_gain;
+    const double most_radps =
+        TURN_LIMIT_SHARE * params->safety_turn_mps2 / greater(fabs(surge_mps), 0.1);
+    const double rate_radps =
+        clamp(demand.rate_radps + closing_rate_radps(boat, error_rad, heading_gain), -most_radps,
+              most_radps);
+
+    /* The hull damps itself, and the controller supplies only the rest. */
+    const double natural = vessel_yaw_damping(vessel, surge_mps, 2 * boat->motion.yaw_radps);
+    const double rate_push = greater(rate_gain - natural, LEAST_RATE_GAIN * bandwidth_radps) *
+                             (rate_radps - boat->motion.yaw_radps);
     const struct heading_loop loop = {
         .params = params,
-        .error_rad = angle_wrap(through_water.course_rad - own->heading_rad),
-        .rate_radps = own->turn_rate_radps,
-        .power =
-            handling_helm_power(params, greater(throttle, HANDLING_LEAST_STEERAGE * cruise_mps /
-                                                              params->vessel_max_speed_mps)),
-        .damping = handling_yaw_damping(params, own->speed_mps),
-        .bandwidth_radps = BANDWIDTH_REACTIONS / handling_reaction_s(params) *
-                           clamp(throttle * params->vessel_max_speed_mps / cruise_mps,
-                                 LEAST_BANDWIDTH, MOST_BANDWIDTH),
+        .boat = boat,
+        .error_rad = error_rad,
+        .bandwidth_radps = bandwidth_radps,
+        .ideal_radps2 = demand.acceleration_radps2 + rate_push +
+                        vessel_yaw_damping(vessel, surge_mps, rate_radps) * rate_radps -
+                        vessel->sway_turn * vessel_sway_turn_radps2(vessel, &boat->motion),
         .step_s = step_s,
     };
-    const double asked = find_controller(params->steering_controller)(steering, &loop);
-    const double slackened = clamp(steering->helm, asked - HELM_SLACK, asked + HELM_SLACK);
-    steering->helm =
-        throttle < 0
-            ? 0
-            : clamp(slew(steering->helm, slackened, step_s / params->vessel_helm_time_s), -1, 1);
-    return (struct drive_command){
-        .enabled = true,
-        .throttle = throttle_for(steering, &loop, own->speed_mps, through_water.speed_mps),
-        .steering = steering->helm,
-    };
+    return find_controller(params->steering_controller)(steering, &loop);
 }

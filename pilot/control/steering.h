@@ -1,16 +1,22 @@
-/* Turns a course and speed into helm and throttle. The gains are designed from the vessel model and
- * scheduled by thrust, since an outboard steers only by pushing. */
+/* Turns a heading into the push that the helm must give. The gains are designed from the vessel
+ * model. To add a controller, add a row in steering.c and its name in params.def. */
 #pragma once
 
-#include "common/command.h"
-#include "planner/avoid/situation.h"
+#include "pilot/estimate/foresight.h"
+
+/* A heading, and how it is to change. */
+struct heading_demand {
+    double heading_rad;
+    double rate_radps;
+    double acceleration_radps2;
+};
 
 struct steering {
-    double helm;
-    double trim;                /* PID's integral, as a helm */
+    double trim_radps2;         /* PID's integral */
     double observed_rate_radps; /* ADRC's extended state */
     double observed_disturbance_radps2;
-    double throttle_trim;
+    double last_steering;
+    double calming; /* the logarithm of how much the bandwidth is lowered, because the helm hunts */
 };
 
 /* The gains for holding a course that another vessel is judging us by. A quartering sea yaws a
@@ -18,7 +24,9 @@ struct steering {
  * while. */
 struct params steering_stiffened(struct params params);
 
-/* `throttle` is what the drive is giving now. The result has yet to pass the throttle's limits. */
-struct drive_command steering_step(struct steering *steering, const struct params *params,
-                                   const struct own_state *own, struct manoeuvre manoeuvre,
-                                   double throttle, double step_s);
+/* How fast the heading loop answers. */
+double steering_bandwidth_radps(const struct vessel *vessel, double speed_mps);
+
+/* Returns an angular acceleration to starboard. */
+double steering_step(struct steering *steering, const struct params *params,
+                     const struct foresight *boat, struct heading_demand demand, double step_s);

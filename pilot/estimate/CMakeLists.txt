@@ -1,3 +1,5 @@
 cox_library(pilot_estimate
-    SOURCES compass_check.c estimator.c heading.c position.c source_selector.c
-    USES common)
+    SOURCES compass_check.c estimator.c foresight.c heading.c kalman.c position.c reckoning.c
+        source_selector.c yaw.c
+    USES vessel)
+cox_vectorise(pilot_estimate)

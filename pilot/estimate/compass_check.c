@@ -11,13 +11,16 @@
 #define STREAM_MEMORY_S 600.0
 #define STREAM_MARGIN 1.5
 
-void compass_check_step(struct compass_check *check, const struct params *params, struct vec2 ahead,
+void compass_check_step(struct compass_check *check, const struct vessel *vessel, struct vec2 ahead,
                         struct vec2 velocity, double throttle, double step_s)
 {
-    const double cruise_mps = params->vessel_cruise_speed_mps;
+    const double cruise_mps = vessel->cruise_mps;
     const double speed_mps = vec2_length(velocity);
-    check->driven_mps += (throttle * params->vessel_max_speed_mps - check->driven_mps) * step_s /
-                         (step_s + params->vessel_surge_time_s);
+    const double push =
+        engine_thrust(&vessel->engine, throttle) - vessel_drag(vessel, check->driven_mps);
+    check->driven_mps +=
+        push * step_s /
+        (1 / vessel->acceleration_mps2 + vessel_drag_slope(vessel, check->driven_mps) * step_s);
 
     /* A false compass turns the boat's velocity, but only a stream changes its size. */
     const double shown_mps = fabs(speed_mps - fabs(check->driven_mps));

@@ -2,8 +2,7 @@
  * heading, so the compass is blamed only for what no likely stream explains. */
 #pragma once
 
-#include "common/params.h"
-#include "common/vec2.h"
+#include "planner/vessel/vessel.h"
 
 struct compass_check {
     double driven_mps; /* through the water, by the throttle alone */
@@ -12,7 +11,7 @@ struct compass_check {
 };
 
 /* `ahead` is the unit heading by the compass, and `velocity` is over the ground. */
-void compass_check_step(struct compass_check *check, const struct params *params, struct vec2 ahead,
+void compass_check_step(struct compass_check *check, const struct vessel *vessel, struct vec2 ahead,
                         struct vec2 velocity, double throttle, double step_s);
 
 bool compass_check_fails(const struct compass_check *check);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pilot/estimate/compass_check.h"
+#include "pilot/estimate/foresight.h"
 #include "pilot/estimate/heading.h"
 #include "pilot/estimate/position.h"
 #include "planner/avoid/situation.h"
@@ -14,6 +15,13 @@ struct estimator {
     struct heading_filter heading;
     struct position_filter position;
     struct compass_check check;
+
+    struct vessel learned; /* the model, as the filters have corrected it */
+    struct vessel_motion motion;
+    struct vessel_push push;
+    struct pending_commands pending;
+    struct vec2 wind; /* the way that the air goes, by the anemometer */
+    double wind_s;
 };
 
 /* Without a plane, it lays one at the first fix. */
@@ -25,7 +33,10 @@ bool estimator_leave_distant_plane(struct estimator *estimator);
 
 /* Moves on to the frame's time under the last command, and takes the frame's reports. */
 void estimator_step(struct estimator *estimator, const struct params *params,
-                    struct drive_command command, double step_s, const struct report *reports,
-                    size_t report_count, struct events *events);
+                    const struct vessel *vessel, struct drive_command command, double step_s,
+                    const struct report *reports, size_t report_count, struct events *events);
 
 struct own_state estimator_state(const struct estimator *estimator);
+
+/* It borrows the estimator's model until the next step. */
+struct foresight estimator_foresee(const struct estimator *estimator);

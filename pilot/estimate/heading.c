@@ -1,7 +1,5 @@
 #include "pilot/estimate/heading.h"
 
-#include "planner/avoid/handling.h"
-
 #define FRESH_S 1.5
 #define OUTLIER_RAD (30 * DEGREE_RAD)
 #define OUTLIER_PATIENCE_S 1.0
@@ -13,9 +11,9 @@
 #define FROZEN_S 2.0
 #define FROZEN_TURN_RAD (3.5 * DEGREE_RAD)
 #define DISAGREEMENT_RAD (35 * DEGREE_RAD)
-#define HELM_TRUST                                                                 \
-    (1.0 / 3) /* wind and waves may cancel much of the turn that the helm asks for \
-               */
+
+/* Wind and waves may cancel much of the turn that the helm asks for. */
+#define HELM_TRUST (1.0 / 3)
 
 void heading_init(struct heading_filter *filter)
 {
@@ -24,30 +22,28 @@ void heading_init(struct heading_filter *filter)
                                       .gyro_s = -INFINITY,
                                       .magnetic_s = -INFINITY,
                                       .failed_rad = NAN};
+    yaw_init(&filter->yaw);
 }
 
-void heading_predict(struct heading_filter *filter, const struct params *params,
-                     struct drive_command command, double speed_mps, double step_s)
+void heading_predict(struct heading_filter *filter, const struct motion_step *step, double wave_s)
 {
-    filter->helm = slew(filter->helm, command.steering, step_s / params->vessel_helm_time_s);
-    const double torque = handling_helm_power(params, command.throttle) * filter->helm;
-    const double damping = 1 + step_s * handling_yaw_damping(params, speed_mps);
-    filter->expected_rate_radps = (filter->expected_rate_radps + torque * step_s) / damping;
-    filter->rate_radps =
-        (filter->rate_radps + (torque + filter->disturbance_radps2) * step_s) / damping;
-    filter->heading_rad = angle_wrap(filter->heading_rad + filter->rate_radps * step_s);
+    const struct vessel *vessel = step->vessel;
+    filter->push_radps2 = step->push.turn_radps2;
+    filter->expected_rate_radps =
+        (filter->expected_rate_radps + filter->push_radps2 * step->step_s) /
+        (1 + step->step_s * vessel_firm_yaw_damping(vessel, step->motion->surge_mps));
+    yaw_predict(&filter->yaw, step, wave_s);
 }
 
-static void correct_rate(struct heading_filter *filter, const struct params *params,
-                         double rate_radps, double interval_s)
+static void note_rate(struct heading_filter *filter, double rate_radps, double interval_s)
 {
-    const double filter_s = params->estimator_wave_filter_s;
-    const double correction_radps =
-        (rate_radps - filter->rate_radps) * interval_s / (interval_s + filter_s);
-    filter->rate_radps += correction_radps;
-    filter->disturbance_radps2 += correction_radps / (2 * filter_s + params->vessel_yaw_time_s);
     filter->measured_rate_radps +=
-        (rate_radps - filter->measured_rate_radps) * lesser(interval_s, 1);
+        (rate_radps - filter->measured_rate_radps) * clamp(interval_s, 0, 1);
+}
+
+static double filtered_rad(const struct heading_filter *filter)
+{
+    return filter->yaw.kalman.state[YAW_HEADING];
 }
 
 static void cross_check(struct heading_filter *filter, double change_rad, double time_s,
@@ -80,8 +76,8 @@ static bool is_doubted(const struct heading_filter *filter)
     return filter->frozen || fabs(filter->disagreement_rad) > DISAGREEMENT_RAD;
 }
 
-static void take_compass(struct heading_filter *filter, const struct params *params,
-                         double heading_rad, double time_s, bool switched)
+static void take_compass(struct heading_filter *filter, double heading_rad, double time_s,
+                         bool switched)
 {
     const double change_rad = switched ? 0 : angle_wrap(heading_rad - filter->compass_rad);
     const double interval_s = time_s - filter->compass_s;
@@ -90,7 +86,7 @@ static void take_compass(struct heading_filter *filter, const struct params *par
     filter->compass_rad = heading_rad;
     filter->compass_s = time_s;
 
-    const double error_rad = angle_wrap(heading_rad - filter->heading_rad);
+    const double error_rad = angle_wrap(heading_rad - filtered_rad(filter));
     const double unbelieved_s = time_s - filter->believed_s;
     const bool outlier = fabs(error_rad) > OUTLIER_RAD;
     /* However slow the compass, it takes two readings to believe a leap. */
@@ -98,15 +94,15 @@ static void take_compass(struct heading_filter *filter, const struct params *par
     if (is_doubted(filter) || (outlier && too_soon)) {
         return;
     }
-    const double gain = outlier || !filter->started
-                            ? 1
-                            : 1 - 1 / (1 + unbelieved_s / params->estimator_wave_filter_s);
-    filter->heading_rad = angle_wrap(filter->heading_rad + gain * error_rad);
+    if (outlier || switched) {
+        yaw_restart(&filter->yaw, heading_rad);
+    }
+    yaw_take_heading(&filter->yaw, heading_rad);
     filter->believed_s = time_s;
     filter->started = true;
     if (time_s - filter->gyro_s >= FRESH_S && interval_s < FRESH_S && last_believed && !outlier) {
         const double spread_s = greater(interval_s, SHORTEST_INTERVAL_S);
-        correct_rate(filter, params, change_rad / spread_s, spread_s);
+        note_rate(filter, change_rad / spread_s, spread_s);
     }
 }
 
@@ -121,18 +117,17 @@ static bool is_still_unfit(const struct heading_filter *filter, const struct rep
     const double heading_rad = report->heading.heading_rad;
     return heading_rad == filter->failed_rad ||
            (report->time_s - filter->believed_s < FRESH_S &&
-            fabs(angle_wrap(heading_rad - filter->heading_rad)) > OUTLIER_RAD);
+            fabs(angle_wrap(heading_rad - filtered_rad(filter))) > OUTLIER_RAD);
 }
 
-void heading_take(struct heading_filter *filter, const struct params *params,
-                  const struct report *report, struct events *events)
+void heading_take(struct heading_filter *filter, const struct report *report, struct events *events)
 {
     if (report->kind == REPORT_TURN_RATE) {
         if (fabs(report->turn_rate_radps) < FASTEST_TURN_RADPS &&
             source_selector_choose(&filter->gyro, report, "the turn rate", events) !=
                 SOURCE_IGNORE) {
-            correct_rate(filter, params, report->turn_rate_radps,
-                         clamp(report->time_s - filter->gyro_s, 0, 1));
+            yaw_take_rate(&filter->yaw, report->turn_rate_radps);
+            note_rate(filter, report->turn_rate_radps, report->time_s - filter->gyro_s);
             filter->gyro_radps = report->turn_rate_radps;
             filter->gyro_s = report->time_s;
         }
@@ -144,7 +139,7 @@ void heading_take(struct heading_filter *filter, const struct params *params,
         const enum source_choice choice =
             source_selector_choose(&filter->compass, report, "the heading", events);
         if (choice != SOURCE_IGNORE) {
-            take_compass(filter, params, report->heading.heading_rad, report->time_s,
+            take_compass(filter, report->heading.heading_rad, report->time_s,
                          choice == SOURCE_SWITCH || !filter->started);
         }
         if (is_doubted(filter)) {

@@ -1,18 +1,14 @@
-/* Heading and turn rate without the waves. The vessel model predicts what the helm will do, so the
- * compass and gyro can be filtered hard without delaying the steering. */
+/* Decides which compass and gyro readings to believe, and hands them to the yaw filter. */
 #pragma once
 
-#include "common/command.h"
-#include "common/params.h"
 #include "pilot/estimate/source_selector.h"
+#include "pilot/estimate/yaw.h"
 
 struct heading_filter {
     bool started;
-    double heading_rad; /* true */
-    double rate_radps;
-    double disturbance_radps2;  /* of wind, and of the model's error */
-    double helm;                /* where the steering is believed to be */
-    double expected_rate_radps; /* from the helm alone, to check the steering against */
+    struct yaw_filter yaw;
+    double push_radps2;         /* of the helm, by the vessel model */
+    double expected_rate_radps; /* from that alone, to check the steering against */
     double measured_rate_radps;
 
     struct source_selector compass;
@@ -36,7 +32,9 @@ struct heading_filter {
 };
 
 void heading_init(struct heading_filter *filter);
-void heading_predict(struct heading_filter *filter, const struct params *params,
-                     struct drive_command command, double speed_mps, double step_s);
-void heading_take(struct heading_filter *filter, const struct params *params,
-                  const struct report *report, struct events *events);
+
+/* `wave_s` is estimator.wave_filter_s. */
+void heading_predict(struct heading_filter *filter, const struct motion_step *step, double wave_s);
+
+void heading_take(struct heading_filter *filter, const struct report *report,
+                  struct events *events);

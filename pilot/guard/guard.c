@@ -45,6 +45,7 @@ struct review {
 static double escape_time_s(const struct situation *situation)
 {
     const struct params *params = situation->params;
+    const struct vessel *vessel = situation->vessel;
     double passing_m = params->safety_passing_distance_m;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
@@ -53,8 +54,8 @@ static double escape_time_s(const struct situation *situation)
             passing_m = greater(passing_m, target->passing_m);
         }
     }
-    return handling_reaction_s(params) + (2 * passing_m + M_PI * params->vessel_turning_radius_m) /
-                                             situation->guidance.top_speed_mps;
+    return vessel->limits.reaction_s +
+           (2 * passing_m + M_PI * vessel->limits.tightest_m) / situation->guidance.top_speed_mps;
 }
 
 static void open_review(struct review *review, const struct situation *situation)
@@ -104,9 +105,9 @@ static void list_options(struct review *review, double course_rad)
                 situation->guidance.top_speed_mps / speed};
         }
     }
-    const double sternway_mps = handling_sternway_mps(situation->params, situation->own.current);
+    const double sternway_mps = handling_sternway_mps(situation->vessel, situation->own.current);
     const int sides =
-        handling_can_back(situation->params, situation->own.speed_mps) ? BACKINGS / 2 : 0;
+        handling_can_back(situation->vessel, situation->own.speed_mps) ? BACKINGS / 2 : 0;
     for (int side = -sides; sternway_mps < 0 && side <= sides; side++) {
         *option++ = (struct manoeuvre){angle_wrap(situation->own.heading_rad + side * M_PI / 3),
                                        sternway_mps};
@@ -202,7 +203,7 @@ static struct verdict make_valid(const struct situation *situation, struct manoe
         proposal = situation->guidance.wanted;
     }
     const double speed_mps =
-        clamp(proposal.speed_mps, handling_sternway_mps(situation->params, situation->own.current),
+        clamp(proposal.speed_mps, handling_sternway_mps(situation->vessel, situation->own.current),
               situation->guidance.top_speed_mps);
     return (struct verdict){
         .manoeuvre = {within_one_turn(situation, angle_wrap(proposal.course_rad)), speed_mps},

@@ -59,13 +59,13 @@ static double accumulate(double total_s, bool holds, double step_s)
     return greater(total_s + (holds ? step_s : -step_s), 0);
 }
 
-static void watch_steering(struct health *health, const struct params *params,
+static void watch_steering(struct health *health, const struct vessel *vessel,
                            const struct heading_filter *heading, double step_s)
 {
-    const double full_radps = params->vessel_cruise_speed_mps / params->vessel_turning_radius_m;
+    const double full_radps = vessel->full_turn_radps;
     const double expected = heading->expected_rate_radps / full_radps;
     const double followed = copysign(1, expected) * heading->measured_rate_radps / full_radps;
-    const bool firm = fabs(expected) > FIRM_HELM_SHARE && heading->helm * expected > 0;
+    const bool firm = fabs(expected) > FIRM_HELM_SHARE && heading->push_radps2 * expected > 0;
     health->opposed_rad =
         firm ? greater(health->opposed_rad - followed * full_radps * step_s, 0) : 0;
     health->unanswered_s =
@@ -77,7 +77,7 @@ static void watch_way(struct health *health, const struct situation *situation, 
                       double step_s, struct events *events)
 {
     const struct params *params = situation->params;
-    const double driven_mps = throttle * params->vessel_max_speed_mps;
+    const double driven_mps = throttle > 0 ? vessel_speed_for(situation->vessel, throttle) : 0;
     const bool pushing = driven_mps > PUSHING_SHARE * params->vessel_cruise_speed_mps;
     health->stuck_s = accumulate(
         health->stuck_s,
@@ -112,7 +112,7 @@ void health_watch(struct health *health, const struct situation *situation,
                   const struct heading_filter *heading, double throttle, double step_s,
                   struct events *events)
 {
-    watch_steering(health, situation->params, heading, step_s);
+    watch_steering(health, situation->vessel, heading, step_s);
     watch_way(health, situation, throttle, step_s, events);
 
     const struct guidance *guidance = &situation->guidance;

@@ -1,7 +1,5 @@
 #include "pilot/modes/modes.h"
 
-#include "planner/avoid/handling.h"
-
 #define STATION_SPEED_SHARE 0.5
 #define AT_REST_SHARE 0.15
 
@@ -54,14 +52,14 @@ static void enter(struct pilot *pilot, enum mode mode, struct pilot_output *outp
         const struct own_state *own = &pilot->situation.own;
         pilot->situation.previous = (struct manoeuvre){
             own->heading_rad, pilot->command.throttle > 0 ? greater(own->speed_mps, 0) : 0};
-        pilot->steering = (struct steering){.helm = pilot->command.steering};
+        pilot->follower = (struct follower_state){0};
         fences_project(&modes->fences, &modes->mission, &pilot->estimator.plane);
         modes->home = geo_point_valid(modes->home)
                           ? modes->home
                           : geo_unproject(&pilot->estimator.plane, own->position);
     }
     if (!mode_is_armed(mode)) { /* now, since another order may follow in this step */
-        throttle_cut(&pilot->throttle, 0);
+        drive_limits_cut(&pilot->drive_limits, 0);
     }
     if (mode != modes->mode) {
         events_add(&output->events, mode == MODE_STOPPED ? EVENT_ALARM : EVENT_INFO, "mode",
@@ -74,6 +72,7 @@ static void enter(struct pilot *pilot, enum mode mode, struct pilot_output *outp
 
 static void set_out(struct pilot *pilot, struct vec2 from, struct vec2 goal, double speed_mps)
 {
+    pilot->modes.leg_end = (struct leg_end){0};
     navigator_start(&pilot->navigator, &pilot->situation, &pilot->modes.fences, from, goal,
                     speed_mps);
     health_set_out(&pilot->health, pilot->situation.time_s);
@@ -86,25 +85,31 @@ static double speed_or_cruise_mps(const struct pilot *pilot, double speed_mps)
     return speed_mps > 0 ? speed_mps : pilot->params.vessel_cruise_speed_mps;
 }
 
-static void start_leg(struct pilot *pilot, struct vec2 from)
+static void start_meter(struct pilot *pilot)
 {
     const struct modes *modes = &pilot->modes;
-    const struct waypoint *waypoint = &modes->mission.waypoints[modes->reached];
-    set_out(pilot, from, project(pilot, waypoint->position),
-            speed_or_cruise_mps(pilot, waypoint->speed_mps));
     const struct leg leg = {
         .waypoint = (uint32_t)modes->reached + 1,
         .params_version = pilot->params_version,
         .from = geo_unproject(&pilot->estimator.plane, pilot->situation.own.position),
-        .to = waypoint->position,
+        .to = modes->mission.waypoints[modes->reached].position,
         .ordered_speed_mps = pilot->navigator.speed_mps,
     };
     leg_meter_start(&pilot->leg_meter, &leg, &pilot->situation);
 }
 
+static void start_leg(struct pilot *pilot, struct vec2 from)
+{
+    const struct waypoint *waypoint = &pilot->modes.mission.waypoints[pilot->modes.reached];
+    set_out(pilot, from, project(pilot, waypoint->position),
+            speed_or_cruise_mps(pilot, waypoint->speed_mps));
+    start_meter(pilot);
+}
+
 static void take_station(struct pilot *pilot, struct vec2 point, bool floats)
 {
     navigator_stop(&pilot->navigator);
+    station_restart(&pilot->station);
     pilot->modes.on_station = true;
     pilot->modes.station = point;
     pilot->modes.station_floats = floats;
@@ -195,17 +200,16 @@ void modes_load(struct pilot *pilot, const struct mission *mission, struct pilot
     }
 }
 
+/* The line that the operator drew stays. A route round things is planned again, by the new set. */
 void modes_restart_leg(struct pilot *pilot)
 {
-    const struct vec2 start = pilot->navigator.origin;
-    const struct vec2 goal = pilot->navigator.goal;
-    /* Abreast of the boat on the line that the operator drew, if she has not had to leave it. */
-    const bool straight =
-        pilot->navigator.state != NAVIGATOR_FOLLOWING || pilot->navigator.route.point_count == 2;
-    const struct vec2 here = pilot->situation.own.position;
-    start_leg(pilot, straight ? vec2_along(start, vec2_sub(goal, start),
-                                           vec2_segment_fraction(here, start, goal))
-                              : here);
+    const struct navigator *navigator = &pilot->navigator;
+    if (navigator->state == NAVIGATOR_FOLLOWING && navigator->winding) {
+        start_leg(pilot, pilot->situation.own.position);
+        return;
+    }
+    start_meter(pilot);
+    pilot->leg_meter.leg.planned_m = pilot->leg_meter.leg.straight_m;
 }
 
 bool modes_stops_at_goal(const struct pilot *pilot)
@@ -216,45 +220,64 @@ bool modes_stops_at_goal(const struct pilot *pilot)
            modes->mission.waypoints[modes->reached].hold_s > 0;
 }
 
-static double reaction_m(const struct pilot *pilot)
-{
-    return pilot->situation.own.speed_mps * handling_reaction_s(&pilot->params);
-}
-
-/* How far short of a waypoint to put the helm over, so that the turn ends on the next leg. */
-static double wheel_over_m(const struct pilot *pilot)
+static struct leg_end next_leg_end(const struct pilot *pilot)
 {
     const struct modes *modes = &pilot->modes;
-    const struct situation *situation = &pilot->situation;
-    const double radius_m = handling_steered_radius_m(&pilot->params);
-    const struct waypoint *waypoint = &modes->mission.waypoints[modes->reached];
+    const struct navigator *navigator = &pilot->navigator;
     if (modes_stops_at_goal(pilot)) {
-        return 0;
+        return leg_end_to_stop(&pilot->situation);
     }
-    const struct vec2 onward =
-        vec2_sub(project(pilot, waypoint[1].position), pilot->navigator.goal);
-    const double turn_rad = angle_wrap(vec2_bearing_rad(onward) - situation->own.heading_rad);
-    const double half_rad = fabs(turn_rad) / 2;
-    return radius_m * lesser(tan(half_rad), 1) + reaction_m(pilot) * lesser(2 * sin(half_rad), 1);
+    const struct waypoint *next = &modes->mission.waypoints[modes->reached + 1];
+    const struct manoeuvre inward = {
+        route_line_course_rad(&navigator->line, route_line_length_m(&navigator->line), 1),
+        navigator->speed_mps};
+    const struct manoeuvre onward = {
+        vec2_bearing_rad(vec2_sub(project(pilot, next->position), navigator->goal)),
+        speed_or_cruise_mps(pilot, next->speed_mps)};
+    return leg_end_to_turn(&pilot->situation, inward, onward);
+}
+
+void modes_plan_arrival(struct pilot *pilot)
+{
+    if (pilot->navigator.state == NAVIGATOR_FOLLOWING) {
+        pilot->modes.leg_end = next_leg_end(pilot);
+        pilot->navigator.arrival = pilot->modes.leg_end.arrival;
+    }
+}
+
+/* A goal that has been left abaft the beam, inside the turning circle, would be circled for ever.
+ */
+static bool is_missed(const struct pilot *pilot)
+{
+    const struct own_state *own = &pilot->situation.own;
+    const struct vec2 offset = vec2_sub(pilot->navigator.goal, own->position);
+    const double radius_m = vessel_turn_radius_m(&pilot->vessel, own->speed_mps);
+    const double abeam_m = fabs(vec2_cross(offset, vec2_polar(own->heading_rad, 1)));
+    return pilot->navigator.passed_goal && vec2_dot(offset, own->velocity) < 0 &&
+           vec2_dot(offset, offset) < 2 * radius_m * abeam_m;
 }
 
 static bool has_arrived(const struct pilot *pilot, double radius_m)
 {
-    const struct own_state *own = &pilot->situation.own;
-    const struct vec2 offset = vec2_sub(pilot->navigator.goal, own->position);
-    const double turning_m = pilot->params.vessel_turning_radius_m;
     /* By the route as well as by the crow: the goal may be close, behind a mole. */
     const double distance_m =
-        greater(vec2_length(offset), pilot->situation.guidance.remaining_m - turning_m);
-    if (distance_m >
-        greater(radius_m, handling_steered_radius_m(&pilot->params) + reaction_m(pilot))) {
-        return false;
-    }
-    /* A goal left abeam inside the turning circle would be circled for ever. */
-    const bool passed = distance_m < turning_m && vec2_dot(offset, own->velocity) < 0 &&
-                        own->speed_mps > AT_REST_SHARE * pilot->params.vessel_cruise_speed_mps;
-    return distance_m <= radius_m || (pilot->navigator.state == NAVIGATOR_FOLLOWING &&
-                                      (passed || distance_m < wheel_over_m(pilot)));
+        greater(vec2_distance(pilot->navigator.goal, pilot->situation.own.position),
+                pilot->situation.guidance.remaining_m - pilot->vessel.limits.tightest_m);
+    return distance_m <= radius_m ||
+           (pilot->navigator.state == NAVIGATOR_FOLLOWING &&
+            (distance_m < pilot->modes.leg_end.wheel_over_m || is_missed(pilot)));
+}
+
+/* Whether the way back to the station needs a route. */
+static bool is_off_station(const struct pilot *pilot)
+{
+    const struct situation *situation = &pilot->situation;
+    const double beyond_m = vec2_distance(situation->own.position, pilot->modes.station) -
+                            pilot->params.guidance_station_radius_m;
+    return beyond_m > 2 * pilot->vessel.limits.radius_m ||
+           (beyond_m > 0 &&
+            !waters_passable(&situation->waters, situation->own.position, pilot->modes.station,
+                             pilot->params.safety_clearance_m));
 }
 
 static void hold_station(struct pilot *pilot, struct events *events)
@@ -271,10 +294,11 @@ static void hold_station(struct pilot *pilot, struct events *events)
         take_station(pilot, own->position,
                      own->speed_mps > 2 * AT_REST_SHARE * params->vessel_cruise_speed_mps);
     } else if (pilot->navigator.state != NAVIGATOR_IDLE) {
-        if (has_arrived(pilot, params->guidance_station_radius_m / 2)) {
+        if (has_arrived(pilot,
+                        greater(params->guidance_station_radius_m / 2, params->vessel_length_m))) {
             navigator_stop(&pilot->navigator);
         }
-    } else if (vec2_distance(own->position, modes->station) > params->guidance_station_radius_m) {
+    } else if (is_off_station(pilot)) {
         set_out(pilot, own->position, modes->station,
                 STATION_SPEED_SHARE * params->vessel_cruise_speed_mps);
     }
@@ -305,7 +329,10 @@ static void arrive(struct pilot *pilot, struct pilot_output *output)
         modes->hold_until_s = pilot->situation.time_s + hold_s;
         take_station(pilot, goal, false);
     } else {
+        const bool rounds = pilot->navigator.state == NAVIGATOR_FOLLOWING;
+        const double radius_m = modes->leg_end.radius_m;
         carry_on(pilot, goal, output);
+        navigator_round_corner(&pilot->navigator, rounds ? radius_m : 0);
     }
 }
 

@@ -26,3 +26,6 @@ bool modes_stops_at_goal(const struct pilot *pilot);
 
 /* Acts on arrivals, on a goal with no route, and on drifting off station. */
 void modes_step(struct pilot *pilot, struct pilot_output *output);
+
+/* Tells the navigator how to come to its goal. It is due before each guidance. */
+void modes_plan_arrival(struct pilot *pilot);

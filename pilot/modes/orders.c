@@ -280,11 +280,16 @@ static bool take_by_hand(struct order_context *context, enum mode mode, double m
         modes_idle(pilot, mode, context->output);
     }
     hear_helm(pilot);
-    const double throttle = clamp(order->throttle, -most_throttle, most_throttle);
-    pilot->modes.by_hand = (struct drive_command){true, throttle, order->steering};
+    /* A twin's steering is thrust too, and the sum of the two reaches one of its thrusters. */
+    const double asked = fabs(order->throttle) + fabs(order->steering);
+    const bool shared =
+        pilot->vessel.limits.helm_drives && most_throttle < 1 && asked > most_throttle;
+    const double share = shared ? most_throttle / asked : 1;
+    const double throttle = clamp(order->throttle * share, -most_throttle, most_throttle);
+    const double steering = order->steering * share;
+    pilot->modes.by_hand = (struct drive_command){true, throttle, steering};
     pilot->modes.by_hand_until_s = pilot->situation.time_s + BY_HAND_S - PILOT_STEP_S / 2;
-    return answer(context, true, "throttle %.2f, steering %.2f, for a second", throttle,
-                  order->steering);
+    return answer(context, true, "throttle %.2f, steering %.2f, for a second", throttle, steering);
 }
 
 static bool manual(struct order_context *context)

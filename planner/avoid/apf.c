@@ -38,7 +38,7 @@ static struct vec2 land_force(const struct situation *situation)
     const struct waters *waters = &situation->waters;
     const double field_m = LAND_FIELD_CLEARANCES * situation->params->safety_clearance_m;
     const struct vec2 ahead = vec2_along(situation->own.position, situation->own.velocity,
-                                         situation->params->vessel_surge_time_s);
+                                         situation->vessel->limits.slowing_s);
     const double clearance_m = waters_clearance_m(waters, ahead, field_m);
     if (clearance_m >= field_m) {
         return (struct vec2){0, 0};

@@ -33,17 +33,17 @@ static bool has_room(const struct forecast *forecast, struct manoeuvre manoeuvre
 
 bool avoider_must_back(const struct situation *situation, struct manoeuvre *backing)
 {
-    const struct params *params = situation->params;
+    const struct vessel *vessel = situation->vessel;
     const struct manoeuvre wanted = situation->guidance.wanted;
     const bool escaping = situation->previous.speed_mps > 0 && situation->target_count > 0 &&
                           avoider_departs(&situation->guidance, situation->previous);
-    if (escaping || !handling_can_back(params, situation->own.speed_mps)) {
+    if (escaping || !handling_can_back(vessel, situation->own.speed_mps)) {
         return false;
     }
     struct forecast forecast;
     forecast_open(&forecast, situation, &(struct caution){.horizon_s = -INFINITY});
     const double turn_rad = fabs(angle_wrap(wanted.course_rad - situation->own.heading_rad));
-    const double radius_m = params->vessel_turning_radius_m;
+    const double radius_m = vessel->limits.tightest_m;
     /* Once backing, she goes on until she could turn from a little farther ahead as well. */
     if (situation->previous.speed_mps < 0) {
         forecast.start.position =
@@ -55,7 +55,7 @@ bool avoider_must_back(const struct situation *situation, struct manoeuvre *back
     }
     forecast.start.position = situation->own.position;
     const struct manoeuvre astern = {wanted.course_rad,
-                                     handling_sternway_mps(params, situation->own.current)};
+                                     handling_sternway_mps(vessel, situation->own.current)};
     if (!has_room(&forecast, astern, radius_m / 2)) {
         return false;
     }

@@ -30,9 +30,9 @@ static double clearance_harm(const struct params *params, double clearance_m)
 
 /* A stopped boat goes with the current, and the little way that she keeps is the wind's. Any more
  * is her own and will die: taken for drift, it would call for the thrust that keeps it up. */
-static struct vec2 drift_of(const struct params *params, const struct own_state *own)
+static struct vec2 drift_of(const struct vessel *vessel, const struct own_state *own)
 {
-    const double cruise_mps = params->vessel_cruise_speed_mps;
+    const double cruise_mps = vessel->cruise_mps;
     const double most_mps = WINDBLOWN_SHARE * cruise_mps;
     const double belief = 1 - fabs(own->speed_mps) / (DRIVEN_SHARE * cruise_mps);
     return belief > 0 ? vec2_along(own->current, vec2_polar(own->heading_rad, 1),
@@ -49,15 +49,16 @@ void forecast_open(struct forecast *forecast, const struct situation *situation,
     forecast->port_turn_forbidden = false;
     forecast->present_harm = 0;
     const struct params *params = situation->params;
+    const struct vessel *vessel = situation->vessel;
     const double clearance_m =
         waters_clearance_m(&situation->waters, own->position, CHART_SEARCH_M);
     forecast->open_m = clearance_m - params->safety_clearance_m;
     threats_gather(forecast);
 
-    forecast->drift = drift_of(params, own);
+    forecast->drift = drift_of(vessel, own);
     forecast->start = (struct prospect){
         .position = own->position,
-        .heading_rad = own->heading_rad + own->turn_rate_radps * params->vessel_yaw_time_s,
+        .heading_rad = own->heading_rad + own->turn_rate_radps * vessel->yaw_s,
         .speed_mps = greater(own->speed_mps, 0),
         .helm = own->helm,
         .margin_harm = clearance_harm(params, clearance_m),
@@ -160,17 +161,16 @@ static struct vec2 over_ground(const struct forecast *forecast, const struct pro
 static double await_turn(struct sailing *sailing, double side, double speed_mps)
 {
     const struct forecast *forecast = sailing->forecast;
-    const struct params *params = forecast->situation->params;
+    const struct vessel *vessel = forecast->situation->vessel;
     const struct prospect *prospect = sailing->prospect;
-    double delay_s = handling_shifting_s(params, 1 - side * prospect->helm);
+    double delay_s = handling_shifting_s(vessel, 1 - side * prospect->helm);
     if (prospect->time_s == 0 && forecast->situation->previous.speed_mps <= 0) {
-        delay_s =
-            handling_reaction_s(params) + params->throttle_dwell_s + params->throttle_slew_s / 4;
+        delay_s = vessel->limits.reaction_s + vessel->limits.reversing_s;
     }
     /* With less thrust she answers more slowly, and so in much the same distance. */
-    if (prospect->speed_mps > AT_REST_SHARE * params->vessel_cruise_speed_mps) {
-        delay_s *= clamp(params->vessel_cruise_speed_mps / greater(prospect->speed_mps, speed_mps),
-                         1, MOST_SLOWNESS);
+    if (prospect->speed_mps > AT_REST_SHARE * vessel->cruise_mps) {
+        delay_s *=
+            clamp(vessel->cruise_mps / greater(prospect->speed_mps, speed_mps), 1, MOST_SLOWNESS);
     }
     run(sailing, prospect->speed_mps > 0 ? over_ground(forecast, prospect) : forecast->drift,
         delay_s);
@@ -206,7 +206,7 @@ static double sail_chords(struct sailing *sailing, double turn_rad, double radiu
  * swinging, with the helm over, which the next manoeuvre must undo. */
 static void turn(struct sailing *sailing, struct manoeuvre steered)
 {
-    const struct params *params = sailing->forecast->situation->params;
+    const struct vessel *vessel = sailing->forecast->situation->vessel;
     struct prospect *prospect = sailing->prospect;
     const double turn_rad = angle_wrap(steered.course_rad - prospect->heading_rad);
     if (fabs(turn_rad) < NO_TURN_RAD) {
@@ -217,15 +217,17 @@ static void turn(struct sailing *sailing, struct manoeuvre steered)
     const double side = copysign(1, turn_rad);
     const double allowed_s = sailing->until_s - prospect->time_s;
     const double kick = greater(1 - prospect->speed_mps / steered.speed_mps, 0);
-    const double radius_m = (1 - KICK_TIGHTENING * kick) * handling_steered_radius_m(params);
+    const double radius_m =
+        (1 - KICK_TIGHTENING * kick) *
+        vessel_turn_radius_m(vessel, greater(prospect->speed_mps, steered.speed_mps));
     const double delay_s = await_turn(sailing, side, steered.speed_mps);
     const double left_rad = fabs(sail_chords(sailing, turn_rad, radius_m, steered.speed_mps));
-    const double swing_s = params->vessel_yaw_time_s;
+    const double swing_s = vessel->yaw_s;
     const double swing_rad =
         clamp(allowed_s - delay_s + swing_s, 0, swing_s) * prospect->speed_mps / radius_m;
     prospect->heading_rad += side * lesser(swing_rad, left_rad);
     prospect->helm = left_rad > swing_rad + NO_TURN_RAD
-                         ? slew(prospect->helm, side, allowed_s / params->vessel_helm_time_s)
+                         ? slew(prospect->helm, side, allowed_s * vessel->helm_per_s)
                          : 0;
 }
 
@@ -234,9 +236,9 @@ static void settle(struct sailing *sailing, struct vec2 ahead, double speed_mps)
 {
     struct prospect *prospect = sailing->prospect;
     const double excess_mps = prospect->speed_mps - speed_mps;
-    const struct params *params = sailing->forecast->situation->params;
+    const struct vessel *vessel = sailing->forecast->situation->vessel;
     const double lag_s =
-        excess_mps < 0 ? handling_gathering_s(params) : handling_slowing_s(params, speed_mps == 0);
+        excess_mps < 0 ? vessel->limits.gathering_s : handling_slowing_s(vessel, speed_mps == 0);
     const double duration_s = lesser(2 * lag_s, sailing->until_s - prospect->time_s);
     if (fabs(excess_mps) <= 0.1 * speed_mps || duration_s <= 0) {
         return;
@@ -267,7 +269,7 @@ static void stop(struct sailing *sailing)
     const struct vec2 ahead = vec2_polar(sailing->prospect->heading_rad, 1);
     sailing->committed_m = INFINITY;
     settle(sailing, ahead, 0);
-    weigh_land(sailing, ahead, handling_room_ahead_m(sailing->forecast->situation->params));
+    weigh_land(sailing, ahead, handling_room_ahead_m(sailing->forecast->situation->vessel));
     sailing->committed_m = drifting_m(sailing->forecast);
     run(sailing, sailing->forecast->drift, INFINITY);
     sailing->prospect->helm = 0;
@@ -276,17 +278,19 @@ static void stop(struct sailing *sailing)
 /* The drive takes the way off at a steady rate, and then she sails ahead, stern first. */
 static void back(struct sailing *sailing, struct manoeuvre manoeuvre)
 {
-    const struct params *params = sailing->forecast->situation->params;
+    const struct vessel *vessel = sailing->forecast->situation->vessel;
     struct prospect *prospect = sailing->prospect;
     const double committed_m = greater(sailing->committed_m, drifting_m(sailing->forecast));
     sailing->committed_m = INFINITY;
     run_through_water(sailing, vec2_polar(prospect->heading_rad, 1), prospect->speed_mps / 2,
-                      2 * handling_slowing_s(params, true) * prospect->speed_mps /
-                          params->vessel_cruise_speed_mps);
+                      2 * handling_slowing_s(vessel, true) * prospect->speed_mps /
+                          vessel->cruise_mps);
     sailing->committed_m = committed_m;
     prospect->speed_mps = prospect->helm = 0;
     prospect->heading_rad += M_PI;
-    sail_ahead(sailing, (struct manoeuvre){manoeuvre.course_rad + M_PI, -manoeuvre.speed_mps});
+    const double course_rad =
+        vessel->limits.steers_astern ? manoeuvre.course_rad + M_PI : prospect->heading_rad;
+    sail_ahead(sailing, (struct manoeuvre){course_rad, -manoeuvre.speed_mps});
     prospect->heading_rad += M_PI;
     prospect->speed_mps = prospect->helm = 0;
 }
@@ -295,24 +299,25 @@ void forecast_sail(const struct forecast *forecast, struct prospect *prospect,
                    struct manoeuvre manoeuvre, double until_s)
 {
     const struct params *params = forecast->situation->params;
+    const struct vessel *vessel = forecast->situation->vessel;
     const bool first = prospect->time_s == 0;
     const struct vec2 current = forecast->situation->own.current;
     const double speed_mps =
         greater(vec2_length(over_ground(forecast, prospect)), fabs(manoeuvre.speed_mps) / 2);
     const double stopping_m =
-        speed_mps * (handling_slowing_s(params, true) + (first ? FORECAST_COMMITTED_S : 0));
+        speed_mps * (handling_slowing_s(vessel, true) + (first ? FORECAST_COMMITTED_S : 0));
     struct sailing sailing = {
         .forecast = forecast,
         .prospect = prospect,
         .until_s = until_s,
-        .committed_m = stopping_m + handling_room_ahead_m(params),
+        .committed_m = stopping_m + handling_room_ahead_m(vessel),
         .overrun_m = manoeuvre.speed_mps > 0 ? 2 * params->safety_clearance_m : 0,
         .sample_m = greater(params->safety_clearance_m / 3, stopping_m / 8),
         .last_harm = prospect->margin_harm,
     };
     prospect->barred = false;
     if (manoeuvre.speed_mps > 0) {
-        sail_ahead(&sailing, handling_through_water(params, manoeuvre, current));
+        sail_ahead(&sailing, handling_through_water(vessel, manoeuvre, current));
     } else if (manoeuvre.speed_mps < 0) {
         back(&sailing, manoeuvre);
     } else {
@@ -338,7 +343,7 @@ void forecast_make_for(const struct forecast *forecast, struct prospect *prospec
     const struct vec2 direction = vec2_scale(offset, 1 / greater(vec2_length(offset), 1e-3));
     /* So far ahead, the turn and the change of speed are worth only the delay that they cause. */
     const double delay_s =
-        lesser(2 * handling_reaction_s(forecast->situation->params), until_s - prospect->time_s);
+        lesser(2 * forecast->situation->vessel->limits.reaction_s, until_s - prospect->time_s);
     if (delay_s > 0) {
         threats_pass(forecast, prospect, over_ground(forecast, prospect), delay_s);
         threats_pass(forecast, prospect, vec2_scale(direction, speed_mps),

@@ -212,7 +212,7 @@ static bool is_cut_off(const struct situation *situation, struct vec2 position)
 {
     const struct vec2 offset = vec2_sub(aim_from(situation, position), position);
     const double length_m = greater(vec2_length(offset), 1e-3);
-    const double look_m = lesser(length_m, 3 * situation->params->vessel_turning_radius_m);
+    const double look_m = lesser(length_m, 3 * situation->vessel->limits.tightest_m);
     return waters_run_m(&situation->waters, position, vec2_scale(offset, 1 / length_m),
                         situation->params->safety_clearance_m / 2, look_m) < look_m;
 }

@@ -4,6 +4,7 @@
 #include "common/params.h"
 #include "common/report.h"
 #include "planner/chart/waters.h"
+#include "planner/vessel/vessel.h"
 
 /* A course over the ground and a speed to hold. Speed 0 means stop. A negative speed means backing
  * while the bow swings towards the course, which is how a boat leaves a corner too tight to turn
@@ -66,6 +67,7 @@ struct guidance {
 struct situation {
     double time_s;
     const struct params *params;
+    const struct vessel *vessel; /* as those describe it: nothing that is learned under way */
     struct waters waters;
     struct own_state own;
     struct guidance guidance;

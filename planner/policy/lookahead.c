@@ -181,8 +181,8 @@ static void lay_plans(struct scan *scan, size_t index)
     for (size_t hold = 0; hold < LOOKAHEAD_HOLDS; hold++) {
         const size_t plan = hold * LOOKAHEAD_OPTIONS + index;
         const double hold_s = lesser(holds_s[hold], scan->end_s);
-        const double rejoin_s = greater(
-            lesser(hold_s, bend_s) + handling_reaction_s(situation->params), swing.settled_s);
+        const double rejoin_s =
+            greater(lesser(hold_s, bend_s) + situation->vessel->limits.reaction_s, swing.settled_s);
         const struct vec2 from = vec2_along(swing.settled, velocity, rejoin_s - swing.settled_s);
         const struct vec2 sight = way_back(scan, from);
         set_run(&scan->runs[RUN_REACTING], plan, 0, swing.settled_s, (struct vec2){0, 0},

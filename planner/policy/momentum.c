@@ -31,7 +31,7 @@ static struct vec2 on_circle(const struct momentum *momentum, struct vec2 direct
 static void sound(struct momentum *momentum)
 {
     const double stopping_m =
-        momentum->speed_mps * handling_slowing_s(momentum->situation->params, true);
+        momentum->speed_mps * handling_slowing_s(momentum->situation->vessel, true);
     momentum->stopping_risk = 0;
     for (int point = 1; point <= STOPPING_SOUNDINGS; point++) {
         const struct vec2 ahead =
@@ -54,7 +54,7 @@ static void sound(struct momentum *momentum)
 void momentum_open(struct momentum *momentum, const struct situation *situation, double reach_m)
 {
     const struct own_state *own = &situation->own;
-    const double reaction_s = handling_reaction_s(situation->params);
+    const double reaction_s = situation->vessel->limits.reaction_s;
     /* At a drift, the course over the ground says nothing of where the throttle would take her. */
     const bool under_way = own->speed_mps > 2 * vec2_length(own->current);
     momentum->situation = situation;
@@ -62,7 +62,7 @@ void momentum_open(struct momentum *momentum, const struct situation *situation,
                            own->turn_rate_radps * reaction_s / 2;
     momentum->direction = vec2_polar(momentum->course_rad, 1);
     momentum->speed_mps = under_way ? vec2_length(own->velocity) : greater(own->speed_mps, 0);
-    momentum->radius_m = handling_steered_radius_m(situation->params);
+    momentum->radius_m = vessel_turn_radius_m(situation->vessel, momentum->speed_mps);
     momentum->reacted = vec2_scale(momentum->direction, momentum->speed_mps * reaction_s);
     momentum->clearance_m = waters_clearance_m(&situation->waters, own->position, reach_m);
     sound(momentum);
@@ -70,10 +70,10 @@ void momentum_open(struct momentum *momentum, const struct situation *situation,
 
 struct transition momentum_swing(const struct momentum *momentum, struct manoeuvre manoeuvre)
 {
-    const struct params *params = momentum->situation->params;
+    const struct vessel *vessel = momentum->situation->vessel;
     const double speed_mps = momentum->speed_mps;
     const bool stopping = manoeuvre.speed_mps <= 0;
-    const double slowing_s = handling_slowing_s(params, stopping);
+    const double slowing_s = handling_slowing_s(vessel, stopping);
     if (stopping) {
         const struct vec2 rest = vec2_scale(momentum->direction, speed_mps * slowing_s);
         return (struct transition){momentum->direction,     rest, slowing_s, rest, slowing_s,
@@ -84,8 +84,7 @@ struct transition momentum_swing(const struct momentum *momentum, struct manoeuv
         TURN_SPEED_SHARE * greater(speed_mps, (speed_mps + manoeuvre.speed_mps) / 2);
     struct transition swing = {.direction = vec2_polar(manoeuvre.course_rad, 1)};
     swing.turned = on_circle(momentum, swing.direction, copysign(1, turn_rad));
-    swing.turned_s =
-        handling_reaction_s(params) + fabs(turn_rad) * momentum->radius_m / turning_mps;
+    swing.turned_s = vessel->limits.reaction_s + fabs(turn_rad) * momentum->radius_m / turning_mps;
 
     /* A turn needs thrust, so the change of speed comes after it; a slight one takes no time. */
     const double change_mps = fabs(manoeuvre.speed_mps - speed_mps);

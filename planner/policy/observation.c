@@ -77,6 +77,7 @@ static struct observed_own observe_own(const struct situation *situation,
                                        const struct lookahead *lookahead, bool boat_frame)
 {
     const struct params *params = situation->params;
+    const struct vessel *vessel = situation->vessel;
     const struct own_state *own = &situation->own;
     const struct guidance *guidance = &situation->guidance;
     const double wanted_mps = guidance->wanted.speed_mps;
@@ -87,7 +88,7 @@ static struct observed_own observe_own(const struct situation *situation,
         boat_frame ? guidance->wanted.course_rad - own->heading_rad : own->heading_rad;
     return (struct observed_own){
         .speed = squash(own->speed_mps / wanted_mps),
-        .turn_rate = squash(own->turn_rate_radps * params->vessel_turning_radius_m / wanted_mps),
+        .turn_rate = squash(own->turn_rate_radps * vessel->limits.tightest_m / wanted_mps),
         .goal_across = (float)sin(goal_rad),
         .goal_ahead = (float)cos(goal_rad),
         .course_across = (float)sin(course_rad),
@@ -95,7 +96,7 @@ static struct observed_own observe_own(const struct situation *situation,
         .cross_track = squash(guidance->cross_track_m / passing_m),
         .arrival = near(guidance->remaining_m / wanted_mps / 30),
         .clearance = near(lookahead->clearance_m / params->safety_clearance_m),
-        .turning = near(params->vessel_turning_radius_m / passing_m),
+        .turning = near(vessel->limits.tightest_m / passing_m),
         .sidestep = near(passing_m / wanted_mps / 10),
         .crowded = situation->crowded,
         .confined = situation->confined,

@@ -8,7 +8,7 @@
 #define WRONG_SIDE_REACH 1.6 /* in passing distances */
 #define CONTACT_SHARE 0.2    /* of the distance to keep */
 
-struct vessel {
+struct passing_vessel {
     float east_m;
     float north_m;
     float east_mps;
@@ -30,14 +30,14 @@ static inline float most(float a, float b)
     return a > b ? a : b;
 }
 
-static struct vessel describe(const struct target *target, const struct own_state *own,
-                              const struct risk_settings *risk_settings)
+static struct passing_vessel describe(const struct target *target, const struct own_state *own,
+                                      const struct risk_settings *risk_settings)
 {
     const double error_m = target->position_error_m + own->position_error_m;
     const double keep_m =
         target->passing_m + lesser(risk_settings->doubts * error_m, target->passing_m);
     const bool to_port = encounter_keeps_her_to_port(target->encounter);
-    return (struct vessel){
+    return (struct passing_vessel){
         .east_m = (float)(target->position.x - own->position.x),
         .north_m = (float)(target->position.y - own->position.y),
         .east_mps = (float)target->velocity.x,
@@ -50,7 +50,7 @@ static struct vessel describe(const struct target *target, const struct own_stat
     };
 }
 
-VECTORISED static void pass_vessel(const struct runs *restrict runs, struct vessel vessel,
+VECTORISED static void pass_vessel(const struct runs *restrict runs, struct passing_vessel vessel,
                                    struct risk_settings risk_settings, float *restrict peaks,
                                    struct passings *restrict passings)
 {
@@ -103,7 +103,8 @@ void traffic_weigh(const struct runs runs[RUN_COUNT], const struct lookahead *lo
         passings->entry_s[plan] = INFINITY;
     }
     for (size_t index = 0; index < lookahead->vessel_count; index++) {
-        const struct vessel vessel = describe(lookahead->vessels[index], own, risk_settings);
+        const struct passing_vessel vessel =
+            describe(lookahead->vessels[index], own, risk_settings);
         float peaks[LOOKAHEAD_PLANS] = {0};
         for (size_t stage = 0; stage < RUN_COUNT; stage++) {
             pass_vessel(&runs[stage], vessel, *risk_settings, peaks, passings);

@@ -58,7 +58,8 @@ static void make_report(struct report *report, struct random *random)
     const struct geo_point point = {awkward(random), awkward(random)};
     if (random_index(random, 2)) {
         report->kind = REPORT_FIX;
-        report->fix = (struct fix_report){point, awkward(random), awkward(random), awkward(random)};
+        report->fix = (struct fix_report){point,           awkward(random), awkward(random),
+                                          awkward(random), awkward(random), awkward(random)};
         return;
     }
     report->kind = REPORT_RADAR_TARGET;

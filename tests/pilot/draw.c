@@ -194,7 +194,7 @@ struct report draw_report(struct draw *draw, double time_s)
     const bool rare = draw_chance(draw, 0.02);
     switch (report.kind) {
     case REPORT_FIX:
-        report.fix = (struct fix_report){draw_place(draw), size, angle_rad, NAN};
+        report.fix = (struct fix_report){draw_place(draw), size, angle_rad, NAN, size, size / 10};
         break;
     case REPORT_HEADING:
         report.heading = (struct heading_report){angle_rad, rare};

@@ -97,6 +97,7 @@ TEST(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can)
     assert_between(verdict.manoeuvre.speed_mps, -1.5, -0.5);
 
     scene.params.throttle_astern = 0;
+    scene.vessel = vessel_from_params(&scene.params);
     assert_between(guard_review(&scene.situation, ahead).manoeuvre.speed_mps, 0, SCENE_SPEED_MPS);
     scene_release(&scene);
 }
@@ -135,6 +136,7 @@ TEST(without_a_reverse_gear_she_stops_only_where_she_could_turn_away)
     struct scene scene;
     scene_init(&scene);
     scene.params.throttle_astern = 0;
+    scene.vessel = vessel_from_params(&scene.params);
     scene.situation.own = (struct own_state){.velocity = {0, 1}, .speed_mps = 1};
     scene_set_obstacles(&scene, &(struct vec2){0, 150}, 1, 100);
     assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);

@@ -110,7 +110,7 @@ TEST(a_compass_that_has_failed_does_not_take_over_again)
 static bool repeat_one_fix(struct rig *rig, struct report *report)
 {
     if (report->kind == REPORT_FIX && rig->truth->time_s > 60) {
-        report->fix = (struct fix_report){rig_place(rig, 0, 245), 4.1, 0, NAN};
+        report->fix = (struct fix_report){rig_place(rig, 0, 245), 4.1, 0, NAN, NAN, NAN};
     }
     return true;
 }

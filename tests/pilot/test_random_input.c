@@ -110,7 +110,8 @@ static void check_command(const struct trial *trial, const struct params *params
     const double rise = fabs(command->throttle) - fabs(trial->throttle);
     REQUIRE(trial, fabs(command->throttle) <= 1 && fabs(command->steering) <= 1);
     REQUIRE(trial, rise <= 2 * PILOT_STEP_S / params->throttle_slew_s);
-    REQUIRE(trial, command->throttle * trial->throttle >= 0 || params->throttle_dwell_s == 0);
+    REQUIRE(trial, command->throttle * trial->throttle >= 0 || params->throttle_dwell_s == 0 ||
+                       strcmp(params->vessel_propulsion, "twin") == 0);
     REQUIRE(trial, command->enabled || command->throttle == 0);
     REQUIRE(trial, output->mode != MODE_STOPPED || !command->enabled);
     REQUIRE(trial, output->mode != MODE_DISARMED || !command->enabled ||

@@ -6,8 +6,10 @@ void scene_init(struct scene *scene)
 {
     const struct manoeuvre north = {0, SCENE_SPEED_MPS};
     *scene = (struct scene){.params = params_default};
+    scene->vessel = vessel_from_params(&scene->params);
     scene->situation = (struct situation){
         .params = &scene->params,
+        .vessel = &scene->vessel,
         .own = {.velocity = {0, SCENE_SPEED_MPS},
                 .speed_mps = SCENE_SPEED_MPS,
                 .position_error_m = 1},

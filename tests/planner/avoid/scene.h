@@ -9,6 +9,7 @@
 
 struct scene {
     struct params params;
+    struct vessel vessel;
     struct situation situation;
     struct target targets[SCENE_MAX_TARGETS];
     struct chart *chart;

@@ -19,8 +19,11 @@
 static struct situation cruising(double course_rad, double speed_mps)
 {
     const struct manoeuvre wanted = {course_rad, speed_mps};
+    static struct vessel vessel;
+    vessel = vessel_from_params(&params_default);
     return (struct situation){
         .params = &params_default,
+        .vessel = &vessel,
         .own = {.velocity = vec2_polar(course_rad, speed_mps),
                 .heading_rad = course_rad,
                 .speed_mps = speed_mps,

@@ -1,0 +1,110 @@
+#include "pilot/control/route_line.h"
+
+#include <string.h>
+
+#define MOST_CHORDS 16
+#define SHARPEST_ROUNDED_RAD (120 * DEGREE_RAD)
+#define LONGEST_CORNER_RADII 1.2 /* or a sharp corner would be cut by far */
+#define MOST_OF_SEGMENT 0.9
+
+static void measure(struct route_line *line)
+{
+    const struct vec2 *points = line->route.points;
+    for (size_t index = 1; index < line->route.point_count; index++) {
+        line->along_m[index] =
+            line->along_m[index - 1] + vec2_distance(points[index - 1], points[index]);
+    }
+    line->segment = 0;
+}
+
+void route_line_adopt(struct route_line *line, const struct route *route)
+{
+    memcpy(&line->route, route,
+           offsetof(struct route, points) + route->point_count * sizeof route->points[0]);
+    measure(line);
+}
+
+double route_line_corner_m(double turn_rad, double radius_m)
+{
+    return radius_m * lesser(tan(fabs(turn_rad) / 2), LONGEST_CORNER_RADII);
+}
+
+void route_line_extend(struct route_line *line, const struct route *route, double along_m,
+                       double radius_m)
+{
+    struct vec2 *points = line->route.points;
+    const size_t last = line->route.point_count - 1;
+    const struct vec2 corner = route->points[0];
+    const struct vec2 inward = vec2_unit(vec2_sub(corner, points[last - 1]));
+    const struct vec2 onward = vec2_sub(route->points[1], corner);
+    const double turn_rad = vec2_angle_rad(inward, onward);
+    const double room_m = route_line_length_m(line) - greater(along_m, line->along_m[last - 1]);
+    const double corner_m = lesser(route_line_corner_m(turn_rad, radius_m),
+                                   lesser(room_m, MOST_OF_SEGMENT * vec2_length(onward)));
+    const size_t kept = last - line->segment;
+    if (!(corner_m >= 0 && fabs(turn_rad) <= SHARPEST_ROUNDED_RAD) ||
+        kept + MOST_CHORDS + route->point_count > ROUTE_MAX_POINTS) {
+        route_line_adopt(line, route);
+        return;
+    }
+    memmove(points, points + line->segment, kept * sizeof *points);
+    size_t count = kept;
+    points[count++] = vec2_along(corner, inward, -corner_m);
+    const size_t chords =
+        corner_m > 0 ? (size_t)(MOST_CHORDS * fabs(turn_rad) / SHARPEST_ROUNDED_RAD) : 0;
+    for (size_t chord = 0; chord < chords; chord++, count++) {
+        const double step_rad = turn_rad / (double)chords;
+        const double course_rad = vec2_bearing_rad(inward) + ((double)chord + 0.5) * step_rad;
+        points[count] =
+            vec2_add(points[count - 1],
+                     vec2_polar(course_rad, 2 * corner_m * sin(step_rad / 2) / tan(turn_rad / 2)));
+    }
+    memcpy(points + count, route->points + 1, (route->point_count - 1) * sizeof *points);
+    line->route.id = route->id;
+    line->route.point_count = count + route->point_count - 1;
+    measure(line);
+}
+
+struct vec2 route_line_point(const struct route_line *line, double along_m)
+{
+    size_t index = line->segment;
+    while (index > 0 && along_m < line->along_m[index]) {
+        index--;
+    }
+    while (index + 2 < line->route.point_count && along_m >= line->along_m[index + 1]) {
+        index++;
+    }
+    const struct vec2 *points = line->route.points;
+    const double length_m = line->along_m[index + 1] - line->along_m[index];
+    return vec2_along(points[index], vec2_sub(points[index + 1], points[index]),
+                      (along_m - line->along_m[index]) / greater(length_m, 1e-6));
+}
+
+double route_line_course_rad(const struct route_line *line, double along_m, double reach_m)
+{
+    return vec2_bearing_rad(vec2_sub(route_line_point(line, along_m + reach_m),
+                                     route_line_point(line, along_m - reach_m)));
+}
+
+struct route_line_place route_line_locate(struct route_line *line, struct vec2 position)
+{
+    const struct vec2 *points = line->route.points;
+    const size_t first = line->segment;
+    double least_m = INFINITY;
+    for (size_t index = first; index + 1 < line->route.point_count; index++) {
+        if (line->along_m[index] - line->along_m[first + 1] > 2 * least_m) {
+            break;
+        }
+        const double distance_m = vec2_segment_distance(position, points[index], points[index + 1]);
+        if (distance_m <= least_m) {
+            least_m = distance_m;
+            line->segment = index;
+        }
+    }
+    const size_t at = line->segment;
+    const struct vec2 edge = vec2_sub(points[at + 1], points[at]);
+    return (struct route_line_place){
+        line->along_m[at] +
+            vec2_length(edge) * vec2_segment_fraction(position, points[at], points[at + 1]),
+        vec2_cross(vec2_sub(position, points[at]), edge) / greater(vec2_length(edge), 1e-6)};
+}
