@@ -59,6 +59,15 @@ def test_includes_follow_the_architecture_page(source):
     assert strays == []
 
 
+def test_the_simulated_boat_knows_nothing_of_the_pilots_model(source):
+    graph, reached = libraries(source), ["world"]
+    for name in reached:
+        reached += graph[name].uses
+    assert "scenario" in reached and "vessel" in graph and "vessel" not in reached
+    assert [path.name for path in (source / "evaluator/world").glob("*.[ch]")
+            if re.search(r'#include "(planner/vessel|pilot)/', path.read_text())] == []
+
+
 def test_every_source_lies_in_a_folder_of_the_table(source):
     tracked = {path.relative_to(source).parts[0] for path in source.glob("*/CMakeLists.txt")}
     assert tracked - {"systemd", "tests"} == layers(source).keys()

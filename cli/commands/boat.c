@@ -12,6 +12,7 @@ static const struct field options[] = {
     {"drive", FIELD_OF(struct emulation_options, drive, FIELD_CHOICE),
      .choices = outboard_protocol_names, .unit = "PROTOCOL",
      .help = "modbus (the default) or roboteq-ascii"},
+    FLEET_FIELDS(struct emulation_options, fleet),
     {"real-time", FIELD_OF(struct emulation_options, real_time, FIELD_BOOLEAN),
      .help = "keep real time, in place of the fast clock"},
     {"speed", FIELD_OF(struct emulation_options, speed, FIELD_NUMBER), .min = 0.1, .max = 1e6,
@@ -43,6 +44,7 @@ const struct command command_boat = {
     CLI_KNOWN_AS("sitl", "emulate"),
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = options,
+    .defaults = &(const struct emulation_options){.fleet = FLEET_OPTIONS_DEFAULT},
     .options_size = sizeof(struct emulation_options),
     .run = run,
 };

@@ -17,7 +17,7 @@ static const struct field options[] = {
      .help = "write the scene as sailed"},
     {"events", OPTION(events, FIELD_BOOLEAN), .help = "show what the pilot says as it sails"},
     {"family", OPTION(family, FIELD_TEXT), .unit = "NAME",
-     .help = "generate scenes: imazu, or dense-N for N hazards"},
+     .help = "generate scenes: imazu, or dense-N for N hazards, at cruising speed"},
     {"perturb", OPTION(perturb, FIELD_BOOLEAN),
      .help = "sail rotated, perturbed variants of files"},
     {"count", OPTION(count, FIELD_INTEGER), .min = 1, .max = CAMPAIGN_MAX_VOYAGES, .unit = "N",
@@ -28,6 +28,7 @@ static const struct field options[] = {
      .help = "start in this sea, with its usual wind and current"},
     {"traffic", OPTION(conduct, FIELD_CHOICE), .choices = conduct_names, .unit = "turns|rules",
      .help = "traffic turns without warning, or keeps the rules"},
+    FLEET_FIELDS(struct campaign_options, fleet),
     {"jobs", OPTION(jobs, FIELD_INTEGER), .min = 1, .max = PARALLEL_MAX_THREADS, .unit = "N",
      .help = "threads to use (default: one for each core)"},
     SHARD_FIELD(struct campaign_options, shard),
@@ -57,11 +58,13 @@ const struct command command_sim = {
                "file written has its scenario's name before the extension. A scene called\n"
                "dense-50-s7-123 is sailed again by --family dense-50 --seed 7 --first 123.",
     .example = "cox sim config/scenarios/imazu-05.yaml --svg run.svg\n"
-               "  cox sim --family dense-50 --count 1000 --set avoid.method=rollout",
+               "  cox sim --family dense-50 --count 1000 --set avoid.method=rollout\n"
+               "  cox sim --family dense-20 --count 100 --hull random --instruments ordinary",
     .max_operands = SIZE_MAX,
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = options,
-    .defaults = &(const struct campaign_options){.sea_state = FAMILY_OWN_SEA},
+    .defaults = &(const struct campaign_options){.sea_state = FAMILY_OWN_SEA,
+                                                 .fleet = FLEET_OPTIONS_DEFAULT},
     .options_size = sizeof(struct campaign_options),
     .run = run,
 };

@@ -55,7 +55,8 @@ scenes:
   crowded_share: 0.55        # the rest are meetings with one to three ships
   least_hazards: 10
   most_hazards: 60
-  varied_share: 0.5          # in hull, speed, passing distance, sea and sensor noise
+  varied_share: 0.5          # in hull, speed, passing distance, sea and instruments
+  fleet_share: 0.7           # of those, with any boat of 2 to 10 m; the rest are like the vessel
 
 evaluation:
   count: 4

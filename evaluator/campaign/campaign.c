@@ -151,9 +151,10 @@ static bool identify(struct campaign *campaign, struct error *error)
     const struct campaign_options *options = campaign->options;
     char *identity = campaign->shard.identity;
     shard_identify_json(
-        identity, json_pack("[s I s b i i i b b o]", COX_VERSION, (json_int_t)options->seed,
+        identity, json_pack("[s I s b i i i i i b b o]", COX_VERSION, (json_int_t)options->seed,
                             options->family, options->perturb, options->first, options->sea_state,
-                            (int)options->conduct, campaign->options->unfitted.radar,
+                            (int)options->conduct, (int)options->fleet.hull,
+                            (int)options->fleet.instruments, campaign->options->unfitted.radar,
                             campaign->options->unfitted.ais, params_to_json(&options->params)));
     size_t size = 0;
     if (campaign->policy) {
@@ -202,25 +203,34 @@ static bool export_scenario(const struct scenario *scenario, const char *path, s
     return stream && file_finish(stream, path, error);
 }
 
-static bool sail(struct campaign *campaign, size_t index, const struct scenario *scenario,
+static bool sail(struct campaign *campaign, size_t index, struct scenario *scenario,
                  struct outcome *outcome, struct error *error)
 {
     const struct campaign_options *options = campaign->options;
     const struct chart *kept = campaign->sources[index / campaign->variants].chart;
+    const struct fleet_boat boat =
+        fleet_fit_out(scenario, options->fleet, &options->params, options->seed);
+    if (options->family[0]) {
+        scenario_set_pace(scenario, boat.described.vessel_cruise_speed_mps / scenario->speed_mps);
+    }
+    if (options->events && options->fleet.hull != FLEET_OWN) {
+        fleet_print(&boat, stderr);
+    }
     char paths[3][PATH_MAX];
     const char *export_path = file_for(campaign, options->export, scenario->name, paths[0]);
     struct chart *own = NULL;
     if ((export_path && !export_scenario(scenario, export_path, error)) ||
-        (!kept && !simulation_chart(scenario, &options->params, &own, error))) {
+        (!kept && !simulation_chart(scenario, &boat.described, &own, error))) {
         return false;
     }
     const struct scenario_run run = {
         .scenario = scenario,
-        .pilot = {.params = options->params,
+        .pilot = {.params = boat.described,
                   .params_version = 1,
                   .seed = options->seed,
                   .chart = kept ? kept : own,
                   .policy = campaign->policy},
+        .hull = &boat.truth,
         .unfitted = campaign->options->unfitted,
         .track_path = file_for(campaign, options->track, scenario->name, paths[1]),
         .picture_path = file_for(campaign, options->svg, scenario->name, paths[2]),

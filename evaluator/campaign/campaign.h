@@ -3,6 +3,7 @@
 
 #include "evaluator/campaign/shard.h"
 #include "evaluator/scenario/family.h"
+#include "evaluator/world/fleet.h"
 #include "evaluator/world/world.h"
 
 #define CAMPAIGN_MAX_VOYAGES SHARD_MAX_JOBS
@@ -22,6 +23,7 @@ struct campaign_options {
     int first;
     int sea_state; /* or FAMILY_OWN_SEA */
     enum conduct conduct;
+    struct fleet_options fleet;
     int jobs; /* 0 for every core */
     char shard[SHARD_OPTION_SIZE];
     bool summary;

@@ -18,7 +18,8 @@ static const struct field members[] = {
     {MEMBER(encounters, FIELD_INTEGER)},      {MEMBER(port_turns, FIELD_INTEGER)},
     {MEMBER(crossings_ahead, FIELD_INTEGER)}, {MEMBER(decisions, FIELD_INTEGER)},
     {MEMBER(overrides, FIELD_INTEGER)},       {MEMBER(fallbacks, FIELD_INTEGER)},
-    {MEMBER(failsafes, FIELD_INTEGER)},
+    {MEMBER(failsafes, FIELD_INTEGER)},       {MEMBER(gear_changes, FIELD_INTEGER)},
+    {MEMBER(reversing_mps, FIELD_NUMBER)},    {MEMBER(sideways_mps2, FIELD_NUMBER)},
 };
 
 static json_t *outcome_to_json(const char *name, const struct outcome *outcome)

@@ -156,6 +156,7 @@ static bool sail_and_record(struct run_recorder *recorder, struct outcome *outco
     struct simulation_setup setup = {
         .scenario = run->scenario,
         .pilot = run->pilot,
+        .hull = run->hull,
         .unfitted = run->unfitted,
         .observe = run->log || run->events || run->picture_path ? observe : NULL,
         .context = recorder,

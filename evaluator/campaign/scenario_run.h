@@ -9,6 +9,7 @@ struct scenario_run {
     struct pilot_setup pilot;
     struct unfitted unfitted;
     /* Each of these may be NULL. */
+    const struct params *hull; /* what really sails, if not the pilot's own vessel.* */
     const char *track_path;
     const char *picture_path;
     struct log *log;

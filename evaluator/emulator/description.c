@@ -55,8 +55,9 @@ static void write_mission(FILE *stream, const struct scenario *scenario,
     fputs("version: 1\nwaypoints:\n", stream);
     for (size_t index = 0; index < scenario->waypoint_count; index++) {
         const struct geo_point point = geo_unproject(&plane, scenario->waypoints[index].position);
-        fprintf(stream, "- {lat: %.8f, lon: %.8f, speed_mps: %g}\n", point.lat_deg, point.lon_deg,
-                scenario_leg_speed_mps(scenario, index, params));
+        fprintf(stream, "- {lat: %.8f, lon: %.8f, speed_mps: %g, hold_s: %g}\n", point.lat_deg,
+                point.lon_deg, scenario_leg_speed_mps(scenario, index, params),
+                scenario->waypoints[index].hold_s);
     }
     for (size_t index = 0; index < scenario->obstacle_count; index++) {
         const struct geo_point point = geo_unproject(&plane, scenario->obstacles[index].centre);

@@ -23,7 +23,7 @@
 
 struct emulation {
     const struct emulation_options *options;
-    const struct params *params;
+    struct fleet_boat boat;
     struct scenario scenario;
     struct chart *chart;
     struct rig rig;
@@ -53,8 +53,8 @@ static void lie_moored(struct emulation *emulation)
     berth.traffic_count = 0;
     berth.weather.current_mps = 0;
     struct world *world = world_create(
-        &berth, emulation->params, scenario_seed(&emulation->scenario, emulation->options->seed),
-        MOORED_FOR_EVER_S);
+        &berth, &emulation->boat.truth,
+        scenario_seed(&emulation->scenario, emulation->options->seed), MOORED_FOR_EVER_S);
     world_unfit(world, emulation->options->unfitted);
     while (step(emulation, world, lesser(MOORED_SPEED, emulation->speed)) &&
            !command_of(emulation).enabled) {
@@ -94,7 +94,8 @@ static bool is_over(const struct emulation *emulation, struct judge *judge)
     const struct outcome *outcome = judge_outcome(judge);
     return !emulation->options->stay &&
            (outcome->arrived ||
-            outcome->time_s >= scenario_time_limit_s(&emulation->scenario, emulation->params));
+            outcome->time_s >=
+                scenario_time_limit_s(&emulation->scenario, &emulation->boat.described));
 }
 
 static void sail(struct emulation *emulation, struct world *world, struct judge *judge,
@@ -130,11 +131,11 @@ static bool play(struct emulation *emulation, struct error *error)
                error_failed(error, "%s before the drive was enabled", emulation->pace.ending);
     }
     struct world *world =
-        world_create(&emulation->scenario, emulation->params,
+        world_create(&emulation->scenario, &emulation->boat.truth,
                      scenario_seed(&emulation->scenario, emulation->options->seed), 0);
     world_unfit(world, emulation->options->unfitted);
-    struct judge *judge =
-        judge_create(&emulation->scenario, emulation->chart, emulation->params, world_truth(world));
+    struct judge *judge = judge_create(&emulation->scenario, emulation->chart,
+                                       &emulation->boat.described, world_truth(world));
     struct trace trace = {0};
     sail(emulation, world, judge, &trace);
     const struct simulation_plot plot = {
@@ -143,7 +144,7 @@ static bool play(struct emulation *emulation, struct error *error)
         &trace,
         judge,
         judge_outcome(judge),
-        emulation->params->vessel_length_m,
+        emulation->boat.described.vessel_length_m,
     };
     results_print_truth(emulation->scenario.name, plot.outcome, emulation->options->json);
     const bool played =
@@ -159,9 +160,9 @@ static bool play(struct emulation *emulation, struct error *error)
 static bool describe(const struct emulation *emulation, struct error *error)
 {
     const char *folder = emulation->options->folder;
-    const struct description description = {folder, &emulation->scenario, emulation->params,
-                                            emulation->options->policy_path,
-                                            emulation->options->real_time};
+    const struct description description = {
+        folder, &emulation->scenario, &emulation->boat.described, emulation->options->policy_path,
+        emulation->options->real_time};
     if (!description_write(&description, &emulation->rig, error)) {
         return false;
     }
@@ -201,11 +202,15 @@ bool emulation_run(const struct emulation_options *options, const struct params 
     emulation->speed = options->speed > 0 ? options->speed
                        : options->stay    ? STAYING_SPEED
                                           : INFINITY;
-    emulation->params = params;
     bool done = scenario_read(&emulation->scenario, options->scenario_path, error);
     emulation->scenario.start_speed_mps = 0;
+    emulation->boat = fleet_fit_out(&emulation->scenario, options->fleet, params, options->seed);
+    if (done && options->fleet.hull != FLEET_OWN) {
+        fleet_print(&emulation->boat, stderr);
+    }
     done = done &&
-           simulation_chart(&emulation->scenario, emulation->params, &emulation->chart, error) &&
+           simulation_chart(&emulation->scenario, &emulation->boat.described, &emulation->chart,
+                            error) &&
            rig_and_play(emulation, error);
     chart_destroy(emulation->chart);
     scenario_release(&emulation->scenario);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "evaluator/emulator/outboard.h"
+#include "evaluator/world/fleet.h"
 #include "evaluator/world/world.h"
 
 /* The options of `cox boat`. */
@@ -14,6 +15,7 @@ struct emulation_options {
     char folder[PATH_MAX];
     char svg[PATH_MAX];
     enum outboard_protocol drive;
+    struct fleet_options fleet;
     bool real_time;
     bool stay;
     double speed; /* times real time; 0 if not given */

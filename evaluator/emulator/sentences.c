@@ -55,13 +55,20 @@ static void say_fix(struct sentences *sentences, const struct fix_report *fix)
 
     say(sentences, "$GPGGA,%s,", clock);
     sentences_say_position(sentences, fix->position);
-    say(sentences, "1,12,0.8,2.0,M,0.0,M,,");
+    const bool rtk = fix->accuracy_m > 0; /* no other receiver here states its accuracy */
+    say(sentences, "%d,12,0.8,2.0,M,0.0,M,,", rtk ? 4 : 1);
     sentences_seal(sentences);
+    if (rtk) {
+        const double error_m = fix->accuracy_m;
+        say(sentences, "$GPGST,%s,%.3f,%.3f,%.3f,0.0,%.3f,%.3f,%.3f", clock, error_m, error_m,
+            error_m, error_m, error_m, 2 * error_m);
+        sentences_seal(sentences);
+    }
 
     say(sentences, "$GPRMC,%s,A,", clock);
     sentences_say_position(sentences, fix->position);
-    say(sentences, "%.3f,%.2f,%02d%02d%02d,,,A", fix->speed_mps / KNOT_MPS,
-        degrees(fix->course_rad), utc.tm_mday, utc.tm_mon + 1, utc.tm_year % 100);
+    say(sentences, "%.3f,%.2f,%02d%02d%02d,,,%c", fix->speed_mps / KNOT_MPS,
+        degrees(fix->course_rad), utc.tm_mday, utc.tm_mon + 1, utc.tm_year % 100, rtk ? 'R' : 'A');
 }
 
 static void say_target(struct sentences *sentences, const struct radar_report *target)

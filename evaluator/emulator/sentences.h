@@ -10,7 +10,7 @@
 #define SENTENCES_SIZE 320
 
 enum talker {
-    TALKER_RECEIVER, /* GGA and RMC */
+    TALKER_RECEIVER, /* GGA and RMC; and GST with RTK */
     TALKER_COMPASS,  /* HDT, ROT, XDR and MWV */
     TALKER_RADAR,    /* TTM, and RSD as its heartbeat */
     TALKER_AIS,      /* VDM, with messages 1 and 5 */

@@ -40,7 +40,8 @@ static bool read_waypoint(const json_t *node, const struct geo_plane *plane, dou
     if (!geo_point_valid(point)) {
         return error_input(error, "'position' needs a 'lat' and a 'lon' in degrees");
     }
-    *waypoint = (struct scenario_waypoint){geo_project(plane, point), speed_of(node, before_mps)};
+    *waypoint =
+        (struct scenario_waypoint){geo_project(plane, point), speed_of(node, before_mps), 0};
     if (!(vec2_length(waypoint->position) <= SCENARIO_REACH_M)) {
         return error_input(error, "more than %g km from the own ship's start",
                            SCENARIO_REACH_M / 1000);

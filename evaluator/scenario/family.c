@@ -144,7 +144,7 @@ static void lay_passage(struct scenario *scenario, double half_length_m, int sea
         .waypoint_count = 1,
         .waypoints = memory_new(1, sizeof *scenario->waypoints),
     };
-    scenario->waypoints[0] = (struct scenario_waypoint){{0, half_length_m}, NAN};
+    scenario->waypoints[0] = (struct scenario_waypoint){{0, half_length_m}, NAN, 0};
     scenario->weather.wind_from_rad = round_angle(either_way(random, M_PI));
     scenario->weather.current_to_rad = round_angle(either_way(random, M_PI));
     family_set_sea_state(&scenario->weather, sea_state);

@@ -129,6 +129,11 @@ static bool check_vessel(struct scenario_reader *reader, const yaml_node_t *node
     if (plan->repeats && plan->waypoint_count < 2) {
         return refuse(reader, node, "'repeats' needs at least two waypoints");
     }
+    for (size_t index = 0; index < plan->waypoint_count; index++) {
+        if (plan->waypoints[index].hold_s > 0) {
+            return refuse(reader, node, "'hold_s' is for the boat's own waypoints");
+        }
+    }
     for (size_t index = 1; index < plan->turn_count; index++) {
         if (plan->turns[index].at_s <= plan->turns[index - 1].at_s) {
             return refuse(reader, node, "turns: list them in order of time");

@@ -65,6 +65,49 @@ static double ordered_speed_mps(const struct scenario *scenario, size_t waypoint
     return isnan(speed_mps) ? scenario->speed_mps : speed_mps;
 }
 
+static void pace_traffic(struct traffic_plan *plan, double pace)
+{
+    plan->speed_mps = lesser(plan->speed_mps * pace, SCENARIO_MAX_SPEED_MPS);
+    for (size_t index = 0; index < plan->waypoint_count; index++) {
+        plan->waypoints[index].speed_mps *= pace;
+    }
+    for (size_t index = 0; index < plan->turn_count; index++) {
+        plan->turns[index].at_s /= pace;
+        plan->turns[index].speed_mps *= pace;
+    }
+}
+
+void scenario_set_pace(struct scenario *scenario, double pace)
+{
+    scenario->speed_mps *= pace;
+    scenario->start_speed_mps *= pace;
+    scenario->time_limit_s = lesser(SCENARIO_MAX_TIME_S, scenario->time_limit_s / pace);
+    scenario->weather.current_mps *= lesser(pace, 1);
+    for (size_t index = 0; index < scenario->waypoint_count; index++) {
+        scenario->waypoints[index].speed_mps *= pace;
+    }
+    for (size_t index = 0; index < scenario->traffic_count; index++) {
+        pace_traffic(&scenario->traffic[index], pace);
+    }
+    for (size_t index = 0; index < scenario->sea_change_count; index++) {
+        scenario->sea_changes[index].at_s /= pace;
+        scenario->sea_changes[index].weather.current_mps *= lesser(pace, 1);
+    }
+    for (size_t index = 0; index < scenario->fault_count; index++) {
+        scenario->faults[index].at_s /= pace;
+    }
+}
+
+void scenario_slow_to(struct scenario *scenario, double most_mps)
+{
+    double fastest_mps = most_mps;
+    for (size_t index = 0; index < scenario->waypoint_count; index++) {
+        fastest_mps = fmax(fastest_mps, ordered_speed_mps(scenario, index));
+    }
+    scenario_set_pace(scenario, most_mps / fastest_mps);
+    scenario->start_speed_mps = lesser(scenario->start_speed_mps, most_mps);
+}
+
 double scenario_leg_speed_mps(const struct scenario *scenario, size_t waypoint,
                               const struct params *params)
 {
@@ -79,7 +122,8 @@ struct straight scenario_straight(const struct scenario *scenario, const struct 
     for (size_t index = 0; index < scenario->waypoint_count; index++) {
         const double length_m = vec2_distance(from, scenario->waypoints[index].position);
         straight.length_m += length_m;
-        straight.time_s += length_m / scenario_leg_speed_mps(scenario, index, params);
+        straight.time_s += length_m / scenario_leg_speed_mps(scenario, index, params) +
+                           scenario->waypoints[index].hold_s;
         from = scenario->waypoints[index].position;
     }
     return straight;
@@ -109,6 +153,7 @@ void scenario_mission(const struct scenario *scenario, struct mission *mission)
         mission->waypoints[index] = (struct waypoint){
             .position = geo_unproject(&plane, scenario->waypoints[index].position),
             .speed_mps = ordered_speed_mps(scenario, index),
+            .hold_s = scenario->waypoints[index].hold_s,
         };
     }
 }

@@ -38,6 +38,7 @@ struct sea_change {
 struct scenario_waypoint {
     struct vec2 position;
     double speed_mps; /* on the leg that leads here; NaN to leave it to the scenario or vessel */
+    double hold_s;    /* how long the boat keeps station here */
 };
 
 struct obstacle {
@@ -104,6 +105,16 @@ struct hull_overrides {
     double helm_time_s;
 };
 
+enum instrument_grade {
+    GRADE_STANDARD,
+    GRADE_GOOD,
+    GRADE_ORDINARY,
+    GRADE_COUNT,
+};
+
+/* By grade, and ending with NULL. */
+extern const char *const scenario_grade_names[];
+
 /* It owns its three arrays. */
 struct scenario {
     char name[SCENARIO_NAME_SIZE];
@@ -113,6 +124,7 @@ struct scenario {
     double time_limit_s;  /* NaN for a generous one: see scenario_time_limit_s */
     double speed_mps;     /* ordered; NaN for the vessel's cruising speed */
     double extra_noise;   /* of every instrument: 0 for none, 1 to double it, -1 to remove it */
+    enum instrument_grade instruments;
     struct weather weather;
     struct hull_overrides hull;
     struct vec2 start;
@@ -141,6 +153,13 @@ void scenario_release(struct scenario *scenario);
 /* A copy with arrays of its own, for the caller to release. */
 void scenario_copy(struct scenario *copy, const struct scenario *scenario);
 
+/* Multiplies every speed, and divides every time of an event, so that the same vessels meet the
+ * boat in the same places. The current is only ever slowed. */
+void scenario_set_pace(struct scenario *scenario, double pace);
+
+/* Slows the scene until no leg is ordered faster than `most_mps`. */
+void scenario_slow_to(struct scenario *scenario, double most_mps);
+
 /* Writes a scenario file that scenario_read reads back. */
 void scenario_write(const struct scenario *scenario, FILE *stream);
 
@@ -156,7 +175,7 @@ struct straight {
     double time_s;
 };
 
-/* Straight from the start through the waypoints, at the ordered speeds. */
+/* Straight from the start through the waypoints, at the ordered speeds and with the holds. */
 struct straight scenario_straight(const struct scenario *scenario, const struct params *params);
 
 /* One seed from the run's and the scenario's. */

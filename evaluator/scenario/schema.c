@@ -31,6 +31,13 @@
     const struct schema schema_##name = {name##_fields, &name##_blank, sizeof(struct type)}
 
 #define SLOWEST_ORDER_MPS 0.1
+#define LONGEST_HOLD_S 86400
+
+const char *const scenario_grade_names[GRADE_COUNT + 1] = {
+    [GRADE_STANDARD] = "standard",
+    [GRADE_GOOD] = "good",
+    [GRADE_ORDINARY] = "ordinary",
+};
 
 static const struct field heading_fields[] = {
     {"name", FIELD_OF(struct scenario, name, FIELD_TEXT)},
@@ -39,6 +46,8 @@ static const struct field heading_fields[] = {
     {NUMBER(scenario, "time_limit_s", time_limit_s, 1, SCENARIO_MAX_TIME_S)},
     {SPEED(scenario, speed_mps, SLOWEST_ORDER_MPS)},
     {NUMBER(scenario, "extra_noise", extra_noise, -1, 10)},
+    {"instruments", FIELD_OF(struct scenario, instruments, FIELD_CHOICE),
+     .choices = scenario_grade_names},
     {0},
 };
 SCHEMA(heading, scenario, .time_limit_s = NAN, .speed_mps = NAN);
@@ -82,6 +91,7 @@ SCHEMA(hull, hull_overrides, 0);
 static const struct field waypoint_fields[] = {
     POSITION(scenario_waypoint, position),
     {SPEED(scenario_waypoint, speed_mps, SLOWEST_ORDER_MPS)},
+    {NUMBER(scenario_waypoint, "hold_s", hold_s, 0, LONGEST_HOLD_S)},
     {0},
 };
 SCHEMA(waypoint, scenario_waypoint, .speed_mps = NAN);

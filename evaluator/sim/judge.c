@@ -34,6 +34,7 @@ struct judge {
     size_t waypoints_passed;
     struct vec2 position; /* at the last step */
     double helm_side;
+    int gear;
     double sound_at_m; /* the track's length at which the boat could next be near a hazard */
     bool aground;
     struct conduct_view view;
@@ -121,6 +122,16 @@ static void watch_helm(struct judge *judge)
     }
 }
 
+static void watch_harm(struct judge *judge)
+{
+    const struct boat_truth *boat = &judge->truth->boat;
+    struct outcome *outcome = &judge->outcome;
+    outcome->sideways_mps2 = greater(outcome->sideways_mps2, fabs(boat->sideways_mps2));
+    outcome->reversing_mps = greater(-boat->gear * boat->speed_mps, outcome->reversing_mps);
+    outcome->gear_changes += (uint32_t)abs(boat->gear - judge->gear);
+    judge->gear = boat->gear;
+}
+
 static void watch_conduct(struct judge *judge)
 {
     const struct truth *truth = judge->truth;
@@ -154,6 +165,7 @@ struct judge *judge_create(const struct scenario *scenario, const struct chart *
     judge->truth = truth;
     judge->half_length_m = params->vessel_length_m / 2;
     judge->position = truth->boat.position;
+    judge->gear = truth->boat.gear;
     judge->view.boat.velocity = truth->boat.velocity;
     judge->view.ahead = vec2_polar(truth->boat.heading_rad, 1);
     judge->outcome = (struct outcome){
@@ -193,6 +205,7 @@ void judge_step(struct judge *judge)
     watch_hazards(judge);
     watch_waypoints(judge);
     watch_helm(judge);
+    watch_harm(judge);
     watch_conduct(judge);
     judge->position = truth->boat.position;
     judge->step++;

@@ -20,6 +20,9 @@ struct outcome {
 
     double turning_rad; /* summed changes of heading, without the yaw that waves add */
     uint32_t helm_reversals;
+    uint32_t gear_changes; /* into or out of neutral, of a gearbox */
+    double reversing_mps;  /* the greatest speed at which it was put into the opposite gear */
+    double sideways_mps2;  /* the greatest sideways acceleration, without the waves */
 
     uint32_t encounters;      /* head-on or crossing, with risk of collision */
     uint32_t port_turns;      /* encounters with a turn to port that the rules forbid */

@@ -102,10 +102,11 @@ static void close_loop(struct simulation *simulation)
 static void lead_in(struct simulation *simulation)
 {
     const struct scenario *scenario = simulation->setup.scenario;
-    const struct vessel vessel = vessel_from_params(&simulation->setup.pilot.params);
+    const struct drive_command steady = world_steady_command(simulation->world);
     const struct order by_hand = {
         .kind = ORDER_MANUAL,
-        .throttle = vessel_throttle_for(&vessel, scenario->start_speed_mps),
+        .throttle = steady.throttle,
+        .steering = steady.steering,
     };
     while (simulation_truth(simulation)->time_s < 0) {
         if (by_hand.throttle > 0 && simulation->step % ARM_RETRY_STEPS == 2) {

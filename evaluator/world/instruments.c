@@ -1,18 +1,10 @@
 #include "evaluator/world/instruments.h"
 
-#define FIX_STEPS 2
-#define FIX_DELAY_S 0.1
 #define FIX_DROPOUT 0.01
-#define FIX_NOISE_M 0.3
-#define FIX_WANDER_M 0.8
 #define FIX_WANDER_TIME_S 60.0
-#define FIX_VELOCITY_NOISE_MPS 0.05
 #define START_UTC_S 1780300800.0 /* 2026-06-01 08:00 */
 
-#define COMPASS_DELAY_S 0.05
 #define COMPASS_DROPOUT 0.005
-#define COMPASS_NOISE_RAD (0.3 * DEGREE_RAD)
-#define COMPASS_BIAS_RAD (0.2 * DEGREE_RAD)
 #define TURN_RATE_NOISE_RADPS (0.2 * DEGREE_RAD)
 
 #define ATTITUDE_STEPS 2
@@ -33,27 +25,32 @@ void instruments_start(struct simulated_instruments *instruments, const struct s
         .attitude_random = random_stream(seed, "attitude"),
         .wind_random = random_stream(seed, "anemometer"),
     };
+    const struct grade *grade = sensing->grade;
     struct random *random = &instruments->fix_random;
-    instruments->fix_wander = sensing_blur(sensing, random, (struct vec2){0}, FIX_WANDER_M);
+    instruments->fix_wander =
+        sensing_blur(sensing, random, (struct vec2){0}, grade->receiver.wander_m);
     instruments->jump_direction = vec2_polar(random_uniform(random, -M_PI, M_PI), 1);
     instruments->compass_bias_rad =
-        sensing_error(sensing, &instruments->compass_random, COMPASS_BIAS_RAD);
+        sensing_error(sensing, &instruments->compass_random, grade->compass.bias_rad);
+    struct random iron = random_stream(seed, "deviation");
+    instruments->deviation = vec2_polar(random_uniform(&iron, -M_PI, M_PI),
+                                        sensing->noise * grade->compass.deviation_rad);
 }
 
 /* Here and below, noise is drawn before a fault is looked at, so a fault changes nothing else. */
 static void sense_fix(struct simulated_instruments *instruments, struct sensing *sensing)
 {
-    const struct boat_truth *boat = &sensing->truth->boat;
+    const struct receiver_grade *grade = &sensing->grade->receiver;
+    const struct sensed_pose boat = sensing_ago(sensing, grade->delay_s);
     struct random *random = &instruments->fix_random;
-    const double decay = FIX_STEPS * WORLD_STEP_S / FIX_WANDER_TIME_S;
+    const double decay = grade->steps * WORLD_STEP_S / FIX_WANDER_TIME_S;
     instruments->fix_wander =
         sensing_blur(sensing, random, vec2_scale(instruments->fix_wander, 1 - decay),
-                     FIX_WANDER_M * sqrt(2 * decay));
-    struct vec2 position = vec2_along(boat->position, boat->velocity, -FIX_DELAY_S);
-    position =
-        sensing_blur(sensing, random, vec2_add(position, instruments->fix_wander), FIX_NOISE_M);
+                     grade->wander_m * sqrt(2 * decay));
+    struct vec2 position = sensing_blur(
+        sensing, random, vec2_add(boat.position, instruments->fix_wander), grade->noise_m);
     const struct vec2 velocity =
-        sensing_blur(sensing, random, boat->velocity, FIX_VELOCITY_NOISE_MPS);
+        sensing_blur(sensing, random, boat.velocity, grade->velocity_noise_mps);
     if (sensing_chance(random, FIX_DROPOUT) || sensing->faults[FAULT_GPS_LOSS]) {
         return;
     }
@@ -65,19 +62,23 @@ static void sense_fix(struct simulated_instruments *instruments, struct sensing 
         .position = geo_unproject(&sensing->plane, position),
         .speed_mps = vec2_length(velocity),
         .course_rad = sensing_true_rad(sensing, vec2_bearing_rad(velocity)),
-        .utc_s = START_UTC_S + sensing->truth->time_s - FIX_DELAY_S,
+        .utc_s = START_UTC_S + sensing->truth->time_s - grade->delay_s,
+        .accuracy_m =
+            grade->states_accuracy ? sensing->noise * hypot(grade->noise_m, grade->wander_m) : 0,
     };
 }
 
 static void sense_heading(struct simulated_instruments *instruments, struct sensing *sensing)
 {
-    const struct boat_truth *boat = &sensing->truth->boat;
+    const struct compass_grade *grade = &sensing->grade->compass;
+    const struct sensed_pose boat = sensing_ago(sensing, grade->delay_s);
     struct random *random = &instruments->compass_random;
-    const double heading_rad = boat->heading_rad - boat->turn_rate_radps * COMPASS_DELAY_S +
-                               instruments->compass_bias_rad +
-                               sensing_error(sensing, random, COMPASS_NOISE_RAD);
+    sensing->compass_error_rad =
+        instruments->compass_bias_rad + vec2_dot(instruments->deviation, sensing->ahead);
+    const double heading_rad = boat.heading_rad + sensing->compass_error_rad +
+                               sensing_error(sensing, random, grade->noise_rad);
     const double rate_radps =
-        boat->turn_rate_radps + sensing_error(sensing, random, TURN_RATE_NOISE_RADPS);
+        boat.turn_rate_radps + sensing_error(sensing, random, TURN_RATE_NOISE_RADPS);
     if (sensing_chance(random, COMPASS_DROPOUT)) {
         return;
     }
@@ -111,7 +112,7 @@ static void sense_wind(struct simulated_instruments *instruments, struct sensing
 static void send_heartbeats(struct sensing *sensing)
 {
     if (!sensing->faults[FAULT_DRIVE_SILENT]) {
-        const double current_a = FULL_POWER_A * fabs(sensing->throttle) * square(sensing->throttle);
+        const double current_a = FULL_POWER_A * sensing->engine_load * sqrt(sensing->engine_load);
         sensing_report(sensing, REPORT_DRIVE)->drive = (struct drive_report){
             .voltage_v = BATTERY_V - BATTERY_OHMS * current_a,
             .current_a = current_a,
@@ -127,7 +128,7 @@ static void send_heartbeats(struct sensing *sensing)
 
 void instruments_sense(struct simulated_instruments *instruments, struct sensing *sensing)
 {
-    if (sensing->step % FIX_STEPS == 0) {
+    if (sensing->step % sensing->grade->receiver.steps == 0) {
         sense_fix(instruments, sensing);
     }
     sense_heading(instruments, sensing);

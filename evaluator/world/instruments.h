@@ -14,6 +14,7 @@ struct simulated_instruments {
     struct vec2 fix_wander; /* the slow part of the receiver's error */
     struct vec2 jump_direction;
     double compass_bias_rad;
+    struct vec2 deviation; /* its product with the direction ahead is the error, in radians */
     double last_heading_rad;
 };
 

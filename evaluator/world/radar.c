@@ -6,8 +6,6 @@
 #define HEARTBEAT_STEPS 5
 #define DELAY_S 0.3
 #define DETECTION 0.9
-#define NOISE_M 4.0
-#define BEARING_NOISE_RAD (0.2 * DEGREE_RAD)
 
 /* A longer vessel shows from farther off. */
 #define RANGE_LENGTHS 250.0
@@ -35,6 +33,7 @@ void radar_start(struct radar *radar, size_t vessel_count, uint64_t seed)
     *radar = (struct radar){
         .plots = memory_new(vessel_count, sizeof *radar->plots),
         .clutter_random = random_stream(seed, "clutter"),
+        .offset_side = random_stream(seed, "alignment").state % 2 ? 1 : -1,
     };
     struct random seeds = random_stream(seed, "radar");
     for (size_t index = 0; index < RADAR_MAX_PHANTOMS; index++) {
@@ -60,10 +59,12 @@ static void send(struct sensing *sensing, const struct plot *plot, struct vec2 o
     if (sensing->faults[FAULT_RADAR_LOSS]) {
         return;
     }
+    const double step_m = sensing->grade->radar.range_step_m;
+    const double range_m = vec2_length(offset);
     sensing_report(sensing, REPORT_RADAR_TARGET)->radar = (struct radar_report){
         .id = plot->id,
         .lost = lost,
-        .range_m = vec2_length(offset),
+        .range_m = step_m > 0 ? step_m * round(range_m / step_m) : range_m,
         .bearing_rad = sensing_true_rad(sensing, vec2_bearing_rad(offset)),
         .position = {NAN, NAN},
         .speed_mps = vec2_length(plot->velocity),
@@ -103,14 +104,16 @@ static void paint(struct radar *radar, struct sensing *sensing, struct plot *plo
                   const struct vessel_truth *vessel)
 {
     const struct boat_truth *boat = &sensing->truth->boat;
+    const struct radar_grade *grade = &sensing->grade->radar;
     const struct vec2 antenna = vec2_along(boat->position, boat->velocity, -DELAY_S);
     const struct vec2 offset =
         vec2_sub(vec2_along(vessel->position, vessel->velocity, -DELAY_S), antenna);
     const double range_m = greater(vec2_length(offset), 1);
     const struct vec2 noise = sensing_blur(sensing, &plot->random, (struct vec2){0}, 1);
     const double luck = random_uniform(&plot->random, 0, 1);
-    const bool seen = luck < DETECTION && range_m < clamp(RANGE_LENGTHS * vessel->length_m,
-                                                          LEAST_RANGE_M, GREATEST_RANGE_M);
+    const bool seen =
+        luck < DETECTION && range_m > grade->blind_m &&
+        range_m < clamp(RANGE_LENGTHS * vessel->length_m, LEAST_RANGE_M, GREATEST_RANGE_M);
     plot->position = vec2_along(plot->position, plot->velocity, SWEEP_S);
     if (!seen) {
         if (++plot->misses >= MISSES_TO_LOSE || luck > 1 - SPURIOUS_LOSS) {
@@ -118,11 +121,16 @@ static void paint(struct radar *radar, struct sensing *sensing, struct plot *plo
         }
         return;
     }
-    const double across_m = sqrt(square(NOISE_M) + square(BEARING_NOISE_RAD * range_m));
-    const struct vec2 echo = vec2_along(vec2_scale(offset, 1 + noise.y * NOISE_M / range_m),
-                                        vec2_starboard(offset), noise.x * across_m / range_m);
+    const bool smooths = grade->range_step_m > 0;
+    const double across_m =
+        sqrt(square(grade->noise_m) + square(grade->bearing_noise_rad * range_m));
+    const double twist_rad = sensing->noise * radar->offset_side * grade->bearing_offset_rad +
+                             (smooths ? sensing->compass_error_rad : 0);
+    const struct vec2 echo =
+        vec2_along(vec2_scale(offset, 1 + noise.y * grade->noise_m / range_m),
+                   vec2_starboard(offset), twist_rad + noise.x * across_m / range_m);
     follow(radar, sensing, plot, vec2_add(antenna, echo));
-    send(sensing, plot, echo, false);
+    send(sensing, plot, smooths ? vec2_sub(plot->position, antenna) : echo, false);
 }
 
 static void raise_phantom(struct radar *radar, struct phantom *phantom,

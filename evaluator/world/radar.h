@@ -29,6 +29,7 @@ struct radar {
     struct phantom phantoms[RADAR_MAX_PHANTOMS];
     struct random clutter_random;
     double phantom_chance; /* for each sweep */
+    double offset_side;    /* of its bearings: 1 or -1 */
     uint32_t last_id;
 };
 

@@ -4,18 +4,31 @@
 #include <assert.h>
 
 #include "common/random.h"
+#include "evaluator/world/grade.h"
 #include "evaluator/world/world.h"
 
 #define STEPS_PER_SECOND 10
 
+#define SENSING_PAST_STEPS 8 /* more than any instrument's delay */
+
+struct sensed_pose {
+    struct vec2 position;
+    struct vec2 velocity;
+    double heading_rad;
+    double turn_rate_radps;
+};
+
 struct sensing {
     const struct truth *truth;
+    const struct grade *grade;
+    struct sensed_pose past[SENSING_PAST_STEPS]; /* a ring, by step */
+    double compass_error_rad;                    /* without its noise */
     struct geo_plane plane;
     double true_north_rad; /* in the plane, at the boat */
     struct vec2 ahead;     /* the unit vector of her heading */
     struct vec2 wind;
-    double throttle;
-    double noise; /* multiplies every standard deviation */
+    double engine_load; /* from 0 to 1 */
+    double noise;       /* multiplies every standard deviation */
     double clock_s;
     uint64_t step;                                /* from the start of the lead-in */
     const struct fault *faults[FAULT_KIND_COUNT]; /* those in force */
@@ -32,6 +45,17 @@ static inline struct report *sensing_report(struct sensing *sensing, enum report
     struct report *report = &sensing->reports[sensing->report_count++];
     *report = (struct report){.kind = kind, .time_s = sensing->clock_s};
     return report;
+}
+
+/* How the boat lay and moved a moment ago. */
+static inline struct sensed_pose sensing_ago(const struct sensing *sensing, double delay_s)
+{
+    const uint64_t steps = (uint64_t)(delay_s * STEPS_PER_SECOND + 1e-6);
+    const double rest_s = delay_s - (double)steps / STEPS_PER_SECOND;
+    struct sensed_pose pose = sensing->past[(sensing->step - steps) % SENSING_PAST_STEPS];
+    pose.position = vec2_along(pose.position, pose.velocity, -rest_s);
+    pose.heading_rad -= pose.turn_rate_radps * rest_s;
+    return pose;
 }
 
 /* A direction in the plane as an instrument gives it: from true north, in [0, 2 pi). */

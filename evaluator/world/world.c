@@ -1,13 +1,14 @@
 #include "evaluator/world/world.h"
 
 #include "common/memory.h"
-#include "evaluator/world/hull.h"
+#include "evaluator/world/hull_build.h"
 #include "evaluator/world/instruments.h"
 #include "evaluator/world/radar.h"
 #include "evaluator/world/sea.h"
 #include "evaluator/world/transponder.h"
 
-#define ROLL_GAIN 1.4 /* a small hull rolls further than the surface slopes */
+#define ROLL_GAIN 1.4       /* a small hull rolls further than the surface slopes */
+#define WAITING_COMMANDS 16 /* more than the steps in the longest vessel.delay_s */
 
 struct world {
     const struct scenario *scenario;
@@ -17,6 +18,9 @@ struct world {
 
     struct hull hull;
     struct hull_motion motion;
+    struct drive_command steady;
+    struct drive_command waiting[WAITING_COMMANDS]; /* a ring, by step */
+    int64_t delay_steps;
     struct sea sea;
     struct vessel_truth *vessels;
     struct skipper *skippers;
@@ -46,14 +50,39 @@ static struct params true_hull(const struct params *model, const struct hull_ove
     return params;
 }
 
+static void show_drive(struct world *world)
+{
+    const struct hull_shaft *shafts = world->motion.shafts;
+    const int count = world->hull.type == HULL_TWIN ? 2 : 1;
+    world->truth.boat.helm = world->motion.helm;
+    world->truth.boat.gear = hull_has_gearbox(&world->hull) ? shafts[0].gear : 0;
+    world->sensing.engine_load = (fabs(shafts[0].load) + fabs(shafts[1].load)) / count;
+}
+
+/* The instruments that are late need to know where the boat was. */
+static void remember_pose(struct world *world, uint64_t steps_ago)
+{
+    const struct boat_truth *boat = &world->truth.boat;
+    struct sensing *sensing = &world->sensing;
+    sensing->past[(sensing->step - steps_ago) % SENSING_PAST_STEPS] = (struct sensed_pose){
+        vec2_along(boat->position, boat->velocity, -WORLD_STEP_S * (double)steps_ago),
+        boat->velocity, boat->heading_rad, boat->turn_rate_radps};
+}
+
 static void start_boat(struct world *world)
 {
     const struct scenario *scenario = world->scenario;
     struct boat_truth *boat = &world->truth.boat;
-    world->motion = hull_under_way(&world->hull, scenario->start_speed_mps);
+    boat->speed_mps = lesser(scenario->start_speed_mps, world->hull.max_speed_mps);
+    world->motion = hull_under_way(&world->hull, boat->speed_mps);
+    world->steady = (struct drive_command){true, hull_throttle_for(&world->hull, boat->speed_mps),
+                                           world->motion.actuator};
+    for (size_t index = 0; index < WAITING_COMMANDS; index++) {
+        world->waiting[index] = world->steady;
+    }
+    show_drive(world);
     world->sensing.ahead = vec2_polar(scenario->start_heading_rad, 1);
     boat->heading_rad = angle_wrap(scenario->start_heading_rad);
-    boat->speed_mps = scenario->start_speed_mps;
     boat->velocity = vec2_along(world->sea.current, world->sensing.ahead, boat->speed_mps);
     boat->position = vec2_along(scenario->start, boat->velocity, world->truth.time_s);
 }
@@ -79,6 +108,7 @@ static void start_sensing(struct world *world, uint64_t seed)
     const size_t count = world->scenario->traffic_count;
     struct sensing *sensing = &world->sensing;
     sensing->truth = &world->truth;
+    sensing->grade = grade_of(world->scenario->instruments);
     sensing->noise = 1 + world->scenario->extra_noise;
     sensing->plane = geo_plane_at(world->scenario->origin);
     sensing->report_capacity = INSTRUMENTS_MAX_REPORTS + radar_max_reports(count) +
@@ -97,12 +127,19 @@ struct world *world_create(const struct scenario *scenario, const struct params 
     world->step = -llround(lead_in_s * STEPS_PER_SECOND);
     world->truth.time_s = (double)world->step / STEPS_PER_SECOND;
     const struct params hull = true_hull(params, &scenario->hull);
-    world->hull = hull_from_params(&hull);
-    sea_start(&world->sea, &scenario->weather, world->hull.length_m, seed);
+    world->hull = hull_build(&hull);
+    world->delay_steps = llround(hull.vessel_delay_s * STEPS_PER_SECOND);
+    assert(world->delay_steps < WAITING_COMMANDS);
+    sea_start(&world->sea, &scenario->weather, hull.vessel_length_m, seed);
     start_boat(world);
     start_traffic(world, seed);
     start_sensing(world, seed);
     return world;
+}
+
+struct drive_command world_steady_command(const struct world *world)
+{
+    return world->steady;
 }
 
 void world_unfit(struct world *world, struct unfitted unfitted)
@@ -174,7 +211,9 @@ static void sail(struct world *world, const struct drive_command *command,
 {
     struct boat_truth *boat = &world->truth.boat;
     const struct hull_motion *motion = &world->motion;
-    const struct hull_load load = load_of(world, command);
+    world->waiting[(world->step + world->delay_steps) % WAITING_COMMANDS] = *command;
+    const struct hull_load load = load_of(world, &world->waiting[world->step % WAITING_COMMANDS]);
+    const double sway_before_mps = motion->sway_mps;
     hull_advance(&world->hull, &world->motion, &load, WORLD_STEP_S);
 
     const double turn_rate_radps = motion->yaw_radps + sea->yaw_radps;
@@ -190,7 +229,9 @@ static void sail(struct world *world, const struct drive_command *command,
     boat->turn_rate_radps = turn_rate_radps;
     boat->swing_radps = motion->yaw_radps;
     boat->speed_mps = motion->surge_mps;
-    boat->helm = motion->helm;
+    boat->sideways_mps2 =
+        motion->surge_mps * motion->yaw_radps + (motion->sway_mps - sway_before_mps) / WORLD_STEP_S;
+    show_drive(world);
 }
 
 static void move_boat(struct world *world, const struct drive_command *command)
@@ -210,7 +251,9 @@ static void move_boat(struct world *world, const struct drive_command *command)
         .pitch_rad = vec2_dot(sea.slope, sensing->ahead),
         .heave_m = sea.heave_m,
     };
-    sensing->throttle = world->motion.throttle;
+    for (uint64_t ago = 0; ago < (sensing->step ? 1 : SENSING_PAST_STEPS); ago++) {
+        remember_pose(world, ago);
+    }
 }
 
 /* What a vessel does once a second falls on a step of her own, which spreads the work and the AIS

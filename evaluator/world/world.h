@@ -17,7 +17,9 @@ struct boat_truth {
     double turn_rate_radps; /* with the waves */
     double swing_radps;     /* the hull's own share of the turn rate */
     double speed_mps;       /* ahead, through the water */
-    double helm;            /* where the outboard points, from -1 to 1 */
+    double sideways_mps2;   /* what a load aboard would feel, without the waves */
+    double helm;            /* from -1 to 1 */
+    int gear;               /* as selected in a gearbox: -1, 0 or 1; always 0 without one */
     struct attitude_report attitude;
 };
 
@@ -52,6 +54,9 @@ struct world;
 struct world *world_create(const struct scenario *scenario, const struct params *params,
                            uint64_t seed, double lead_in_s);
 void world_destroy(struct world *world);
+
+/* The command that holds the boat as the scenario starts it. */
+struct drive_command world_steady_command(const struct world *world);
 
 /* The instruments that the boat does not carry. */
 struct unfitted {

@@ -3,7 +3,7 @@
 #include "common/memory.h"
 #include "common/sort.h"
 #include "common/units.h"
-#include "evaluator/world/hull.h"
+#include "evaluator/world/hull_build.h"
 
 #define WINDOW 100 /* samples in a horizon */
 #define ANCHOR 20  /* samples over which a prediction's first heading is freed of waves */
@@ -101,7 +101,7 @@ static double compare_window(const struct stretch *stretch, const struct residua
 struct misfit misfit_of(const struct params *model, const struct stretch *const *stretches,
                         size_t count)
 {
-    const struct hull hull = hull_from_params(model);
+    const struct hull hull = hull_build(model);
     struct residuals *residuals = memory_new(count, sizeof *residuals);
     double *offsets_m = memory_new(count * STRETCH_MOST_SAMPLES / WINDOW, sizeof *offsets_m);
     for (size_t index = 0; index < count; index++) {

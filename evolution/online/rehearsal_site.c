@@ -48,7 +48,7 @@ static void lay_out_lap(struct rehearsal_site *site, const struct mission *missi
             break;
         }
         site->waypoints[course->waypoint_count++] =
-            (struct scenario_waypoint){to, mission->waypoints[leg % legs].speed_mps};
+            (struct scenario_waypoint){to, mission->waypoints[leg % legs].speed_mps, 0};
         from = to;
     }
 }

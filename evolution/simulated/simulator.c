@@ -64,7 +64,7 @@ static void set_conditions(struct scenario *scenario, const struct params *param
 static void lay_out_passage(struct rehearsal_scene *scene, const struct params *params,
                             double length_m)
 {
-    scene->waypoints[0] = (struct scenario_waypoint){{0, length_m}, NAN};
+    scene->waypoints[0] = (struct scenario_waypoint){{0, length_m}, NAN, 0};
     scene->scenario = (struct scenario){
         .name = "rehearsal",
         .time_limit_s = NAN,
@@ -124,7 +124,8 @@ static void lay_out_stand_in(struct rehearsal_scene *scene, const struct params 
     } else {
         lay_out_passage(scene, params, leg_m);
     }
-    scene->waypoints[1] = (struct scenario_waypoint){{leg_m, scene->waypoints[0].position.y}, NAN};
+    scene->waypoints[1] =
+        (struct scenario_waypoint){{leg_m, scene->waypoints[0].position.y}, NAN, 0};
     scene->scenario.waypoint_count = 2;
     scene->scenario.speed_mps = scene->scenario.start_speed_mps = conditions->of[CONDITION_SPEED];
     scene->other.speed_mps = conditions->of[CONDITION_SPEED];

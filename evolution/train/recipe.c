@@ -36,6 +36,7 @@
         COUNT("scenes.least_hazards", task.scenes.least_hazards, 0, 200), \
         COUNT("scenes.most_hazards", task.scenes.most_hazards, 0, 200),   \
         NUMBER("scenes.varied_share", task.scenes.varied_share, 0, 1),    \
+        NUMBER("scenes.fleet_share", task.scenes.fleet_share, 0, 1),      \
         COUNT("evaluation.count", evaluations, 1, 1000),                  \
         COUNT("evaluation.episodes", trainer.evaluation_episodes, 1, 10000)
 

@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "evaluator/scenario/family.h"
+#include "evaluator/world/fleet.h"
 #include "evolution/train/shoals.h"
 
 #define MOST_SHIPS 3
@@ -112,23 +113,50 @@ static void rescale(struct scenario *scenario, double length, double speed)
     }
 }
 
-/* Another boat of the same sort, whose hull is also not quite what her pilot believes. */
-static void vary(struct scene *scene, struct random *random)
+/* Another boat of the same sort, whose hull is also not quite what its pilot believes. */
+static void draw_similar_boat(struct scene *scene, struct random *random)
 {
     struct params *params = &scene->params;
     const double speed = factor(random, 1.7);
     params->vessel_cruise_speed_mps *= speed;
     params->vessel_max_speed_mps *= speed;
+    params->vessel_idle_speed_mps *= speed;
+    params->vessel_hump_speed_mps *= speed;
     params->vessel_turning_radius_m *= factor(random, 1.5);
     params->vessel_surge_time_s *= factor(random, 1.5);
     params->vessel_yaw_time_s *= factor(random, 1.4);
-    params->safety_passing_distance_m *= factor(random, 1.8);
+    scene->hull = *params;
     scene->scenario.hull = (struct hull_overrides){
         .turning_radius_m = params->vessel_turning_radius_m * factor(random, 1.2),
         .surge_time_s = params->vessel_surge_time_s * factor(random, 1.2),
         .yaw_time_s = params->vessel_yaw_time_s * factor(random, 1.2),
     };
-    scene->scenario.extra_noise = factor(random, 1.8) - 1;
+}
+
+/* Any boat, as its owner describes it. A smaller one is given less room. */
+static void draw_any_boat(struct scene *scene)
+{
+    const struct fleet_boat boat = fleet_draw(FLEET_RANDOM, &scene->params, scene->seed);
+    const double room = sqrt(boat.truth.vessel_length_m / scene->params.vessel_length_m);
+    scene->hull = boat.truth;
+    scene->params = boat.described;
+    scene->params.safety_passing_distance_m *= room;
+    scene->params.safety_clearance_m =
+        greater(room * scene->params.safety_clearance_m, boat.truth.vessel_length_m / 2);
+}
+
+static void vary(struct scene *scene, const struct scene_settings *settings, struct random *random)
+{
+    if (chance(random, settings->fleet_share)) {
+        draw_any_boat(scene);
+    } else {
+        draw_similar_boat(scene, random);
+    }
+    scene->params.safety_passing_distance_m *= factor(random, 1.8);
+    scene->scenario.instruments = (enum instrument_grade)random_index(random, GRADE_COUNT);
+    if (scene->scenario.instruments == GRADE_STANDARD) {
+        scene->scenario.extra_noise = factor(random, 1.8) - 1;
+    }
     family_set_sea_state(&scene->scenario.weather, (int)random_index(random, SEA_STATE_MAX));
 }
 
@@ -153,7 +181,7 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
                 const struct params *vessel, double difficulty, struct random *random)
 {
     struct scenario *scenario = &scene->scenario;
-    scene->params = *vessel;
+    scene->params = scene->hull = *vessel;
     scene->seed = random_bits(random);
     struct random shoals = random_stream(scene->seed, "shoals");
     const bool unmarked = chance(&shoals, settings->shoal_share);
@@ -177,7 +205,7 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
         }
     }
     if (chance(random, settings->varied_share)) {
-        vary(scene, random);
+        vary(scene, settings, random);
         if (crowded && chance(random, ISLAND_SHARE)) {
             grow_islands(scenario, random);
         }
@@ -210,6 +238,7 @@ struct simulation *scene_embark(const struct scene *scene, const struct policy *
                   .seed = scene->seed,
                   .chart = scene->chart,
                   .policy = policy},
+        .hull = &scene->hull,
         .seabed = scene->seabed,
     };
     setup.pilot.params.guard_enabled = guarded;

@@ -1,6 +1,6 @@
 /* The scenes that a policy trains on: crowded passages, and meetings with a few ships in open
- * water or between islands, scaled to the vessel and then varied in hull, speed, sea and sensor
- * noise. */
+ * water or between islands, scaled to the vessel and then varied in hull, speed, sea and
+ * instruments. */
 #pragma once
 
 #include "common/random.h"
@@ -14,11 +14,13 @@ struct scene_settings {
     /* Of scenes that hold only unmarked shoals and bridges (shoals.h). As many of the rest hold
      * marked ones too. */
     double shoal_share;
+    double fleet_share; /* of varied scenes whose boat is any at all, not one like the vessel */
 };
 
 struct scene {
     struct scenario scenario;
     struct params params; /* the pilot's */
+    struct params hull;   /* what really sails */
     struct chart *chart;
     struct chart *seabed; /* the truth, where the pilot's chart leaves it unmarked; or NULL */
     uint64_t seed;

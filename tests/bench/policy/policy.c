@@ -67,7 +67,8 @@ int main(void)
     struct random random = random_stream(1, "decisions");
     while (watch.count < DECISIONS) {
         struct scene scene;
-        scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0, 0}, &params_default, 1, &random);
+        scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0, 0, 0}, &params_default, 1,
+                   &random);
         struct simulation *simulation = scene_embark(&scene, &watch.policy, true);
         while (watch.count < DECISIONS && simulation_step(simulation)) {
         }

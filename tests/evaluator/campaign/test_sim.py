@@ -182,3 +182,39 @@ def test_the_boat_sees_only_with_the_instruments_of_its_vessel_file(
              "ais": transponder}
     [result] = cox.json("sim", scene(traffic=[ahead]), *ROLLOUT, "--config", vessel)
     assert result["min_distance_m"] > 40 if seen else result["contacts"] == 1
+
+
+def test_a_drawn_boat_goes_by_the_seed_and_a_slow_one_gets_a_slower_scene(cox, scene, tmp_path):
+    path = scene(speed_mps=4.1, traffic=[CROSSER])
+    options = ("--hull", "twin", "--instruments", "good", *ROLLOUT)
+    [result] = cox.json("sim", path, *options, "--export", tmp_path / "sailed.yaml")
+    assert result["arrived"] and result["contacts"] == 0
+    sailed = yaml.safe_load((tmp_path / "sailed.yaml").read_text())
+    pace = sailed["speed_mps"] / 4.1
+    assert pace < 0.7 and sailed["instruments"] == "good"
+    assert sailed["time_limit_s"] == pytest.approx(200 / pace)
+    assert sailed["traffic"][0]["speed_mps"] == pytest.approx(4 * pace)
+
+    def drawn(seed):
+        return cox("sim", path, *options, "--events", "--seed", seed).stderr.splitlines()[0]
+
+    assert "vessel.propulsion=twin" in drawn(2) == drawn(2) != drawn(3)
+
+
+def test_a_boat_that_starts_under_way_starts_steady(cox, scene, tmp_path):
+    path = scene(speed_mps=4.1, sea={})
+    for hull in "own", "outboard", "planing", "rudder", "twin":
+        cox("sim", path, "--hull", hull, "--instruments", "good", "--track", tmp_path / "track.csv")
+        with (tmp_path / "track.csv").open() as track:
+            rows = list(csv.DictReader(track))[:60]
+        for row in rows:
+            assert float(row["speed_mps"]) == pytest.approx(float(rows[0]["speed_mps"]), rel=0.1)
+            assert abs(float(row["east_m"]) - 10) < 1.5
+
+
+@pytest.mark.parametrize("cruise_mps", [2, 6])
+def test_a_family_is_sailed_at_the_vessels_own_speed(cox, cruise_mps):
+    [result] = cox.json("sim", "--family", "imazu",
+                        "--set", f"vessel.cruise_speed_mps={cruise_mps}")
+    assert result["straight_m"] / result["straight_s"] == pytest.approx(cruise_mps)
+    assert result["arrived"] and result["encounters"] == 1

@@ -53,6 +53,15 @@ def test_obstacles_and_faults_reach_coxd(sail):
     assert "failsafe: radar" in events
 
 
+@pytest.mark.parametrize(("hull", "grade"), [("twin", "good"), ("rudder", "ordinary")])
+def test_it_sails_a_drawn_hull_with_instruments_of_any_grade(sail, tmp_path, hull, grade):
+    verdict, events = sail("", "--hull", hull, "--instruments", grade)
+    assert verdict["arrived"] and verdict["track_m"] < 300
+    assert "failsafe" not in events
+    described = (tmp_path / "rig/vessel.yaml").read_text()
+    assert f"vessel.propulsion: {hull}" in described and "helm_offset" not in described
+
+
 def test_in_real_time(sail):
     started = time.monotonic()
     verdict, events = sail("time_limit_s: 2", "--real-time")

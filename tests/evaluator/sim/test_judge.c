@@ -58,6 +58,29 @@ TEST(a_straight_passage_has_the_measures_of_its_geometry)
     assert_true(isinf(outcome.clearance_m));
 }
 
+TEST(harm_to_the_gearbox_and_hard_turns_are_counted)
+{
+    struct scenario scenario;
+    scene_read(&scenario, SCENE_NORTHWARDS);
+    struct truth truth = {.boat = {.gear = 1, .speed_mps = 6}};
+    struct judge *judge = judge_create(&scenario, NULL, &params_default, &truth);
+    const struct boat_truth steps[] = {
+        {.gear = 1, .speed_mps = 6, .sideways_mps2 = -3},
+        {.gear = 0, .speed_mps = 5, .sideways_mps2 = 2},
+        {.gear = -1, .speed_mps = 4},
+        {.gear = 1, .speed_mps = -1},
+    };
+    for (size_t index = 0; index < COUNT_OF(steps); index++) {
+        truth.boat = steps[index];
+        judge_step(judge);
+    }
+    assert_int_equal(judge_outcome(judge)->gear_changes, 4);
+    assert_near(judge_outcome(judge)->reversing_mps, 4, 0);
+    assert_near(judge_outcome(judge)->sideways_mps2, 3, 0);
+    judge_destroy(judge);
+    scenario_release(&scenario);
+}
+
 TEST(a_contact_counts_once_and_is_caught_between_steps)
 {
     assert_int_equal(judge_track(STRAIGHT, slow_ahead, NULL).contacts, 1);
@@ -169,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_passage_has_the_measures_of_its_geometry),
+        cmocka_unit_test(harm_to_the_gearbox_and_hard_turns_are_counted),
         cmocka_unit_test(a_contact_counts_once_and_is_caught_between_steps),
         cmocka_unit_test(each_rock_within_half_a_length_is_a_contact),
         cmocka_unit_test(a_turn_to_port_is_a_fault_only_where_the_rules_forbid_it),

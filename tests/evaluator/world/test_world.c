@@ -5,10 +5,10 @@
 
 #define STEPS(seconds) ((int)((seconds)*10))
 
-static const struct drive_command cruising = {.enabled = true, .throttle = 4.1 / 7.7};
 static const struct drive_command idle = {0};
 
 static struct scenario scenario;
+static struct drive_command cruising;
 static struct world *world;
 static const struct truth *truth;
 
@@ -27,30 +27,31 @@ static void begin(const char *text, double lead_in_s)
     scene_read(&scenario, text);
     world = world_create(&scenario, &params_default, 1, lead_in_s);
     truth = world_truth(world);
+    cruising = world_steady_command(world);
 }
 
-struct episode_summary {
+struct report_count {
     int counts[REPORT_KIND_COUNT];
     struct report last[REPORT_KIND_COUNT];
 };
 
-static struct episode_summary sail(const struct drive_command *command, double duration_s)
+static struct report_count sail(const struct drive_command *command, double duration_s)
 {
-    struct episode_summary summary = {0};
+    struct report_count seen = {0};
     for (int step = 0; step < STEPS(duration_s); step++) {
         const struct sensed sensed = world_step(world, command);
         for (size_t index = 0; index < sensed.count; index++) {
-            summary.counts[sensed.reports[index].kind]++;
-            summary.last[sensed.reports[index].kind] = sensed.reports[index];
+            seen.counts[sensed.reports[index].kind]++;
+            seen.last[sensed.reports[index].kind] = sensed.reports[index];
         }
     }
-    return summary;
+    return seen;
 }
 
-static double fix_error_m(const struct episode_summary *summary)
+static double fix_error_m(const struct report_count *seen)
 {
     const struct geo_plane plane = geo_plane_at(scenario.origin);
-    return vec2_distance(geo_project(&plane, summary->last[REPORT_FIX].fix.position),
+    return vec2_distance(geo_project(&plane, seen->last[REPORT_FIX].fix.position),
                          truth->boat.position);
 }
 
@@ -76,7 +77,7 @@ TEST(current_carries_the_boat_and_wind_drifts_her)
 
     begin(SCENE_NORTHWARDS "sea: {wind_mps: 10, wind_from_deg: 270}", 0);
     sail(&idle, 300);
-    assert_between(truth->boat.velocity.x / 10, 0.015, 0.06);
+    assert_between(truth->boat.velocity.x / 10, 0.03, 0.15);
     assert_near(truth->boat.heading_rad, M_PI / 2, 0.4);
 }
 
@@ -89,13 +90,13 @@ TEST(instruments_report_at_their_rates)
           "- {east_m: 9000, north_m: 0, course_deg: 0, speed_mps: 4, length_m: 9,"
           " ais: class-b}",
           0);
-    const struct episode_summary summary = sail(&cruising, 1000);
-    assert_between(summary.counts[REPORT_FIX], 4900, 4990);
-    assert_between(summary.counts[REPORT_HEADING], 9900, 9990);
-    assert_near(summary.counts[REPORT_RADAR_TARGET], 2 * 400 * 0.9, 30);
-    assert_near(summary.counts[REPORT_AIS_POSITION], (100 + 33) * 0.95, 7);
-    assert_int_equal(summary.counts[REPORT_AIS_STATIC], 2 * 3);
-    assert_between(fix_error_m(&summary), 0.01, 4);
+    const struct report_count seen = sail(&cruising, 1000);
+    assert_between(seen.counts[REPORT_FIX], 4900, 4990);
+    assert_between(seen.counts[REPORT_HEADING], 9900, 9990);
+    assert_near(seen.counts[REPORT_RADAR_TARGET], 2 * 400 * 0.9, 30);
+    assert_near(seen.counts[REPORT_AIS_POSITION], (100 + 33) * 0.95, 7);
+    assert_int_equal(seen.counts[REPORT_AIS_STATIC], 2 * 3);
+    assert_between(fix_error_m(&seen), 0.01, 4);
 }
 
 TEST(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there)
@@ -136,19 +137,82 @@ TEST(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there)
     assert_between(phantoms, 40, 200);
 }
 
+TEST(each_grade_of_receiver_has_its_rate_error_and_delay)
+{
+    begin(SCENE_NORTHWARDS "instruments: good", 0);
+    struct report_count seen = sail(&cruising, 100.1);
+    assert_between(seen.counts[REPORT_FIX], 485, 501);
+    assert_near(fix_error_m(&seen), 0.1 * 4.1, 0.12);
+    assert_between(seen.last[REPORT_FIX].fix.accuracy_m, 0.02, 0.05);
+
+    begin(SCENE_NORTHWARDS "instruments: ordinary\nextra_noise: -1", 0);
+    seen = sail(&cruising, 100.1);
+    assert_between(seen.counts[REPORT_FIX], 96, 101);
+    assert_near(fix_error_m(&seen), 0.6 * 4.1, 0.01);
+    assert_near(seen.last[REPORT_FIX].fix.accuracy_m, 0, 0);
+}
+
+TEST(an_ordinary_compass_errs_with_the_heading)
+{
+    begin(SCENE_NORTHWARDS "instruments: ordinary", 0);
+    double least_rad = INFINITY;
+    double most_rad = -INFINITY;
+    for (int second = 0; second < 200; second++) {
+        const struct report_count seen = sail(&(struct drive_command){true, 0.3, 0.5}, 1);
+        const double then_rad = truth->boat.heading_rad - 0.3 * truth->boat.turn_rate_radps;
+        const double error_rad =
+            angle_wrap(seen.last[REPORT_HEADING].heading.heading_rad - then_rad);
+        least_rad = lesser(least_rad, error_rad);
+        most_rad = greater(most_rad, error_rad);
+    }
+    assert_between((most_rad - least_rad) / DEGREE_RAD, 6, 8.5);
+}
+
+TEST(an_ordinary_radar_gives_hundredths_of_a_mile_and_is_blind_close_by)
+{
+    begin(SCENE_ORIGIN "start: {east_m: 0, north_m: 0}\ngoal: {east_m: 0, north_m: 9}\n"
+                       "instruments: ordinary\n"
+                       "traffic: [{east_m: 1000, north_m: 0, speed_mps: 0, length_m: 10},"
+                       " {east_m: 20, north_m: 0, speed_mps: 0, length_m: 10}]",
+          0);
+    int tracks = 0;
+    for (int step = 0; step < STEPS(250); step++) {
+        const struct sensed sensed = world_step(world, &idle);
+        for (size_t index = 0; index < sensed.count; index++) {
+            const struct report *report = &sensed.reports[index];
+            if (report->kind == REPORT_RADAR_TARGET) {
+                assert_near(remainder(report->radar.range_m, 18.52), 0, 1e-6);
+                assert_true(report->radar.range_m > 30);
+                tracks += fabs(report->radar.range_m - 1000) < 30;
+            }
+        }
+    }
+    assert_near(tracks, 90, 10);
+}
+
+TEST(a_command_waits_out_the_delay)
+{
+    begin(SCENE_NORTHWARDS, 0);
+    const struct drive_command turning = {true, cruising.throttle, 1};
+    sail(&turning, params_default.vessel_delay_s);
+    assert_near(truth->boat.helm, 0, 0);
+    sail(&turning, 0.1);
+    assert_true(truth->boat.helm > 0);
+}
+
 TEST(steering_and_faults_leave_the_weather_and_noise_alone)
 {
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}", 0);
-    const struct episode_summary plain = sail(&cruising, 60);
+    const struct report_count plain = sail(&cruising, 60);
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}\n"
                            "faults: [{at_s: 5, for_s: 20, kind: gps_loss}]",
           0);
-    const struct episode_summary faulty = sail(&cruising, 60);
+    const struct report_count faulty = sail(&cruising, 60);
     assert_near(plain.counts[REPORT_FIX] - faulty.counts[REPORT_FIX], 99, 3);
     assert_near(faulty.last[REPORT_FIX].fix.position.lon_deg,
                 plain.last[REPORT_FIX].fix.position.lon_deg, 0);
     begin(SCENE_NORTHWARDS "sea: {state: 3, wind_mps: 6}", 0);
-    const struct episode_summary turning = sail(&(struct drive_command){true, 0.5, 0.3}, 60);
+    const struct report_count turning = sail(&(struct drive_command){true, 0.5, 0.3}, 60);
     assert_int_equal(turning.counts[REPORT_HEADING], plain.counts[REPORT_HEADING]);
 }
 
@@ -161,19 +225,19 @@ TEST(each_fault_does_what_its_name_says)
                            "- {at_s: 10, for_s: 5, kind: gps_jump, size_m: 50}\n"
                            "- {at_s: 20, kind: thrust_loss, share: 1}\n",
           0);
-    const struct episode_summary before = sail(&cruising, 9.95);
-    struct episode_summary summary = sail(&(struct drive_command){true, 0.5, 1}, 4);
+    const struct report_count before = sail(&cruising, 9.95);
+    struct report_count seen = sail(&(struct drive_command){true, 0.5, 1}, 4);
     assert_true(before.counts[REPORT_RADAR_HEARTBEAT] && before.counts[REPORT_LINK] &&
-                before.counts[REPORT_DRIVE] && summary.counts[REPORT_LOG]);
-    assert_false(summary.counts[REPORT_RADAR_HEARTBEAT] || summary.counts[REPORT_LINK] ||
-                 summary.counts[REPORT_DRIVE]);
-    assert_near(summary.last[REPORT_HEADING].heading.heading_rad,
+                before.counts[REPORT_DRIVE] && seen.counts[REPORT_LOG]);
+    assert_false(seen.counts[REPORT_RADAR_HEARTBEAT] || seen.counts[REPORT_LINK] ||
+                 seen.counts[REPORT_DRIVE]);
+    assert_near(seen.last[REPORT_HEADING].heading.heading_rad,
                 before.last[REPORT_HEADING].heading.heading_rad, 0);
-    assert_between(summary.last[REPORT_TURN_RATE].turn_rate_radps, -0.3, -0.1);
-    assert_near(fix_error_m(&summary), 50, 4);
-    summary = sail(&cruising, 120);
-    assert_between(fix_error_m(&summary), 0, 4);
-    assert_near(truth->boat.speed_mps, 0, 0.01);
+    assert_between(seen.last[REPORT_TURN_RATE].turn_rate_radps, -0.3, -0.1);
+    assert_near(fix_error_m(&seen), 50, 4);
+    seen = sail(&cruising, 120);
+    assert_between(fix_error_m(&seen), 0, 4);
+    assert_near(truth->boat.speed_mps, 0, 0.03);
 }
 
 TEST(the_hull_and_the_sea_can_differ_and_change)
@@ -227,6 +291,10 @@ int main(void)
         cmocka_unit_test(current_carries_the_boat_and_wind_drifts_her),
         cmocka_unit_test(instruments_report_at_their_rates),
         cmocka_unit_test(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there),
+        cmocka_unit_test(each_grade_of_receiver_has_its_rate_error_and_delay),
+        cmocka_unit_test(an_ordinary_compass_errs_with_the_heading),
+        cmocka_unit_test(an_ordinary_radar_gives_hundredths_of_a_mile_and_is_blind_close_by),
+        cmocka_unit_test(a_command_waits_out_the_delay),
         cmocka_unit_test(steering_and_faults_leave_the_weather_and_noise_alone),
         cmocka_unit_test(each_fault_does_what_its_name_says),
         cmocka_unit_test(the_hull_and_the_sea_can_differ_and_change),

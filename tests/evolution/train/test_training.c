@@ -64,7 +64,7 @@ TEST(a_forbidden_turn_and_a_busy_helm_cost)
 
 TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
 {
-    const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3};
+    const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3, 0.5};
     struct params vessel = params_default;
     struct random random = random_stream(1, "scenes");
     for (int check = 0; check < 200; check++) {
@@ -76,6 +76,7 @@ TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
         const double room_m = scene.params.safety_passing_distance_m;
         struct error error;
         assert_succeeds(params_check(&scene.params, &error), error);
+        assert_succeeds(params_check(&scene.hull, &error), error);
         assert_near(waters_clearance_m(&waters, scenario->start, room_m), room_m, 0);
         assert_near(waters_clearance_m(&waters, scenario->waypoints[0].position, room_m), room_m,
                     0);
@@ -120,7 +121,7 @@ static void assert_teacher_matters(struct scene_settings scenes)
 
 TEST(nothing_but_the_learner_avoids)
 {
-    assert_teacher_matters((struct scene_settings){1, 60, 60, 0, 0});
+    assert_teacher_matters((struct scene_settings){1, 60, 60, 0, 0, 0});
 }
 
 TEST(only_the_teacher_knows_of_unmarked_shoals)
