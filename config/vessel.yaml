@@ -8,6 +8,7 @@ vessel:
   beam_m: 2.4
   draught_m: 0.8
   air_draught_m: 3
+  propulsion: outboard    # planing-boat.yaml, workboat.yaml and catamaran.yaml show other boats
   cruise_speed_mps: 4.1   # 8 kn
   max_speed_mps: 7.7      # 15 kn
   turning_radius_m: 17

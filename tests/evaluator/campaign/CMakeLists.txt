@@ -1,2 +1,3 @@
 cox_system_test(sim)
 cox_system_test(shards)
+cox_system_test(handling)
