@@ -159,7 +159,7 @@ static void say_ais_static(struct sentences *sentences, const struct ais_static_
     put(&payload, length_m / 2, 9);
     put(&payload, beam_m - beam_m / 2, 6);
     put(&payload, beam_m / 2, 6);
-    skip(&payload, AIS_STATIC_BITS - payload.bits); /* her voyage */
+    skip(&payload, AIS_STATIC_BITS - payload.bits); /* its voyage */
     say_payload(sentences, &payload);
 }
 

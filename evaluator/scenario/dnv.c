@@ -6,7 +6,7 @@
 #include "common/quote.h"
 #include "common/text_file.h"
 
-/* A ship's route in the plane; the first waypoint is where she starts. */
+/* A ship's route in the plane; the first waypoint is where it starts. */
 struct ship {
     size_t count;
     struct scenario_waypoint waypoints[TRAFFIC_MAX_WAYPOINTS + 1];
@@ -119,7 +119,7 @@ static bool read_target(const json_t *node, const struct geo_plane *plane,
         .course_rad = first_course_rad(&ship),
         .speed_mps = ship.waypoints[1].speed_mps,
         .length_m = length_of(node),
-        /* She stands on after her last waypoint, so one leg is just a course and speed. */
+        /* It stands on after its last waypoint, so one leg is just a course and speed. */
         .waypoint_count = ship.count > 2 ? ship.count - 1 : 0,
     };
     for (size_t index = 0; index < plan->waypoint_count; index++) {

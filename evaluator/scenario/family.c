@@ -36,7 +36,7 @@
 #define PERTURB_SPEED_SHARE 0.05
 #define PERTURB_MISS_M 20.0
 
-/* A vessel that turns does so shortly before she would be closest, by a large angle. */
+/* A vessel that turns does so shortly before it would be closest, by a large angle. */
 #define TURN_LATEST_S 20.0
 #define TURN_EARLIEST_S 120.0
 #define TURN_LEAST_RAD (20 * DEGREE_RAD)
@@ -51,8 +51,8 @@ static const struct {
 } usual_weather[SEA_STATE_MAX + 1] = {{0, 0}, {2, 0.1}, {4, 0.2}, {6, 0.3}, {9, 0.4}, {12, 0.5}};
 
 /* The courses of the targets in Imazu's problems (Sawada, Sato and Majima 2021), in degrees from
- * the boat's, who heads north. All would meet her at one point. A negative course is a slow ship's,
- * and 0 ends the list. */
+ * the boat's, which heads north. All would meet the boat at one point. A negative course is a slow
+ * ship's, and 0 ends the list. */
 static const short imazu_courses[][IMAZU_MAX_TARGETS] = {
     {180},
     {270},
@@ -150,7 +150,7 @@ static void lay_passage(struct scenario *scenario, double half_length_m, int sea
     family_set_sea_state(&scenario->weather, sea_state);
 }
 
-/* Sets her course and speed, and starts her so that she is at `point` at `time_s`. */
+/* Sets a vessel's course and speed, and starts it so that it is at `point` at `time_s`. */
 static void aim(struct traffic_plan *plan, double course_rad, double speed_mps, struct vec2 point,
                 double time_s)
 {
@@ -226,7 +226,8 @@ void family_generate(const struct family *family, uint64_t seed, size_t index,
     family_set_conduct(scenario, family->conduct, seed);
 }
 
-/* When she would be closest if the boat sailed straight for her first waypoint; 0 at the least. */
+/* When a vessel would be closest if the boat sailed straight for its first waypoint; 0 at the
+ * least. */
 static double closest_time_s(const struct scenario *scenario, const struct traffic_plan *plan)
 {
     const struct vec2 leg = vec2_sub(scenario->waypoints[0].position, scenario->start);

@@ -56,10 +56,10 @@ enum transponder {
 struct traffic_turn {
     double at_s;
     double course_rad;
-    double speed_mps; /* NaN to keep her speed */
+    double speed_mps; /* NaN to keep its speed */
 };
 
-/* Another vessel. She holds course and speed over the ground, except as told here. */
+/* Another vessel. It holds course and speed over the ground, except as told here. */
 struct traffic_plan {
     char name[VESSEL_NAME_SIZE]; /* may be empty */
     struct vec2 position;
@@ -67,8 +67,8 @@ struct traffic_plan {
     double speed_mps;
     double length_m;
     enum transponder transponder;
-    bool keeps_rules; /* she gives way to the boat when the rules say that she must */
-    bool repeats;     /* after her last waypoint she makes for the first, instead of standing on */
+    bool keeps_rules; /* it gives way to the boat when the rules say that it must */
+    bool repeats;     /* after its last waypoint it makes for the first, instead of standing on */
     size_t waypoint_count;
     size_t turn_count;
     struct scenario_waypoint waypoints[TRAFFIC_MAX_WAYPOINTS];

@@ -13,7 +13,7 @@ static bool making_way(const struct vessel_truth *vessel)
     return vec2_dot(vessel->velocity, vessel->velocity) > square(MAKING_WAY_MPS);
 }
 
-/* The boat will not hold her course beyond her waypoint, so a meeting out there is no risk yet. */
+/* The boat will not hold its course beyond its waypoint, so a meeting out there is no risk yet. */
 static bool within_reach(const struct conduct_view *view, double time_s, double passing_m)
 {
     return time_s < RISK_HORIZON_S &&

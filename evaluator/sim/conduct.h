@@ -2,9 +2,9 @@
  *
  * An encounter begins when risk of collision has lasted a few seconds, is classified then, and ends
  * when the vessels are opening. In a head-on or crossing encounter, the boat is at fault if:
- *  - she turns to port, of both her course when it began and the way to her waypoint, while there
- *    is risk or was a moment ago. Steering for the route again once clear is no fault;
- *  - she is to give way, and crosses close ahead of the other. */
+ *  - the boat turns to port, of both its course when it began and the way to its waypoint, while
+ *    there is risk or was a moment ago. Steering for the route again once clear is no fault;
+ *  - the boat is to give way, and crosses close ahead of the other. */
 #pragma once
 
 #include "evaluator/sim/outcome.h"
@@ -15,9 +15,9 @@
 /* The boat, with the waves averaged out. */
 struct conduct_view {
     struct vessel_truth boat;
-    struct vec2 ahead; /* along her heading */
+    struct vec2 ahead; /* along its heading */
     struct vec2 to_waypoint;
-    bool turning;  /* a course that she only swings through opens no encounter */
+    bool turning;  /* a course that it only swings through opens no encounter */
     bool starting; /* risk that is there from the first moment has lasted long enough */
 };
 

@@ -11,14 +11,14 @@
 #define PARTED_M 5.0 /* a contact is over once the gap has opened this far */
 #define CLEARANCE_SEARCH_M 2000.0
 #define HELM_DEAD_BAND 0.1
-#define AVERAGING_S 4.0               /* of the boat's motion, for judging her conduct */
-#define TURNING_RAD (10 * DEGREE_RAD) /* between her heading and its average */
+#define AVERAGING_S 4.0               /* of the boat's motion, for judging its conduct */
+#define TURNING_RAD (10 * DEGREE_RAD) /* between its heading and its average */
 #define CONDUCT_STEPS 10
 
 struct watched {
     struct vec2 offset; /* from the boat, at the last step */
     double contact_m;
-    double attention_m; /* farther off than this, nothing about her can change the outcome */
+    double attention_m; /* farther off than this, nothing about the vessel can change the outcome */
     bool touching;
     struct closest_pass pass;
     struct conduct_record conduct;

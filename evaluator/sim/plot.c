@@ -172,7 +172,7 @@ static void draw_waypoints(const struct plot_view *view)
     }
 }
 
-/* Each vessel is drawn where she came closest. */
+/* Each vessel is drawn where it came closest. */
 static void draw_overview(const struct plot_view *view)
 {
     const struct simulation_plot *plot = view->plot;
@@ -196,7 +196,7 @@ static void draw_overview(const struct plot_view *view)
     draw_ticks(view);
 }
 
-/* Every vessel is drawn where she was at that moment, with her wake. */
+/* Every vessel is drawn where it was at that moment, with its wake. */
 static void draw_closest_pass(const struct plot_view *whole, struct svg_box frame, size_t closest)
 {
     const struct simulation_plot *plot = whole->plot;

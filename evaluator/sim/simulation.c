@@ -97,8 +97,8 @@ static void close_loop(struct simulation *simulation)
     };
 }
 
-/* A boat that starts under way has been brought there by hand: the pilot, whose only measure of
- * speed through the water is the throttle, would otherwise take her motion for a current. */
+/* A boat that starts under way has been brought there by hand, with the throttle and the helm that
+ * its real hull needs. The pilot would otherwise take its motion for a current. */
 static void lead_in(struct simulation *simulation)
 {
     const struct scenario *scenario = simulation->setup.scenario;

@@ -1,4 +1,4 @@
-/* The boat's instruments that measure herself: receiver, compass, attitude, wind, and the
+/* The boat's instruments that measure the boat itself: receiver, compass, attitude, wind, and the
  * heartbeats of the drive, the link and the log. */
 #pragma once
 

@@ -4,10 +4,10 @@
 #define NEARLY_AHEAD_RAD (10 * DEGREE_RAD)
 
 struct meeting_approach meeting_approach(const struct vessel_truth *we,
-                                         const struct vessel_truth *she)
+                                         const struct vessel_truth *other)
 {
-    const struct vec2 offset = vec2_sub(she->position, we->position);
-    const struct vec2 motion = vec2_sub(she->velocity, we->velocity);
+    const struct vec2 offset = vec2_sub(other->position, we->position);
+    const struct vec2 motion = vec2_sub(other->velocity, we->velocity);
     const double speed_squared = vec2_dot(motion, motion);
     const double time_s = speed_squared > 0 ? -vec2_dot(offset, motion) / speed_squared : 0;
     return (struct meeting_approach){time_s, vec2_length(vec2_along(offset, motion, time_s))};
@@ -19,18 +19,18 @@ static double relative_bearing_rad(const struct vessel_truth *from, const struct
     return atan2(vec2_cross(offset, from->velocity), vec2_dot(offset, from->velocity));
 }
 
-enum meeting_kind meeting_classify(const struct vessel_truth *we, const struct vessel_truth *she)
+enum meeting_kind meeting_classify(const struct vessel_truth *we, const struct vessel_truth *other)
 {
-    const double her_bearing_rad = relative_bearing_rad(we, she);
-    const double our_bearing_rad = relative_bearing_rad(she, we);
+    const double other_bearing_rad = relative_bearing_rad(we, other);
+    const double our_bearing_rad = relative_bearing_rad(other, we);
     if (fabs(our_bearing_rad) > STERN_SECTOR_RAD) {
         return MEETING_OVERTAKING;
     }
-    if (fabs(her_bearing_rad) > STERN_SECTOR_RAD) {
+    if (fabs(other_bearing_rad) > STERN_SECTOR_RAD) {
         return MEETING_OVERTAKEN;
     }
-    if (fabs(her_bearing_rad) < NEARLY_AHEAD_RAD && fabs(our_bearing_rad) < NEARLY_AHEAD_RAD) {
+    if (fabs(other_bearing_rad) < NEARLY_AHEAD_RAD && fabs(our_bearing_rad) < NEARLY_AHEAD_RAD) {
         return MEETING_HEAD_ON;
     }
-    return her_bearing_rad > 0 ? MEETING_FROM_STARBOARD : MEETING_FROM_PORT;
+    return other_bearing_rad > 0 ? MEETING_FROM_STARBOARD : MEETING_FROM_PORT;
 }

@@ -7,8 +7,8 @@
 /* From our side of it. */
 enum meeting_kind {
     MEETING_HEAD_ON,
-    MEETING_FROM_STARBOARD, /* she crosses, and we give way */
-    MEETING_FROM_PORT,      /* she crosses, and we stand on */
+    MEETING_FROM_STARBOARD, /* the other crosses, and we give way */
+    MEETING_FROM_PORT,      /* the other crosses, and we stand on */
     MEETING_OVERTAKING,
     MEETING_OVERTAKEN,
 };
@@ -20,7 +20,7 @@ struct meeting_approach {
 
 /* The closest approach if both hold course and speed. */
 struct meeting_approach meeting_approach(const struct vessel_truth *we,
-                                         const struct vessel_truth *she);
+                                         const struct vessel_truth *other);
 
 /* Both must be making way. */
-enum meeting_kind meeting_classify(const struct vessel_truth *we, const struct vessel_truth *she);
+enum meeting_kind meeting_classify(const struct vessel_truth *we, const struct vessel_truth *other);

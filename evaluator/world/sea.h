@@ -44,7 +44,7 @@ double sea_wave_height_m(int state);
 void sea_start(struct sea *sea, const struct weather *weather, double hull_length_m, uint64_t seed);
 void sea_change(struct sea *sea, const struct weather *weather);
 
-/* Advances by a step in which the boat has moved by `travel`. `ahead` is her heading's unit vector.
+/* Advances by a step in which the boat has moved by `travel`. `ahead` is its heading's unit vector.
  */
 struct sea_sample sea_advance(struct sea *sea, struct vec2 travel, struct vec2 ahead,
                               double step_s);

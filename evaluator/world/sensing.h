@@ -25,7 +25,7 @@ struct sensing {
     double compass_error_rad;                    /* without its noise */
     struct geo_plane plane;
     double true_north_rad; /* in the plane, at the boat */
-    struct vec2 ahead;     /* the unit vector of her heading */
+    struct vec2 ahead;     /* the unit vector of its heading */
     struct vec2 wind;
     double engine_load; /* from 0 to 1 */
     double noise;       /* multiplies every standard deviation */

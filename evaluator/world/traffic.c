@@ -7,7 +7,7 @@
 #define LEAST_TURN_RATE_RADPS (0.5 * DEGREE_RAD)
 #define ACCELERATION_MPS2 0.15
 
-/* A skipper who keeps the rules acts this long before passing this close, plus her length. */
+/* A skipper who keeps the rules acts this long before passing this close, plus a length. */
 #define ACTION_TIME_S 120.0
 #define COMFORT_M 60.0
 #define ALTERATION_RAD (40 * DEGREE_RAD)
@@ -41,7 +41,7 @@ static void plan_speed(struct skipper *skipper, double speed_mps)
     }
 }
 
-/* She leaves a waypoint a turning radius short of it, so she never circles one. */
+/* A vessel leaves a waypoint a turning radius short of it, so it never circles one. */
 static void follow_waypoints(struct skipper *skipper, const struct vessel_truth *vessel)
 {
     const struct traffic_plan *plan = skipper->plan;
@@ -71,7 +71,7 @@ static bool must_give_way(const struct vessel_truth *vessel, const struct vessel
     return kind != MEETING_FROM_PORT && kind != MEETING_OVERTAKEN;
 }
 
-/* She keeps her alteration for as long as her planned course would be a threat. */
+/* A vessel keeps its alteration for as long as its planned course would be a threat. */
 static void keep_rules(struct skipper *skipper, const struct vessel_truth *vessel,
                        const struct vessel_truth *boat)
 {

@@ -58,7 +58,7 @@ static void send_position(struct transponder_state *state, struct sensing *sensi
         vec2_distance(position, sensing->truth->boat.position) > RANGE_M) {
         return;
     }
-    /* North is not quite the same way where she is. */
+    /* North is not quite the same way where the vessel is. */
     const double skew_rad = sensing->true_north_rad - geo_true_north_rad(&sensing->plane, position);
     sensing_report(sensing, REPORT_AIS_POSITION)->ais_position = (struct ais_position_report){
         .mmsi = state->mmsi,

@@ -256,7 +256,7 @@ static void move_boat(struct world *world, const struct drive_command *command)
     }
 }
 
-/* What a vessel does once a second falls on a step of her own, which spreads the work and the AIS
+/* What a vessel does once a second falls on a step of its own, which spreads the work and the AIS
  * reports evenly. */
 static void move_traffic(struct world *world)
 {

@@ -26,7 +26,7 @@ static double factor(struct random *random, double most)
     return pow(most, random_uniform(random, -1, 1));
 }
 
-/* A ship that would meet the boat on her straight passage north, or nearly. */
+/* A ship that would meet the boat on its straight passage north, or nearly. */
 static struct traffic_plan draw_ship(const struct scenario *scenario, double meeting_s,
                                      struct random *random)
 {
@@ -194,7 +194,8 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
     };
     family_generate(&family, scene->seed, 0, scenario);
     if (unmarked) {
-        /* These scenes are otherwise quiet, and so teach her to come round to the route as well. */
+        /* These scenes are otherwise quiet, and so teach the boat to come round to the route as
+         * well. */
         scenario->start_heading_rad = random_uniform(random, -M_PI, M_PI);
         scenario->start_speed_mps *= random_uniform(random, 0, 1);
     } else if (!crowded) {

@@ -22,7 +22,7 @@ CORNERS = [(0, 500), (400, 500), (400, 100), (100, 300), (-300, 300), (-300, -10
 
 
 class Day:
-    """The emulated boat in the working folder, and the daemon that sails her."""
+    """The emulated boat in the working folder, and the daemon that sails it."""
 
     def __init__(self, build):
         self.cox, self.boat, self.coxd = build / "bin/cox", None, None

@@ -84,7 +84,7 @@ TEST(harm_to_the_gearbox_and_hard_turns_are_counted)
 TEST(a_contact_counts_once_and_is_caught_between_steps)
 {
     assert_int_equal(judge_track(STRAIGHT, slow_ahead, NULL).contacts, 1);
-    /* She is 4.4 m away at the steps on either side, and 4 m is contact. */
+    /* It is 4.4 m away at the steps on either side, and 4 m is contact. */
     assert_int_equal(
         judge_track(STRAIGHT, (struct vessel_truth){{3.9, 442}, {0, -36}, 1}, NULL).contacts, 1);
     assert_int_equal(
@@ -145,7 +145,7 @@ TEST(coming_back_is_no_fault_once_clear_but_is_one_before)
     assert_int_equal(early.port_turns, 1);
 }
 
-TEST(giving_way_ahead_of_her_is_a_fault_and_astern_is_not)
+TEST(giving_way_ahead_of_a_vessel_is_a_fault_and_astern_is_not)
 {
     const struct vessel_truth late = {{650, 600}, {-4, 0}, 20};
     assert_int_equal(judge_track(STRAIGHT, late, NULL).crossings_ahead, 1);
@@ -199,7 +199,7 @@ int main(void)
         cmocka_unit_test(a_gentle_turn_to_port_and_one_made_at_once_are_faults_too),
         cmocka_unit_test(swinging_through_a_collision_course_is_no_encounter),
         cmocka_unit_test(coming_back_is_no_fault_once_clear_but_is_one_before),
-        cmocka_unit_test(giving_way_ahead_of_her_is_a_fault_and_astern_is_not),
+        cmocka_unit_test(giving_way_ahead_of_a_vessel_is_a_fault_and_astern_is_not),
         cmocka_unit_test(the_summary_has_the_textbook_intervals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

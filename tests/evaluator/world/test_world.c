@@ -68,7 +68,7 @@ TEST(the_lead_in_ends_exactly_at_the_start)
     assert_near(vec2_distance(truth->vessels[0].position, (struct vec2){500, 20}), 0, 1e-9);
 }
 
-TEST(current_carries_the_boat_and_wind_drifts_her)
+TEST(current_carries_the_boat_and_wind_drifts_it)
 {
     begin(SCENE_NORTHWARDS "sea: {current_mps: 0.5, current_to_deg: 90}", 0);
     sail(&cruising, 20);
@@ -288,7 +288,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_lead_in_ends_exactly_at_the_start),
-        cmocka_unit_test(current_carries_the_boat_and_wind_drifts_her),
+        cmocka_unit_test(current_carries_the_boat_and_wind_drifts_it),
         cmocka_unit_test(instruments_report_at_their_rates),
         cmocka_unit_test(radar_is_noisy_learns_motion_and_sees_things_that_are_not_there),
         cmocka_unit_test(each_grade_of_receiver_has_its_rate_error_and_delay),
