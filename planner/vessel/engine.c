@@ -41,7 +41,7 @@ double engine_throttle(const struct engine *engine, double thrust)
 
 double engine_sure_throttle(const struct engine *engine)
 {
-    return engine->dead_band > 0 ? engine->dead_band + SURE_MARGIN : WIDEST_DEAD_BAND;
+    return greater(engine->dead_band + SURE_MARGIN, WIDEST_DEAD_BAND);
 }
 
 void engine_predict(const struct engine *engine, struct engine_state *state, double throttle,

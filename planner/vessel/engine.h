@@ -35,7 +35,7 @@ double engine_thrust(const struct engine *engine, double throttle);
 /* The inverse. Any thrust but 0 selects a gear, so less than the idle thrust gives idle. */
 double engine_throttle(const struct engine *engine, double thrust);
 
-/* The least throttle that is sure to select a gear. A dead band of 0 may only be unknown. */
+/* The least throttle that is sure to select a gear. The dead band may be only a guess. */
 double engine_sure_throttle(const struct engine *engine);
 
 void engine_predict(const struct engine *engine, struct engine_state *state, double throttle,

@@ -7,13 +7,15 @@ import copy
 import math
 import random
 
+from hull import Hull
+
 
 def vary(rng, value, most):
     return value * math.exp(rng.uniform(-1, 1) * math.log(most))
 
 
-def settle(basin, spec, throttle, steering, surge_mps=0.0):
-    hull = basin.Hull(spec, {}, {"east_m": 0, "north_m": 0, "heading_deg": 0}, 0)
+def settle(spec, throttle, steering, surge_mps=0.0):
+    hull = Hull(spec, {}, {"east_m": 0, "north_m": 0, "heading_deg": 0}, 0)
     hull.surge = surge_mps
     for _ in range(900):
         hull.advance(throttle, steering, 0.1)
@@ -57,34 +59,34 @@ def add_faults(rng, spec):
                     offset_deg=rng.uniform(-2.5, 2.5))
 
 
-def describe(basin, spec, size):
+def describe(spec, size):
     vessel = spec["described"]["vessel"]
-    top_mps = settle(basin, spec, 1, 0).surge
+    top_mps = settle(spec, 1, 0).surge
     cruise_mps = min(vessel["cruise_speed_mps"] * math.sqrt(size), 0.82 * top_mps)
     low, high = 0, 1
     for _ in range(9):
         middle = (low + high) / 2
-        low, high = (middle, high) if settle(basin, spec, middle, 0).surge < cruise_mps else (low, middle)
-    turning = settle(basin, spec, low, 1, cruise_mps)
+        low, high = (middle, high) if settle(spec, middle, 0).surge < cruise_mps else (low, middle)
+    turning = settle(spec, low, 1, cruise_mps)
     vessel.update(length_m=spec["length_m"], beam_m=vessel["beam_m"] * size, max_speed_mps=top_mps,
                   cruise_speed_mps=cruise_mps,
                   turning_radius_m=math.hypot(turning.surge, turning.sway) / turning.yaw)
     if "helm" in spec:
         vessel["helm_time_s"] = spec["helm"]["limit_deg"] / spec["helm"]["rate_degps"]
     if "idle" in spec["engine"]:
-        vessel["idle_speed_mps"] = settle(basin, spec, spec["engine"]["dead_band"] + 1e-3, 0).surge
+        vessel["idle_speed_mps"] = settle(spec, spec["engine"]["dead_band"] + 1e-3, 0).surge
     for name, value in vessel.items():
         vessel[name] = value if name == "propulsion" else round(value, 1)
 
 
-def draw(basin, seed):
+def draw(parents, seed):
     """Returns a name and a boat."""
     rng = random.Random(seed)
-    parent = list(basin.HULLS)[seed % len(basin.HULLS)]
-    spec = copy.deepcopy(basin.HULLS[parent])
+    parent = list(parents)[seed % len(parents)]
+    spec = copy.deepcopy(parents[parent])
     lengths_m = {"twin": (1.5, 3.5), "rudder": (6, 10)}.get(spec["kind"], (4.5, 9))
     size = rng.uniform(*lengths_m) / spec["length_m"]
     scale(rng, spec, size)
     add_faults(rng, spec)
-    describe(basin, spec, size)
+    describe(spec, size)
     return f"{parent}-{seed}", spec
