@@ -15,6 +15,8 @@ const char *const quantity_names[] = {"position", "heading", "turn_rate", "attit
 const struct instrument_config instrument_default = {
     .quantities = (1U << QUANTITY_COUNT) - 1,
     .variation_deg = NAN,
+    .accuracy_m = NAN,
+    .delay_s = NAN,
     .mounting = {.forward = IMU_PLUS_X, .up = IMU_PLUS_Z},
 };
 
@@ -53,6 +55,9 @@ static const struct field instrument_fields[] = {
     {"wind_offset_deg", WITHIN(wind_offset_deg, 180)},
     {"forward_m", WITHIN(forward_m, 100)},
     {"starboard_m", WITHIN(starboard_m, 100)},
+    {"accuracy_m", FIELD_OF(struct instrument_config, accuracy_m, FIELD_NUMBER), .min = 0.01,
+     .max = 50},
+    {"delay_s", FIELD_OF(struct instrument_config, delay_s, FIELD_NUMBER), .max = 2},
     {"forward_axis", FIELD_OF(struct instrument_config, mounting.forward, FIELD_CHOICE),
      .choices = axis_names},
     {"up_axis", FIELD_OF(struct instrument_config, mounting.up, FIELD_CHOICE),

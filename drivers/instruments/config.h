@@ -45,6 +45,8 @@ struct instrument_config {
     double wind_offset_deg;
     double forward_m; /* where the GPS antenna or the radar is, from the boat's centre */
     double starboard_m;
+    double accuracy_m; /* the best that its fixes are trusted for; NaN if not given */
+    double delay_s;    /* of its fixes; likewise */
     size_t deviation_count;
     struct deviation deviations[DEVIATION_MAX_POINTS]; /* by rising heading */
     struct imu_mounting mounting;                      /* these two for an IIO unit */

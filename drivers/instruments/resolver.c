@@ -93,6 +93,8 @@ static void correct_fix(const struct resolver *resolver, const struct instrument
         fix->speed_mps = track->speed_mps;
         fix->course_rad = track->course_rad;
     }
+    fix->accuracy_m = fmax(fix->accuracy_m, instrument->accuracy_m);
+    fix->delay_s = instrument->delay_s;
     struct vec2 mounting;
     if (find_mounting(resolver, instrument, report->time_s, &mounting)) {
         const struct geo_plane plane = geo_plane_at(fix->position);

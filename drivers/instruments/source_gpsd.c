@@ -2,7 +2,10 @@
  *
  * It is asked to echo its receivers' sentences as well. gpsd 3.22 makes a 3D fix of a GGA that has
  * coordinates and says "no fix", and only the sentence shows that. Whatever else is on its ports,
- * such as AIS or a gyro, comes the same way. */
+ * such as AIS or a gyro, comes the same way.
+ *
+ * Its eph, epx and epy are not used. Where the receiver gave none, gpsd fills them with DOP times a
+ * constant, and does not say which it did. */
 #include "drivers/instruments/source.h"
 
 #include <fcntl.h>
@@ -18,6 +21,7 @@ struct gpsd_client {
     struct observer observer;
     struct observation last;
     struct nmea echo;
+    struct accuracies accuracies;
     bool mid_line;
 };
 
@@ -62,24 +66,44 @@ static bool is_repeat(const struct observation *last, const struct observation *
            (isnan(next->report.fix.course_rad) || !isnan(last->report.fix.course_rad));
 }
 
+/* One gpsd may serve several receivers, whose paths differ at their ends. */
+static const char *receiver_name(const struct gps_data_t *data)
+{
+    const size_t length = strlen(data->dev.path);
+    return data->dev.path + (length < TALKER_SIZE ? 0 : length - (TALKER_SIZE - 1));
+}
+
+static double seconds_of(timespec_t time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static double find_accuracy_m(struct gpsd_client *client, double utc_s)
+{
+    const int status = client->data.fix.status;
+    const char *receiver = receiver_name(&client->data);
+    accuracy_note_solution(&client->accuracies, receiver, utc_s,
+                           status == STATUS_RTK_FIX   ? SOLUTION_RTK_FIXED
+                           : status == STATUS_RTK_FLT ? SOLUTION_RTK_FLOAT
+                                                      : SOLUTION_PLAIN);
+    return accuracy_of_fix_m(&client->accuracies, receiver, utc_s);
+}
+
 static void take_fix(struct gpsd_client *client)
 {
     const struct gps_fix_t *fix = &client->data.fix;
     struct observation observation = observation_of(REPORT_FIX);
     observation.variation_rad = fix->magnetic_var * DEGREE_RAD;
+    const double utc_s = client->data.set & TIME_SET ? seconds_of(fix->time) : NAN;
     observation.report.fix = (struct fix_report){
         .position = {fix->latitude, fix->longitude},
         .speed_mps = fix->speed,
         .course_rad = fix->track * DEGREE_RAD,
-        .utc_s = client->data.set & TIME_SET
-                     ? (double)fix->time.tv_sec + (double)fix->time.tv_nsec * 1e-9
-                     : NAN,
+        .utc_s = utc_s,
+        .accuracy_m = find_accuracy_m(client, utc_s),
+        .delay_s = NAN,
     };
-    /* One gpsd may serve several receivers, whose paths differ at their ends. */
-    const char *path = client->data.dev.path;
-    const size_t length = strlen(path);
-    text_format(observation.talker, TALKER_SIZE, "%s",
-                length < TALKER_SIZE ? path : path + length - (TALKER_SIZE - 1));
+    text_format(observation.talker, TALKER_SIZE, "%s", receiver_name(&client->data));
     if (geo_point_valid(observation.report.fix.position) &&
         !is_repeat(&client->last, &observation)) {
         client->last = observation;
@@ -112,6 +136,11 @@ static bool read_client(void *state, struct source_news *news, struct error *err
         nmea_feed(&client->echo, "\n", 1);
         news->damaged = nmea_damaged(&client->echo);
         news->problem = nmea_problem(&client->echo);
+    } else if (client->data.set & GST_SET) {
+        const struct gst_t *errors = &client->data.gst;
+        accuracy_note_errors(&client->accuracies, receiver_name(&client->data),
+                             seconds_of(errors->utctime), errors->lat_err_deviation,
+                             errors->lon_err_deviation);
     } else if (is_measured(&client->data) && !client->echo.fix_denied) {
         take_fix(client);
     }

@@ -11,7 +11,7 @@
 typedef enum nmea_outcome nmea_parser(struct nmea *nmea, struct sentence *sentence);
 
 nmea_parser nmea_read_rmc, nmea_read_gga, nmea_read_gns, nmea_read_gll, nmea_read_vtg,
-    nmea_read_zda, nmea_read_dtm;
+    nmea_read_zda, nmea_read_dtm, nmea_read_gst;
 nmea_parser nmea_read_hdt, nmea_read_ths, nmea_read_hdg, nmea_read_hdm, nmea_read_rot,
     nmea_read_xdr, nmea_read_pashr, nmea_read_psxn;
 nmea_parser nmea_read_ttm, nmea_read_tll, nmea_read_ttd, nmea_read_osd, nmea_read_rsd;

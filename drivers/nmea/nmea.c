@@ -34,6 +34,7 @@ static const struct format formats[] = {
     {"OSD", 9, 0, nmea_read_osd}, {"RSD", 12, 0, nmea_read_rsd},    {"MWV", 4, 0, nmea_read_mwv},
     {"MWD", 6, 0, nmea_read_mwd}, {"VWR", 4, 0, nmea_read_vwr},     {"DPT", 2, 0, nmea_read_dpt},
     {"DBT", 4, 1, nmea_read_dbt}, {"TTD", 5, 0, nmea_read_ttd},     {"DTM", 8, 0, nmea_read_dtm},
+    {"GST", 8, 0, nmea_read_gst},
 };
 static_assert(COUNT_OF(formats) <= NMEA_MAX_FORMATS, "every format has a habit");
 

@@ -2,6 +2,7 @@
  * I/O or allocation. */
 #pragma once
 
+#include "drivers/nmea/accuracy.h"
 #include "drivers/nmea/ais.h"
 #include "drivers/nmea/framer.h"
 
@@ -22,6 +23,7 @@ struct nmea {
 
     struct framer framer;
     struct ais ais;
+    struct accuracies accuracies;
     struct checksum_habit habits[NMEA_MAX_FORMATS];
     uint8_t grade; /* of the sentence being read */
     struct {

@@ -1,10 +1,11 @@
-/* Position, motion over the ground and the date: RMC, GGA, GNS, GLL, VTG, ZDA and DTM. */
+/* Position, its accuracy, motion and the date: RMC, GGA, GNS, GLL, GST, VTG, ZDA and DTM. */
 #include "drivers/nmea/formats.h"
 
 #include <string.h>
 #include <time.h>
 
 #define DAY_S 86400.0
+#define LARGEST_ERROR_M 999.0
 #define FIRST_GPS_YEAR 1980
 #define SAME_DATUM_MINUTES 0.002 /* under 4 m */
 
@@ -60,6 +61,20 @@ static struct observation read_fix(struct sentence *sentence, size_t position_in
     return observation;
 }
 
+/* A port may carry several receivers, and only the talker tells them apart. */
+#define RECEIVER(sentence) ((const char[]){(sentence)->text[0], (sentence)->text[1], '\0'})
+
+static void note_solution(struct nmea *nmea, double time_s, bool fixed, bool floating)
+{
+    const struct sentence *sentence = &nmea->framer.sentence;
+    if (!sentence->malformed) {
+        accuracy_note_solution(&nmea->accuracies, RECEIVER(sentence), time_s,
+                               fixed      ? SOLUTION_RTK_FIXED
+                               : floating ? SOLUTION_RTK_FLOAT
+                                          : SOLUTION_PLAIN);
+    }
+}
+
 static enum nmea_outcome emit_fix(struct nmea *nmea, struct observation *observation,
                                   enum claim claim, double time_s)
 {
@@ -80,6 +95,8 @@ static enum nmea_outcome emit_fix(struct nmea *nmea, struct observation *observa
     }
     struct fix_report *fix = &observation->report.fix;
     fix->utc_s = utc_s(nmea, time_s);
+    fix->accuracy_m =
+        accuracy_of_fix_m(&nmea->accuracies, RECEIVER(&nmea->framer.sentence), time_s);
     const bool zeros = fix->position.lat_deg == 0 && fix->position.lon_deg == 0;
     return nmea_emit(nmea, observation, geo_point_valid(fix->position) && !zeros);
 }
@@ -112,6 +129,11 @@ enum nmea_outcome nmea_read_rmc(struct nmea *nmea, struct sentence *sentence)
         const double year = FIRST_GPS_YEAR + fmod(ddmmyy + 2000 - FIRST_GPS_YEAR, 100);
         set_date(nmea, year, fmod(floor(ddmmyy / 100), 100), floor(ddmmyy / 10000), time_s);
     }
+    /* Before NMEA 4, RTK is only "differential" here, and GGA has to say more. */
+    const char mode = sentence_letter(sentence, moved ? MODE - 1 : MODE, MODES);
+    if (mode && mode != 'D') {
+        note_solution(nmea, time_s, mode == 'R', mode == 'F');
+    }
     return emit_fix(nmea, &observation, claim, time_s);
 }
 
@@ -123,14 +145,16 @@ enum nmea_outcome nmea_read_gga(struct nmea *nmea, struct sentence *sentence)
         QUALITY = 6
     };
     enum {
+        RTK_FIXED = 4,
         RTK_FLOAT = 5,
         SBAS = 9
-    }; /* between them: estimated, manual and simulated */
+    }; /* between the last two: estimated, manual and simulated */
     struct observation observation = read_fix(sentence, POSITION);
     const double quality = sentence_number(sentence, QUALITY, 1, SBAS);
+    const double time_s = sentence_time_s(sentence, TIME);
+    note_solution(nmea, time_s, quality == RTK_FIXED, quality == RTK_FLOAT);
     return emit_fix(nmea, &observation,
-                    quality <= RTK_FLOAT || quality == SBAS ? CLAIM_MEASURED : CLAIM_NONE,
-                    sentence_time_s(sentence, TIME));
+                    quality <= RTK_FLOAT || quality == SBAS ? CLAIM_MEASURED : CLAIM_NONE, time_s);
 }
 
 enum nmea_outcome nmea_read_gns(struct nmea *nmea, struct sentence *sentence)
@@ -157,6 +181,22 @@ enum nmea_outcome nmea_read_gll(struct nmea *nmea, struct sentence *sentence)
     struct observation observation = read_fix(sentence, POSITION);
     return emit_fix(nmea, &observation, read_claim(sentence, STATUS, MODE),
                     sentence_time_s(sentence, TIME));
+}
+
+enum nmea_outcome nmea_read_gst(struct nmea *nmea, struct sentence *sentence)
+{
+    enum {
+        TIME = 1,
+        NORTH_ERROR = 6,
+        EAST_ERROR
+    };
+    const double time_s = sentence_time_s(sentence, TIME);
+    const double north_m = sentence_number(sentence, NORTH_ERROR, 0, LARGEST_ERROR_M);
+    const double east_m = sentence_number(sentence, EAST_ERROR, 0, LARGEST_ERROR_M);
+    return !sentence->malformed && accuracy_note_errors(&nmea->accuracies, RECEIVER(sentence),
+                                                        time_s, north_m, east_m)
+               ? NMEA_USED
+               : NMEA_NO_DATA;
 }
 
 enum nmea_outcome nmea_read_vtg(struct nmea *nmea, struct sentence *sentence)

@@ -35,6 +35,7 @@ static void put_fix(struct transcript *transcript, const struct fix_report *fix)
     put_position(lines, fix->position);
     put_motion(lines, fix->speed_mps, fix->course_rad);
     json_writer_number(lines, "utc_s", fix->utc_s, 3);
+    json_writer_number(lines, "accuracy_m", fix->accuracy_m, 3);
     transcript->own_position = fix->position;
 }
 

@@ -60,3 +60,15 @@ def voyage(mmsi, name, bow=80, stern=20, **options):
 def aid(mmsi, kind, virtual):
     return ais(21, mmsi, [(5, kind), *ais_name("MARK"), (1, 0), (28, 122.6 * 6e5),
                           (27, 29.81 * 6e5), (50, 0), (1, virtual)], length=272)[0]
+
+
+def gga(clock, quality, talker="GN"):
+    return f"{talker}GGA,{clock},2948.000,N,12236.000,E,{quality},08,1.0,5.0,M,0.0,M,,"
+
+
+def rmc(clock, mode):
+    return f"GNRMC,{clock},A,2948.000,N,12236.000,E,4.0,90.0,010624,,,{mode}"
+
+
+def gst(clock, north=0.1, east=0.7):
+    return f"GNGST,{clock},6.1,,,,{north},{east},2.0"

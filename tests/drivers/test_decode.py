@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from sentences import aid, ais, ais_name, armour, checksum, class_a, nmea, tracked, ttd, voyage
+from sentences import (aid, ais, ais_name, armour, checksum, class_a, gga, gst, nmea, rmc, tracked,
+                       ttd, voyage)
 
 KNOT = 1852 / 3600
 PLACE = "2948.000,N,12236.000,E"
@@ -291,3 +292,28 @@ def test_what_is_no_recording_is_refused(cox, tmp_path):
 def test_a_compressed_recording_is_refused_as_that(cox, tmp_path):
     (tmp_path / "a.gz").write_bytes(gzip.compress(HARBOUR))
     assert "zcat" in cox("decode", tmp_path / "a.gz", code=2).stderr
+
+
+def test_errors_and_rtk_count_while_they_are_fresh(decode):
+    def accuracies(*sentences):
+        return [fix["accuracy_m"] for fix in decode(nmea(*sentences), only="fix")]
+
+    assert accuracies(*(gga(120000 + quality, quality) for quality in (1, 2, 4, 5))) == [
+        None, None, 0.03, 0.5]
+    assert accuracies(*(rmc(120000 + index, mode) for index, mode in enumerate("RFA"))) == [
+        0.03, 0.5, None]
+    assert accuracies(gga(120000, 4), rmc(120001, "D"), rmc(120004, "D")) == [0.03, 0.03, None]
+    assert accuracies(gst(235959), gga("000000", 1), gga("000000", 1, "GP"), gga("000003", 1)) == [
+        0.5, None, None]
+    assert accuracies(gga(120000, 4), gst(120000, 0.01, 0.01), gga(120001, 4), gga(120002, 1)) == [
+        0.03, 0.01, None]
+    for nothing in ("", "0.0", "99999", "x"):
+        assert accuracies(gst(120000, nothing, nothing), gga(120001, 1)) == [None]
+
+
+def test_the_vessel_file_gives_the_best_accuracy_that_is_trusted(decode, tmp_path):
+    vessel = tmp_path / "vessel.yaml"
+    vessel.write_text("instruments: [{name: gps, tcp: '127.0.0.1:1', accuracy_m: 0.2}]")
+    fixes = decode(nmea(*(gga(120000 + quality, quality) for quality in (1, 4, 5))),
+                   "--config", vessel, "--instrument", "gps")
+    assert [fix["accuracy_m"] for fix in fixes] == [0.2, 0.2, 0.5]

@@ -11,7 +11,7 @@ import time
 import pytest
 from pytest import approx
 
-from sentences import nmea
+from sentences import gga, gst, nmea, rmc
 
 
 def opened(boat, name, count=1):
@@ -189,3 +189,25 @@ def test_a_slow_inertial_unit_says_which_rate_to_set(rig, tmp_path, monkeypatch)
     assert "416 Hz" in boat.devices["imu"]["problem"]
     slow.unlink()
     boat.until_state("imu", "working")
+
+
+def test_gpsd_passes_on_errors_and_rtk_but_not_its_guesses(rig, gpsd):
+    start, receiver, address = gpsd
+    start()
+    boat = rig(instruments=[{"name": "gps", "gpsd": address, "delay_s": 0.3}])
+    seconds = itertools.count()
+
+    def await_accuracy(accuracy_m, quality, mode, with_errors=False):
+        def say():
+            clock = time.strftime("%H%M%S", time.gmtime(next(seconds)))
+            receiver.write(nmea(rmc(clock, mode), gga(clock, quality), *[gst(clock)] * with_errors))
+
+        del boat.reports[:]
+        boat.until(lambda: [fix["accuracy_m"] for fix in boat.reports[-3:]] == [accuracy_m] * 3,
+                   each=say)
+
+    await_accuracy(None, 1, "A")
+    await_accuracy(approx(0.03), 4, "R")
+    await_accuracy(approx(0.5), 1, "A", with_errors=True)
+    await_accuracy(None, 1, "A")
+    assert boat.reports[-1]["delay_s"] == 0.3

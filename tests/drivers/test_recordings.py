@@ -128,3 +128,11 @@ def test_every_sound_rmc_is_a_fix(decoded):
                 assert place(lat, lon) in ours, (path, match[0])
                 compared += 1
     assert compared > 40000
+
+
+def test_only_the_rtk_recording_claims_an_accuracy(cox, shared):
+    claims = {path.name: {report["accuracy_m"] for report in cox.json("decode", path)
+                          if report["type"] == "fix"}
+              for path in (shared / "data/nmea/gpsd").glob("*.log")}
+    assert {name: values - {None} for name, values in claims.items() if values - {None}} == {
+        "skytraq-PX1172RH_DS.log": {0.5}}
