@@ -1,5 +1,5 @@
 cox_library(commands
-    SOURCES boat.c calibrate.c chart_import.c chart_preview.c check.c console.c decode.c evolve.c
+    SOURCES boat.c calibrate.c chart_import.c chart_preview.c check.c console.c decode.c port.c evolve.c
         identify.c log.c manual.c merge.c mission_check.c mission_export.c mission_show.c
         mission_survey.c orders.c params_change.c params_read.c plan.c policy.c reference.c
         replay.c report.c sim.c status.c sweep.c token.c train.c tune.c

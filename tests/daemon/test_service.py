@@ -33,6 +33,8 @@ def test_the_units_are_valid_and_confined(build, tmp_path):
         exposure = float(re.search(r"Overall exposure level.*: ([\d.]+)", report)[1])
         print(unit, exposure)
         assert exposure <= 2.5
+    assert (f"ExecCondition={tmp_path}/bin/cox port /dev/%I"
+            in (units / "gpsdctl@.service.d/coxswain.conf").read_text())
 
 
 @pytest.fixture
