@@ -5,9 +5,10 @@
 
 #include "common/geodesy.h"
 
-/* Each from -1 to 1. Steady speed is about throttle times vessel.max_speed_mps, and positive
- * steering turns the bow to starboard when going ahead. The pilot has already applied the slew
- * limit and the dwell before a reversal. */
+/* Each from -1 to 1. Positive steering turns the bow to starboard when going ahead. A twin's port
+ * thruster gets their sum, and its starboard one their difference. With a gearbox, the throttle's
+ * sign is the gear. The pilot has already applied the slew limit and the dwell before a reversal.
+ */
 struct drive_command {
     bool enabled; /* false while disarmed or stopped, and then throttle is 0 */
     double throttle;

@@ -87,6 +87,8 @@ struct drive_report {
     bool power_cycled; /* in the first reports after a silence: a sign that its power was cut */
     double voltage_v;
     double current_a;
+    double rudder_rad; /* positive for a turn to starboard */
+    double engine_rpm;
 };
 
 struct report {

@@ -56,7 +56,8 @@ static const struct member *const report_members[] = {
     [REPORT_DEPTH] = MEMBERS(STAMP, REAL(depth_m)),
     [REPORT_DRIVE] = MEMBERS(STAMP, MEMBER(WHOLE, report, drive.faults),
                              MEMBER(FLAG, report, drive.watchdog_off), REAL(drive.voltage_v),
-                             REAL(drive.current_a), MEMBER(FLAG, report, drive.power_cycled)),
+                             REAL(drive.current_a), MEMBER(FLAG, report, drive.power_cycled),
+                             REAL(drive.rudder_rad), REAL(drive.engine_rpm)),
     [REPORT_LINK] = MEMBERS(STAMP),
     [REPORT_LOG] = MEMBERS(STAMP),
 };
@@ -71,7 +72,7 @@ STORED(radar_report, 56);
 STORED(ais_position_report, 48);
 STORED(ais_static_report, 56);
 STORED(wind_report, 24);
-STORED(drive_report, 24);
+STORED(drive_report, 40);
 STORED(order, 48);
 STORED(waypoint, 32);
 STORED(mission_fence, 32);

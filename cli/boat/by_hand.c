@@ -95,20 +95,59 @@ bool by_hand_follow_input(struct client *client, struct error *error)
     return true;
 }
 
+#define MOVE_COUNT 4
+
 /* Full throttle stands for the low power that the pilot allows a bench test. */
-static const struct bench_move {
+struct bench_move {
     const char *name;
     double throttle;
     double steering;
     const char *question;
     const char *axis;
-} trials[] = {
-    {"starboard", 0, 1, "Did the propeller, or the rudder's aft edge, swing to STARBOARD?",
-     "steering"},
-    {"port", 0, -1, "Did it swing to PORT?", "steering"},
-    {"ahead", 1, 0, "Did the propeller push AHEAD?", "throttle"},
-    {"astern", -1, 0, "Did it pull ASTERN?", "throttle"},
 };
+
+struct bench_test {
+    struct bench_move moves[MOVE_COUNT];
+    const char *only_astern; /* the moves that a drive which cannot reverse gets wrong */
+    const char *remedy;
+};
+
+static const struct bench_test steered_test = {
+    {
+        {"starboard", 0, 1, "Did the propeller, or the rudder's aft edge, swing to STARBOARD?",
+         "steering"},
+        {"port", 0, -1, "Did it swing to PORT?", "steering"},
+        {"ahead", 1, 0, "Did the propeller push AHEAD?", "throttle"},
+        {"astern", -1, 0, "Did it pull ASTERN?", "throttle"},
+    },
+    " astern",
+    "if both ways of an axis are reversed, negate its scale in the vessel file and restart coxd",
+};
+
+/* A twin turns by running one thruster astern, so it has to pass every move. */
+static const struct bench_test twin_test = {
+    {
+        {"port-ahead", 0.5, 0.5, "Did the PORT thruster alone run, and push AHEAD?", "thruster"},
+        {"starboard-ahead", 0.5, -0.5, "Did the STARBOARD thruster alone run, and push AHEAD?",
+         "thruster"},
+        {"port-astern", -0.5, -0.5, "Did the PORT thruster alone run, and pull ASTERN?",
+         "thruster"},
+        {"starboard-astern", -0.5, 0.5, "Did the STARBOARD thruster alone run, and pull ASTERN?",
+         "thruster"},
+    },
+    NULL,
+    "in the vessel file, swap the thrusters if the other one ran, or negate the scale of one that "
+    "ran the wrong way; then restart coxd",
+};
+
+static const struct bench_test *choose_test(struct client *client, struct error *error)
+{
+    json_t *status = client_request(client, "status", json_object(), error);
+    const bool twin = json_is_true(json_object_get(json_object_get(status, "drive"), "twin"));
+    const struct bench_test *test = !status ? NULL : twin ? &twin_test : &steered_test;
+    json_decref(status);
+    return test;
+}
 
 static bool ask(const char *question, bool *yes, struct error *error)
 {
@@ -124,9 +163,10 @@ static bool ask(const char *question, bool *yes, struct error *error)
 }
 
 /* Some drives cannot reverse, so a boat that fails only that may still arm. */
-static bool record_verdict(struct client *client, const char *wrong, struct error *error)
+static bool record_verdict(struct client *client, const struct bench_test *test, const char *wrong,
+                           struct error *error)
 {
-    const bool only_astern = strcmp(wrong, " astern") == 0;
+    const bool only_astern = test->only_astern && strcmp(wrong, test->only_astern) == 0;
     const enum event_level level = !wrong[0]     ? EVENT_INFO
                                    : only_astern ? EVENT_WARNING
                                                  : EVENT_ALARM;
@@ -138,17 +178,17 @@ static bool record_verdict(struct client *client, const char *wrong, struct erro
                                              "topic", PROTOCOL_BENCH_TOPIC, "text", text),
                                    error);
     json_decref(reply);
-    const char *remedy = only_astern ? "if the drive cannot reverse, set throttle.astern to 0"
-                                     : "if both ways of an axis are reversed, negate its scale in "
-                                       "the vessel file and restart coxd";
+    const char *remedy =
+        only_astern ? "if the drive cannot reverse, set throttle.astern to 0" : test->remedy;
     return reply && (!wrong[0] || error_failed(error, "%s; %s", text, remedy));
 }
 
 bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen, struct error *error)
 {
+    const struct bench_test *test = choose_test(client, error);
     bool yes = false;
-    if (!ask("The steering will move and the propeller will turn. Is everybody clear?", &yes,
-             error)) {
+    if (!test || !ask("The steering will move and the propellers will turn. Is everybody clear?",
+                      &yes, error)) {
         return false;
     }
     if (!yes) {
@@ -159,18 +199,17 @@ bool by_hand_bench_test(struct client *client, double duration_s, json_t *seen, 
         return false;
     }
     char wrong[LINE_SIZE] = "";
-    for (const struct bench_move *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
+    for (const struct bench_move *move = test->moves; move < test->moves + MOVE_COUNT; move++) {
         const struct order order = {
-            .kind = ORDER_BENCH, .throttle = trial->throttle, .steering = trial->steering};
-        fprintf(stderr, "Watch: %s %s...\n", trial->axis, trial->name);
-        if (!by_hand_hold(client, &order, duration_s, error) ||
-            !ask(trial->question, &yes, error)) {
+            .kind = ORDER_BENCH, .throttle = move->throttle, .steering = move->steering};
+        fprintf(stderr, "Watch: %s %s...\n", move->axis, move->name);
+        if (!by_hand_hold(client, &order, duration_s, error) || !ask(move->question, &yes, error)) {
             return false;
         }
-        json_object_set_new(seen, trial->name, json_boolean(yes));
+        json_object_set_new(seen, move->name, json_boolean(yes));
         if (!yes) {
-            text_append(wrong, sizeof wrong, " %s", trial->name);
+            text_append(wrong, sizeof wrong, " %s", move->name);
         }
     }
-    return record_verdict(client, wrong, error);
+    return record_verdict(client, test, wrong, error);
 }

@@ -61,6 +61,12 @@ static void print_drive(const json_t *drive)
     printf("Drive       %s, throttle %+.2f, steering %+.2f",
            flag_at(drive, "enabled") ? "on" : "off", json_measure_at(drive, "throttle"),
            json_measure_at(drive, "steering"));
+    if (!isnan(json_measure_at(drive, "rudder_deg"))) {
+        printf(", rudder %+.1f deg", json_measure_at(drive, "rudder_deg"));
+    }
+    if (!isnan(json_measure_at(drive, "engine_rpm"))) {
+        printf(", %.0f rpm", json_measure_at(drive, "engine_rpm"));
+    }
     if (!isnan(json_measure_at(drive, "voltage_v"))) {
         printf(", %.1f V", json_measure_at(drive, "voltage_v"));
     }

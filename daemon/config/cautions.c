@@ -9,16 +9,24 @@
 /* Of the turning radius. With much less, simulated hulls have touched rocks. */
 #define LEAST_CLEARANCE_SHARE 0.8
 
-/* Whether the device that has the throttle lacks or has this gauge. Without one, both are false. */
-static bool drive_thread_gauge_is(const struct drive_config *drive, enum drive_gauge gauge,
-                                  bool used)
+static bool watchdog_unread(const struct drive_config *drive)
 {
+    bool any = false;
     for (size_t index = 0; index < drive->count; index++) {
-        if (drive->devices[index].axes[DRIVE_THROTTLE].used) {
-            return drive->devices[index].gauges[gauge].used == used;
-        }
+        const struct drive_device_config *device = &drive->devices[index];
+        any |= drive_device_needs_watchdog(device) && !device->gauges[DRIVE_WATCHDOG].used;
     }
-    return false;
+    return any;
+}
+
+static bool voltage_read(const struct drive_config *drive)
+{
+    bool any = false;
+    for (size_t index = 0; index < drive->count; index++) {
+        const struct drive_device_config *device = &drive->devices[index];
+        any |= drive_device_propels(device) && device->gauges[DRIVE_VOLTAGE].used;
+    }
+    return any;
 }
 
 json_t *cautions_to_json(const struct circumstances *circumstances)
@@ -45,11 +53,10 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
          "raise safety.clearance_m to about vessel.turning_radius_m"},
         {!params->failsafe_radar_required, "radar",
          "the boat may sail without radar, and then sees only vessels with AIS", "keep a lookout"},
-        {drive_thread_gauge_is(&config->drive, DRIVE_WATCHDOG, false), "watchdog",
-         "the drive's own time-out cannot be read", "prove it by pulling the cable"},
-        {drive_thread_gauge_is(&config->drive, DRIVE_VOLTAGE, true) &&
-             params->failsafe_battery_low_v == 0,
-         "battery", "a low battery will not bring the boat home", "set failsafe.battery_low_v"},
+        {watchdog_unread(&config->drive), "watchdog", "the drive's own time-out cannot be read",
+         "prove it by pulling the cable"},
+        {voltage_read(&config->drive) && params->failsafe_battery_low_v == 0, "battery",
+         "a low battery will not bring the boat home", "set failsafe.battery_low_v"},
         {params->vessel_model_error_m == 0, "model", "the vessel model has not been measured",
          "sail in open water, then `cox identify --propose`"},
     };

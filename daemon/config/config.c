@@ -94,7 +94,9 @@ bool config_amend(struct config *config, const char *const *assignments, size_t 
             return error_context(error, "--set");
         }
     }
-    return params_check(&config->params, error) || error_context(error, "%s", config->path);
+    return (params_check(&config->params, error) &&
+            drive_config_fit(&config->drive, &config->params, error)) ||
+           error_context(error, "%s", config->path);
 }
 
 bool config_load(struct config *config, const char *path, const char *const *assignments,

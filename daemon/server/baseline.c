@@ -109,6 +109,7 @@ struct baseline baseline_choose(struct log *log, const struct approval *saved,
     }
     announce(journal, EVENT_INFO, "edited in the vessel file", &approval->file, file);
     apply_edits(&approval->params, &approval->file, file);
+    approval->params.vessel_propulsion = file->vessel_propulsion; /* the drive is wired for it */
     baseline.is_new |= !params_equal(&approval->file, file);
     approval->file = *file;
     if (!config_fit_for_sea(&approval->params, &error)) {

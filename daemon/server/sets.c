@@ -55,6 +55,7 @@ static bool needs_restart(const struct field *field)
     return field->offset == offsetof(struct params, vessel_draught_m) ||
            field->offset == offsetof(struct params, vessel_air_draught_m) ||
            field->offset == offsetof(struct params, safety_under_keel_m) ||
+           field->offset == offsetof(struct params, vessel_propulsion) ||
            field->offset == offsetof(struct params, vessel_mmsi);
 }
 
@@ -72,7 +73,9 @@ static bool check_allowed(const struct change *change, bool by_evolution, struct
                                 field->name, change->request->service->parts.config->path);
         }
     }
-    return config_fit_for_sea(&change->params, error);
+    struct drive_config drive = change->request->service->parts.config->drive;
+    return config_fit_for_sea(&change->params, error) &&
+           drive_config_fit(&drive, &change->params, error);
 }
 
 static bool stage_stored(struct change *change, uint32_t version, bool by_evolution,

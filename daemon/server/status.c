@@ -164,11 +164,14 @@ static json_t *drive_to_json(const struct loop_parts *parts, const struct drive_
     struct device_status devices[DRIVE_MAX_DEVICES];
     struct drive_report report;
     drive_thread_status(parts->drive_thread, devices, &report);
-    return json_pack("{s:b, s:o, s:o, s:I, s:o, s:o, s:o}", "enabled", command->enabled, "throttle",
-                     json_measure(command->throttle), "steering", json_measure(command->steering),
-                     "faults", (json_int_t)report.faults, "voltage_v",
-                     json_measure(report.voltage_v), "current_a", json_measure(report.current_a),
-                     "devices", devices_to_json(devices, parts->config->drive.count));
+    return json_pack("{s:b, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:b, s:o}", "enabled",
+                     command->enabled, "throttle", json_measure(command->throttle), "steering",
+                     json_measure(command->steering), "faults", (json_int_t)report.faults,
+                     "voltage_v", json_measure(report.voltage_v), "current_a",
+                     json_measure(report.current_a), "rudder_deg",
+                     json_measure(report.rudder_rad / DEGREE_RAD), "engine_rpm",
+                     json_measure(report.engine_rpm), "twin", parts->config->drive.twin, "devices",
+                     devices_to_json(devices, parts->config->drive.count));
 }
 
 static json_t *events_to_json(struct journal *journal, int64_t after)

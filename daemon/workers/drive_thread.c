@@ -85,7 +85,8 @@ struct drive_thread *drive_thread_start(const struct drive_config *config, bool 
     drive_thread->device_count = config->count;
     drive_thread->stale_s = real_time ? DRIVE_THREAD_STALE_S : INFINITY;
     drive_thread->journal = journal;
-    drive_thread->report = (struct drive_report){.voltage_v = NAN, .current_a = NAN};
+    drive_thread->report = (struct drive_report){
+        .voltage_v = NAN, .current_a = NAN, .rudder_rad = NAN, .engine_rpm = NAN};
     note_devices(drive_thread);
     monitor_init(&drive_thread->monitor);
     drive_thread->thread = thread_start("drive", send_commands, drive_thread);

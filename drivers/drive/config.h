@@ -1,11 +1,17 @@
-/* The vessel file's `drive:` list: one device that takes both throttle and steering, or one for
- * each. docs/drives.md describes the keys. */
+/* The vessel file's `drive:` list: the devices that move the boat, and what each is sent and asked.
+ * docs/drives.md describes the keys. */
 #pragma once
 
+#include "common/params.h"
 #include "drivers/transport/endpoint.h"
 
-#define DRIVE_MAX_DEVICES 2
+#define DRIVE_MAX_DEVICES 4
 #define DRIVE_MAX_SEQUENCE 8
+#define DRIVE_NO_CAN_ID (-1)
+
+/* The drive counts its waits in commands, which come this far apart. So they hold on the fast
+ * clock, and a slow bus only lengthens them. */
+#define DRIVE_COMMAND_S 0.1
 
 enum drive_protocol_kind {
     DRIVE_MODBUS,
@@ -14,22 +20,35 @@ enum drive_protocol_kind {
     DRIVE_VESC,
 };
 
+/* What is written, in this order: a throttle closes before its gear goes out. */
 enum drive_axis {
     DRIVE_THROTTLE,
     DRIVE_STEERING,
+    DRIVE_PORT,
+    DRIVE_STARBOARD,
+    DRIVE_GEAR,
+    DRIVE_GEAR_AHEAD, /* this and the next are on or off */
+    DRIVE_GEAR_ASTERN,
+    DRIVE_PUMP,
+    DRIVE_PUMP_PORT, /* likewise */
+    DRIVE_PUMP_STARBOARD,
     DRIVE_AXIS_COUNT,
 };
 
 /* What is read back. The signs of a fault or a cut of power come first. */
 enum drive_gauge {
     DRIVE_FAULTS,
-    DRIVE_THROTTLE_FLAGS, /* faults of one channel */
-    DRIVE_STEERING_FLAGS,
+    DRIVE_THROTTLE_FLAGS, /* faults of one channel: the throttle or the port thruster */
+    DRIVE_STEERING_FLAGS, /* the steering, the pump or the starboard thruster */
     DRIVE_UPTIME, /* any count that falls only when the device starts again, or when it wraps */
     DRIVE_SIGN_COUNT,
     DRIVE_WATCHDOG = DRIVE_SIGN_COUNT, /* 0 if it is off; the scale is infinite if not known */
     DRIVE_VOLTAGE,
     DRIVE_CURRENT,
+    DRIVE_SECOND_CURRENT, /* of the starboard thruster, where one device has both */
+    DRIVE_ROUTINE_COUNT,
+    DRIVE_RUDDER = DRIVE_ROUTINE_COUNT, /* these two are feedback, read before every command */
+    DRIVE_ENGINE_SPEED,
     DRIVE_GAUGE_COUNT,
 };
 
@@ -55,14 +74,34 @@ struct drive_sequence {
     struct drive_register steps[DRIVE_MAX_SEQUENCE];
 };
 
+struct gear_values {
+    double astern;
+    double neutral;
+    double ahead;
+};
+
+struct gearbox_config {
+    double engage_s;
+    double slow_s;          /* from full speed to idle */
+    double shift_below_rpm; /* 0 if the engine's speed is not read */
+};
+
+struct rudder_config {
+    double hard_over_deg; /* at full steering; 0 if not given */
+    double dead_band_deg;
+    bool pump_has_speed; /* rather than only on and off */
+};
+
 struct drive_device_config {
     char name[DEVICE_NAME_SIZE];
     enum drive_protocol_kind protocol;
     struct endpoint endpoint;
-    int unit; /* the Modbus slave's address */
+    int unit;   /* the Modbus slave's address */
+    int can_id; /* of a VESC behind the one on the port, or DRIVE_NO_CAN_ID */
     double timeout_s;
     double gap_s; /* of silence before each Modbus request */
     struct drive_register axes[DRIVE_AXIS_COUNT];
+    struct gear_values gear_values;
     struct drive_register gauges[DRIVE_GAUGE_COUNT];
     struct drive_register heartbeat; /* a count that is written with every command */
     struct drive_register marker;    /* a variable that a cut of power clears */
@@ -74,11 +113,27 @@ struct drive_device_config {
 struct drive_config {
     size_t count; /* 0 if the file has no drive */
     struct drive_device_config devices[DRIVE_MAX_DEVICES];
+    struct gearbox_config gearbox;
+    struct rudder_config rudder;
+    bool twin; /* so that the steering turns propellers too */
 };
 
-/* A NULL node is an empty list. Otherwise each axis must be on exactly one device. */
+/* A NULL node is an empty list. Otherwise the devices must make one whole drive. */
 bool drive_config_read(struct drive_config *config, const struct document *document,
                        const yaml_node_t *node, struct error *error);
+
+/* Once the parameters are known: sets `twin`, and refuses a drive that is for another kind of boat.
+ */
+bool drive_config_fit(struct drive_config *config, const struct params *params,
+                      struct error *error);
+
+bool drive_has_gear(const struct drive_config *config);
+bool drive_has_pump(const struct drive_config *config);
+
+/* Whether it has the throttle or a thruster; the pump; and anything that would run on by itself. */
+bool drive_device_propels(const struct drive_device_config *device);
+bool drive_device_pumps(const struct drive_device_config *device);
+bool drive_device_needs_watchdog(const struct drive_device_config *device);
 
 /* True if every device is on a pseudo-terminal or loopback. The error names one that is not. */
 bool drive_config_simulated(const struct drive_config *config, struct error *error);

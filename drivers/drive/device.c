@@ -10,7 +10,7 @@
 /* One lost reply is noise. After this many the device may have restarted or timed out. */
 #define MISSES_WHEN_LOST 3
 
-static const struct drive_command zero = {0};
+static const struct demands zero = {0};
 
 void device_begin(struct device *device, const struct drive_device_config *config,
                   struct connection *connection)
@@ -30,14 +30,26 @@ void device_disconnect(struct device *device)
     }
 }
 
-static enum drive_exchange write_axes(struct device *device, const struct drive_command *command,
+static double value_of(const struct drive_device_config *config, enum drive_axis axis,
+                       double demand)
+{
+    const struct drive_register *target = &config->axes[axis];
+    const struct gear_values *gears = &config->gear_values;
+    if (!target->used || isnan(demand)) {
+        return NAN;
+    }
+    if (axis == DRIVE_GEAR) {
+        return round(demand > 0 ? gears->ahead : demand < 0 ? gears->astern : gears->neutral);
+    }
+    return round(target->offset + target->scale * demand);
+}
+
+static enum drive_exchange write_axes(struct device *device, const struct demands *demands,
                                       struct error *error)
 {
-    const double demands[DRIVE_AXIS_COUNT] = {command->throttle, command->steering};
     double values[DRIVE_AXIS_COUNT];
     for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT; axis++) {
-        const struct drive_register *target = &device->config.axes[axis];
-        values[axis] = round(target->offset + target->scale * demands[axis]);
+        values[axis] = value_of(&device->config, axis, demands->axes[axis]);
     }
     return device->protocol->command(&device->connection->link, &device->config, values, error);
 }
@@ -183,15 +195,14 @@ static enum drive_exchange start(struct device *device, struct error *error)
 static void name_what_is_unproved(const struct device *device, struct events *events)
 {
     const struct drive_device_config *config = &device->config;
-    const bool has_throttle = config->axes[DRIVE_THROTTLE].used;
-    if (has_throttle && !config->gauges[DRIVE_WATCHDOG].used) {
+    if (drive_device_needs_watchdog(config) && !config->gauges[DRIVE_WATCHDOG].used) {
         events_add(events, EVENT_WARNING, "drive",
                    "%s has no watchdog register to read: prove on the bench that it stops by "
                    "itself when commands stop",
                    config->name);
     }
-    if (has_throttle && !config->gauges[DRIVE_UPTIME].used && config->enable.count == 0 &&
-        device->marks.count == 0) {
+    if (drive_device_propels(config) && !config->gauges[DRIVE_UPTIME].used &&
+        config->enable.count == 0 && device->marks.count == 0) {
         events_add(events, EVENT_WARNING, "drive",
                    "%s cannot show that its power was cut: wire the kill switch to show as a fault",
                    config->name);
@@ -204,7 +215,7 @@ static void name_what_is_unproved(const struct device *device, struct events *ev
     }
 }
 
-bool device_prepare(struct device *device, struct events *events)
+static bool bring_up(struct device *device, struct events *events)
 {
     device_health_tick(&device->health, clock_monotonic_s());
     if (!connect_device(device, events)) {
@@ -226,26 +237,38 @@ bool device_prepare(struct device *device, struct events *events)
     return true;
 }
 
+bool device_prepare(struct device *device, struct events *events)
+{
+    struct error error;
+    struct link *link = &device->connection->link;
+    const bool up = bring_up(device, events);
+    if (!up || !record(device, gauges_read_feedback(&device->gauges, link, &device->config, &error),
+                       &error, events)) {
+        gauges_forget_feedback(&device->gauges);
+    }
+    return up && device->started; /* one lost reading is no reason to cut the throttle */
+}
+
 /* The motor is switched on before it is given throttle, and off after it has been given zero. */
-static enum drive_exchange converse(struct device *device, const struct drive_command *command,
+static enum drive_exchange converse(struct device *device, const struct demands *demands,
                                     struct error *error)
 {
     enum drive_exchange result = EXCHANGE_ANSWERED;
-    if (command->enabled && !device->enabled) {
+    if (demands->enabled && !device->enabled) {
         result = enable(device, error);
     }
     if (result == EXCHANGE_ANSWERED) {
-        result = write_axes(device, command, error);
+        result = write_axes(device, demands, error);
     }
-    if (result == EXCHANGE_ANSWERED && !command->enabled && device->enabled) {
+    if (result == EXCHANGE_ANSWERED && !demands->enabled && device->enabled) {
         result = disable(device, error);
     }
     if (result != EXCHANGE_ANSWERED) {
         /* It may be half way through either sequence, and starting again disables it. */
-        device->started &= device->enabled == command->enabled;
+        device->started &= device->enabled == demands->enabled;
         return result;
     }
-    device->enabled = command->enabled;
+    device->enabled = demands->enabled;
     if (device->config.heartbeat.used) {
         result = device->protocol->write(&device->connection->link, &device->config,
                                          &device->config.heartbeat, ++device->heartbeat, error);
@@ -256,11 +279,11 @@ static enum drive_exchange converse(struct device *device, const struct drive_co
                : result;
 }
 
-bool device_send(struct device *device, const struct drive_command *command, struct events *events)
+bool device_send(struct device *device, const struct demands *demands, struct events *events)
 {
     struct error error;
     if (!device->connection->open ||
-        !record(device, converse(device, command, &error), &error, events)) {
+        !record(device, converse(device, demands, &error), &error, events)) {
         return false;
     }
     device->misses = 0;
@@ -269,6 +292,17 @@ bool device_send(struct device *device, const struct drive_command *command, str
     device_health_tick(&device->health, now_s);
     device_health_set(&device->health, DEVICE_WORKING, NULL, events);
     return true;
+}
+
+void device_stop_pump(struct device *device)
+{
+    if (device->started && device->connection->open && drive_device_pumps(&device->config)) {
+        struct demands pump_off = zero;
+        for (enum drive_axis axis = 0; axis < DRIVE_PUMP; axis++) {
+            pump_off.axes[axis] = NAN;
+        }
+        write_axes(device, &pump_off, &(struct error){0});
+    }
 }
 
 void device_take_signs(struct device *device, struct drive_report *signs, struct events *events)

@@ -2,10 +2,15 @@
  * Private to this folder. */
 #pragma once
 
-#include "common/command.h"
 #include "drivers/drive/gauges.h"
 #include "drivers/drive/marks.h"
 #include "drivers/transport/device_health.h"
+
+/* What every axis of the drive is asked for: from -1 to 1, and 0 or 1 for a switch. */
+struct demands {
+    bool enabled;
+    double axes[DRIVE_AXIS_COUNT];
+};
 
 /* A link, and its comings and goings. */
 struct connection {
@@ -36,11 +41,15 @@ void device_begin(struct device *device, const struct drive_device_config *confi
                   struct connection *connection);
 
 /* Connects if need be, and starts a device that is new or was lost: zero first. One that has missed
- * a reply is asked for its faults and signs of a power cut. True if it is ready for commands. */
+ * a reply is asked for its faults and signs of a power cut. Then its feedback is read, which is
+ * otherwise NaN. False if it is out. */
 bool device_prepare(struct device *device, struct events *events);
 
 /* For a device that is ready. True if it answered. */
-bool device_send(struct device *device, const struct drive_command *command, struct events *events);
+bool device_send(struct device *device, const struct demands *demands, struct events *events);
+
+/* For a device that is not. Its other axes can wait for a few commands, but a pump cannot. */
+void device_stop_pump(struct device *device);
 
 /* Adds to `signs` its present faults, and every fault and cut of power since the last call. */
 void device_take_signs(struct device *device, struct drive_report *signs, struct events *events);

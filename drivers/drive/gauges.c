@@ -86,15 +86,29 @@ enum drive_exchange gauges_read_signs(struct gauges *gauges, struct link *link,
     return read_up_to(gauges, link, device, DRIVE_SIGN_COUNT, error);
 }
 
+enum drive_exchange gauges_read_feedback(struct gauges *gauges, struct link *link,
+                                         const struct drive_device_config *device,
+                                         struct error *error)
+{
+    const enum drive_exchange result = read_gauge(gauges, link, device, DRIVE_RUDDER, error);
+    return result == EXCHANGE_ANSWERED ? read_gauge(gauges, link, device, DRIVE_ENGINE_SPEED, error)
+                                       : result;
+}
+
+void gauges_forget_feedback(struct gauges *gauges)
+{
+    gauges->values[DRIVE_RUDDER] = gauges->values[DRIVE_ENGINE_SPEED] = NAN;
+}
+
 enum drive_exchange gauges_read_next(struct gauges *gauges, struct link *link,
                                      const struct drive_device_config *device, struct error *error)
 {
     const enum drive_exchange result = link_protocol(device)->signs_come_with_commands
                                            ? gauges_read_signs(gauges, link, device, error)
                                            : EXCHANGE_ANSWERED;
-    for (int tries = 0; tries < DRIVE_GAUGE_COUNT && result == EXCHANGE_ANSWERED; tries++) {
+    for (int tries = 0; tries < DRIVE_ROUTINE_COUNT && result == EXCHANGE_ANSWERED; tries++) {
         const enum drive_gauge gauge = gauges->next;
-        gauges->next = (gauge + 1) % DRIVE_GAUGE_COUNT;
+        gauges->next = (gauge + 1) % DRIVE_ROUTINE_COUNT;
         if (device->gauges[gauge].used && !gauges->refused[gauge]) {
             return read_gauge(gauges, link, device, gauge, error);
         }

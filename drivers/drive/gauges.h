@@ -25,6 +25,12 @@ enum drive_exchange gauges_read_signs(struct gauges *gauges, struct link *link,
                                       const struct drive_device_config *device,
                                       struct error *error);
 
+/* The rudder's angle and the engine's speed. */
+enum drive_exchange gauges_read_feedback(struct gauges *gauges, struct link *link,
+                                         const struct drive_device_config *device,
+                                         struct error *error);
+void gauges_forget_feedback(struct gauges *gauges);
+
 /* After a command. It asks for one gauge at most, which keeps a slow bus within the control
  * period. */
 enum drive_exchange gauges_read_next(struct gauges *gauges, struct link *link,
@@ -34,8 +40,8 @@ enum drive_exchange gauges_read_next(struct gauges *gauges, struct link *link,
 void gauges_take_signs(struct gauges *gauges, const struct drive_device_config *device,
                        struct drive_report *signs);
 
-/* In volts, amps or seconds. NaN if the device has none, and 0 for a time-out in an unknown unit.
- */
+/* In volts, amps, seconds, degrees or rpm. NaN if the device has none, and 0 for a time-out in an
+ * unknown unit. */
 double gauges_quantity(const struct gauges *gauges, const struct drive_device_config *device,
                        enum drive_gauge gauge);
 

@@ -1,5 +1,7 @@
 #include "drivers/drive/protocol.h"
 
+#include <math.h>
+
 #include "common/clock.h"
 
 bool link_open(struct link *link, const struct drive_device_config *device, struct error *error)
@@ -10,6 +12,26 @@ bool link_open(struct link *link, const struct drive_device_config *device, stru
 void link_close(struct link *link)
 {
     port_close(&link->port);
+}
+
+enum drive_exchange link_write_axes(struct link *link, const struct drive_device_config *device,
+                                    const double values[DRIVE_AXIS_COUNT], link_writer *write,
+                                    struct error *error)
+{
+    enum drive_exchange result = EXCHANGE_ANSWERED;
+    for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT && result != EXCHANGE_GONE; axis++) {
+        if (isnan(values[axis])) {
+            continue;
+        }
+        struct error own_error;
+        const enum drive_exchange own =
+            write(link, device, &device->axes[axis], values[axis], &own_error);
+        if (own == EXCHANGE_GONE || (own != EXCHANGE_ANSWERED && result == EXCHANGE_ANSWERED)) {
+            result = own;
+            *error = own_error;
+        }
+    }
+    return result;
 }
 
 enum drive_exchange link_unanswered(const struct drive_device_config *device, struct error *error)

@@ -16,6 +16,9 @@
  * latency of a USB adapter. */
 #define SILENCE_S 0.03
 
+/* No drive keeps more requests than this in hand. */
+#define LONGEST_BACKLOG 16
+
 static bool open_rtu(struct link *link, const struct endpoint *endpoint, struct error *error)
 {
     char path[PATH_MAX];
@@ -109,6 +112,46 @@ static enum drive_exchange finish(struct link *link, const struct drive_device_c
     return cause < MODBUS_ENOBASE ? EXCHANGE_GONE : EXCHANGE_FAILED;
 }
 
+/* The reply to a failed read may come however late, and would give another gauge its value. But
+ * replies keep their order. So it is out of the way once more requests of other kinds have been
+ * answered than could have been waiting before it. */
+static enum drive_exchange count_other(struct link *link, enum drive_exchange result)
+{
+    if (result == EXCHANGE_FAILED) {
+        link->unanswered += link->unanswered < LONGEST_BACKLOG;
+    } else {
+        link->answers_owed -= link->answers_owed > 0;
+    }
+    return result;
+}
+
+static enum drive_exchange count_read(struct link *link, enum drive_exchange result)
+{
+    if (result != EXCHANGE_FAILED) {
+        link->unanswered = 0;
+    } else if (link->port.kind == ENDPOINT_SERIAL) { /* over TCP, replies are numbered */
+        link->answers_owed = link->unanswered + 1;
+    }
+    return result;
+}
+
+/* Asks for a discrete input, which nothing else here does. An exception is as good as an answer. */
+static enum drive_exchange
+outlast_old_reads(struct link *link, const struct drive_device_config *device, struct error *error)
+{
+    static const struct drive_register input = {.function = MODBUS_FC_READ_DISCRETE_INPUTS};
+    enum drive_exchange result = EXCHANGE_ANSWERED;
+    while (link->answers_owed > 0 && result == EXCHANGE_ANSWERED) {
+        if (!begin(link, device, error)) {
+            return EXCHANGE_GONE;
+        }
+        const int count = modbus_read_input_bits(link->modbus, input.address, 1, &(uint8_t){0});
+        const bool excepted = count < 0 && errno >= EMBXILFUN && errno <= EMBXGTAR;
+        result = count_other(link, finish(link, device, &input, excepted ? 0 : count, error));
+    }
+    return result;
+}
+
 static int word_count(const struct drive_register *target)
 {
     return target->bits / WORD_BITS;
@@ -147,7 +190,7 @@ static enum drive_exchange write_words(struct link *link, const struct drive_dev
     } else {
         result = modbus_write_registers(link->modbus, first->address, count, words);
     }
-    return finish(link, device, first, result, error);
+    return count_other(link, finish(link, device, first, result, error));
 }
 
 static enum drive_exchange write_register(struct link *link,
@@ -170,23 +213,25 @@ static bool follows(const struct drive_register *first, const struct drive_regis
 static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
                                    const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
-    const struct drive_register *throttle = &device->axes[DRIVE_THROTTLE];
-    const struct drive_register *steering = &device->axes[DRIVE_STEERING];
+    const enum drive_axis axis = device->axes[DRIVE_PORT].used ? DRIVE_PORT : DRIVE_THROTTLE;
+    const struct drive_register *first = &device->axes[axis];
+    const struct drive_register *second = &device->axes[axis + 1];
     /* One request is quicker than two. A Roboteq's addresses count quantities, not words. */
-    if (device->protocol == DRIVE_MODBUS && follows(throttle, steering)) {
-        uint16_t words[MAX_WORDS] = {0};
-        encode(throttle, values[DRIVE_THROTTLE], words);
-        encode(steering, values[DRIVE_STEERING], &words[word_count(throttle)]);
-        return write_words(link, device, throttle, words,
-                           word_count(throttle) + word_count(steering), error);
+    if (device->protocol != DRIVE_MODBUS || !follows(first, second) || isnan(values[axis])) {
+        return link_write_axes(link, device, values, write_register, error);
     }
-    enum drive_exchange result = EXCHANGE_ANSWERED;
-    for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT && result == EXCHANGE_ANSWERED; axis++) {
-        if (device->axes[axis].used) {
-            result = write_register(link, device, &device->axes[axis], values[axis], error);
-        }
-    }
-    return result;
+    uint16_t words[MAX_WORDS] = {0};
+    encode(first, values[axis], words);
+    encode(second, values[axis + 1], &words[word_count(first)]);
+    const enum drive_exchange result =
+        write_words(link, device, first, words, word_count(first) + word_count(second), error);
+    double rest[DRIVE_AXIS_COUNT];
+    memcpy(rest, values, sizeof rest);
+    rest[axis] = rest[axis + 1] = NAN;
+    const enum drive_exchange later =
+        result == EXCHANGE_GONE ? result
+                                : link_write_axes(link, device, rest, write_register, error);
+    return later == EXCHANGE_ANSWERED ? result : later;
 }
 
 static enum drive_exchange read_register(struct link *link,
@@ -194,6 +239,10 @@ static enum drive_exchange read_register(struct link *link,
                                          const struct drive_register *source, double *value,
                                          struct error *error)
 {
+    const enum drive_exchange cleared = outlast_old_reads(link, device, error);
+    if (cleared != EXCHANGE_ANSWERED) {
+        return cleared;
+    }
     if (!begin(link, device, error)) {
         return EXCHANGE_GONE;
     }
@@ -209,7 +258,8 @@ static enum drive_exchange read_register(struct link *link,
     } else {
         result = modbus_read_registers(link->modbus, source->address, word_count(source), words);
     }
-    const enum drive_exchange exchange = finish(link, device, source, result, error);
+    const enum drive_exchange exchange =
+        count_read(link, finish(link, device, source, result, error));
     *value = decode(source, words);
     return exchange;
 }

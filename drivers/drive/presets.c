@@ -20,11 +20,9 @@ const struct drive_register *drive_full_travel(enum drive_protocol_kind protocol
                                                enum drive_axis axis)
 {
     static const struct drive_register roboteq = {.scale = 1000};
-    static const struct drive_register vesc[DRIVE_AXIS_COUNT] = {
-        [DRIVE_THROTTLE] = {.scale = 100000},
-        [DRIVE_STEERING] = {.scale = 500, .offset = 500},
-    };
-    return protocol == DRIVE_VESC ? &vesc[axis] : &roboteq;
+    static const struct drive_register duty = {.scale = 100000};
+    static const struct drive_register servo = {.scale = 500, .offset = 500};
+    return protocol != DRIVE_VESC ? &roboteq : axis == DRIVE_STEERING ? &servo : &duty;
 }
 
 static struct drive_register gauge(bool used, int channel, double scale)
@@ -60,15 +58,25 @@ static void map_roboteq(struct drive_device_config *device)
         FAULTS = 0x2240,
         CHANNEL_FLAGS = 0x2440
     };
-    place_roboteq(&device->axes[DRIVE_THROTTLE], WRITE_SEVERAL, GO);
-    place_roboteq(&device->axes[DRIVE_STEERING], WRITE_SEVERAL, GO);
+    for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT; axis++) {
+        if (device->axes[axis].channel) {
+            place_roboteq(&device->axes[axis], WRITE_SEVERAL, GO);
+        }
+    }
     place_roboteq(&device->gauges[DRIVE_FAULTS], READ_INPUT, FAULTS);
     place_roboteq(&device->gauges[DRIVE_THROTTLE_FLAGS], READ_INPUT, CHANNEL_FLAGS);
     place_roboteq(&device->gauges[DRIVE_STEERING_FLAGS], READ_INPUT, CHANNEL_FLAGS);
     place_roboteq(&device->marker, WRITE_SEVERAL, SET_VARIABLE);
     place_roboteq(&device->gauges[DRIVE_VOLTAGE], READ_INPUT, VOLTS);
     place_roboteq(&device->gauges[DRIVE_CURRENT], READ_INPUT, AMPS);
+    place_roboteq(&device->gauges[DRIVE_SECOND_CURRENT], READ_INPUT, AMPS);
     device->gauges[DRIVE_WATCHDOG].used = false; /* a setting, which Modbus cannot reach */
+}
+
+static const struct drive_register *either(const struct drive_register *first,
+                                           const struct drive_register *second)
+{
+    return first->used ? first : second;
 }
 
 void drive_apply_preset(struct drive_device_config *device)
@@ -76,19 +84,25 @@ void drive_apply_preset(struct drive_device_config *device)
     if (device->protocol == DRIVE_MODBUS) {
         return;
     }
-    const struct drive_register *throttle = &device->axes[DRIVE_THROTTLE];
+    const struct drive_register *axes = device->axes;
+    const struct drive_register *throttle = either(&axes[DRIVE_THROTTLE], &axes[DRIVE_PORT]);
+    const struct drive_register *starboard = &axes[DRIVE_STARBOARD];
+    const struct drive_register *motor = either(throttle, starboard);
     const bool is_vesc = device->protocol == DRIVE_VESC;
     device->gauges[DRIVE_FAULTS] = gauge(true, 0, 1);
-    device->gauges[DRIVE_WATCHDOG] = gauge(throttle->used, 0, THOUSANDTHS);
-    device->gauges[DRIVE_VOLTAGE] = gauge(throttle->used, ROBOTEQ_BATTERY, TENTHS);
+    device->gauges[DRIVE_WATCHDOG] = gauge(drive_device_needs_watchdog(device), 0, THOUSANDTHS);
+    device->gauges[DRIVE_VOLTAGE] = gauge(motor->used, ROBOTEQ_BATTERY, TENTHS);
     device->gauges[DRIVE_CURRENT] =
-        gauge(throttle->used, throttle->channel, is_vesc ? HUNDREDTHS : TENTHS);
+        gauge(motor->used, motor->channel, is_vesc ? HUNDREDTHS : TENTHS);
     if (is_vesc) {
         device->gauges[DRIVE_UPTIME] = gauge(true, 0, 1);
         return;
     }
     device->gauges[DRIVE_THROTTLE_FLAGS] = channel_flags(throttle);
-    device->gauges[DRIVE_STEERING_FLAGS] = channel_flags(&device->axes[DRIVE_STEERING]);
+    device->gauges[DRIVE_STEERING_FLAGS] =
+        channel_flags(either(starboard, either(&axes[DRIVE_STEERING], &axes[DRIVE_PUMP])));
+    device->gauges[DRIVE_SECOND_CURRENT] =
+        gauge(throttle->used && starboard->used, starboard->channel, TENTHS);
     device->marker = (struct drive_register){
         .used = true, .channel = ROBOTEQ_MARKER_VARIABLE, .value = ROBOTEQ_MARKER_VALUE};
     if (device->protocol == DRIVE_ROBOTEQ_MODBUS) {

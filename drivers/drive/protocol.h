@@ -14,12 +14,14 @@ enum drive_exchange {
     EXCHANGE_GONE,    /* the link must be closed */
 };
 
-/* An open port. Two Modbus devices may share one. */
+/* An open port. Modbus devices may share one, and so may VESCs. */
 struct link {
     struct port port;
     modbus_t *modbus;
-    bool in_doubt;   /* the reply to an old request may yet arrive */
-    bool has_gauges; /* the last request was answered with these */
+    bool in_doubt;    /* the reply to an old request may yet arrive */
+    int unanswered;   /* Modbus requests but reads that have failed, since the last good read */
+    int answers_owed; /* to such requests, before a read is safe again */
+    const struct drive_device_config *gauges_of; /* it answered the last request with these */
     double gauges[DRIVE_GAUGE_COUNT];
 };
 
@@ -27,7 +29,7 @@ struct link {
 struct drive_protocol {
     bool (*open)(struct link *link, const struct drive_device_config *device, struct error *error);
     void (*close)(struct link *link);
-    /* Sends the axes that the device has. Nothing else may feed its watchdog. */
+    /* Sends each axis whose value is not NaN. Nothing else may feed its watchdog. */
     enum drive_exchange (*command)(struct link *link, const struct drive_device_config *device,
                                    const double values[DRIVE_AXIS_COUNT], struct error *error);
     enum drive_exchange (*read)(struct link *link, const struct drive_device_config *device,
@@ -56,6 +58,16 @@ const struct drive_protocol *link_protocol(const struct drive_device_config *dev
 /* For protocols that are our own code over a plain port. */
 bool link_open(struct link *link, const struct drive_device_config *device, struct error *error);
 void link_close(struct link *link);
+
+typedef enum drive_exchange link_writer(struct link *link, const struct drive_device_config *device,
+                                        const struct drive_register *target, double value,
+                                        struct error *error);
+
+/* A `command` with one request for each axis. A device that does not answer may still obey, and the
+ * first request feeds its watchdog, so a failure must not keep a zero from the other axes. */
+enum drive_exchange link_write_axes(struct link *link, const struct drive_device_config *device,
+                                    const double values[DRIVE_AXIS_COUNT], link_writer *write,
+                                    struct error *error);
 
 /* Takes the next byte of a reply. True when the reply that it waits for is whole. */
 typedef bool link_reader(void *context, uint8_t byte);

@@ -30,19 +30,19 @@ static enum drive_exchange ask(struct link *link, const struct drive_device_conf
     return result;
 }
 
+static enum drive_exchange write_axis(struct link *link, const struct drive_device_config *device,
+                                      const struct drive_register *target, double value,
+                                      struct error *error)
+{
+    char request[REQUEST_SIZE];
+    text_format(request, sizeof request, "!G %d %d\r", target->channel, (int)value);
+    return ask(link, device, request, &(struct roboteq_reply){0}, error);
+}
+
 static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
                                    const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
-    enum drive_exchange result = EXCHANGE_ANSWERED;
-    for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT && result == EXCHANGE_ANSWERED; axis++) {
-        if (device->axes[axis].used) {
-            char request[REQUEST_SIZE];
-            text_format(request, sizeof request, "!G %d %d\r", device->axes[axis].channel,
-                        (int)values[axis]);
-            result = ask(link, device, request, &(struct roboteq_reply){0}, error);
-        }
-    }
-    return result;
+    return link_write_axes(link, device, values, write_axis, error);
 }
 
 /* A `channel` of 0 is left out. */
@@ -65,8 +65,10 @@ static enum drive_exchange read_gauge(struct link *link, const struct drive_devi
                                       enum drive_gauge gauge, double *value, struct error *error)
 {
     static const char *const names[DRIVE_GAUGE_COUNT] = {
-        [DRIVE_FAULTS] = "?FF",    [DRIVE_THROTTLE_FLAGS] = "?FM", [DRIVE_STEERING_FLAGS] = "?FM",
-        [DRIVE_WATCHDOG] = "~RWD", [DRIVE_VOLTAGE] = "?V",         [DRIVE_CURRENT] = "?A",
+        [DRIVE_FAULTS] = "?FF",         [DRIVE_THROTTLE_FLAGS] = "?FM",
+        [DRIVE_STEERING_FLAGS] = "?FM", [DRIVE_WATCHDOG] = "~RWD",
+        [DRIVE_VOLTAGE] = "?V",         [DRIVE_CURRENT] = "?A",
+        [DRIVE_SECOND_CURRENT] = "?A",
     };
     return query(link, device, names[gauge], device->gauges[gauge].channel, value, error);
 }

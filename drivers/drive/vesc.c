@@ -1,5 +1,7 @@
-/* VESC motor controllers: duty cycle for throttle, and the servo output for steering. */
+/* VESC motor controllers: duty cycle for a motor, and the servo output for steering. */
 #include "drivers/drive/protocol.h"
+
+#include <math.h>
 
 #include "drivers/drive/presets.h"
 #include "drivers/drive/vesc_codec.h"
@@ -14,10 +16,10 @@ static enum drive_exchange ask_values(struct link *link, const struct drive_devi
                                       uint8_t *request, size_t size, struct error *error)
 {
     struct vesc_reply reply = {.command = VESC_GET_VALUES};
-    size += vesc_encode(&request[size], reply.command, 0);
+    size += vesc_encode(&request[size], device->can_id, reply.command, 0);
     const enum drive_exchange result =
         link_ask(link, device, request, size, take_byte, &reply, error);
-    link->has_gauges = result == EXCHANGE_ANSWERED;
+    link->gauges_of = result == EXCHANGE_ANSWERED ? device : NULL;
     link->gauges[DRIVE_FAULTS] = reply.fault + (reply.kill_switch ? VESC_KILL_SWITCH : 0);
     link->gauges[DRIVE_UPTIME] = reply.usage;
     link->gauges[DRIVE_VOLTAGE] = reply.voltage_decivolts;
@@ -29,12 +31,13 @@ static enum drive_exchange ask_values(struct link *link, const struct drive_devi
 static enum drive_exchange command(struct link *link, const struct drive_device_config *device,
                                    const double values[DRIVE_AXIS_COUNT], struct error *error)
 {
-    static const enum vesc_command setters[DRIVE_AXIS_COUNT] = {VESC_SET_DUTY, VESC_SET_SERVO};
     uint8_t request[(DRIVE_AXIS_COUNT + 1) * VESC_MAX_REQUEST];
     size_t size = 0;
     for (enum drive_axis axis = 0; axis < DRIVE_AXIS_COUNT; axis++) {
-        if (device->axes[axis].used) {
-            size += vesc_encode(&request[size], setters[axis], (int32_t)values[axis]);
+        if (!isnan(values[axis])) {
+            size += vesc_encode(&request[size], device->can_id,
+                                axis == DRIVE_STEERING ? VESC_SET_SERVO : VESC_SET_DUTY,
+                                (int32_t)values[axis]);
         }
     }
     return ask_values(link, device, request, size, error);
@@ -45,16 +48,17 @@ static enum drive_exchange read_gauge(struct link *link, const struct drive_devi
 {
     uint8_t request[VESC_MAX_REQUEST];
     if (gauge != DRIVE_WATCHDOG) {
-        const enum drive_exchange result =
-            link->has_gauges ? EXCHANGE_ANSWERED : ask_values(link, device, request, 0, error);
+        const enum drive_exchange result = link->gauges_of == device
+                                               ? EXCHANGE_ANSWERED
+                                               : ask_values(link, device, request, 0, error);
         *value = link->gauges[gauge];
         return result;
     }
     struct vesc_reply reply = {.command = VESC_GET_APPLICATION};
-    const size_t size = vesc_encode(request, reply.command, 0);
+    const size_t size = vesc_encode(request, device->can_id, reply.command, 0);
     const enum drive_exchange result =
         link_ask(link, device, request, size, take_byte, &reply, error);
-    link->has_gauges &= result == EXCHANGE_ANSWERED;
+    link->gauges_of = result == EXCHANGE_ANSWERED ? link->gauges_of : NULL;
     *value = reply.timeout_ms;
     return result;
 }

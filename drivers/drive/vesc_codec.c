@@ -48,13 +48,19 @@ static uint32_t get_number(const uint8_t *bytes, size_t size)
     return number;
 }
 
-size_t vesc_encode(uint8_t frame[VESC_MAX_REQUEST], enum vesc_command command, int32_t argument)
+size_t vesc_encode(uint8_t frame[VESC_MAX_REQUEST], int can_id, enum vesc_command command,
+                   int32_t argument)
 {
     const size_t argument_size = command == VESC_SET_DUTY ? 4 : command == VESC_SET_SERVO ? 2 : 0;
     frame[0] = START_SHORT;
-    frame[1] = (uint8_t)(1 + argument_size);
-    frame[2] = (uint8_t)command;
-    uint8_t *next = put_number(&frame[3], (uint32_t)argument, argument_size);
+    uint8_t *next = &frame[2];
+    if (can_id >= 0) {
+        *next++ = VESC_FORWARD_CAN;
+        *next++ = (uint8_t)can_id;
+    }
+    *next++ = (uint8_t)command;
+    next = put_number(next, (uint32_t)argument, argument_size);
+    frame[1] = (uint8_t)(next - &frame[2]);
     next = put_number(next, crc_of(&frame[2], frame[1]), 2);
     *next++ = END;
     return (size_t)(next - frame);

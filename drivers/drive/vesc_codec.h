@@ -7,13 +7,14 @@
 #include <stdint.h>
 
 #define VESC_MAX_FRAME 1024
-#define VESC_MAX_REQUEST 10
+#define VESC_MAX_REQUEST 12
 
 enum vesc_command {
     VESC_GET_VALUES = 4,
     VESC_SET_DUTY = 5,
     VESC_SET_SERVO = 12,
     VESC_GET_APPLICATION = 17,
+    VESC_FORWARD_CAN = 34,
 };
 
 /* Zero it and set `command`, one of the two that get an answer, to begin. */
@@ -29,8 +30,10 @@ struct vesc_reply {
     uint8_t bytes[VESC_MAX_FRAME];
 };
 
-/* Writes a frame and returns its length. The commands that get an answer have no argument. */
-size_t vesc_encode(uint8_t frame[VESC_MAX_REQUEST], enum vesc_command command, int32_t argument);
+/* Writes a frame and returns its length. The commands that get an answer have no argument. With a
+ * `can_id` that is not negative, the VESC on the port passes it on to that one. */
+size_t vesc_encode(uint8_t frame[VESC_MAX_REQUEST], int can_id, enum vesc_command command,
+                   int32_t argument);
 
 /* Takes the next byte. True when the answer is whole; noise and other frames are passed over. */
 bool vesc_reply_take(struct vesc_reply *reply, uint8_t byte);

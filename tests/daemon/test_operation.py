@@ -158,6 +158,25 @@ def test_the_bench_test_asks_about_each_direction(rig, cox):
     cox("arm")
 
 
+def test_the_bench_test_runs_a_twins_thrusters_one_at_a_time(rig, cox, build):
+    device = rig.vessel["drive"][0]
+    device.update(port=device.pop("throttle"), starboard=device.pop("steering"),
+                  engine_speed={"address": 15, "scale": 1})
+    rig.vessel["vessel"]["propulsion"] = "twin"
+    rig.registers.values[15] = 1200
+    rig.start(fast=True).await_ready()
+    with subprocess.Popen([build / "bin/cox", "bench", "--for=1.5"], stdin=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True) as bench:
+        for thrusters in (150, 0), (0, 150), (-150, 0), (0, -150):
+            print("y", file=bench.stdin, flush=True)
+            until(lambda: (rig.registers[THROTTLE], rig.registers[STEERING]) == thrusters)
+        assert "directions: starboard-astern" in bench.communicate("n\n")[1]
+    assert max(abs(port) for _, port in rig.registers.throttles) == 150
+    assert "FAILED bench" in cox("check", code=1).stdout
+    assert "1200 rpm" in cox("status").stdout
+    assert "restart" in cox("params", "set", "vessel.propulsion=rudder", code=1).stderr
+
+
 def test_disarming_cuts_a_bench_move_and_ends_the_test(rig, cox, build):
     rig.start(fast=True).await_ready()
     with subprocess.Popen([build / "bin/cox", "bench", "--for=30"], stdin=subprocess.PIPE,

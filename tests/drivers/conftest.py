@@ -11,6 +11,9 @@ import tty
 
 import pytest
 import yaml
+from pymodbus.framer.rtu_framer import ModbusRtuFramer
+
+from stand_ins import Slave, Wire
 
 PATIENCE_S = 30
 
@@ -151,3 +154,21 @@ def free_udp_port():
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.connect(holder.getsockname())
         yield holder.getsockname()[1]
+
+
+@pytest.fixture
+def slave():
+    slaves = []
+    yield lambda *arguments: slaves.append(Slave(*arguments)) or slaves[-1]
+    for each in slaves:
+        each.stop()
+
+
+@pytest.fixture
+def bus(slave, serial):
+    units = slave(ModbusRtuFramer)
+    port = serial(Wire(units)).plug()
+    port.units = units.units
+    yield port
+    port.unplug()
+    port.device.socket.close()

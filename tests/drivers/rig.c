@@ -73,7 +73,8 @@ static json_t *describe_report(const struct report *report)
 {
     const char *kind = "other";
     double values[2] = {NAN, NAN};
-    if (report->kind == REPORT_FIX) {
+    const bool is_fix = report->kind == REPORT_FIX;
+    if (is_fix) {
         kind = "fix";
         values[0] = report->fix.position.lat_deg;
         values[1] = report->fix.position.lon_deg;
@@ -89,8 +90,10 @@ static json_t *describe_report(const struct report *report)
         values[0] = report->attitude.roll_rad / DEGREE_RAD;
         values[1] = report->attitude.pitch_rad / DEGREE_RAD;
     }
-    return json_pack("{ss si s[oo]}", "kind", kind, "source", report->source, "values",
-                     json_measure(values[0]), json_measure(values[1]));
+    return json_pack("{ss si s[oo] so so}", "kind", kind, "source", report->source, "values",
+                     json_measure(values[0]), json_measure(values[1]), "accuracy_m",
+                     json_measure(is_fix ? report->fix.accuracy_m : NAN), "delay_s",
+                     json_measure(is_fix ? report->fix.delay_s : NAN));
 }
 
 static json_t *read_instruments(struct instruments *instruments, size_t count,
@@ -116,6 +119,11 @@ static json_t *read_instruments(struct instruments *instruments, size_t count,
     return json_pack("{so so}", "reports", list, "devices", devices);
 }
 
+static json_t *if_known(double value)
+{
+    return isnan(value) ? NULL : json_real(value);
+}
+
 static json_t *send_command(struct drive *drive, size_t count, char *words, struct events *events)
 {
     struct drive_command command = {.enabled = strtod(words, &words) != 0};
@@ -124,10 +132,12 @@ static json_t *send_command(struct drive *drive, size_t count, char *words, stru
     struct drive_report report;
     json_t *answer = json_null();
     if (drive_send(drive, &command, &report, events)) {
-        answer =
-            json_pack("{sI sb sb so so}", "faults", (json_int_t)report.faults, "watchdog_off",
-                      report.watchdog_off, "power_cycled", report.power_cycled, "voltage_v",
-                      json_measure(report.voltage_v), "current_a", json_measure(report.current_a));
+        answer = json_pack("{sI sb sb so so so* so*}", "faults", (json_int_t)report.faults,
+                           "watchdog_off", report.watchdog_off, "power_cycled", report.power_cycled,
+                           "voltage_v", json_measure(report.voltage_v), "current_a",
+                           json_measure(report.current_a), "rudder_deg",
+                           if_known(report.rudder_rad / DEGREE_RAD), "engine_rpm",
+                           if_known(report.engine_rpm));
     }
     json_t *devices = json_object();
     for (size_t index = 0; index < count; index++) {

@@ -8,6 +8,10 @@
 #define MODBUS "drive:\n- {name: a, protocol: modbus, serial: /dev/a, "
 #define STEERING "steering: {address: 9, scale: 1}"
 #define BOTH "throttle: {address: 0, scale: 1}, " STEERING
+#define TWIN "vessel: {propulsion: twin}\n"
+#define THRUSTERS "port: {address: 0, scale: 1}, starboard: {address: 1, scale: 1}"
+#define GEAR ", gear: {address: 1, ahead: 1, neutral: 0, astern: 2}"
+#define PUMP "throttle: {address: 0, scale: 1}, pump: {address: 1, scale: 1}"
 
 static struct config config;
 
@@ -47,11 +51,38 @@ TEST(each_fault_is_named_with_its_line)
          "only Modbus has registers"},
         {"drive:\n- {name: a, protocol: roboteq-ascii, throttle: {channel: 1, scale: 2000}}",
          "holds only -1000"},
+        {TWIN MODBUS "port: {address: 0, scale: 1}}", "go together"},
+        {TWIN MODBUS THRUSTERS ", " STEERING "}", "no other axis"},
+        {TWIN "drive:\n- {name: a, protocol: vesc, serial: /dev/a, port: {}, starboard: {}}",
+         "can_id"},
+        {MODBUS BOTH ", can_id: 3}", "only a VESC"},
+        {MODBUS PUMP "}", "a pump cannot steer without feedback"},
+        {MODBUS PUMP ", rudder: {address: 5, scale: 1}}", "hard_over_deg"},
+        {MODBUS PUMP ", " STEERING "}", "or else give 'pump'"},
+        {MODBUS BOTH ", gear_ahead: {address: 0, function: 5}}", "both 'gear_ahead' and"},
+        {MODBUS BOTH ", gear: {address: 1, ahead: 1, neutral: 0, astern: 1}}", "three different"},
+        {MODBUS BOTH GEAR ", engine_speed: {address: 5, scale: 1}}", "shift_below_rpm"},
+        {MODBUS BOTH GEAR ", gearbox: {shift_below_rpm: 900}}", "'engine_speed'"},
+        {MODBUS BOTH ", gearbox: {engage_s: 2}}", "beside 'gear'"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         struct error error;
         assert_false(load(cases[index][0], &error));
         assert_contains(error.message, "boat.yaml:");
+        assert_contains(error.message, cases[index][1]);
+    }
+}
+
+TEST(a_drive_for_another_kind_of_boat_is_refused)
+{
+    static const char *const cases[][2] = {
+        {MODBUS THRUSTERS "}", "need vessel.propulsion: twin"},
+        {TWIN MODBUS BOTH GEAR "}", "no gear or pump"},
+        {MODBUS BOTH GEAR "}", "needs vessel.idle_speed_mps"},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        struct error error;
+        assert_false(load(cases[index][0], &error));
         assert_contains(error.message, cases[index][1]);
     }
 }
@@ -79,6 +110,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_with_its_line),
+        cmocka_unit_test(a_drive_for_another_kind_of_boat_is_refused),
         cmocka_unit_test(only_loopback_and_pseudo_terminals_count_as_simulated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
