@@ -50,7 +50,8 @@ def add_faults(rng, spec):
     engine["dead_band"] = rng.uniform(0, 0.08)
     spec["delay_s"] = rng.choice((0, 0.1) if spec["kind"] == "twin" else (0.1, 0.2, 0.3, 0.4))
     if "idle" in engine:
-        engine.update(idle=vary(rng, engine["idle"], 1.15), shift_s=vary(rng, engine["shift_s"], 1.5))
+        engine["idle"] = vary(rng, engine["idle"], 1.15)
+        engine["shift_s"] = vary(rng, engine["shift_s"], 1.5)
     else:
         engine["exponent"] = rng.choice((1, 1.5, 2))
     if "helm" in spec:
