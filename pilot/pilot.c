@@ -261,6 +261,14 @@ void pilot_step(struct pilot *pilot, const struct pilot_input *input, struct pil
     output->route_request = navigator_request(&pilot->navigator);
 }
 
+/* Every copy of the last command that the pilot keeps must be set here. */
+void pilot_correct_command(struct pilot *pilot, struct drive_command in_force)
+{
+    pilot->command = in_force;
+    pilot->throttle.value = in_force.throttle;
+    pilot->steering.helm = in_force.steering;
+}
+
 static const char *present_reason(const struct pilot *pilot)
 {
     static const char *const plain[] = {

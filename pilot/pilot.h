@@ -142,4 +142,9 @@ struct pilot *pilot_create(const struct pilot_setup *setup);
 void pilot_destroy(struct pilot *pilot);
 
 void pilot_step(struct pilot *pilot, const struct pilot_input *input, struct pilot_output *output);
+
+/* Between steps: the drive was given this command, and not the one that the last step returned.
+ * The next step goes on from it. The log does not record this call, so it is for replay. */
+void pilot_correct_command(struct pilot *pilot, struct drive_command in_force);
+
 void pilot_status(const struct pilot *pilot, struct pilot_status *status);
