@@ -1,6 +1,7 @@
 #include "common/params.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "common/text.h"
 
@@ -56,14 +57,44 @@ enum param_role params_role(const struct field *field)
     return roles[field - params_fields];
 }
 
+/* A parameter's name and its value. */
+struct param_text {
+    const char *name;
+    const char *value;
+};
+
+/* In this release's words. The name is NULL for a retired parameter. */
+static struct param_text renamed(struct param_text text)
+{
+    for (const struct param_rename *row = params_renames; row->name && text.name; row++) {
+        if (strcasecmp(row->name, text.name) != 0) {
+            continue;
+        }
+        if (!row->choice) {
+            text.name = row->new_name;
+        } else if (strcasecmp(row->choice, text.value) == 0) {
+            text.value = row->new_choice;
+        }
+    }
+    return text;
+}
+
 const struct field *params_find(const char *name, struct error *error)
 {
-    const struct field *field = field_find(params_fields, name);
+    const char *present = renamed((struct param_text){name, ""}).name;
+    const struct field *field = present ? field_find(params_fields, present) : NULL;
     if (!field) {
-        error_set(error, ERROR_INPUT, "unknown parameter '%s'; the nearest is '%s'", name,
+        error_set(error, ERROR_INPUT, "%s parameter '%s'; the nearest is '%s'",
+                  present ? "unknown" : "retired", name,
                   field_nearest(params_fields, name, NULL)->name);
     }
     return field;
+}
+
+static bool set_value(struct params *params, struct param_text text, struct error *error)
+{
+    const struct field *field = params_find(text.name, error);
+    return field && field_parse(field, renamed(text).value, params, error);
 }
 
 bool params_assign(struct params *params, const char *assignment, struct error *error)
@@ -74,8 +105,7 @@ bool params_assign(struct params *params, const char *assignment, struct error *
     }
     char name[128];
     text_format(name, sizeof name, "%.*s", (int)(equals - assignment), assignment);
-    const struct field *field = params_find(name, error);
-    return field && field_parse(field, equals + 1, params, error);
+    return set_value(params, (struct param_text){name, equals + 1}, error);
 }
 
 bool params_check(const struct params *params, struct error *error)
@@ -150,7 +180,38 @@ json_t *params_to_json(const struct params *params)
     return object;
 }
 
-bool params_from_json(struct params *params, const json_t *object, struct error *error)
+static void note(json_t *notes, const char *name, const char *value, const char *stand_in)
+{
+    json_t *text = stand_in ? json_sprintf("%s cannot be '%s' in this release; %s stands in", name,
+                                           value, stand_in)
+                            : json_sprintf("this release has no parameter %s; its value, %s, is "
+                                           "not used",
+                                           name, value);
+    json_object_set_new(notes, json_string_value(text), json_null());
+    json_decref(text);
+}
+
+/* `notes` is NULL unless the default may stand in for a value. */
+static bool read_value(struct params *params, struct param_text text, bool stored, json_t *notes,
+                       struct error *error)
+{
+    const struct param_text present = renamed(text);
+    const struct field *field = present.name ? field_find(params_fields, present.name) : NULL;
+    if (!field && (stored || !present.name)) {
+        note(notes, text.name, text.value, NULL);
+        return true;
+    }
+    const bool set = set_value(params, text, error);
+    if (notes && (!set || present.value != text.value)) {
+        char stand_in[32];
+        field_format(field, params, stand_in, sizeof stand_in);
+        note(notes, text.name, text.value, stand_in);
+    }
+    return set || notes;
+}
+
+static bool read_set(struct params *params, const json_t *object, bool stored, json_t *notes,
+                     struct error *error)
 {
     if (!json_is_object(object)) {
         return error_input(error, "a parameter set is an object of names and values");
@@ -161,24 +222,26 @@ bool params_from_json(struct params *params, const json_t *object, struct error 
         char literal[64] = "";
         json_dumpb(value, literal, sizeof literal - 1, JSON_ENCODE_ANY);
         const char *text = json_is_string(value) ? json_string_value(value) : literal;
-        const struct field *field = params_find(name, error);
-        if (!field || !field_parse(field, text, params, error)) {
+        if (!read_value(params, (struct param_text){name, text}, stored, notes, error)) {
             return false;
         }
     }
     return true;
 }
 
-bool params_from_stored(struct params *params, json_t *object, struct error *error)
+bool params_from_json(struct params *params, const json_t *object, struct error *error)
 {
-    const char *name = NULL;
-    json_t *value = NULL;
-    void *next = NULL;
-    json_object_foreach_safe (object, next, name, value) {
-        if (!field_find(params_fields, name)) {
-            json_object_del(object, name);
-        }
-    }
+    return read_set(params, object, false, NULL, error);
+}
+
+bool params_from_history(struct params *params, const json_t *object, json_t *notes,
+                         struct error *error)
+{
     *params = params_default;
-    return params_from_json(params, object, error);
+    return read_set(params, object, true, notes, error);
+}
+
+bool params_from_stored(struct params *params, const json_t *object, struct error *error)
+{
+    return params_from_history(params, object, NULL, error);
 }

@@ -34,7 +34,7 @@ extern const struct field params_fields[];
 /* The role of an entry of params_fields. */
 enum param_role params_role(const struct field *field);
 
-/* The parameter of that name; or NULL, and an error that suggests the nearest. */
+/* The parameter that has or had that name; or NULL, and an error that suggests the nearest. */
 const struct field *params_find(const char *name, struct error *error);
 
 /* Applies "NAME=VALUE". */
@@ -71,6 +71,21 @@ bool params_equal(const struct params *a, const struct params *b);
 json_t *params_to_json(const struct params *params);
 bool params_from_json(struct params *params, const json_t *object, struct error *error);
 
-/* Reads a set that any release stored: parameters that have come since take their defaults, and
- * those that have gone are removed from the object. */
-bool params_from_stored(struct params *params, json_t *object, struct error *error);
+/* Reads a set that any release stored. Parameters that have come since take their defaults, and
+ * those that this release does not know are left out. */
+bool params_from_stored(struct params *params, const json_t *object, struct error *error);
+
+/* The same for a set that no boat will sail: a value that this release refuses gives way to the
+ * default. Each way in which the result is not what was stored becomes a key of `notes`. */
+bool params_from_history(struct params *params, const json_t *object, json_t *notes,
+                         struct error *error);
+
+/* A row of the table in params_renames.c, which ends with {0}. */
+struct param_rename {
+    const char *name;
+    const char *new_name;
+    const char *choice;
+    const char *new_choice;
+};
+
+extern const struct param_rename params_renames[];

@@ -2,3 +2,4 @@ add_subdirectory(formats)
 
 cox_test(document USES common)
 cox_test(geodesy USES common PACKAGES proj)
+cox_test(params_renames USES common)
