@@ -5,12 +5,8 @@ find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
 find_library(LAPACK_ARCHIVE liblapack.a PATH_SUFFIXES lapack REQUIRED)
 
 cox_library(gp
-    SOURCES average.c cholesky.c covariance.c fit.c fortran.c gp.c kernels.c
+    SOURCES average.c cholesky.c covariance.c fit.c gp.c
     USES ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} blis common -l:libgfortran.so.5
     PACKAGES nlopt)
 cox_vectorise(gp)
 target_compile_options(gp PRIVATE -fopenmp-simd)
-
-# This takes fortran.c ahead of LAPACK's own. libgfortran is then dropped, unless a later LAPACK
-# asks more of it.
-target_link_options(gp INTERFACE LINKER:--undefined=xerbla_)

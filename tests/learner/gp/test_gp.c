@@ -96,7 +96,7 @@ TEST(a_fit_is_the_same_in_any_unit)
     gp_destroy(scaled);
 }
 
-/* Sizes on both sides of a whole block, and of the change from plain loops to LAPACK. */
+/* Sizes on both sides of a whole block, both small and large. */
 TEST(without_noise_the_data_are_reproduced_at_every_size)
 {
     for (size_t count = 1; count <= 209; count = count == 17 ? 199 : count + 1) {
