@@ -1,1 +1,1 @@
-cox_library(transcript SOURCES json_writer.c transcript.c USES nmea resolver)
+cox_library(transcript SOURCES transcript.c USES nmea resolver)

@@ -1,70 +1,92 @@
 #include "drivers/transcript/transcript.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/json.h"
+
 #define COORDINATE_DECIMALS 9
 #define DECIMALS 4
+#define READ_SIZE 65536
+#define LINE_SIZE 1024 /* several times the longest report */
 
-static void put_position(struct json_writer *lines, struct geo_point position)
+/* Enough digits for a time to the millisecond, and too few to show a binary rounding error. */
+#define LINE_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(15))
+
+static void put(json_t *line, const char *key, json_t *value)
 {
-    json_writer_number(lines, "lat", position.lat_deg, COORDINATE_DECIMALS);
-    json_writer_number(lines, "lon", position.lon_deg, COORDINATE_DECIMALS);
+    json_object_set_new_nocheck(line, key, value);
+}
+
+static void put_number(json_t *line, const char *key, double value, int decimals)
+{
+    const double steps = pow(10, decimals);
+    put(line, key, json_measure(round(value * steps) / steps + 0.0)); /* adding 0 turns -0 into 0 */
+}
+
+static void put_text(json_t *line, const char *key, const char *text)
+{
+    put(line, key, text[0] ? json_plain(text) : json_null());
+}
+
+static void put_position(json_t *line, struct geo_point position)
+{
+    put_number(line, "lat", position.lat_deg, COORDINATE_DECIMALS);
+    put_number(line, "lon", position.lon_deg, COORDINATE_DECIMALS);
 }
 
 /* From 0 up to, but not, 360 once it has been rounded. */
-static inline void put_direction(struct json_writer *lines, const char *key, double angle_rad)
+static void put_direction(json_t *line, const char *key, double angle_rad)
 {
     const double angle_deg = angle_wrap(angle_rad) / DEGREE_RAD;
-    json_writer_number(lines, key, angle_deg < -0.5e-4 ? angle_deg + 360 : fabs(angle_deg),
-                       DECIMALS);
+    put_number(line, key, angle_deg < -0.5e-4 ? angle_deg + 360 : fabs(angle_deg), DECIMALS);
 }
 
-static void put_motion(struct json_writer *lines, double speed_mps, double course_rad)
+static void put_motion(json_t *line, double speed_mps, double course_rad)
 {
-    json_writer_number(lines, "speed_mps", speed_mps, DECIMALS);
-    put_direction(lines, "course_deg", course_rad);
+    put_number(line, "speed_mps", speed_mps, DECIMALS);
+    put_direction(line, "course_deg", course_rad);
 }
 
-static void put_fix(struct transcript *transcript, const struct fix_report *fix)
+static void put_fix(json_t *line, struct transcript *transcript, const struct fix_report *fix)
 {
-    struct json_writer *lines = &transcript->lines;
-    json_writer_begin(lines, "fix");
-    put_position(lines, fix->position);
-    put_motion(lines, fix->speed_mps, fix->course_rad);
-    json_writer_number(lines, "utc_s", fix->utc_s, 3);
+    put_text(line, "type", "fix");
+    put_position(line, fix->position);
+    put_motion(line, fix->speed_mps, fix->course_rad);
+    put_number(line, "utc_s", fix->utc_s, 3);
     transcript->own_position = fix->position;
 }
 
 /* A variation borrowed from another sentence shows only in true_deg, so that heading_deg can be
  * checked against the compass's own display. */
-static void put_heading(struct transcript *transcript, const struct observation *observation)
+static void put_heading(json_t *line, struct transcript *transcript,
+                        const struct observation *observation)
 {
-    struct json_writer *lines = &transcript->lines;
     const struct heading_report *heading = &observation->report.heading;
     const bool borrowed = observation->bearing_reference == REFERENCE_MAGNETIC &&
                           !heading->magnetic && isnan(observation->variation_rad) &&
                           isnan(transcript->instrument->variation_deg);
-    json_writer_begin(lines, "heading");
-    put_direction(lines, "heading_deg",
+    put_text(line, "type", "heading");
+    put_direction(line, "heading_deg",
                   heading->heading_rad - (borrowed ? transcript->resolver.variation_rad : 0));
-    json_writer_text(lines, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
-    put_direction(lines, "true_deg", heading->magnetic ? NAN : heading->heading_rad);
+    put_text(line, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
+    put_direction(line, "true_deg", heading->magnetic ? NAN : heading->heading_rad);
 }
 
-static void put_attitude(struct json_writer *lines, const struct attitude_report *attitude)
+static void put_attitude(json_t *line, const struct attitude_report *attitude)
 {
-    json_writer_begin(lines, "attitude");
-    json_writer_number(lines, "roll_deg", attitude->roll_rad / DEGREE_RAD, DECIMALS);
-    json_writer_number(lines, "pitch_deg", attitude->pitch_rad / DEGREE_RAD, DECIMALS);
-    json_writer_number(lines, "heave_m", attitude->heave_m, DECIMALS);
+    put_text(line, "type", "attitude");
+    put_number(line, "roll_deg", attitude->roll_rad / DEGREE_RAD, DECIMALS);
+    put_number(line, "pitch_deg", attitude->pitch_rad / DEGREE_RAD, DECIMALS);
+    put_number(line, "heave_m", attitude->heave_m, DECIMALS);
 }
 
-static void put_target(struct transcript *transcript, const struct observation *observation)
+static void put_target(json_t *line, struct transcript *transcript,
+                       const struct observation *observation)
 {
-    struct json_writer *lines = &transcript->lines;
     struct radar_report target = observation->report.radar;
     if (geo_point_valid(target.position) && geo_point_valid(transcript->own_position)) {
         const struct geo_plane plane = geo_plane_at(transcript->own_position);
@@ -72,96 +94,101 @@ static void put_target(struct transcript *transcript, const struct observation *
         target.range_m = vec2_length(offset);
         target.bearing_rad = vec2_bearing_rad(offset);
     }
-    json_writer_begin(lines, "radar");
-    json_writer_number(lines, "id", target.id == RADAR_UNNUMBERED ? NAN : (double)target.id, 0);
-    json_writer_number(lines, "range_m", target.range_m, DECIMALS);
-    put_direction(lines, "bearing_deg", target.bearing_rad);
-    put_motion(lines, target.speed_mps, target.course_rad);
-    put_position(lines, target.position);
-    json_writer_text(lines, "status",
-                     target.lost              ? "lost"
-                     : observation->acquiring ? "acquiring"
-                                              : "tracking");
+    put_text(line, "type", "radar");
+    put(line, "id", target.id == RADAR_UNNUMBERED ? json_null() : json_integer(target.id));
+    put_number(line, "range_m", target.range_m, DECIMALS);
+    put_direction(line, "bearing_deg", target.bearing_rad);
+    put_motion(line, target.speed_mps, target.course_rad);
+    put_position(line, target.position);
+    put_text(line, "status",
+             target.lost              ? "lost"
+             : observation->acquiring ? "acquiring"
+                                      : "tracking");
 }
 
-static void put_ais_position(struct json_writer *lines, const struct observation *observation)
+static void put_ais_position(json_t *line, const struct observation *observation)
 {
     const struct ais_position_report *vessel = &observation->report.ais_position;
     if (observation->kind == OBSERVATION_REPORT) {
-        json_writer_begin(lines, "ais");
+        put_text(line, "type", "ais");
     } else {
-        json_writer_begin(lines,
-                          observation->kind == OBSERVATION_AIS_AID ? "ais_aid" : "ais_station");
+        put_text(line, "type",
+                 observation->kind == OBSERVATION_AIS_AID ? "ais_aid" : "ais_station");
     }
-    json_writer_number(lines, "mmsi", vessel->mmsi, 0);
-    put_position(lines, vessel->position);
+    put(line, "mmsi", json_integer(vessel->mmsi));
+    put_position(line, vessel->position);
     if (observation->kind == OBSERVATION_REPORT) {
-        put_motion(lines, vessel->speed_mps, vessel->course_rad);
-        put_direction(lines, "heading_deg", vessel->heading_rad);
-        json_writer_flag(lines, "coarse", vessel->coarse);
+        put_motion(line, vessel->speed_mps, vessel->course_rad);
+        put_direction(line, "heading_deg", vessel->heading_rad);
+        put(line, "coarse", json_boolean(vessel->coarse));
     } else if (observation->kind == OBSERVATION_AIS_AID) {
-        json_writer_flag(lines, "virtual", observation->virtual_aid);
+        put(line, "virtual", json_boolean(observation->virtual_aid));
     }
 }
 
-static void put_ais_static(struct json_writer *lines, const struct ais_static_report *vessel)
+static void put_ais_static(json_t *line, const struct ais_static_report *vessel)
 {
-    json_writer_begin(lines, "ais_static");
-    json_writer_number(lines, "mmsi", vessel->mmsi, 0);
-    json_writer_text(lines, "name", vessel->name);
-    json_writer_number(lines, "length_m", vessel->length_m, 1);
-    json_writer_number(lines, "beam_m", vessel->beam_m, 1);
-    json_writer_number(lines, "antenna_forward_m", vessel->antenna_forward_m, 1);
+    put_text(line, "type", "ais_static");
+    put(line, "mmsi", json_integer(vessel->mmsi));
+    put_text(line, "name", vessel->name);
+    put_number(line, "length_m", vessel->length_m, 1);
+    put_number(line, "beam_m", vessel->beam_m, 1);
+    put_number(line, "antenna_forward_m", vessel->antenna_forward_m, 1);
 }
 
-static void put_wind(struct json_writer *lines, const struct wind_report *wind)
+static void put_wind(json_t *line, const struct wind_report *wind)
 {
-    json_writer_begin(lines, "wind");
-    json_writer_number(lines, "speed_mps", wind->speed_mps, DECIMALS);
-    put_direction(lines, "from_deg", wind->from_rad);
-    json_writer_flag(lines, "apparent", wind->apparent);
+    put_text(line, "type", "wind");
+    put_number(line, "speed_mps", wind->speed_mps, DECIMALS);
+    put_direction(line, "from_deg", wind->from_rad);
+    put(line, "apparent", json_boolean(wind->apparent));
 }
 
-static void put_report(struct transcript *transcript, const struct observation *observation)
+static void print_report(struct transcript *transcript, const struct observation *observation)
 {
-    struct json_writer *lines = &transcript->lines;
+    json_t *line = memory_require(json_object());
     const struct report *report = &observation->report;
     switch (report->kind) {
     case REPORT_FIX:
-        put_fix(transcript, &report->fix);
+        put_fix(line, transcript, &report->fix);
         break;
     case REPORT_HEADING:
-        put_heading(transcript, observation);
+        put_heading(line, transcript, observation);
         break;
     case REPORT_TURN_RATE:
-        json_writer_begin(lines, "turn_rate");
-        json_writer_number(lines, "deg_per_s", report->turn_rate_radps / DEGREE_RAD, DECIMALS + 2);
+        put_text(line, "type", "turn_rate");
+        put_number(line, "deg_per_s", report->turn_rate_radps / DEGREE_RAD, DECIMALS + 2);
         break;
     case REPORT_ATTITUDE:
-        put_attitude(lines, &report->attitude);
+        put_attitude(line, &report->attitude);
         break;
     case REPORT_RADAR_TARGET:
-        put_target(transcript, observation);
+        put_target(line, transcript, observation);
         break;
     case REPORT_AIS_POSITION:
-        put_ais_position(lines, observation);
+        put_ais_position(line, observation);
         break;
     case REPORT_AIS_STATIC:
-        put_ais_static(lines, &report->ais_static);
+        put_ais_static(line, &report->ais_static);
         break;
     case REPORT_WIND:
-        put_wind(lines, &report->wind);
+        put_wind(line, &report->wind);
         break;
     case REPORT_DEPTH:
-        json_writer_begin(lines, "depth");
-        json_writer_number(lines, "depth_m", report->depth_m, DECIMALS);
+        put_text(line, "type", "depth");
+        put_number(line, "depth_m", report->depth_m, DECIMALS);
         break;
     default:
-        json_writer_begin(lines, "radar_heartbeat");
+        put_text(line, "type", "radar_heartbeat");
         break;
     }
-    json_writer_text(lines, "talker", observation->talker);
-    json_writer_end(lines);
+    put_text(line, "talker", observation->talker);
+    char text[LINE_SIZE];
+    const size_t length = json_dumpb(line, text, sizeof text, LINE_FLAGS);
+    assert(length < sizeof text);
+    text[length] = '\n';
+    fwrite(text, 1, length + 1, transcript->stream);
+    json_decref(line);
 }
 
 static void take(void *context, struct observation *observation)
@@ -178,8 +205,8 @@ static void take(void *context, struct observation *observation)
     if (observation->kind == OBSERVATION_REPORT || observation->kind == OBSERVATION_AIS_AID ||
         observation->kind == OBSERVATION_AIS_STATION) {
         transcript->reports++;
-        if (transcript->lines.stream) {
-            put_report(transcript, observation);
+        if (transcript->stream) {
+            print_report(transcript, observation);
         }
     }
 }
@@ -189,7 +216,7 @@ void transcript_start(struct transcript *transcript, const struct instrument_con
 {
     *transcript = (struct transcript){
         .nmea.observer = {take, transcript},
-        .lines.stream = stream,
+        .stream = stream,
         .instrument = instrument,
         .own_position = {NAN, NAN},
     };
@@ -208,7 +235,7 @@ bool transcript_read(struct transcript *transcript, const char *path, struct err
     if (descriptor < 0) {
         return error_input(error, "%s: %s", path, strerror(errno));
     }
-    char bytes[JSON_WRITER_BUFFER_SIZE];
+    char bytes[READ_SIZE];
     ssize_t count = 0;
     do {
         const bool first = count == 0;
@@ -223,8 +250,8 @@ bool transcript_read(struct transcript *transcript, const char *path, struct err
         } else {
             error_set(error, ERROR_INPUT, "%s: %s", path, strerror(errno));
         }
-        if (transcript->lines.stream) {
-            json_writer_flush(&transcript->lines);
+        if (transcript->stream) {
+            fflush(transcript->stream);
         }
     } while (count > 0 && !ferror(stdout));
     close(descriptor);

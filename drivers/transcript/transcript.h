@@ -5,14 +5,15 @@
  * a target are used however old they are. */
 #pragma once
 
+#include <stdio.h>
+
 #include "drivers/instruments/resolver.h"
 #include "drivers/nmea/nmea.h"
-#include "drivers/transcript/json_writer.h"
 
-/* Feed `nmea`, and flush `lines`. It must not be moved. */
+/* Feed `nmea`, and each report goes to `stream`. It must not be moved. */
 struct transcript {
     struct nmea nmea;
-    struct json_writer lines;
+    FILE *stream;
     struct resolver resolver;
     const struct instrument_config *instrument;
     struct geo_point own_position;

@@ -78,7 +78,6 @@ static void feed_transcript(struct transcript *transcript, const char *bytes, si
     transcript_start(transcript, &instrument_default, 0, stream);
     nmea_feed(&transcript->nmea, bytes, size);
     nmea_end(&transcript->nmea);
-    json_writer_flush(&transcript->lines);
     fclose(stream);
     const char *last = length ? memrchr(text, '\n', length - 1) : NULL;
     json_t *object = json_loads(last ? last : text, 0, NULL);
