@@ -30,35 +30,33 @@ static void print_time(FILE *stream, double utc_s)
     fprintf(stream, "%s.%03lldZ", text, milliseconds % 1000);
 }
 
-void track_file_begin_gpx(FILE *stream, const char *element, const char *name)
+void track_file_write_gpx(FILE *stream, enum gpx_line line, const char *name,
+                          const struct track_point *points, size_t count)
 {
+    const bool route = line == GPX_ROUTE;
+    const char *element = route ? "rte" : "trk";
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gpx version=\"1.1\" "
             "creator=\"Coxswain\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n<%s>\n<name>",
             element);
     quote_markup(stream, name);
-    fputs("</name>\n", stream);
-}
-
-static void write_gpx(FILE *stream, const char *name, const struct track_point *points,
-                      size_t count)
-{
-    track_file_begin_gpx(stream, "trk", name);
-    fputs("<trkseg>\n", stream);
+    fprintf(stream, "</name>\n%s", route ? "" : "<trkseg>\n");
     for (const struct track_point *point = points; point < points + count; point++) {
         if (!geo_point_valid(point->position)) {
             continue;
         }
-        fprintf(stream, "<trkpt lat=\"%.8f\" lon=\"%.8f\">", point->position.lat_deg,
+        fprintf(stream, "<%spt lat=\"%.8f\" lon=\"%.8f\">", element, point->position.lat_deg,
                 point->position.lon_deg);
-        if (time_is_known(point->utc_s)) {
+        if (route) {
+            fprintf(stream, "<name>%03td</name>", point - points + 1);
+        } else if (time_is_known(point->utc_s)) {
             fputs("<time>", stream);
             print_time(stream, point->utc_s);
             fputs("</time>", stream);
         }
-        fputs("</trkpt>\n", stream);
+        fprintf(stream, "</%spt>\n", element);
     }
-    fputs("</trkseg>\n</trk>\n</gpx>\n", stream);
+    fprintf(stream, "%s</%s>\n</gpx>\n", route ? "" : "</trkseg>\n", element);
 }
 
 static void print_cell(FILE *stream, double value)
@@ -151,7 +149,7 @@ void track_file_write(FILE *stream, enum track_format format, const char *name,
 {
     switch (format) {
     case TRACK_GPX:
-        write_gpx(stream, name, points, count);
+        track_file_write_gpx(stream, GPX_TRACK, name, points, count);
         break;
     case TRACK_GEOJSON:
         write_geojson(stream, name, points, count);

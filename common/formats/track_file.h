@@ -34,5 +34,11 @@ json_t *track_file_geometry(const struct geo_point *points, size_t count);
 /* Prints a JSON value with enough digits for its positions, and releases it. */
 void track_file_print_json(FILE *stream, json_t *value);
 
-/* The start of a GPX 1.1 file, up to the name of its "trk" or "rte" element. */
-void track_file_begin_gpx(FILE *stream, const char *element, const char *name);
+enum gpx_line {
+    GPX_TRACK, /* the points have times */
+    GPX_ROUTE  /* the points have numbers */
+};
+
+/* A whole GPX 1.1 file, on the terms of track_file_write. */
+void track_file_write_gpx(FILE *stream, enum gpx_line line, const char *name,
+                          const struct track_point *points, size_t count);

@@ -75,15 +75,14 @@ static void write_gpx(FILE *stream, const struct mission *mission)
 {
     bool speeds = false;
     bool holds = false;
-    track_file_begin_gpx(stream, "rte", mission->name);
+    struct track_point points[MISSION_MAX_WAYPOINTS] = {0};
     for (size_t index = 0; index < mission->waypoint_count; index++) {
         const struct waypoint *waypoint = &mission->waypoints[index];
-        fprintf(stream, "<rtept lat=\"%.8f\" lon=\"%.8f\"><name>%03zu</name></rtept>\n",
-                waypoint->position.lat_deg, waypoint->position.lon_deg, index + 1);
+        points[index].position = waypoint->position;
         speeds |= !isnan(waypoint->speed_mps);
         holds |= waypoint->hold_s > 0;
     }
-    fputs("</rte>\n</gpx>\n", stream);
+    track_file_write_gpx(stream, GPX_ROUTE, mission->name, points, mission->waypoint_count);
     const char *const lost[] = {mission->fence_count ? "fences" : NULL, speeds ? "speeds" : NULL,
                                 holds ? "holds" : NULL,
                                 mission->return_home ? "return home" : NULL};
