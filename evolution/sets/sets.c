@@ -152,16 +152,6 @@ bool sets_previous_baseline(const struct set_store *store, uint32_t *version, st
            (*version || error_failed(error, "there is no earlier baseline to go back to"));
 }
 
-bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
-                    struct error *error)
-{
-    json_t *outcome = set_store_approve(
-        store, (struct adoption_request){.version = version, .rollback = true, .note = note},
-        error);
-    json_decref(outcome);
-    return outcome != NULL;
-}
-
 bool sets_propose_model(struct set_store *store, const struct identification *result,
                         uint32_t *version, struct error *error)
 {

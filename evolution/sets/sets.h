@@ -43,10 +43,6 @@ json_t *sets_describe(const struct set_store *store, uint32_t version, struct er
 /* The baseline before the present one, passing over any that have been rejected since. */
 bool sets_previous_baseline(const struct set_store *store, uint32_t *version, struct error *error);
 
-/* Approves a set, and rejects the baseline that is left, or evolution would go straight back. */
-bool sets_roll_back(struct set_store *store, uint32_t version, const char *note,
-                    struct error *error);
-
 /* Stores a fitted model, which sails only once a person has approved it. */
 bool sets_propose_model(struct set_store *store, const struct identification *result,
                         uint32_t *version, struct error *error);
