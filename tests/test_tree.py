@@ -122,10 +122,18 @@ def test_every_command_has_help_with_an_example(cox):
         assert re.search(r"Examples?:\n.*cox ", cox(*name.split(), "--help").stdout), name
 
 
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", prose, re.MULTILINE)}
+
+
 def test_links_in_the_manual_lead_somewhere(source):
     broken = []
-    for page in [source / "README.md", *source.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            if not (page.parent / target).exists():
-                broken.append((page.name, target))
+    for page in [source / "README.md", *source.glob("docs/**/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((str(page.relative_to(source)), name, anchor))
     assert broken == []

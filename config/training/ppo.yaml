@@ -1,5 +1,5 @@
 # How `cox train ppo` trains, and how the shipped policy was trained. A file given with
-# --training holds only what it changes. docs/agents.md explains the parts.
+# --training holds only what it changes. docs/training.md explains the parts.
 
 steps: 600000
 environments: 10             # episodes played side by side in a round

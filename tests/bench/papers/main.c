@@ -1,5 +1,5 @@
 /* Usage: bench_papers TASK VARIANT SEED STEPS. `run`, beside this file, lists the runs that
- * docs/papers.md reports. The learning curve goes to the standard error. */
+ * docs/figures/papers.md reports. The learning curve goes to the standard error. */
 #include <stdio.h>
 #include <string.h>
 
