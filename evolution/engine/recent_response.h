@@ -1,6 +1,6 @@
-/* How the boat has lately answered its helm (the manual's "feel"), beside the vessel model. It is
- * part of the gap between model and boat, so the prior's rehearsals sail a hull that has it. The
- * pilot, the guard and the encounter suite know only the approved model. */
+/* How the boat has lately answered its helm, beside the vessel model. It is part of the gap between
+ * model and boat, so the prior's rehearsals sail a hull that has it. The pilot, the guard and the
+ * encounter suite know only the approved model. */
 #pragma once
 
 #include "evolution/engine/conditions.h"
