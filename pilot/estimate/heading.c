@@ -28,7 +28,8 @@ void heading_init(struct heading_filter *filter)
 void heading_predict(struct heading_filter *filter, const struct motion_step *step, double wave_s)
 {
     const struct vessel *vessel = step->vessel;
-    filter->push_radps2 = step->push.turn_radps2;
+    /* Without the strength that has been learned, which would explain a failed helm away. */
+    filter->push_radps2 = step->push.turn_radps2 * exp(-filter->yaw.kalman.state[YAW_STRENGTH]);
     filter->expected_rate_radps =
         (filter->expected_rate_radps + filter->push_radps2 * step->step_s) /
         (1 + step->step_s * vessel_firm_yaw_damping(vessel, step->motion->surge_mps));
