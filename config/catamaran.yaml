@@ -30,3 +30,11 @@ guidance:
   lookahead_m: 10
   arrival_radius_m: 4
   station_radius_m: 1.5   # needs a receiver with RTK
+
+# One controller with a channel for each thruster. docs/drives.md has every key.
+drive:
+- name: thrusters
+  protocol: roboteq-ascii
+  serial: /dev/serial/by-id/your-drive
+  port: {channel: 1}
+  starboard: {channel: 2}

@@ -25,3 +25,17 @@ vessel:
   quadratic_drag: 0.35
   hump_drag: 0.33
   hump_speed_mps: 5.5
+
+# The steering is only a pump, so coxd closes its loop on the measured angle. This register map is
+# an example: take yours from the drive's manual. docs/drives.md has every key.
+drive:
+- name: engine
+  protocol: modbus
+  serial: /dev/serial/by-id/your-drive
+  throttle: {address: 0, scale: 1000}   # with a gear it is only a size: 0 is idle
+  gear: {address: 1, ahead: 1, neutral: 0, astern: 2}
+  gearbox: {engage_s: 1, shift_below_rpm: 1000}
+  pump: {address: 2, scale: 1000}
+  rudder: {address: 20, function: 4, scale: 10, hard_over_deg: 30}
+  engine_speed: {address: 21, function: 4, scale: 1}
+  watchdog: {address: 13, scale: 1000}

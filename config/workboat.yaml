@@ -24,3 +24,14 @@ vessel:
   dead_band: 0.05
   thrust_exponent: 2
   quadratic_drag: 0.9
+
+# This register map is an example: take yours from the drive's manual. docs/drives.md has every key.
+drive:
+- name: engine
+  protocol: modbus
+  serial: /dev/serial/by-id/your-drive
+  throttle: {address: 0, scale: 1000}   # with a gear it is only a size: 0 is idle
+  gear: {address: 1, ahead: 1, neutral: 0, astern: 2}
+  gearbox: {engage_s: 2}
+  steering: {address: 2, scale: 1000}   # a servo that holds the rudder's angle by itself
+  watchdog: {address: 13, scale: 1000}

@@ -116,6 +116,8 @@ static void send_heartbeats(struct sensing *sensing)
         sensing_report(sensing, REPORT_DRIVE)->drive = (struct drive_report){
             .voltage_v = BATTERY_V - BATTERY_OHMS * current_a,
             .current_a = current_a,
+            .rudder_rad = NAN,
+            .engine_rpm = NAN,
         };
     }
     if (sensing->step % HEARTBEAT_STEPS == 0) {

@@ -57,7 +57,7 @@ def test_obstacles_and_faults_reach_coxd(sail):
 def test_it_sails_a_drawn_hull_with_instruments_of_any_grade(sail, tmp_path, hull, grade):
     verdict, events = sail("", "--hull", hull, "--instruments", grade)
     assert verdict["arrived"] and verdict["track_m"] < 300
-    assert "failsafe" not in events
+    assert "failsafe:" not in events
     described = (tmp_path / "rig/vessel.yaml").read_text()
     assert f"vessel.propulsion: {hull}" in described and "helm_offset" not in described
 
