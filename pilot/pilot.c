@@ -301,8 +301,7 @@ void pilot_step(struct pilot *pilot, const struct pilot_input *input, struct pil
 void pilot_correct_command(struct pilot *pilot, struct drive_command in_force)
 {
     pilot->command = in_force;
-    pilot->throttle.value = in_force.throttle;
-    pilot->steering.helm = in_force.steering;
+    pilot->drive_limits.throttle = in_force.throttle;
 }
 
 static const char *present_reason(const struct pilot *pilot)
