@@ -199,12 +199,12 @@ static void appraise(struct pilot *pilot)
 static void decide(struct pilot *pilot, struct pilot_output *output)
 {
     struct situation *situation = &pilot->situation;
-    avoidance_decide(&pilot->avoidance, situation, situation->time_s - pilot->health.progressed_s,
-                     pilot->estimator.north_rad, &output->events);
+    avoidance_decide(&pilot->avoidance, &pilot->navigator, situation,
+                     situation->time_s - pilot->health.progressed_s, pilot->estimator.north_rad,
+                     &output->events);
     output->decision = &pilot->avoidance.decision;
     leg_meter_take_decision(&pilot->leg_meter, situation, output->decision);
     situation->previous = output->decision->steered;
-    navigator_trajectory(&pilot->navigator, situation, situation->previous, &pilot->trajectory);
 }
 
 /* The station keeper plans at every step, but steers only while the guard passes what it plans. */
@@ -219,8 +219,8 @@ static struct drive_command steer(struct pilot *pilot, const struct foresight *b
                                pilot->modes.station, step_s);
     }
     if (!is_keeping_station(pilot) || !passed) {
-        command = follower_step(&pilot->follower, &pilot->helm_params, boat, &pilot->trajectory,
-                                situation->time_s, step_s);
+        command = follower_step(&pilot->follower, &pilot->helm_params, boat,
+                                &pilot->avoidance.trajectory, situation->time_s, step_s);
     }
     command.throttle = greater(command.throttle, -pilot->params.throttle_astern);
     command.steering =

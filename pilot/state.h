@@ -68,7 +68,6 @@ struct pilot {
     struct modes modes;
     struct navigator navigator;
     struct avoidance avoidance;
-    struct trajectory trajectory;
     struct follower_state follower;
     struct station station;
     struct drive_limits drive_limits;

@@ -86,15 +86,22 @@ static void propose(struct avoidance *avoidance, const struct situation *situati
     }
 }
 
-void avoidance_decide(struct avoidance *avoidance, const struct situation *situation,
-                      double stalled_s, double north_rad, struct events *events)
+void avoidance_decide(struct avoidance *avoidance, const struct navigator *navigator,
+                      const struct situation *situation, double stalled_s, double north_rad,
+                      struct events *events)
 {
     struct decision *decision = &avoidance->decision;
     propose(avoidance, situation, stalled_s, events);
-    const struct verdict verdict = situation->params->guard_enabled
-                                       ? guard_review(situation, decision->proposed)
-                                       : (struct verdict){.manoeuvre = decision->proposed};
-    decision->steered = verdict.manoeuvre;
+    navigator_trajectory(navigator, situation, decision->proposed, &avoidance->proposal);
+    const struct verdict verdict =
+        situation->params->guard_enabled
+            ? guard_review(&avoidance->guard, situation, &avoidance->proposal)
+            : (struct verdict){.trajectory = &avoidance->proposal};
+    avoidance->trajectory = *verdict.trajectory;
+    const struct trajectory_point due = trajectory_at(verdict.trajectory, situation->time_s);
+    decision->steered = verdict.cause == GUARD_PASSED
+                            ? decision->proposed
+                            : (struct manoeuvre){due.course_rad, due.speed_mps};
     decision->overridden = verdict.cause != GUARD_PASSED;
     if (!decision->fallback) {
         avoidance->overridden_share +=
@@ -107,5 +114,5 @@ void avoidance_decide(struct avoidance *avoidance, const struct situation *situa
         }
         avoidance->cornered_s = situation->time_s;
     }
-    reason_update(&avoidance->reason, situation, &verdict, north_rad, events);
+    reason_update(&avoidance->reason, situation, &verdict, decision->steered, north_rad, events);
 }

@@ -72,8 +72,15 @@ static struct drive_command go_ahead(struct follower_state *follower, const stru
     for (size_t index = 0; index < COUNT_OF(steered); index++) {
         const struct trajectory_point point =
             trajectory_at(trajectory, time_s + lead_s + (double)index * preview_s);
+        if (index > 0 && point.speed_mps <= 0) {
+            steered[index] = steered[index - 1];
+            continue;
+        }
         steered[index] = handling_through_water(
-            vessel, (struct manoeuvre){point.course_rad + closing_rad, point.speed_mps}, drift);
+            vessel,
+            (struct manoeuvre){point.course_rad + closing_rad,
+                               point.speed_mps > 0 ? point.speed_mps : due.speed_mps},
+            drift);
     }
     const double turn_rad = angle_wrap(steered[1].course_rad - steered[0].course_rad);
     const double next_rad = angle_wrap(steered[2].course_rad - steered[1].course_rad);
@@ -93,18 +100,17 @@ struct drive_command follower_step(struct follower_state *follower, const struct
                                    const struct trajectory *trajectory, double time_s,
                                    double step_s)
 {
-    const struct trajectory_point *first = &trajectory->points[0];
+    const struct trajectory_point due = trajectory_at(trajectory, time_s + boat->ahead_s);
     const struct vessel *vessel = boat->vessel;
-    if (first->speed_mps > 0) {
+    if (due.speed_mps > 0) {
         return go_ahead(follower, params, boat, trajectory, time_s + boat->ahead_s, step_s);
     }
-    const bool backs = first->speed_mps < 0;
+    const bool backs = due.speed_mps < 0;
     const double thrust =
-        backs ? speed_astern(boat, first->speed_mps) : speed_stop(&follower->speed, boat);
+        backs ? speed_astern(boat, due.speed_mps) : speed_stop(&follower->speed, boat);
     /* A stop is straight: the helm only takes off the swing, and not at all without thrust. */
-    const struct heading_demand demand = {.heading_rad = backs && vessel->limits.steers_astern
-                                                             ? first->course_rad
-                                                             : boat->heading_rad};
+    const struct heading_demand demand = {
+        .heading_rad = backs && vessel->limits.steers_astern ? due.course_rad : boat->heading_rad};
     struct drive_command command = follower_hold(follower, params, boat, demand, thrust, step_s);
     if (!backs && (thrust == 0 || !vessel->limits.helm_drives)) {
         command = (struct drive_command){true, engine_throttle(&vessel->engine, thrust), 0};

@@ -344,9 +344,8 @@ void navigator_trajectory(const struct navigator *navigator, const struct situat
         return;
     }
     *trajectory = (struct trajectory){
-        .start_s = situation->time_s,
-        .step_s = 1,
         .count = 1,
-        .points = {{situation->own.position, manoeuvre.course_rad, manoeuvre.speed_mps}},
+        .points = {{situation->time_s, manoeuvre.course_rad, manoeuvre.speed_mps,
+                    situation->own.position}},
     };
 }

@@ -40,10 +40,10 @@ static const struct target *find_concern(const struct situation *situation, uint
 }
 
 static struct reason_summary summarise(const struct situation *situation,
-                                       const struct verdict *verdict)
+                                       const struct verdict *verdict, struct manoeuvre manoeuvre)
 {
     const struct guidance *guidance = &situation->guidance;
-    const struct manoeuvre *steered = &verdict->manoeuvre;
+    const struct manoeuvre *steered = &manoeuvre;
     const struct manoeuvre turn_alone = {steered->course_rad, guidance->wanted.speed_mps};
     const struct manoeuvre pace_alone = {guidance->wanted.course_rad, steered->speed_mps};
     struct reason_summary summary = {.guarded = verdict->cause != GUARD_PASSED};
@@ -112,15 +112,15 @@ static void write_action(char *text, const struct situation *situation,
 }
 
 static void write_manoeuvre(char *text, const struct situation *situation,
-                            const struct verdict *verdict, struct reason_summary summary,
-                            const struct target *concern, double north_rad)
+                            const struct verdict *verdict, struct manoeuvre steered,
+                            struct reason_summary summary, const struct target *concern,
+                            double north_rad)
 {
-    write_action(text, situation, summary, verdict->manoeuvre, north_rad);
+    write_action(text, situation, summary, steered, north_rad);
     if (verdict->cause == GUARD_INVALID) {
         text_append(text, EVENT_TEXT_SIZE, ", as the avoider's proposal was out of bounds");
     } else if (concern) {
-        text_append(text, EVENT_TEXT_SIZE,
-                    verdict->cause == GUARD_RULES ? " to keep the rules with " : " for ");
+        text_append(text, EVENT_TEXT_SIZE, " for ");
         append_vessel(text, situation, concern, north_rad);
     } else {
         const bool land = verdict->cause == GUARD_LAND || situation->target_count == 0;
@@ -147,9 +147,10 @@ static bool is_worth_logging(const struct reason *reason, struct reason_summary 
 }
 
 void reason_update(struct reason *reason, const struct situation *situation,
-                   const struct verdict *verdict, double north_rad, struct events *events)
+                   const struct verdict *verdict, struct manoeuvre steered, double north_rad,
+                   struct events *events)
 {
-    struct reason_summary summary = summarise(situation, verdict);
+    struct reason_summary summary = summarise(situation, verdict, steered);
     const bool manoeuvring = is_manoeuvre(summary);
     const struct target *concern = verdict->target || verdict->cause == GUARD_LAND
                                        ? verdict->target
@@ -160,7 +161,7 @@ void reason_update(struct reason *reason, const struct situation *situation,
         fabs(situation->guidance.cross_track_m) > situation->params->safety_clearance_m;
     summary.target_id = concern && (manoeuvring || standing_on || holding_off) ? concern->id : 0;
     if (manoeuvring) {
-        write_manoeuvre(reason->text, situation, verdict, summary, concern, north_rad);
+        write_manoeuvre(reason->text, situation, verdict, steered, summary, concern, north_rad);
     } else if (standing_on || holding_off) {
         text_format(reason->text, EVENT_TEXT_SIZE,
                     standing_on ? "standing on for " : "holding off the route for ");

@@ -21,4 +21,5 @@ struct reason {
 
 /* `north_rad` is the bearing of true north in the plane. */
 void reason_update(struct reason *reason, const struct situation *situation,
-                   const struct verdict *verdict, double north_rad, struct events *events);
+                   const struct verdict *verdict, struct manoeuvre steered, double north_rad,
+                   struct events *events);

@@ -70,15 +70,16 @@ void route_trajectory_make(const struct route_sailing *sailing, struct vec2 posi
 {
     const double reaction_s = sailing->vessel->limits.reaction_s;
     const double step_s = STEP_REACTIONS * (reaction_s + sailing->vessel->delay_s + 1);
-    *trajectory = (struct trajectory){.start_s = time_s, .step_s = step_s, .count = POINTS};
+    *trajectory = (struct trajectory){.count = POINTS};
     struct trajectory_point *point = trajectory->points;
     for (size_t index = 0; index < POINTS; index++, point++) {
         const double speed_mps = route_trajectory_speed_mps(sailing, place.along_m);
         const double approach = approach_rad(sailing, place.offset_m, speed_mps);
         const double smoothing_m = SMOOTHING_REACTIONS * reaction_s * speed_mps;
         *point = (struct trajectory_point){
-            position, route_line_course_rad(sailing->line, place.along_m, smoothing_m) + approach,
-            speed_mps};
+            time_s + (double)index * step_s,
+            route_line_course_rad(sailing->line, place.along_m, smoothing_m) + approach, speed_mps,
+            position};
         if (index > 0) {
             const struct trajectory_point *last = point - 1;
             const double course_rad =

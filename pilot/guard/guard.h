@@ -1,26 +1,28 @@
-/* The guard: the only way to the motor in the autonomous modes.
- *
- * It rolls a proposal forward on the vessel model for a few seconds, and passes it if a safe and
- * rule-abiding escape still remains after that. Otherwise it substitutes a near manoeuvre that
- * is itself such an escape or, when there is none, the least harmful. It has no state, and reads no
- * parameter that evolution may change. */
+/* The guard: the only way to the motor in the autonomous modes. */
 #pragma once
 
 #include "planner/avoid/situation.h"
+#include "planner/vessel/trajectory.h"
 
 enum guard_cause {
     GUARD_PASSED,
-    GUARD_INVALID, /* not a number, or faster than ordered */
+    GUARD_INVALID, /* not a trajectory that the boat may sail */
     GUARD_LAND,    /* or a fence */
     GUARD_VESSEL,
-    GUARD_RULES,
+};
+
+/* Zeroed, it holds no escape yet. */
+struct guard {
+    struct trajectory escape;
 };
 
 struct verdict {
-    struct manoeuvre manoeuvre; /* always finite, and no faster than ordered */
+    const struct trajectory *trajectory; /* the proposal, or the guard's escape; always finite */
     enum guard_cause cause;
     const struct target *target; /* with GUARD_VESSEL */
-    bool cornered;               /* nothing comes near to keeping the distances */
+    bool cornered;               /* no escape passes the check */
 };
 
-struct verdict guard_review(const struct situation *situation, struct manoeuvre proposal);
+/* Once a decision. The proposal starts at the situation's time. */
+struct verdict guard_review(struct guard *guard, const struct situation *situation,
+                            const struct trajectory *proposal);

@@ -77,7 +77,12 @@ static struct target describe(const struct contact *contact, const struct params
         .velocity_error_mps = sqrt(track.velocity_variance),
         .length_m = length_m(contact),
         .passing_m = params_passing_m(params, length_m(contact)),
+        .beam_m = 1.5 + length_m(contact) / 6,
+        .size_known = contact->ais.vessel.length_m > 0,
     };
+    target.fixed = encounter_lies_still(&target);
+    target.ahead = encounter_is_making_way(&target) ? vec2_unit(target.velocity) : (struct vec2){0};
+    target.velocity = target.fixed ? (struct vec2){0} : target.velocity;
     const char *beacon = beacon_name(contact);
     text_format(target.name, sizeof target.name, "%s", beacon ? beacon : contact->ais.vessel.name);
     return target;

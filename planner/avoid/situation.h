@@ -36,20 +36,47 @@ enum encounter {
     ENCOUNTER_STATIONARY, /* she is not making way: pass on either side */
 };
 
+/* Who must keep out of whose way (rule 18), as far as AIS tells. */
+enum target_kind {
+    TARGET_UNKNOWN,
+    TARGET_POWER,
+    TARGET_SAILING,
+    TARGET_FISHING,
+    TARGET_HAMPERED, /* not under command, restricted in manoeuvring, or constrained by draught */
+    TARGET_MARK,     /* a buoy or other aid to navigation */
+};
+
+struct covariance {
+    double east;
+    double north;
+    double cross;
+};
+
 /* One tracked vessel, brought to the situation's time. */
 struct target {
     uint32_t id;   /* ours, never reused in a run */
-    uint32_t mmsi; /* 0 without AIS; with it, may be 0 too, or shared with another target */
+    uint32_t mmsi; /* 0 without AIS */
     char name[VESSEL_NAME_SIZE];
-    bool established; /* she has AIS, or has lasted longer than clutter does */
+    bool established; /* it has AIS, or has lasted longer than clutter does */
+    bool fixed; /* it is known to be at rest: moored, anchored or a mark. Its velocity is then 0 */
+    enum target_kind kind;
     enum encounter encounter;
-    struct vec2 position;
+
+    struct vec2 position; /* of the outline's centre */
     struct vec2 velocity;
-    double position_error_m; /* one standard deviation each */
+    double turn_rate_radps; /* of its course; 0 unless a turn is evident */
+    struct covariance position_covariance;
+    struct covariance velocity_covariance;
+    double position_error_m; /* one standard deviation each, in the worst direction */
     double velocity_error_mps;
-    double
-        length_m; /* of a circle about `position` that holds the hull; assumed until AIS gives it */
-    double passing_m; /* the distance to keep from her, centre to centre */
+
+    /* The outline is a rectangle along `ahead`, a unit vector. If that is zero the heading is not
+     * known, and the outline is a circle whose diameter is the length. */
+    struct vec2 ahead;
+    double length_m;
+    double beam_m;
+    bool size_known;  /* otherwise the size is a guess, and it may be a large ship */
+    double passing_m; /* the distance to keep from it, centre to centre, while it is under way */
 };
 
 /* Where the route leads from here. */
