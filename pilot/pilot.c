@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "common/memory.h"
+#include "pilot/control/guidance.h"
 #include "pilot/modes/checks.h"
 #include "pilot/modes/modes.h"
 #include "pilot/modes/orders.h"
@@ -175,7 +176,7 @@ static void appraise(struct pilot *pilot)
     struct guidance *guidance = &situation->guidance;
     look_at_fences(pilot);
     modes_plan_arrival(pilot);
-    *guidance = navigator_guide(&pilot->navigator, situation, any_target(situation, is_encounter));
+    *guidance = guidance_make(&pilot->navigator, situation, any_target(situation, is_encounter));
     guidance->stops_at_goal = modes_stops_at_goal(pilot);
     if (is_keeping_station(pilot)) {
         guidance->wanted = pilot->station.summary;

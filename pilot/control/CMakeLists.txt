@@ -1,4 +1,4 @@
 cox_library(pilot_control
-    SOURCES avoidance.c drive_limits.c follower.c leg_end.c navigator.c reason.c route_line.c
+    SOURCES avoidance.c drive_limits.c follower.c guidance.c leg_end.c navigator.c reason.c
         route_trajectory.c speed.c station.c station_plan.c steering.c
-    USES pilot_estimate pilot_guard route)
+    USES pilot_estimate pilot_guard route route_line)

@@ -1,5 +1,6 @@
 #include "pilot/control/avoidance.h"
 
+#include "pilot/control/guidance.h"
 #include "planner/avoid/avoider.h"
 
 /* An avoider is relieved for a while when the guard has refused most of its proposals for some
@@ -92,7 +93,7 @@ void avoidance_decide(struct avoidance *avoidance, const struct navigator *navig
 {
     struct decision *decision = &avoidance->decision;
     propose(avoidance, situation, stalled_s, events);
-    navigator_trajectory(navigator, situation, decision->proposed, &avoidance->proposal);
+    guidance_trajectory(navigator, situation, decision->proposed, &avoidance->proposal);
     const struct verdict verdict =
         situation->params->guard_enabled
             ? guard_review(&avoidance->guard, situation, &avoidance->proposal)

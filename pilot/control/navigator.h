@@ -1,10 +1,12 @@
-/* Gets the boat to one point: asks for a route, makes the trajectory along it, and asks again when
+/* Gets the boat to one point: asks for a route, and asks again when
  * avoiding has left the route behind an obstacle. */
 #pragma once
 
 #include "common/random.h"
-#include "pilot/control/route_trajectory.h"
 #include "planner/avoid/situation.h"
+#include "planner/route/route_line.h"
+
+#define NAVIGATOR_ROOMY_CLEARANCE 1.4 /* what routes keep where there is room, in clearances */
 
 enum navigator_state {
     NAVIGATOR_IDLE,
@@ -64,14 +66,14 @@ void navigator_stop(struct navigator *navigator);
  * request is ignored. */
 bool navigator_take_route(struct navigator *navigator, const struct route *route, double time_s);
 
-/* `in_encounter` holds the boat out where avoiding has put her, instead of back onto the route. */
-struct guidance navigator_guide(struct navigator *navigator, const struct situation *situation,
-                                bool in_encounter);
+/* At every decision while following, after `place` is set: asks for a new route if one is due.
+ * `seen` is whether the way back to the route is open, and `offset_m` how far off it the boat is.
+ */
+void navigator_reconsider(struct navigator *navigator, const struct situation *situation, bool seen,
+                          double offset_m);
 
-/* The trajectory that carries out a manoeuvre: along the route if it is the one that the guidance
- * wanted, and otherwise straight. While a corner waits for its route, the old one stays. */
-void navigator_trajectory(const struct navigator *navigator, const struct situation *situation,
-                          struct manoeuvre manoeuvre, struct trajectory *trajectory);
+/* At every decision while waiting. */
+void navigator_wait(struct navigator *navigator, double time_s);
 
 /* The request to hand to the host, once. */
 const struct route_request *navigator_request(struct navigator *navigator);

@@ -2,7 +2,7 @@
  * the end. */
 #pragma once
 
-#include "pilot/control/route_line.h"
+#include "planner/route/route_line.h"
 #include "planner/vessel/trajectory.h"
 #include "planner/vessel/vessel.h"
 

@@ -1,4 +1,4 @@
-#include "pilot/control/route_line.h"
+#include "planner/route/route_line.h"
 
 #include <string.h>
 
