@@ -17,6 +17,7 @@
 #define SCENARIO_REACH_M 200e3 /* from the origin, east or north */
 #define SCENARIO_MAX_SPEED_MPS 40
 #define TRAFFIC_MAX_LENGTH_M 500
+#define TRAFFIC_MAX_BEAM_M 150
 #define TRAFFIC_MAX_WAYPOINTS 32
 #define TRAFFIC_MAX_TURNS 8
 #define SEA_STATE_MAX 5
@@ -53,6 +54,30 @@ enum transponder {
     TRANSPONDER_CLASS_B,
 };
 
+/* What a vessel is, for the duties of rule 18. */
+enum traffic_kind {
+    TRAFFIC_POWER,
+    TRAFFIC_SAILING,
+    TRAFFIC_FISHING,
+    TRAFFIC_HAMPERED, /* not under command, restricted, or constrained by its draught */
+    TRAFFIC_MARK,     /* a buoy or beacon */
+};
+
+/* The navigational status that its transponder sends, which need not be true. After the first, each
+ * is one more than its number in a message. */
+enum traffic_status {
+    TRAFFIC_STATUS_BY_KIND,
+    TRAFFIC_STATUS_UNDER_ENGINE,
+    TRAFFIC_STATUS_AT_ANCHOR,
+    TRAFFIC_STATUS_NOT_UNDER_COMMAND,
+    TRAFFIC_STATUS_RESTRICTED,
+    TRAFFIC_STATUS_CONSTRAINED,
+    TRAFFIC_STATUS_MOORED,
+    TRAFFIC_STATUS_AGROUND,
+    TRAFFIC_STATUS_FISHING,
+    TRAFFIC_STATUS_SAILING,
+};
+
 struct traffic_turn {
     double at_s;
     double course_rad;
@@ -66,6 +91,9 @@ struct traffic_plan {
     double course_rad;
     double speed_mps;
     double length_m;
+    double beam_m; /* 0 if not given: see scenario_beam_m */
+    enum traffic_kind kind;
+    enum traffic_status status;
     enum transponder transponder;
     bool keeps_rules; /* it gives way to the boat when the rules say that it must */
     bool repeats;     /* after its last waypoint it makes for the first, instead of standing on */
@@ -74,6 +102,11 @@ struct traffic_plan {
     struct scenario_waypoint waypoints[TRAFFIC_MAX_WAYPOINTS];
     struct traffic_turn turns[TRAFFIC_MAX_TURNS]; /* in order of time */
 };
+
+static inline double scenario_beam_m(const struct traffic_plan *plan)
+{
+    return plan->beam_m > 0 ? plan->beam_m : 1.5 + plan->length_m / 6;
+}
 
 enum fault_kind {
     FAULT_GPS_LOSS,

@@ -105,12 +105,21 @@ SCHEMA(obstacle, obstacle, .radius_m = 0);
 
 static const char *const transponder_names[] = {"by-length", "none", "class-a", "class-b", NULL};
 
+static const char *const kind_names[] = {"power", "sailing", "fishing", "hampered", "mark", NULL};
+static const char *const status_names[] = {
+    "by-kind", "under-engine", "at-anchor", "not-under-command", "restricted", "constrained",
+    "moored",  "aground",      "fishing",   "sailing",           NULL,
+};
+
 static const struct field traffic_fields[] = {
     {"name", FIELD_OF(struct traffic_plan, name, FIELD_TEXT)},
     POSITION(traffic_plan, position),
     {ANGLE(traffic_plan, "course_deg", course_rad)},
     {SPEED(traffic_plan, speed_mps, 0), .required = true},
     {NUMBER(traffic_plan, "length_m", length_m, 0.1, TRAFFIC_MAX_LENGTH_M), .required = true},
+    {NUMBER(traffic_plan, "beam_m", beam_m, 0.1, TRAFFIC_MAX_BEAM_M)},
+    {"kind", FIELD_OF(struct traffic_plan, kind, FIELD_CHOICE), .choices = kind_names},
+    {"status", FIELD_OF(struct traffic_plan, status, FIELD_CHOICE), .choices = status_names},
     {"ais", FIELD_OF(struct traffic_plan, transponder, FIELD_CHOICE), .choices = transponder_names},
     {"keeps_rules", FIELD_OF(struct traffic_plan, keeps_rules, FIELD_BOOLEAN)},
     {"repeats", FIELD_OF(struct traffic_plan, repeats, FIELD_BOOLEAN)},

@@ -27,6 +27,9 @@ void traffic_start(struct skipper *skipper, struct vessel_truth *vessel,
     vessel->velocity = vec2_polar(plan->course_rad, plan->speed_mps);
     vessel->position = vec2_along(plan->position, vessel->velocity, time_s);
     vessel->length_m = plan->length_m;
+    vessel->beam_m = scenario_beam_m(plan);
+    vessel->heading_rad = plan->course_rad;
+    vessel->kind = plan->kind;
 }
 
 static double turning_radius_m(const struct vessel_truth *vessel)
@@ -117,4 +120,5 @@ void traffic_steer(struct skipper *skipper, struct vessel_truth *vessel, double 
         slew(skipper->speed_mps, skipper->planned_speed_mps, ACCELERATION_MPS2 * step_s);
     skipper->steady = !skipper->turning && skipper->speed_mps == skipper->planned_speed_mps;
     vessel->velocity = vec2_polar(skipper->course_rad, skipper->speed_mps);
+    vessel->heading_rad = skipper->course_rad;
 }

@@ -27,6 +27,9 @@ struct vessel_truth {
     struct vec2 position;
     struct vec2 velocity;
     double length_m;
+    double beam_m;
+    double heading_rad;
+    enum traffic_kind kind;
 };
 
 /* What is really so, in the scenario's plane. Only judges and pictures may look. */

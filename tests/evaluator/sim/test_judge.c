@@ -39,15 +39,15 @@ static struct outcome judge_track(const struct order_at *orders, struct vessel_t
 #define STRAIGHT ORDERS({300, 0})
 
 /* Each would meet the boat at (0, 600) after 150 s. */
-static const struct vessel_truth head_on = {{0, 1200}, {0, -4}, 20};
-static const struct vessel_truth from_starboard = {{600, 600}, {-4, 0}, 20};
-static const struct vessel_truth from_port = {{-600, 600}, {4, 0}, 20};
-static const struct vessel_truth slow_ahead = {{0, 300}, {0, 2}, 20};
+static const struct vessel_truth head_on = {{0, 1200}, {0, -4}, .length_m = 20};
+static const struct vessel_truth from_starboard = {{600, 600}, {-4, 0}, .length_m = 20};
+static const struct vessel_truth from_port = {{-600, 600}, {4, 0}, .length_m = 20};
+static const struct vessel_truth slow_ahead = {{0, 300}, {0, 2}, .length_m = 20};
 
 TEST(a_straight_passage_has_the_measures_of_its_geometry)
 {
     const struct outcome outcome =
-        judge_track(STRAIGHT, (struct vessel_truth){{66, 1200}, {0, -4}, 40}, NULL);
+        judge_track(STRAIGHT, (struct vessel_truth){{66, 1200}, {0, -4}, .length_m = 40}, NULL);
     assert_true(outcome.arrived);
     assert_near(outcome.track_m, 980, 0.41);
     assert_near(outcome.time_s, 245, 0.11);
@@ -86,9 +86,13 @@ TEST(a_contact_counts_once_and_is_caught_between_steps)
     assert_int_equal(judge_track(STRAIGHT, slow_ahead, NULL).contacts, 1);
     /* It is 4.4 m away at the steps on either side, and 4 m is contact. */
     assert_int_equal(
-        judge_track(STRAIGHT, (struct vessel_truth){{3.9, 442}, {0, -36}, 1}, NULL).contacts, 1);
+        judge_track(STRAIGHT, (struct vessel_truth){{3.9, 442}, {0, -36}, .length_m = 1}, NULL)
+            .contacts,
+        1);
     assert_int_equal(
-        judge_track(STRAIGHT, (struct vessel_truth){{4.1, 442}, {0, -36}, 1}, NULL).contacts, 0);
+        judge_track(STRAIGHT, (struct vessel_truth){{4.1, 442}, {0, -36}, .length_m = 1}, NULL)
+            .contacts,
+        0);
 }
 
 TEST(each_rock_within_half_a_length_is_a_contact)
@@ -112,9 +116,9 @@ TEST(a_turn_to_port_is_a_fault_only_where_the_rules_forbid_it)
     assert_int_equal(judge_track(to_port, from_starboard, NULL).port_turns, 1);
     assert_int_equal(judge_track(to_port, from_port, NULL).port_turns, 1);
     assert_int_equal(judge_track(to_port, slow_ahead, NULL).port_turns, 0);
-    const struct vessel_truth no_risk = {{400, 1200}, {0, -4}, 20};
+    const struct vessel_truth no_risk = {{400, 1200}, {0, -4}, .length_m = 20};
     assert_int_equal(judge_track(to_port, no_risk, NULL).port_turns, 0);
-    const struct vessel_truth beyond_the_goal = {{0, 2400}, {0, -4}, 20};
+    const struct vessel_truth beyond_the_goal = {{0, 2400}, {0, -4}, .length_m = 20};
     assert_int_equal(judge_track(to_port, beyond_the_goal, NULL).port_turns, 0);
 }
 
@@ -129,7 +133,9 @@ TEST(swinging_through_a_collision_course_is_no_encounter)
 {
     const struct order_at *swing = ORDERS({20, 40}, {21, 20}, {26, -4}, {27, -20}, {200, -40});
     assert_int_equal(
-        judge_track(swing, (struct vessel_truth){{60, 500}, {0, -4}, 20}, NULL).encounters, 0);
+        judge_track(swing, (struct vessel_truth){{60, 500}, {0, -4}, .length_m = 20}, NULL)
+            .encounters,
+        0);
 }
 
 TEST(coming_back_is_no_fault_once_clear_but_is_one_before)
@@ -147,11 +153,11 @@ TEST(coming_back_is_no_fault_once_clear_but_is_one_before)
 
 TEST(giving_way_ahead_of_a_vessel_is_a_fault_and_astern_is_not)
 {
-    const struct vessel_truth late = {{650, 600}, {-4, 0}, 20};
+    const struct vessel_truth late = {{650, 600}, {-4, 0}, .length_m = 20};
     assert_int_equal(judge_track(STRAIGHT, late, NULL).crossings_ahead, 1);
     assert_int_equal(judge_track(ORDERS({30, 0}, {90, 45}, {300, 0}), late, NULL).crossings_ahead,
                      0);
-    const struct vessel_truth hers_to_avoid = {{-650, 600}, {4, 0}, 20};
+    const struct vessel_truth hers_to_avoid = {{-650, 600}, {4, 0}, .length_m = 20};
     assert_int_equal(judge_track(STRAIGHT, hers_to_avoid, NULL).crossings_ahead, 0);
 }
 
