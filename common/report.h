@@ -58,6 +58,30 @@ struct radar_report {
     double course_rad;
 };
 
+/* Navigational status. Each is one more than its number in a message, so that 0 is unknown. */
+enum ais_status {
+    AIS_STATUS_UNKNOWN,
+    AIS_UNDER_ENGINE,
+    AIS_AT_ANCHOR,
+    AIS_NOT_UNDER_COMMAND,
+    AIS_RESTRICTED,  /* in its ability to manoeuvre */
+    AIS_CONSTRAINED, /* by its draught */
+    AIS_MOORED,
+    AIS_AGROUND,
+    AIS_FISHING,
+    AIS_SAILING,
+    AIS_TOWING = 12,
+    AIS_STATUS_COUNT = 16,
+};
+
+/* The numbers are stored in trial logs: add at the end. */
+enum ais_sender {
+    AIS_SENDER_UNKNOWN,
+    AIS_CLASS_A, /* which ships must carry */
+    AIS_CLASS_B, /* for small craft */
+    AIS_AID,     /* to navigation */
+};
+
 struct ais_position_report {
     uint32_t mmsi;
     bool coarse; /* a long-range report, good to about 200 m */
@@ -65,6 +89,8 @@ struct ais_position_report {
     double speed_mps;
     double course_rad;
     double heading_rad;
+    enum ais_status status;
+    enum ais_sender sender;
 };
 
 struct ais_static_report {
@@ -73,6 +99,8 @@ struct ais_static_report {
     double length_m;
     double beam_m;
     double antenna_forward_m; /* how far ahead of the hull's centre its positions are taken */
+    double antenna_starboard_m;
+    uint8_t ship_type; /* as AIS numbers it; 0 if not given */
 };
 
 struct wind_report {

@@ -47,10 +47,12 @@ static const struct member *const report_members[] = {
     [REPORT_AIS_POSITION] = MEMBERS(
         STAMP, MEMBER(WHOLE, report, ais_position.mmsi), POINT(report, ais_position.position),
         REAL(ais_position.speed_mps), REAL(ais_position.course_rad), REAL(ais_position.heading_rad),
-        MEMBER(FLAG, report, ais_position.coarse)),
-    [REPORT_AIS_STATIC] = MEMBERS(STAMP, MEMBER(WHOLE, report, ais_static.mmsi),
-                                  MEMBER(TEXT, report, ais_static.name), REAL(ais_static.length_m),
-                                  REAL(ais_static.beam_m), REAL(ais_static.antenna_forward_m)),
+        MEMBER(FLAG, report, ais_position.coarse), MEMBER(WHOLE, report, ais_position.status),
+        MEMBER(WHOLE, report, ais_position.sender)),
+    [REPORT_AIS_STATIC] = MEMBERS(
+        STAMP, MEMBER(WHOLE, report, ais_static.mmsi), MEMBER(TEXT, report, ais_static.name),
+        REAL(ais_static.length_m), REAL(ais_static.beam_m), REAL(ais_static.antenna_forward_m),
+        REAL(ais_static.antenna_starboard_m), MEMBER(WHOLE, report, ais_static.ship_type)),
     [REPORT_WIND] = MEMBERS(STAMP, REAL(wind.speed_mps), REAL(wind.from_rad),
                             MEMBER(FLAG, report, wind.apparent)),
     [REPORT_DEPTH] = MEMBERS(STAMP, REAL(depth_m)),
@@ -69,8 +71,8 @@ STORED(fix_report, 56);
 STORED(heading_report, 16);
 STORED(attitude_report, 24);
 STORED(radar_report, 56);
-STORED(ais_position_report, 48);
-STORED(ais_static_report, 56);
+STORED(ais_position_report, 56);
+STORED(ais_static_report, 72);
 STORED(wind_report, 24);
 STORED(drive_report, 40);
 STORED(order, 48);

@@ -19,28 +19,33 @@ struct layout {
     uint16_t speed;
     uint16_t course;
     uint16_t heading;
+    uint16_t status;
     uint16_t name;
+    uint16_t ship_type;
     uint16_t size;
     bool coarse;
     enum observation_kind kind;
+    enum ais_sender sender;
 };
 
-#define CLASS_A .position = 61, .speed = 50, .course = 116, .heading = 128
-#define CLASS_B .position = 57, .speed = 46, .course = 112, .heading = 124
+#define CLASS_A \
+    .position = 61, .speed = 50, .course = 116, .heading = 128, .status = 38, .sender = AIS_CLASS_A
+#define CLASS_B .position = 57, .speed = 46, .course = 112, .heading = 124, .sender = AIS_CLASS_B
 
 static const struct layout layouts[1 << SYMBOL_BITS] = {
     [1] = {163, CLASS_A},
     [2] = {163, CLASS_A},
     [3] = {163, CLASS_A},
     [4] = {163, .position = 79, .kind = OBSERVATION_AIS_STATION},
-    [5] = {420, .name = 112, .size = 240},
+    [5] = {420, .name = 112, .ship_type = 232, .size = 240},
     [18] = {163, CLASS_B},
-    [19] = {307, CLASS_B, .name = 143, .size = 271},
-    [21] = {267, .position = 164, .name = 43, .size = 219, .kind = OBSERVATION_AIS_AID},
+    [19] = {307, CLASS_B, .name = 143, .ship_type = 263, .size = 271},
+    [21] = {267, .position = 164, .name = 43, .size = 219, .kind = OBSERVATION_AIS_AID,
+            .sender = AIS_AID},
     [24] = {160, .name = 40},
-    [27] = {96, .position = 44, .speed = 79, .course = 85, .coarse = true},
+    [27] = {96, .position = 44, .speed = 79, .course = 85, .status = 40, .coarse = true},
 };
-static const struct layout type_24_part_b = {162, .size = 132};
+static const struct layout type_24_part_b = {162, .ship_type = 40, .size = 132};
 
 /* The widths and units of a position report. Each field's "not available" lies above its range. */
 struct precision {
@@ -126,6 +131,9 @@ static bool read_position(const struct ais_message *message, const struct layout
         .course_rad = read_direction_rad(message, layout->course, precision->course_bits,
                                          precision->per_unit),
         .heading_rad = read_direction_rad(message, layout->heading, 9, 1),
+        .status = layout->status ? (read_bits(message, layout->status, 4) + 1) % AIS_STATUS_COUNT
+                                 : AIS_STATUS_UNKNOWN,
+        .sender = layout->sender,
     };
     observer->take(observer->context, &observation);
     return true;
@@ -155,10 +163,12 @@ static void read_size(const struct ais_message *message, unsigned start,
 {
     const double bow_m = read_bits(message, start, 9);
     const double stern_m = read_bits(message, start + 9, 9);
-    const double beam_m = read_bits(message, start + 18, 6) + read_bits(message, start + 24, 6);
+    const double port_m = read_bits(message, start + 18, 6);
+    const double starboard_m = read_bits(message, start + 24, 6);
     vessel->length_m = bow_m + stern_m > 0 ? bow_m + stern_m : NAN;
-    vessel->beam_m = beam_m > 0 ? beam_m : NAN;
+    vessel->beam_m = port_m + starboard_m > 0 ? port_m + starboard_m : NAN;
     vessel->antenna_forward_m = bow_m > 0 ? (stern_m - bow_m) / 2 : NAN;
+    vessel->antenna_starboard_m = bow_m > 0 ? (port_m - starboard_m) / 2 : NAN;
 }
 
 static void read_static(const struct ais_message *message, const struct layout *layout,
@@ -172,6 +182,8 @@ static void read_static(const struct ais_message *message, const struct layout *
         .length_m = NAN,
         .beam_m = NAN,
         .antenna_forward_m = NAN,
+        .antenna_starboard_m = NAN,
+        .ship_type = layout->ship_type ? (uint8_t)read_bits(message, layout->ship_type, 8) : 0,
     };
     if (layout->name) {
         read_name(message, layout->name, vessel->name);

@@ -122,6 +122,11 @@ static void put_ais_position(json_t *line, const struct observation *observation
         put_motion(line, vessel->speed_mps, vessel->course_rad);
         put_direction(line, "heading_deg", vessel->heading_rad);
         put(line, "coarse", json_boolean(vessel->coarse));
+        put(line, "status", vessel->status ? json_integer(vessel->status - 1) : json_null());
+        put_text(line, "class",
+                 vessel->sender == AIS_CLASS_A   ? "A"
+                 : vessel->sender == AIS_CLASS_B ? "B"
+                                                 : "");
     } else if (observation->kind == OBSERVATION_AIS_AID) {
         put(line, "virtual", json_boolean(observation->virtual_aid));
     }
@@ -135,6 +140,8 @@ static void put_ais_static(json_t *line, const struct ais_static_report *vessel)
     put_number(line, "length_m", vessel->length_m, 1);
     put_number(line, "beam_m", vessel->beam_m, 1);
     put_number(line, "antenna_forward_m", vessel->antenna_forward_m, 1);
+    put_number(line, "antenna_starboard_m", vessel->antenna_starboard_m, 1);
+    put(line, "ship_type", vessel->ship_type ? json_integer(vessel->ship_type) : json_null());
 }
 
 static void put_wind(json_t *line, const struct wind_report *wind)

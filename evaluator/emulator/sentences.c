@@ -127,9 +127,14 @@ static void say_payload(struct sentences *sentences, const struct payload *paylo
 
 static void say_ais_position(struct sentences *sentences, const struct ais_position_report *report)
 {
-    struct payload payload = message_from(1, report->mmsi);
-    skip(&payload, 4);      /* under way using engine */
-    put(&payload, -128, 8); /* no rate of turn */
+    const bool class_b = report->sender == AIS_CLASS_B;
+    struct payload payload = message_from(class_b ? 18 : 1, report->mmsi);
+    if (class_b) {
+        skip(&payload, 8); /* reserved */
+    } else {
+        put(&payload, (report->status + AIS_STATUS_COUNT - 1) % AIS_STATUS_COUNT, 4);
+        put(&payload, -128, 8); /* no rate of turn */
+    }
     put(&payload, llround(10 * report->speed_mps / KNOT_MPS), 10);
     put(&payload, 1, 1); /* better than 10 m */
     put(&payload, llround(report->position.lon_deg * AIS_UNITS_PER_DEGREE), 28);
@@ -138,8 +143,8 @@ static void say_ais_position(struct sentences *sentences, const struct ais_posit
     put(&payload,
         isnan(report->heading_rad) ? AIS_NO_HEADING : llround(degrees(report->heading_rad)) % 360,
         9);
-    put(&payload, 60, 6); /* no time stamp */
-    skip(&payload, 25);   /* manoeuvre, spare, integrity and radio state */
+    put(&payload, 60, 6);              /* no time stamp */
+    skip(&payload, class_b ? 29 : 25); /* flags and radio state */
     say_payload(sentences, &payload);
 }
 
@@ -152,7 +157,7 @@ static void say_ais_static(struct sentences *sentences, const struct ais_static_
         const int letter = index < length ? toupper((unsigned char)report->name[index]) : '@';
         put(&payload, letter >= ' ' && letter <= '_' ? letter : '?', 6);
     }
-    skip(&payload, 8); /* type of ship */
+    put(&payload, report->ship_type, 8);
     const long long length_m = llround(report->length_m);
     const long long beam_m = llround(report->beam_m);
     put(&payload, length_m - length_m / 2, 9);

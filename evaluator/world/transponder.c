@@ -68,6 +68,7 @@ static void send_position(struct transponder_state *state, struct sensing *sensi
         .heading_rad = state->kind == TRANSPONDER_CLASS_A
                            ? sensing_true_rad(sensing, skipper->course_rad + skew_rad)
                            : NAN,
+        .sender = state->kind == TRANSPONDER_CLASS_A ? AIS_CLASS_A : AIS_CLASS_B,
     };
 }
 

@@ -1,1 +1,1 @@
-cox_library(pilot_track SOURCES particulars.c track.c tracker.c transmission.c USES avoid)
+cox_library(pilot_track SOURCES outline.c particulars.c track.c tracker.c transmission.c USES avoid)

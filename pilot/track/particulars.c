@@ -29,11 +29,15 @@ void particulars_take(struct particulars *particulars, const struct report *repo
     if (news->name[0]) {
         memcpy(known->name, news->name, sizeof known->name - 1);
     }
+    if (news->ship_type) {
+        known->ship_type = news->ship_type;
+    }
     const bool outdated = report->time_s - entry->sized_s > SIZE_LIFE_S;
     if (news->length_m > 0 && (news->length_m >= known->length_m || outdated)) {
         known->length_m = news->length_m;
         known->beam_m = news->beam_m;
         known->antenna_forward_m = news->antenna_forward_m;
+        known->antenna_starboard_m = news->antenna_starboard_m;
         entry->sized_s = report->time_s;
     }
 }

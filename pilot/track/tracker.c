@@ -1,6 +1,7 @@
 #include "pilot/track/tracker.h"
 
 #include "common/text.h"
+#include "pilot/track/outline.h"
 
 /* Standard deviations of the reports. */
 #define RADAR_M 5.0
@@ -56,7 +57,7 @@ static struct track track_now(const struct contact *contact, const struct params
 
 static double length_m(const struct contact *contact)
 {
-    return contact->ais.heard ? transmission_length_m(&contact->ais) : RADAR_ASSUMED_LENGTH_M;
+    return contact->ais.vessel.length_m > 0 ? contact->ais.vessel.length_m : RADAR_ASSUMED_LENGTH_M;
 }
 
 static const char *beacon_name(const struct contact *contact)
@@ -75,13 +76,13 @@ static struct target describe(const struct contact *contact, const struct params
         .velocity = track.velocity,
         .position_error_m = sqrt(track.position_variance),
         .velocity_error_mps = sqrt(track.velocity_variance),
-        .length_m = length_m(contact),
-        .passing_m = params_passing_m(params, length_m(contact)),
-        .beam_m = 1.5 + length_m(contact) / 6,
-        .size_known = contact->ais.vessel.length_m > 0,
+        .position_covariance = {track.position_variance, track.position_variance, 0},
+        .velocity_covariance = {track.velocity_variance, track.velocity_variance, 0},
+        .kind = outline_kind(&contact->ais),
     };
     target.fixed = encounter_lies_still(&target);
-    target.ahead = encounter_is_making_way(&target) ? vec2_unit(target.velocity) : (struct vec2){0};
+    outline_draw(&target, &contact->ais);
+    target.passing_m = params_passing_m(params, target.length_m);
     target.velocity = target.fixed ? (struct vec2){0} : target.velocity;
     const char *beacon = beacon_name(contact);
     text_format(target.name, sizeof target.name, "%s", beacon ? beacon : contact->ais.vessel.name);
@@ -281,11 +282,6 @@ static struct contact *ais_contact(struct tracker *tracker, const struct viewpoi
         contact->ais = (struct transmission){0};
         contact = NULL;
     }
-    if (contact && contact->ais.centred != sighting->ais.centred) {
-        /* The point that is followed has changed, which is no motion of the vessel. */
-        contact->track.position = vec2_add(
-            contact->track.position, vec2_sub(sighting->ais.to_centre, contact->ais.to_centre));
-    }
     struct contact *echo = sighting->error_m < TRANSMISSION_COARSE_ERROR_M
                                ? associate(tracker, viewpoint->params, sighting)
                                : NULL;
@@ -310,7 +306,7 @@ static void take_ais(struct tracker *tracker, const struct viewpoint *viewpoint,
         transmission_read(&tracker->particulars, viewpoint->plane, report);
     const struct sighting sighting = {
         .time_s = ais.time_s,
-        .position = vec2_add(ais.antenna, ais.to_centre),
+        .position = ais.antenna,
         .error_m = ais.error_m,
         .velocity = ais.velocity,
         .ais = ais,

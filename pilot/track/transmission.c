@@ -9,8 +9,6 @@
 #define UNKNOWN_SPEED_MPS 26.0 /* a fast ferry's */
 
 #define AT_REST_MPS 0.2
-#define ON_COURSE_MPS 1.0 /* from which a course can stand in for a heading */
-#define AIS_ASSUMED_LENGTH_M 40.0
 
 struct transmission transmission_read(const struct particulars *particulars,
                                       const struct geo_plane *plane, const struct report *report)
@@ -21,32 +19,17 @@ struct transmission transmission_read(const struct particulars *particulars,
         .time_s = report->time_s,
         .antenna = geo_project(plane, given->position),
         .error_m = given->coarse ? TRANSMISSION_COARSE_ERROR_M : TRANSMISSION_ERROR_M,
+        .status = given->status,
+        .sender = given->sender,
         .vessel = particulars_of(particulars, given->mmsi),
     };
     const double north_rad = geo_true_north_rad(plane, ais.antenna);
     const bool at_rest = isnan(given->course_rad) && given->speed_mps < AT_REST_MPS;
     ais.velocity = vec2_polar(at_rest ? 0 : given->course_rad + north_rad, given->speed_mps);
-    const double heading_rad = isnan(given->heading_rad) && given->speed_mps > ON_COURSE_MPS
-                                   ? given->course_rad
-                                   : given->heading_rad;
-    ais.centred = ais.vessel.length_m > 0 && isfinite(heading_rad + ais.vessel.antenna_forward_m);
-    if (ais.centred) {
-        ais.to_centre = vec2_polar(heading_rad + north_rad, -ais.vessel.antenna_forward_m);
+    if (isfinite(given->heading_rad)) {
+        ais.ahead = vec2_polar(given->heading_rad + north_rad, 1);
     }
     return ais;
-}
-
-double transmission_length_m(const struct transmission *ais)
-{
-    const struct ais_static_report *vessel = &ais->vessel;
-    if (!(vessel->length_m > 0)) {
-        return AIS_ASSUMED_LENGTH_M;
-    }
-    const double off_centre_m = ais->centred ? 0
-                                : isnan(vessel->antenna_forward_m)
-                                    ? vessel->length_m / 2
-                                    : fabs(vessel->antenna_forward_m);
-    return vessel->length_m + 2 * off_centre_m;
 }
 
 double transmission_strayed_m(const struct transmission *earlier, const struct transmission *later)

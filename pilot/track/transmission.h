@@ -12,19 +12,16 @@ struct transmission {
     double time_s;
     struct vec2 antenna;
     double error_m;
-    struct vec2 velocity;  /* NaN if not given */
-    bool centred;          /* its heading and the antenna's place aboard were known */
-    struct vec2 to_centre; /* from the antenna; zero unless centred */
+    struct vec2 velocity; /* NaN if not given */
+    struct vec2 ahead;    /* its heading as a unit vector; zero if not given */
+    enum ais_status status;
+    enum ais_sender sender;
     struct ais_static_report vessel;
 };
 
 /* The report has a valid position. */
 struct transmission transmission_read(const struct particulars *particulars,
                                       const struct geo_plane *plane, const struct report *report);
-
-/* Across the circle that holds the hull: about its centre if that is known, else about the antenna,
- * from which the far end may lie in any direction. Assumed if the vessel has given no size. */
-double transmission_length_m(const struct transmission *ais);
 
 /* How far a report lies from the dead reckoning of an earlier one. INFINITY if one vessel cannot
  * have sent both. */

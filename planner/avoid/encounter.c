@@ -121,6 +121,7 @@ const char *encounter_name(enum encounter kind)
         [ENCOUNTER_OVERTAKING] = "overtaking",
         [ENCOUNTER_OVERTAKEN] = "overtaken",
         [ENCOUNTER_STATIONARY] = "stationary",
+        [ENCOUNTER_KEEP_CLEAR] = "keep-clear",
     };
     return names[kind];
 }

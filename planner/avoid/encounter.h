@@ -51,7 +51,8 @@ enum encounter encounter_follow(struct encounter_memory *memory, const struct ta
 /* We are to keep out of her way, early and plainly (rule 16). */
 static inline bool encounter_is_ours_to_avoid(enum encounter kind)
 {
-    return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY || kind == ENCOUNTER_OVERTAKING;
+    return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY || kind == ENCOUNTER_OVERTAKING ||
+           kind == ENCOUNTER_KEEP_CLEAR;
 }
 
 /* We are to keep course and speed while there is still time for her to act (rule 17). */

@@ -29,11 +29,13 @@ struct own_state {
 enum encounter {
     ENCOUNTER_NONE,
     ENCOUNTER_HEAD_ON,    /* rule 14 */
-    ENCOUNTER_GIVE_WAY,   /* rule 15: she crosses from starboard */
-    ENCOUNTER_STAND_ON,   /* rule 17: she crosses from port */
-    ENCOUNTER_OVERTAKING, /* rule 13: we come up on her */
-    ENCOUNTER_OVERTAKEN,  /* rules 13 and 17: she comes up on us */
-    ENCOUNTER_STATIONARY, /* she is not making way: pass on either side */
+    ENCOUNTER_GIVE_WAY,   /* rule 15: it crosses from starboard */
+    ENCOUNTER_STAND_ON,   /* rule 17: it crosses from port */
+    ENCOUNTER_OVERTAKING, /* rule 13: we come up on it */
+    ENCOUNTER_OVERTAKEN,  /* rules 13 and 17: it comes up on us */
+    ENCOUNTER_STATIONARY, /* it is not making way: no rule applies, pass on either side */
+    /* Rule 18, or it has crossed our bow already: we keep out of its way, on either side. */
+    ENCOUNTER_KEEP_CLEAR,
 };
 
 /* Who must keep out of whose way (rule 18), as far as AIS tells. */
