@@ -5,6 +5,7 @@
 #include "common/document.h"
 #include "common/file.h"
 #include "common/text.h"
+#include "common/typical.h"
 #include "common/units.h"
 
 static const struct field config_fields[] = {
@@ -52,6 +53,29 @@ static bool check_ports(const struct config *config, const struct document *docu
     return true;
 }
 
+/* A file that names the propulsion gets what is typical of its boat for the values that it leaves
+ * out. Any other gets the defaults, whatever the length. */
+static bool read_keys(struct config *config, const struct document *document,
+                      struct sections *sections, struct error *error)
+{
+    struct params *params = &config->params;
+    const struct binding bindings[] = {
+        {config_fields, config}, {params_fields, params}, {section_fields, sections}};
+    const yaml_node_t *root = document_root(document);
+    params->vessel_propulsion = NULL;
+    if (!document_read_bindings(document, root, bindings, COUNT_OF(bindings), error)) {
+        return false;
+    }
+    if (!params->vessel_propulsion) {
+        params->vessel_propulsion = params_default.vessel_propulsion;
+        return true;
+    }
+    typical_forget(params);
+    const bool read = document_read_bindings(document, root, bindings, COUNT_OF(bindings), error);
+    typical_fill(params);
+    return read;
+}
+
 static bool read_file(struct config *config, struct error *error)
 {
     struct document document;
@@ -59,11 +83,8 @@ static bool read_file(struct config *config, struct error *error)
         return false;
     }
     struct sections sections = {0};
-    const struct binding bindings[] = {
-        {config_fields, config}, {params_fields, &config->params}, {section_fields, &sections}};
     const bool read =
-        document_read_bindings(&document, document_root(&document), bindings, COUNT_OF(bindings),
-                               error) &&
+        read_keys(config, &document, &sections, error) &&
         instruments_config_read(&config->instruments, &document, sections.instruments, error) &&
         drive_config_read(&config->drive, &document, sections.drive, error) &&
         check_ports(config, &document, sections.drive, error);
