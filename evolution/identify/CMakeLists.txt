@@ -1,4 +1,5 @@
 cox_library(identify
-    SOURCES identify.c logged.c misfit.c stretch.c
-    USES trial_log world
-    PACKAGES nlopt)
+    SOURCES figure.c identify.c least_squares.c logged.c misfit.c noise.c predictor.c search.c
+        stretch.c unknowns.c
+    USES gp picture trial_log vessel)
+target_compile_options(identify PRIVATE -fopenmp-simd)

@@ -5,34 +5,29 @@
 
 #define IDENTIFY_LEAST_STRETCHES 3
 
-/* The parameters that are fitted. */
-enum {
-    IDENTIFY_MAX_SPEED,
-    IDENTIFY_TURNING_RADIUS,
-    IDENTIFY_SURGE_TIME,
-    IDENTIFY_YAW_TIME,
-    IDENTIFY_HELM_TIME,
-    IDENTIFY_UNKNOWNS,
-};
-
-extern const char *const identify_names[IDENTIFY_UNKNOWNS];
-
 struct identification {
-    struct params model; /* with vessel.model_error_m from what was held out */
-    /* Whether the log tells each unknown. One that it does not keeps its old value. */
-    bool shown[IDENTIFY_UNKNOWNS];
-    size_t fitted_count; /* of stretches */
+    struct params model;       /* with vessel.model_error_m from what was held out */
+    bool shown[UNKNOWN_COUNT]; /* one that the log does not show keeps its present value */
+    bool better;               /* than the present model; otherwise it is not to be proposed */
+
+    /* The test: a model fitted to some stretches, and the present one, predict the others. */
+    size_t fitted_count;
     size_t held_out_count;
     size_t held_out_legs;
-    struct misfit before; /* both on what was held out */
+    const struct stretch *held_out[LEAST_SQUARES_MOST_STRETCHES];
+    struct least_squares present_fit;
+    struct least_squares tested_fit;
+    struct misfit before;
     struct misfit after;
 };
 
-/* One leg in three is held out whole, and one in three of the other stretches. With fewer than
- * three legs, all are taken as stretches. There must be IDENTIFY_LEAST_STRETCHES. */
-struct identification identify(const struct params *present, const struct stretches *stretches);
+/* Uses the liveliest stretches, of which there must be IDENTIFY_LEAST_STRETCHES; the result borrows
+ * them. For the test, one leg in three is held out whole, and one in three of the other stretches.
+ * With fewer than three legs, all are taken as stretches. The model is then fitted to them all. */
+void identify(const struct params *present, const struct stretches *stretches,
+              struct identification *result);
 
-/* How the boat answers her helm, as logarithms of ratios to a model. */
+/* How the boat answers its helm, as logarithms of ratios to a model. */
 struct helm_response {
     double turning_radius;
     double yaw_time;
@@ -42,8 +37,3 @@ struct helm_response {
  * speed stays the present one unless they turn enough to tell it from a current. */
 bool identify_response(const struct params *present, const struct stretches *stretches,
                        struct helm_response *response, double *max_speed_mps);
-
-/* The parameter that identify_names[unknown] names. */
-double identify_value(const struct params *params, size_t unknown);
-
-json_t *identify_to_json(const struct identification *result);

@@ -30,7 +30,7 @@ static bool gather_run(struct gatherer *gatherer, struct log *log, int64_t run, 
 {
     json_t *legs = log_query(
         log, LEG_STEPS "WHERE run = ?1 AND last - first >= ?3 ORDER BY id",
-        json_pack("[I, f, i]", (json_int_t)run, PILOT_STEP_S, STRETCH_LEAST_SAMPLES), error);
+        json_pack("[I, f, i]", (json_int_t)run, PILOT_STEP_S, STRETCH_LEAST_LEG_SAMPLES), error);
     const bool read = legs && log_read_frames(log, run, feed_frame,
                                               &(struct gathering_legs){gatherer, legs, 0}, error);
     json_decref(legs);
@@ -67,4 +67,11 @@ bool logged_gather_leg(struct gatherer *gatherer, struct log *log, int64_t leg, 
                                &(struct gathering_legs){gatherer, legs, 0}, error);
     json_decref(legs);
     return read;
+}
+
+bool logged_gather_steps(struct gatherer *gatherer, struct log *log, int64_t run, int64_t first,
+                         int64_t last, struct error *error)
+{
+    return log_read_steps(log, run, first, last, feed_frame,
+                          &(struct gathering_legs){.gatherer = gatherer}, error);
 }

@@ -1,19 +1,23 @@
-/* How far a vessel model's predictions are from what the boat did. The model is driven by the
- * logged commands alone, and never corrected. */
+/* How far a vessel model's predictions are from what the boat did. Each begins from the boat's
+ * state, and runs for a horizon on the logged commands alone. */
 #pragma once
 
-#include "common/params.h"
-#include "evolution/identify/stretch.h"
+#include "evolution/identify/least_squares.h"
 
 #define MISFIT_HORIZON_S 10
+#define MISFIT_HORIZON_SAMPLES 100
 
 struct misfit {
     double heading_rad; /* root mean square, within each horizon */
     double velocity_mps;
     double position_m; /* at the end of a horizon; 19 in 20 are nearer */
+
+    /* The first two again, for a predictor that the readings go on correcting. */
+    double corrected_heading_rad;
+    double corrected_velocity_mps;
 };
 
-/* Over at least one stretch. A steady current, and the wind's steady push on the bow, are found
- * from the stretches themselves and not held against the model. */
-struct misfit misfit_of(const struct params *model, const struct stretch *const *stretches,
+/* Of a fit's model, over at least one stretch of the fit's tides. The steady current and wind that
+ * the fit has found are not held against the model. */
+struct misfit misfit_of(const struct least_squares *fit, const struct stretch *const *stretches,
                         size_t count);

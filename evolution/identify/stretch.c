@@ -6,11 +6,13 @@
 #include "common/units.h"
 
 #define STALE_S 1.5
-#define LEAST_THROTTLE 0.1 /* as a mean: a drifting boat says nothing of her hull */
+#define STALE_WIND_S 10.0
+#define WIND_SMOOTHING 0.2  /* the share of a new reading */
+#define LEAST_THROTTLE 0.02 /* as a mean: a drifting boat says nothing of its hull */
 #define STRETCHES_PER_TIDE 10
 
 /* Under these the readings are false, or the hull does not do as it is told. The others, such as a
- * lost link, only change where she goes. */
+ * lost link, only change where the boat goes. */
 #define MISLEADING_FAILSAFES                                                   \
     (1U << FAILSAFE_POSITION | 1U << FAILSAFE_HEADING | 1U << FAILSAFE_DRIVE | \
      1U << FAILSAFE_STEERING | 1U << FAILSAFE_BATTERY | 1U << FAILSAFE_DEPTH | \
@@ -33,6 +35,7 @@ struct gatherer {
     struct sample sample;
     struct latest_report heading;
     struct latest_report fix;
+    struct latest_report wind;
 };
 
 static void begin_run(struct gatherer *gatherer)
@@ -40,7 +43,8 @@ static void begin_run(struct gatherer *gatherer)
     gatherer->first = gatherer->stretches.count;
     gatherer->kept = gatherer->unbroken = gatherer->stretch.count = 0;
     gatherer->stretch.tide++;
-    gatherer->heading = gatherer->fix = (struct latest_report){.time_s = -INFINITY};
+    gatherer->heading = gatherer->fix = gatherer->wind =
+        (struct latest_report){.time_s = -INFINITY};
 }
 
 struct gatherer *gatherer_create(void)
@@ -73,6 +77,15 @@ static bool take(struct latest_report *reading, const struct report *report)
     return true;
 }
 
+static void take_wind(struct sample *sample, const struct wind_report *wind)
+{
+    const double from_rad = wind->from_rad + (wind->apparent ? sample->heading_rad : 0);
+    const struct vec2 air =
+        vec2_along(vec2_polar(from_rad, -wind->speed_mps), sample->velocity, wind->apparent);
+    sample->wind = vec2_along(sample->wind, vec2_sub(air, sample->wind),
+                              sample->has_wind ? WIND_SMOOTHING : 1);
+}
+
 static void take_report(struct gatherer *gatherer, const struct report *report)
 {
     struct sample *sample = &gatherer->sample;
@@ -80,10 +93,16 @@ static void take_report(struct gatherer *gatherer, const struct report *report)
         isfinite(report->heading.heading_rad) && take(&gatherer->heading, report)) {
         sample->heading_rad += angle_wrap(report->heading.heading_rad - sample->heading_rad);
         sample->ahead = vec2_polar(sample->heading_rad, 1);
+        sample->new_heading = true;
     } else if (report->kind == REPORT_FIX &&
                isfinite(report->fix.speed_mps + report->fix.course_rad) &&
                take(&gatherer->fix, report)) {
         sample->velocity = vec2_polar(report->fix.course_rad, report->fix.speed_mps);
+        sample->new_velocity = true;
+    } else if (report->kind == REPORT_WIND &&
+               isfinite(report->wind.speed_mps + report->wind.from_rad) &&
+               take(&gatherer->wind, report)) {
+        take_wind(sample, &report->wind);
     }
 }
 
@@ -91,7 +110,7 @@ static bool worth_keeping(const struct stretch *stretch)
 {
     double throttle_sum = 0;
     for (size_t index = 0; index < stretch->count; index++) {
-        throttle_sum += stretch->samples[index].throttle;
+        throttle_sum += fabs(stretch->samples[index].throttle);
     }
     return stretch->count >= STRETCH_LEAST_SAMPLES &&
            throttle_sum > LEAST_THROTTLE * (double)stretch->count;
@@ -135,14 +154,16 @@ void gatherer_take(struct gatherer *gatherer, const struct logged_frame *frame, 
 {
     struct stretch *stretch = &gatherer->stretch;
     const struct pilot_input *input = &frame->input;
+    gatherer->sample.new_heading = gatherer->sample.new_velocity = false;
     for (size_t index = 0; index < input->report_count; index++) {
         take_report(gatherer, &input->reports[index]);
     }
+    gatherer->sample.has_wind = input->time_s - gatherer->wind.time_s < STALE_WIND_S;
     gatherer->sample.step_s = input->time_s - gatherer->time_s;
     const double oldest_s = input->time_s - lesser(gatherer->heading.time_s, gatherer->fix.time_s);
     const bool usable = frame->command.enabled && !(frame->failsafes & MISLEADING_FAILSAFES) &&
                         oldest_s < STALE_S && frame->step == gatherer->step + 1 &&
-                        gatherer->sample.step_s < STALE_S;
+                        gatherer->sample.step_s > 0 && gatherer->sample.step_s < STALE_S;
     if (leg != stretch->leg) {
         change_leg(gatherer, leg);
     }

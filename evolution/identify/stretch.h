@@ -5,18 +5,23 @@
 #include "log/reader.h"
 
 #define STRETCH_MOST_SAMPLES 1200 /* two minutes */
-#define STRETCH_LEAST_SAMPLES 600
+#define STRETCH_LEAST_SAMPLES 300
+#define STRETCH_LEAST_LEG_SAMPLES 600
 /* The first ones, in which a model only forgets that its first state was a guess. */
-#define STRETCH_SETTLING_SAMPLES 200
+#define STRETCH_SETTLING_SAMPLES 50
 #define STRETCHES_MAX 120
 
 struct sample {
-    double step_s; /* since the last one */
-    double throttle;
+    double step_s;   /* since the last one */
+    double throttle; /* during that time */
     double steering;
     double heading_rad; /* unwrapped: it runs on past north */
     struct vec2 ahead;  /* the same, as a unit vector */
     struct vec2 velocity;
+    struct vec2 wind; /* the way that the air goes, smoothed; only if has_wind */
+    bool has_wind;
+    bool new_heading; /* otherwise the reading is that of the sample before */
+    bool new_velocity;
 };
 
 struct stretch {

@@ -151,15 +151,3 @@ bool sets_previous_baseline(const struct set_store *store, uint32_t *version, st
                json_pack("[I, s]", (json_int_t)store->baseline, ADOPTION_ORIGIN), version, error) &&
            (*version || error_failed(error, "there is no earlier baseline to go back to"));
 }
-
-bool sets_propose_model(struct set_store *store, const struct identification *result,
-                        uint32_t *version, struct error *error)
-{
-    if (result->after.position_m > result->before.position_m) {
-        return error_failed(error, "the fitted model predicts what was held out worse than the "
-                                   "present one; log more turns and changes of speed");
-    }
-    return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&
-           set_store_add(store, &result->model, "identify", identify_to_json(result), false,
-                         version, error);
-}

@@ -1,7 +1,6 @@
 /* A person's access to parameter sets, on the running boat or in a log file. */
 #pragma once
 
-#include "evolution/identify/identify.h"
 #include "evolution/sets/set_store.h"
 
 struct sets_options {
@@ -42,7 +41,3 @@ json_t *sets_describe(const struct set_store *store, uint32_t version, struct er
 
 /* The baseline before the present one, passing over any that have been rejected since. */
 bool sets_previous_baseline(const struct set_store *store, uint32_t *version, struct error *error);
-
-/* Stores a fitted model, which sails only once a person has approved it. */
-bool sets_propose_model(struct set_store *store, const struct identification *result,
-                        uint32_t *version, struct error *error);
