@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/random.h"
+#include "common/typical.h"
 #include "common/units.h"
 
 #define MOST_CRUISE_SHARE 0.85 /* of the top speed */
@@ -123,17 +124,20 @@ static void draw_faults(struct params *boat, enum fleet_choice choice, struct ra
     boat->vessel_astern_thrust = random_uniform(random, 0.35, 0.7);
 }
 
-/* Nothing that was measured on the vessel file's own hull holds for another. */
-static void forget_handling(struct params *boat)
+/* Nothing that was measured on the vessel file's own hull holds for another. The settings that the
+ * user chose do. */
+static struct params without_hull(const struct params *own)
 {
-    const struct params own = *boat;
+    struct params boat = params_default;
+    typical_forget(&boat);
     for (const struct field *field = params_fields; field->name; field++) {
-        if (params_role(field) == PARAM_MODEL) {
-            memcpy(field_member(field, boat), field_value(field, &params_default), field->size);
+        if (params_role(field) != PARAM_MODEL && params_differ(field, own, &params_default)) {
+            memcpy(field_member(field, &boat), field_value(field, own), field->size);
         }
     }
-    boat->vessel_draught_m = own.vessel_draught_m;
-    boat->vessel_air_draught_m = own.vessel_air_draught_m;
+    boat.vessel_draught_m = own->vessel_draught_m;
+    boat.vessel_air_draught_m = own->vessel_air_draught_m;
+    return boat;
 }
 
 struct fleet_boat fleet_draw(enum fleet_choice choice, const struct params *params, uint64_t seed)
@@ -145,8 +149,9 @@ struct fleet_boat fleet_draw(enum fleet_choice choice, const struct params *para
     struct random random = random_stream(seed, "fleet");
     const size_t any = FLEET_OUTBOARD + random_index(&random, COUNT_OF(classes) - FLEET_OUTBOARD);
     choice = choice == FLEET_RANDOM ? (enum fleet_choice)any : choice;
-    forget_handling(&boat.described);
+    boat.described = without_hull(params);
     draw_description(&boat.described, &classes[choice], &random);
+    typical_fill(&boat.described);
     boat.truth = boat.described;
     draw_handling(&boat.truth, &classes[choice], &random);
     draw_faults(&boat.truth, choice, &random);

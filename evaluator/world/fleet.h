@@ -18,7 +18,8 @@ extern const char *const fleet_names[];
 struct fleet_boat {
     struct params truth; /* what sails */
     /* What its owner would put in the vessel file: the length, the beam, the propulsion, the
-     * cruising, top and idle speeds, the turning radius and the helm time. */
+     * cruising, top and idle speeds, the turning radius and the helm time. The rest is
+     * typical of such a boat. */
     struct params described;
 };
 

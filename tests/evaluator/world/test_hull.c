@@ -254,14 +254,20 @@ TEST(no_handling_makes_any_valid_hull_diverge)
 
 TEST(an_owner_describes_a_drawn_boat_validly_and_does_not_know_its_faults)
 {
+    struct params own = params_default;
+    own.vessel_helm_offset = 0.2;
+    own.guidance_lookahead_m = 33;
     for (uint64_t seed = 0; seed < BOATS; seed++) {
-        const struct fleet_boat boat = fleet_draw(FLEET_RANDOM, &params_default, seed);
+        const struct fleet_boat boat = fleet_draw(FLEET_RANDOM, &own, seed);
         struct error error;
         assert_succeeds(params_check(&boat.truth, &error), error);
         assert_succeeds(params_check(&boat.described, &error), error);
         assert_between(boat.truth.vessel_length_m, 2, 10);
         assert_true(boat.described.vessel_max_speed_mps == boat.truth.vessel_max_speed_mps);
         assert_true(boat.described.vessel_helm_offset == 0 && boat.truth.vessel_helm_offset != 0);
+        assert_near(boat.described.guidance_lookahead_m, 33, 0);
+        assert_between(boat.described.vessel_surge_time_s / boat.truth.vessel_surge_time_s, 0.25,
+                       4);
         assert_true(boat.described.vessel_yaw_time_s != boat.truth.vessel_yaw_time_s);
     }
 }
