@@ -1,3 +1,4 @@
+add_subdirectory(commission)
 add_subdirectory(engine)
 add_subdirectory(identify)
 add_subdirectory(online)

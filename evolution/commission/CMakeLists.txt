@@ -1,0 +1,1 @@
+cox_library(commission SOURCES commission.c manoeuvres.c USES evolution_sets mission replay)
