@@ -5,7 +5,7 @@
 #include "evolution/identify/predictor.h"
 #include "evolution/identify/unknowns.h"
 
-#define LEAST_SQUARES_MOST_STRETCHES 12 /* bounds the time that a long log takes */
+#define LEAST_SQUARES_MOST_STRETCHES 20 /* bounds the time that a long log takes */
 
 /* It is plain data, so a copy can try something else. Zeroed shifts and surroundings are a start.
  */

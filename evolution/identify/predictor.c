@@ -12,6 +12,7 @@
  * keeps a model from crossing a planing hump that the boat did not. */
 #define HEADING_PULL_PER_S 1.2
 #define YAW_PULL_PER_S2 0.6
+#define GUST_S 8.0 /* in which a lasting error of heading is put down to the wind */
 #define SURGE_PULL_PER_S 0.5
 
 #define MOST_INSTABILITY_PER_S 3.0 /* that readings ten times a second can hold */
@@ -115,7 +116,7 @@ static void advance(struct predictor *predictor, struct vessel_disturbance pull)
                                          vec2_starboard(sample->ahead), -compass_rad);
     struct vessel_disturbance disturbance = wind_load(predictor, ahead);
     disturbance.surge_mps2 += pull.surge_mps2;
-    disturbance.yaw_radps2 += pull.yaw_radps2;
+    disturbance.yaw_radps2 += pull.yaw_radps2 + predictor->gust_radps2;
     const double yaw_radps = predictor->motion.yaw_radps;
     vessel_predict(predictor->vessel, &predictor->motion, acting_command(predictor, index),
                    disturbance, sample->step_s);
@@ -145,6 +146,10 @@ void predictor_step(struct predictor *predictor)
     const double growth_per_s = instability_per_s(predictor->vessel, predictor->motion.surge_mps);
     const double pull_per_s = HEADING_PULL_PER_S + growth_per_s;
     const double error_rad = predictor->heading_error_rad;
+    const double damping_per_s =
+        greater(vessel_yaw_damping(predictor->vessel, predictor->motion.surge_mps, 0), 0);
+    predictor->gust_radps2 += (YAW_PULL_PER_S2 + damping_per_s * HEADING_PULL_PER_S) * error_rad *
+                              sample->step_s / GUST_S;
     predictor->heading_rad += pull_per_s * error_rad * sample->step_s;
     advance(predictor, (struct vessel_disturbance){
                            SURGE_PULL_PER_S * vec2_dot(predictor->velocity_error, sample->ahead),

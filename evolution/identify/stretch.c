@@ -9,7 +9,8 @@
 #define STALE_WIND_S 10.0
 #define WIND_SMOOTHING 0.2  /* the share of a new reading */
 #define LEAST_THROTTLE 0.02 /* as a mean: a drifting boat says nothing of its hull */
-#define STRETCHES_PER_TIDE 10
+#define LEAST_SPEED_MPS 0.4 /* a boat on station is too easy to predict */
+#define STRETCHES_PER_TIDE 20
 
 /* Under these the readings are false, or the hull does not do as it is told. The others, such as a
  * lost link, only change where the boat goes. */
@@ -109,10 +110,12 @@ static void take_report(struct gatherer *gatherer, const struct report *report)
 static bool worth_keeping(const struct stretch *stretch)
 {
     double throttle_sum = 0;
+    double fastest_mps = 0;
     for (size_t index = 0; index < stretch->count; index++) {
         throttle_sum += fabs(stretch->samples[index].throttle);
+        fastest_mps = greater(vec2_length(stretch->samples[index].velocity), fastest_mps);
     }
-    return stretch->count >= STRETCH_LEAST_SAMPLES &&
+    return stretch->count >= STRETCH_LEAST_SAMPLES && fastest_mps > LEAST_SPEED_MPS &&
            throttle_sum > LEAST_THROTTLE * (double)stretch->count;
 }
 

@@ -4,12 +4,12 @@
 
 #include "log/reader.h"
 
-#define STRETCH_MOST_SAMPLES 1200 /* two minutes */
-#define STRETCH_LEAST_SAMPLES 300
+#define STRETCH_MOST_SAMPLES 600 /* a minute */
+#define STRETCH_LEAST_SAMPLES 200
 #define STRETCH_LEAST_LEG_SAMPLES 600
 /* The first ones, in which a model only forgets that its first state was a guess. */
 #define STRETCH_SETTLING_SAMPLES 50
-#define STRETCHES_MAX 120
+#define STRETCHES_MAX 240
 
 struct sample {
     double step_s;   /* since the last one */

@@ -4,7 +4,6 @@
 #include "common/units.h"
 #include "evolution/identify/figure.h"
 
-#define STRETCH_MINUTES 2
 #define NO_BETTER \
     "the fitted model predicts what was held out no better than the present one, which stays"
 
@@ -46,7 +45,7 @@ static void print_text(const struct params *present, const struct identification
     }
     const struct misfit before = result->before;
     const struct misfit after = result->after;
-    printf("\nTested by a fit to %zu stretches of up to two minutes.\n", result->fitted_count);
+    printf("\nTested by a fit to %zu stretches of up to a minute.\n", result->fitted_count);
     if (result->held_out_legs > 0) {
         printf("Errors on %zu others, from %zu whole leg%s held out:\n", result->held_out_count,
                result->held_out_legs, result->held_out_legs > 1 ? "s" : "");
@@ -94,10 +93,10 @@ bool model_report(struct set_store *store, const struct stretches *stretches,
     if (stretches->count < IDENTIFY_LEAST_STRETCHES) {
         return error_failed(
             error,
-            "the log has %zu stretches of up to two minutes under way, with the compass, the "
+            "the log has %zu stretches of up to a minute under way, with the compass, the "
             "receiver and the drive in order; %d are needed, so sail %zu minutes more",
             stretches->count, IDENTIFY_LEAST_STRETCHES,
-            (IDENTIFY_LEAST_STRETCHES - stretches->count) * STRETCH_MINUTES);
+            IDENTIFY_LEAST_STRETCHES - stretches->count);
     }
     if (!sets_read_base(store, &present, error)) {
         return false;
