@@ -65,8 +65,9 @@ const struct command command_commission = {
     .shared = CLI_JSON,
     .options =
         (const struct field[]){
-            {"radius", FIELD_OF(struct commission_options, radius_m, FIELD_NUMBER), .required = true,
-             .min = 1, .max = LARGEST_RADIUS_M, .unit = "METRES", .help = "of the circle"},
+            {"radius", FIELD_OF(struct commission_options, radius_m, FIELD_NUMBER),
+             .required = true, .min = 1, .max = LARGEST_RADIUS_M, .unit = "METRES",
+             .help = "of the circle"},
             {"minutes", FIELD_OF(struct commission_options, minutes, FIELD_NUMBER), .min = 6,
              .max = 10, .unit = "N", .help = "the longest that it sails (default 10)"},
             {"arm", FIELD_OF(struct commission_options, arm, FIELD_BOOLEAN),

@@ -76,7 +76,8 @@ static bool check_mode(const struct commission *commission, struct error *error)
                         json_text(commission->status, "mode"));
 }
 
-/* Manoeuvres that a dead process left behind are not the operator's, and nor is their last fence. */
+/* Manoeuvres that a dead process left behind are not the operator's, and nor is their last fence.
+ */
 static bool remember_mission(struct commission *commission, struct error *error)
 {
     const json_t *plan = json_object_get(loaded_mission(commission), "plan");
@@ -128,7 +129,8 @@ static bool prepare(struct commission *commission, struct error *error)
     const struct commission_job *job = commission->job;
     struct params params;
     if (!refresh(commission, true, error) || !check_mode(commission, error) ||
-        !remember_mission(commission, error) || !sets_read_base(commission->store, &params, error)) {
+        !remember_mission(commission, error) ||
+        !sets_read_base(commission->store, &params, error)) {
         return false;
     }
     const double heading_deg =
@@ -177,8 +179,8 @@ static bool watch(struct commission *commission, struct error *error)
     return false;
 }
 
-/* What a person or a failsafe has ordered meanwhile stays in force. A mission cannot be unloaded, so
- * where there was none, one waypoint at the boat takes the place of the circle. */
+/* What a person or a failsafe has ordered meanwhile stays in force. A mission cannot be unloaded,
+ * so where there was none, one waypoint at the boat takes the place of the circle. */
 static bool hand_back(struct commission *commission, struct error *error)
 {
     if (!refresh(commission, false, error)) {
@@ -211,8 +213,9 @@ static bool await_log(struct log *log, int64_t run, int64_t step, struct error *
 {
     const double deadline_s = clock_monotonic_s() + LOG_PATIENCE_S;
     for (;;) {
-        json_t *rows = log_query(log, "SELECT step FROM frames WHERE run = ?1 AND step >= ?2 LIMIT 1",
-                                 json_pack("[I, I]", (json_int_t)run, (json_int_t)step), error);
+        json_t *rows =
+            log_query(log, "SELECT step FROM frames WHERE run = ?1 AND step >= ?2 LIMIT 1",
+                      json_pack("[I, I]", (json_int_t)run, (json_int_t)step), error);
         const bool done = !rows || json_array_size(rows) > 0 || clock_monotonic_s() > deadline_s;
         json_decref(rows);
         if (done) {
@@ -228,9 +231,10 @@ static bool fit(const struct commission *commission, int64_t first_step, struct 
     const int64_t run = json_integer_at(commission->status, "run");
     const int64_t last_step = json_integer_at(commission->status, "steps") - 1;
     struct gatherer *gatherer = gatherer_create();
-    const bool done = await_log(store->log, run, last_step, error) &&
-                      logged_gather_steps(gatherer, store->log, run, first_step, last_step, error) &&
-                      model_report(store, gatherer_finish(gatherer), commission->job->report, error);
+    const bool done =
+        await_log(store->log, run, last_step, error) &&
+        logged_gather_steps(gatherer, store->log, run, first_step, last_step, error) &&
+        model_report(store, gatherer_finish(gatherer), commission->job->report, error);
     gatherer_destroy(gatherer);
     return done;
 }

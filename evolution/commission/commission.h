@@ -1,6 +1,6 @@
-/* Has the running boat sail its manoeuvres, and fits its model to them. They are an ordinary mission
- * with a fence, so the guard and the failsafes act as always, and the mission ends by itself in
- * station keeping even if this process dies. */
+/* Has the running boat sail its manoeuvres, and fits its model to them. They are an ordinary
+ * mission with a fence, so the guard and the failsafes act as always, and the mission ends by
+ * itself in station keeping even if this process dies. */
 #pragma once
 
 #include <signal.h>

@@ -3,7 +3,8 @@
 #include "common/text.h"
 #include "planner/vessel/vessel.h"
 
-/* In radii of the boat's turns. The waypoints keep in from the fence, since the model may be wrong. */
+/* In radii of the boat's turns. The waypoints keep in from the fence, since the model may be wrong.
+ */
 #define EDGE_RADII 1.5
 #define LEAST_ROOM_RADII 3.5
 #define SHORTEST_LEG_RADII 2.5
@@ -32,8 +33,8 @@ static const struct manoeuvre_step {
     double duration_s;
     bool stops;
 } steps[] = {
-    {0, 1, 15, false},      {110, 1, 15, false},   {-110, 1, 15, false},  {-150, FAST, 35, false},
-    {20, IDLE, 30, false},  {100, 0.6, 20, false}, {-60, 1, 15, true},    {-40, 1.25, 20, false},
+    {0, 1, 15, false},      {110, 1, 15, false},   {-110, 1, 15, false},   {-150, FAST, 35, false},
+    {20, IDLE, 30, false},  {100, 0.6, 20, false}, {-60, 1, 15, true},     {-40, 1.25, 20, false},
     {50, 1, 12, false},     {-50, 1, 12, false},   {160, FAST, 35, false}, {-20, IDLE, 30, false},
     {-120, 0.6, 20, false}, {140, 1.25, 20, true},
 };

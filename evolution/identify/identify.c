@@ -116,7 +116,7 @@ static void take_model(const struct least_squares *fit, struct identification *r
 static bool predicts_better(struct misfit after, struct misfit before)
 {
     return after.position_m * after.heading_rad * after.velocity_mps <
- before.position_m * before.heading_rad * before.velocity_mps &&
+               before.position_m * before.heading_rad * before.velocity_mps &&
            after.corrected_heading_rad * after.corrected_velocity_mps <
                BETTER_SHARE * before.corrected_heading_rad * before.corrected_velocity_mps;
 }

@@ -29,7 +29,7 @@
 #define MOST_PADDED (MOST_VARIABLES + LANES)
 
 struct workspace {
-    struct noise noise;
+    struct noise_model noise;
     struct residuals residuals[LEAST_SQUARES_MOST_STRETCHES];
     struct residuals slopes[SLOPES];
     size_t order;                                     /* the variables in use */
@@ -92,7 +92,7 @@ static double prior_cost(const struct least_squares *fit)
 }
 
 /* Whitens the residuals, and adds Huber's loss of them to the prior's cost. */
-static double whitened_cost(const struct least_squares *fit, const struct noise *noise,
+static double whitened_cost(const struct least_squares *fit, const struct noise_model *noise,
                             struct residuals *residuals)
 {
     double cost = 0;
@@ -109,7 +109,7 @@ static double whitened_cost(const struct least_squares *fit, const struct noise 
     return EVIDENCE_SHARE * cost + prior_cost(fit);
 }
 
-static double learn_noise(const struct least_squares *fit, struct noise *noise,
+static double learn_noise(const struct least_squares *fit, struct noise_model *noise,
                           struct residuals *residuals)
 {
     find_residuals(fit, residuals);
@@ -120,7 +120,7 @@ static double learn_noise(const struct least_squares *fit, struct noise *noise,
 double least_squares_cost(const struct least_squares *fit)
 {
     struct residuals residuals[LEAST_SQUARES_MOST_STRETCHES];
-    struct noise noise;
+    struct noise_model noise;
     return learn_noise(fit, &noise, residuals);
 }
 

@@ -64,9 +64,9 @@ static double regress(const double covariances[NOISE_ORDER + 1], double memory[N
     return variance;
 }
 
-struct noise noise_learn(const struct residuals *residuals, size_t count)
+struct noise_model noise_learn(const struct residuals *residuals, size_t count)
 {
-    struct noise noise = {0};
+    struct noise_model noise = {0};
     for (size_t channel = 0; channel < NOISE_CHANNELS; channel++) {
         double covariances[NOISE_ORDER + 1];
         for (size_t lag = 0; lag <= NOISE_ORDER; lag++) {
@@ -78,7 +78,7 @@ struct noise noise_learn(const struct residuals *residuals, size_t count)
     return noise;
 }
 
-void noise_whiten(const struct noise *noise, struct residuals *residuals)
+void noise_whiten(const struct noise_model *noise, struct residuals *residuals)
 {
     for (size_t channel = 0; channel < NOISE_CHANNELS; channel++) {
         double *errors = residuals->of[channel];

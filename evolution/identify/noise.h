@@ -23,7 +23,7 @@ struct residuals {
 };
 
 /* An autoregression for each channel. */
-struct noise {
+struct noise_model {
     double memory[NOISE_CHANNELS][NOISE_ORDER];
     double size[NOISE_CHANNELS]; /* of what it does not foretell */
 };
@@ -31,7 +31,7 @@ struct noise {
 void noise_find_residuals(struct predictor predictor, struct residuals *residuals);
 
 /* From the residuals of `count` stretches. */
-struct noise noise_learn(const struct residuals *residuals, size_t count);
+struct noise_model noise_learn(const struct residuals *residuals, size_t count);
 
 /* Leaves what was not foretold, in units of its size. */
-void noise_whiten(const struct noise *noise, struct residuals *residuals);
+void noise_whiten(const struct noise_model *noise, struct residuals *residuals);

@@ -40,7 +40,7 @@ struct predictor {
     size_t next; /* sample */
     struct vessel_motion motion;
     double heading_rad;
-    double gust_radps2; /* what has lately turned the bow, beyond the surroundings */
+    double gust_radps2;         /* what has lately turned the bow, beyond the surroundings */
     struct vec2 velocities[32]; /* a ring of the latest, over the ground: enough for a late fix */
 
     /* The latest readings, less what was predicted for them. */
