@@ -4,8 +4,14 @@
 #include <strings.h>
 
 #include "common/text.h"
+#include "common/units.h"
 
 #define FIRST(first, ...) first
+
+/* Beyond these, values describe no boat. */
+#define FASTEST_FROUDE 4.0
+#define FASTEST_IDLE_SHARE 0.7
+#define TIGHTEST_TURN_LENGTHS 0.2
 
 const struct params params_default = {
 #define NUMBER(section, name, role, initial, ...) .section##_##name = (initial),
@@ -108,37 +114,59 @@ bool params_assign(struct params *params, const char *assignment, struct error *
     return set_value(params, (struct param_text){name, equals + 1}, error);
 }
 
+/* `why` says where the limit comes from. */
+static bool is_below(const char *name, double value, double most, const char *why,
+                     struct error *error)
+{
+    return value <= most ||
+           error_input(error, "vessel.%s (%g) must not be above %.3g, %s", name, value, most, why);
+}
+
+static bool check_speeds(const struct params *params, struct error *error)
+{
+    const double cruise_mps = params->vessel_cruise_speed_mps;
+    const double top_mps = params->vessel_max_speed_mps;
+    const double idle_mps = params->vessel_idle_speed_mps;
+    const bool twin = strcmp(params->vessel_propulsion, "twin") == 0;
+    if (cruise_mps > top_mps) {
+        return error_input(error, "vessel.cruise_speed_mps (%g) is above vessel.max_speed_mps (%g)",
+                           cruise_mps, top_mps);
+    }
+    return is_below("max_speed_mps", top_mps,
+                    FASTEST_FROUDE * sqrt(GRAVITY_MPS2 * params->vessel_length_m),
+                    "the most for a boat of this vessel.length_m; is it in knots?", error) &&
+           is_below("idle_speed_mps", idle_mps, twin ? 0 : INFINITY,
+                    "since a twin steers by small changes of thrust, which gearboxes cannot give",
+                    error) &&
+           is_below("idle_speed_mps", idle_mps, cruise_mps, "which is vessel.cruise_speed_mps",
+                    error) &&
+           is_below("idle_speed_mps", idle_mps, FASTEST_IDLE_SHARE * top_mps,
+                    "or the throttle could do little beside vessel.max_speed_mps", error) &&
+           is_below("hump_speed_mps", params->vessel_hump_speed_mps,
+                    params->vessel_hump_drag > 0 ? top_mps : INFINITY,
+                    "which is vessel.max_speed_mps; if the boat does not plane, set "
+                    "vessel.hump_drag to 0",
+                    error);
+}
+
 bool params_check(const struct params *params, struct error *error)
 {
-    if (params->vessel_cruise_speed_mps > params->vessel_max_speed_mps) {
-        return error_input(error, "vessel.cruise_speed_mps (%g) is above vessel.max_speed_mps (%g)",
-                           params->vessel_cruise_speed_mps, params->vessel_max_speed_mps);
-    }
-    if (params->vessel_idle_speed_mps >= params->vessel_cruise_speed_mps) {
+    const double length_m = params->vessel_length_m;
+    const double radius_m = params->vessel_turning_radius_m;
+    if (strcmp(params->vessel_propulsion, "twin") != 0 &&
+        radius_m < TIGHTEST_TURN_LENGTHS * length_m) {
         return error_input(error,
-                           "vessel.idle_speed_mps (%g) must be below vessel.cruise_speed_mps (%g)",
-                           params->vessel_idle_speed_mps, params->vessel_cruise_speed_mps);
+                           "vessel.turning_radius_m (%g) is too small for vessel.length_m (%g), "
+                           "unless vessel.propulsion is twin",
+                           radius_m, length_m);
     }
-    if (params->vessel_idle_speed_mps > 0 && strcmp(params->vessel_propulsion, "twin") == 0) {
-        return error_input(error,
-                           "vessel.idle_speed_mps (%g) must be 0 for a twin, which steers by small "
-                           "changes of thrust that gearboxes cannot give",
-                           params->vessel_idle_speed_mps);
-    }
-    if (params->vessel_hump_drag > 0 &&
-        params->vessel_hump_speed_mps >= params->vessel_max_speed_mps) {
-        return error_input(error,
-                           "vessel.hump_speed_mps (%g) must be below vessel.max_speed_mps (%g); "
-                           "for a boat that does not plane, set vessel.hump_drag to 0",
-                           params->vessel_hump_speed_mps, params->vessel_max_speed_mps);
-    }
-    if (params->safety_clearance_m < params->vessel_length_m / 2) {
+    if (params->safety_clearance_m < length_m / 2) {
         return error_input(error,
                            "safety.clearance_m (%g) is measured from the boat's centre, so it must "
                            "be at least half of vessel.length_m (%g)",
-                           params->safety_clearance_m, params->vessel_length_m);
+                           params->safety_clearance_m, length_m);
     }
-    return true;
+    return check_speeds(params, error);
 }
 
 bool params_differ(const struct field *field, const struct params *a, const struct params *b)

@@ -16,6 +16,9 @@
 #define FASTEST_SHARE 1.8
 
 #define BUSY_SHARE 0.4 /* of its greatest rate */
+#define FIRM_HELM 0.1
+#define USUAL_REVERSALS_PER_S (4.0 / 60)
+#define CALMING_PER_REVERSAL 0.04
 #define CALMING_SLOWNESS 15.0
 #define MOST_CALMING 0.7
 
@@ -120,18 +123,28 @@ static double closing_rate_radps(const struct foresight *boat, double error_rad,
                : copysign(sqrt(easing_radps2 * (2 * fabs(error_rad) - linear_rad)), error_rad);
 }
 
-/* A helm that never rests shows gains that are too high for this boat or this sea. */
+/* A helm that never rests, or that swings from side to side again and again, shows gains that are
+ * too high for this boat or this sea. */
 static double calmed_radps(struct steering *steering, const struct foresight *boat, double step_s)
 {
-    const double bandwidth_radps = steering_bandwidth_radps(boat->vessel, boat->motion.surge_mps);
-    const double moved = fabs(boat->motion.steering - steering->last_steering);
-    const double busy =
-        lesser(moved / (step_s * lesser(boat->vessel->helm_per_s, bandwidth_radps)), 1);
-    steering->last_steering = boat->motion.steering;
-    steering->calming =
-        clamp(steering->calming + (busy - BUSY_SHARE) * bandwidth_radps * step_s / CALMING_SLOWNESS,
+    const struct vessel *vessel = boat->vessel;
+    const double bandwidth_radps = steering_bandwidth_radps(vessel, boat->motion.surge_mps);
+    const double helm = boat->motion.steering;
+    const double busy = lesser(fabs(helm - steering->last_steering) /
+                                   (step_s * lesser(vessel->helm_per_s, bandwidth_radps)),
+                               1);
+    const bool reverses = fabs(helm) > FIRM_HELM && helm * steering->last_firm < 0;
+    steering->last_steering = helm;
+    steering->last_firm = fabs(helm) > FIRM_HELM ? helm : steering->last_firm;
+    steering->hunting =
+        clamp(steering->hunting + (busy - BUSY_SHARE) * bandwidth_radps * step_s / CALMING_SLOWNESS,
               0, MOST_CALMING);
-    return bandwidth_radps * exp(-steering->calming);
+    if (!vessel->limits.helm_drives) {
+        steering->swinging = clamp(
+            steering->swinging + CALMING_PER_REVERSAL * (reverses - USUAL_REVERSALS_PER_S * step_s),
+            0, MOST_CALMING);
+    }
+    return bandwidth_radps * exp(-greater(steering->hunting, steering->swinging));
 }
 
 double steering_step(struct steering *steering, const struct params *params,

@@ -16,7 +16,10 @@ struct steering {
     double observed_rate_radps; /* ADRC's extended state */
     double observed_disturbance_radps2;
     double last_steering;
-    double calming; /* the logarithm of how much the bandwidth is lowered, because the helm hunts */
+    double last_firm;
+    /* Each is the logarithm of how much the bandwidth is lowered, to calm the helm. */
+    double hunting;
+    double swinging;
 };
 
 /* The gains for holding a course that another vessel is judging us by. A quartering sea yaws a

@@ -3,7 +3,7 @@
 /* Standard deviations. A wander is over one second. */
 #define LEAST_VELOCITY_MPS 0.07
 #define SURPRISE_MEMORY 0.05  /* of each new one */
-#define SURPRISE_DISTRUST 1.5 /* a wave outlasts several fixes, so they are not independent */
+#define SURPRISE_DISTRUST 3.0 /* a wave outlasts several fixes, so they are not independent */
 #define WANDER_M 0.04
 #define UNKNOWN_CURRENT_MPS 0.5
 #define UNKNOWN_SPEED_MPS 4.0
@@ -15,7 +15,7 @@
 #define CURRENT_WANDER_MPS 0.006
 #define RESTING_WANDER_MPS 0.012
 
-#define SLIDE_MPS 0.05
+#define SLIDE_MPS 0.03
 #define SLIDE_S 8.0
 #define SWAY_ERROR_SHARE 0.3
 #define SHOVE_SHARE 0.1 /* of the present thrust, and half as much of that at cruise */

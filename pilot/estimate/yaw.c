@@ -6,7 +6,7 @@
 #define GYRO_BIAS_RADPS (0.3 * DEGREE_RAD)
 
 /* A small boat meets waves of about this frequency, but over a wide band. */
-#define WAVE_RADPS 1.3
+#define WAVE_RADPS 1.7
 #define WAVE_DAMPING 0.35
 #define WAVE_RAD_PER_FILTER_S (0.8 * DEGREE_RAD)
 #define WAVE_FOLLOWING 1.5 /* and expects more of them, the more it has lately seen */

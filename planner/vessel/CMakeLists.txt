@@ -1,1 +1,2 @@
-cox_library(vessel SOURCES engine.c limits.c propulsion.c trajectory.c vessel.c USES common)
+cox_library(vessel SOURCES engine.c from_params.c limits.c propulsion.c trajectory.c vessel.c
+    USES common)

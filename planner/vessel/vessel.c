@@ -1,20 +1,11 @@
 #include "planner/vessel/vessel.h"
 
-#include "planner/vessel/limits.h"
-
 /* The water that a hull drags along makes it heavier sideways than ahead. */
 #define SURGE_TO_SWAY_MASS 0.6
-
-/* The drag against a turn grows with the speed ahead. This share of it is left at rest. */
-#define RESTING_YAW_DRAG 0.15
-
-/* No hull slides for longer than this share of the time that it takes to turn a radian. */
-#define LONGEST_SLIP_SHARE 0.45
 
 #define HUMP_WIDTH 0.33 /* of its speed */
 #define SPEED_SEARCH_STEPS 64
 #define COASTING_STEPS 12
-#define BISECTIONS 20
 
 static double smooth_drag(const struct vessel *vessel, double speed_mps)
 {
@@ -104,8 +95,9 @@ double vessel_sway_turn_radps2(const struct vessel *vessel, const struct vessel_
 /* In the full turn, this less the sway's share is 1 / yaw_s, whatever the stability. */
 double vessel_yaw_damping(const struct vessel *vessel, double surge_mps, double yaw_radps)
 {
-    const double linear = RESTING_YAW_DRAG + greater(vessel->stability - RESTING_YAW_DRAG, 0) *
-                                                 fabs(surge_mps) / vessel->full_turn_mps;
+    const double linear =
+        VESSEL_RESTING_YAW_DRAG + greater(vessel->stability - VESSEL_RESTING_YAW_DRAG, 0) *
+                                      fabs(surge_mps) / vessel->full_turn_mps;
     return (linear + (1 - vessel->stability) * fabs(yaw_radps) / vessel->full_turn_radps) /
            vessel->yaw_s;
 }
@@ -152,8 +144,7 @@ struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_mot
     return push;
 }
 
-/* The push once the engines and the steering have reached a command. */
-static struct vessel_push steady_push(const struct vessel *vessel, struct vessel_motion *motion,
+struct vessel_push vessel_steady_push(const struct vessel *vessel, struct vessel_motion *motion,
                                       struct drive_command command)
 {
     const double long_s = 1e6;
@@ -163,73 +154,7 @@ static struct vessel_push steady_push(const struct vessel *vessel, struct vessel
 struct vessel_motion vessel_under_way(const struct vessel *vessel, double speed_mps)
 {
     struct vessel_motion motion = {.surge_mps = speed_mps};
-    steady_push(vessel, &motion,
-                (struct drive_command){true, vessel_throttle_for(vessel, speed_mps), 0});
+    vessel_steady_push(vessel, &motion,
+                       (struct drive_command){true, vessel_throttle_for(vessel, speed_mps), 0});
     return motion;
-}
-
-/* Finds the speed at which the forces balance in the full turn, and scales the steering so that the
- * turn has this radius. */
-static void fit_full_turn(struct vessel *vessel, double radius_m)
-{
-    const struct drive_command hard_over = {true, vessel_throttle_for(vessel, vessel->cruise_mps),
-                                            1};
-    double slow_mps = 0;
-    double fast_mps = 2 * vessel->cruise_mps;
-    struct vessel_push push = {0};
-    vessel->turn_radps2 = 1;
-    for (int bisection = 0; bisection < BISECTIONS; bisection++) {
-        const double surge_mps = vessel->full_turn_mps = (slow_mps + fast_mps) / 2;
-        const double sway_mps = vessel->full_sway_mps =
-            vessel_steady_sway_mps(vessel, surge_mps, surge_mps / radius_m);
-        vessel->full_turn_radps = hypot(surge_mps, sway_mps) / radius_m;
-        push = steady_push(vessel, &(struct vessel_motion){.surge_mps = surge_mps}, hard_over);
-        const bool gains =
-            vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge_mps)) >
-            -sway_mps * vessel->full_turn_radps / SURGE_TO_SWAY_MASS;
-        *(gains ? &slow_mps : &fast_mps) = surge_mps;
-    }
-    vessel->turn_radps2 = vessel->full_turn_radps / (vessel->yaw_s * push.turn_radps2);
-}
-
-struct vessel vessel_from_params(const struct params *params)
-{
-    const double cruise_mps = params->vessel_cruise_speed_mps;
-    const double top_mps = params->vessel_max_speed_mps;
-    const double radius_m = params->vessel_turning_radius_m;
-    struct vessel vessel = {
-        .propulsion = propulsion_find(params->vessel_propulsion),
-        .cruise_mps = cruise_mps,
-        .idle_mps = params->vessel_idle_speed_mps,
-        .quadratic_drag = params->vessel_quadratic_drag,
-        .hump_mps = params->vessel_hump_speed_mps,
-        .acceleration_mps2 =
-            cruise_mps / ((1 + params->vessel_quadratic_drag) * params->vessel_surge_time_s),
-        .slip_s = lesser(params->vessel_slip_time_s, LONGEST_SLIP_SHARE * radius_m / cruise_mps),
-        .windage = params->vessel_windage,
-        .delay_s = params->vessel_delay_s,
-        .helm_per_s = 1 / params->vessel_helm_time_s,
-        .yaw_s = params->vessel_yaw_time_s,
-        .stability = params->vessel_course_stability,
-        .sway_turn = greater(RESTING_YAW_DRAG - params->vessel_course_stability, 0),
-    };
-    const double full_thrust = smooth_drag(&vessel, top_mps) /
-                               (1 - params->vessel_hump_drag * hump_shape(&vessel, top_mps));
-    vessel.hump_drag = params->vessel_hump_drag * full_thrust;
-    vessel.engine = (struct engine){
-        .full_thrust = full_thrust,
-        .idle_thrust = lesser(vessel_drag(&vessel, params->vessel_idle_speed_mps), full_thrust / 2),
-        .astern_share = params->vessel_astern_thrust,
-        .dead_band = params->vessel_dead_band,
-        .lag_s = params->vessel_engine_time_s,
-        .shift_s = params->vessel_idle_speed_mps > 0 ? params->vessel_shift_time_s : 0,
-    };
-    engine_shape_curve(&vessel.engine, params->vessel_thrust_exponent);
-    vessel.blade = params->vessel_blade_effect * vessel.propulsion->usual_blade *
-                   vessel_drag(&vessel, cruise_mps);
-    fit_full_turn(&vessel, radius_m);
-    vessel.helm_play = params->vessel_helm_play;
-    vessel.helm_offset = params->vessel_helm_offset;
-    vessel.limits = limits_find(&vessel, params);
-    return vessel;
 }

@@ -10,6 +10,9 @@
 #include "common/vec2.h"
 #include "planner/vessel/engine.h"
 
+/* The drag against a turn grows with the speed ahead. This share of it is left at rest. */
+#define VESSEL_RESTING_YAW_DRAG 0.15
+
 /* Through the water, in the boat's own axes. Zeroed, it is at rest. */
 struct vessel_motion {
     double surge_mps;
@@ -115,6 +118,10 @@ double vessel_throttle_for(const struct vessel *vessel, double speed_mps);
 
 /* The lowest speed at which a throttle's thrust is used up: the one that is reached from rest. */
 double vessel_speed_for(const struct vessel *vessel, double throttle);
+
+/* Brings the engines and the steering all the way to a command, and returns their push. */
+struct vessel_push vessel_steady_push(const struct vessel *vessel, struct vessel_motion *motion,
+                                      struct drive_command command);
 
 /* Running straight and steady. */
 struct vessel_motion vessel_under_way(const struct vessel *vessel, double speed_mps);
