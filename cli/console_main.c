@@ -43,7 +43,7 @@ static bool run_pull(const struct invocation *call, struct error *error)
         pull.link ? uplink_request_json(pull.link, "/api/session", NULL, error) : NULL;
     const bool pulled = session && pull_log(&pull, error);
     if (session && !pulled && error->kind != ERROR_INPUT) {
-        text_append(error->message, sizeof error->message, "; run this again to go on from here");
+        text_append(error->message, sizeof error->message, "; run this again to continue");
     }
     json_decref(session);
     uplink_close(pull.link);
@@ -63,7 +63,7 @@ static bool run_tls(const struct invocation *call, struct error *error)
     if (made && call->json) {
         output_json(json_incref(made));
     } else if (made) {
-        printf("Wrote %s, good for %.0f days and for:\n ", json_text(made, "path"),
+        printf("Wrote %s, valid for %.0f days and for:\n ", json_text(made, "path"),
                json_measure_at(made, "days"));
         const json_t *names = json_object_get(made, "names");
         for (size_t index = 0; index < json_array_size(names); index++) {

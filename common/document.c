@@ -313,7 +313,7 @@ static bool refuse_unknown(const struct reading *reading, const yaml_node_t *key
 {
     if (strspn(scalar_text(key), "0123456789") == key->data.scalar.length) {
         return document_refuse(reading->document, key, reading->error,
-                               "stray '%s' after a comma; write numbers with a decimal point",
+                               "unexpected '%s' after a comma; write numbers with a decimal point",
                                scalar_text(key));
     }
     const struct field *nearest = NULL;

@@ -119,5 +119,5 @@ bool geo_point_parse(const char *text, struct geo_point *point, struct error *er
         return error_input(error, "'%s' is not LAT,LON in degrees, such as 29.94,122.39", text);
     }
     return geo_point_valid(*point) ||
-           error_input(error, "'%s' is off the globe; the latitude comes first", text);
+           error_input(error, "'%s' is not on the Earth; the latitude comes first", text);
 }

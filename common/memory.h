@@ -1,5 +1,5 @@
 /* Allocation. Every reader bounds its input first, so running out of memory is not a fault that a
- * caller could mend: these abort, and never return NULL. Release with free. */
+ * caller could repair: these abort, and never return NULL. Release with free. */
 #pragma once
 
 #include <stdio.h>

@@ -58,7 +58,7 @@ static bool load_chart_and_policy(struct daemon *daemon, struct error *error)
     daemon->setup.policy = daemon->policy = policy_list_load(config->policy, error);
     if (!daemon->policy) {
         journal_add(daemon->journal, EVENT_WARNING, "policy",
-                    "the rollout avoider stands in for the policy: %s", error->message);
+                    "the rollout avoider is used in place of the policy: %s", error->message);
     }
     if (!config->chart[0]) {
         journal_add(daemon->journal, EVENT_WARNING, "chart",
@@ -90,7 +90,7 @@ static void do_without_log(struct daemon *daemon)
     log_close(daemon->log);
     daemon->log = NULL;
     journal_add(daemon->journal, EVENT_ALARM, "log",
-                "no trial log, so no missions until it is mended or moved aside and coxd is "
+                "no trial log, so no missions until it is repaired or moved away and coxd is "
                 "restarted: %s",
                 daemon->log_problem.message);
 }

@@ -29,8 +29,7 @@ static void print_fit(const struct compass_fit *fit, const char *name, bool json
                               "vertical", fit->vertical));
         return;
     }
-    fprintf(stderr,
-            "The readings scatter by %.1f degrees.%s Give %s this key in the vessel file:\n",
+    fprintf(stderr, "The readings vary by %.1f degrees.%s Give %s this key in the vessel file:\n",
             fit->scatter_rad / DEGREE_RAD,
             fit->vertical ? ""
                           : " The boat rolled too little to show its vertical magnetism, so the "
@@ -49,13 +48,13 @@ static bool run(const struct invocation *call, struct error *error)
         return error_context(error, "%s", call->config.path);
     }
     if (unit->endpoint.kind != ENDPOINT_IIO) {
-        return error_input(error, "%s is no IIO unit; give it a deviation card", unit->name);
+        return error_input(error, "%s is not an IIO unit; give it a deviation card", unit->name);
     }
     struct iio iio;
     if (!iio_open(&iio, IIO_DEVICES, unit->endpoint.address, unit->mounting, error)) {
         return error_context(error, "%s", unit->name);
     }
-    fprintf(stderr, "Sail slow circles, all the same way, well clear of other steel.\n");
+    fprintf(stderr, "Sail slow circles, all the same way, far from other steel.\n");
     const struct calibrate_options *chosen = call->options;
     struct compass_fit fit;
     const bool done = compass_swing(&iio, chosen->circles, chosen->time_limit_s, &fit, error);
@@ -71,7 +70,7 @@ const struct command command_calibrate = {
     CLI_ONE_OPERAND("INSTRUMENT"),
     .summary = "Calibrate the compass of an IIO unit while the boat sails in circles",
     .details = "It only reads the unit, so coxd may be running, and you steer by hand.\n"
-               "A little rolling helps. A compass that talks NMEA takes a deviation card instead.",
+               "A little rolling helps. A compass that sends NMEA takes a deviation card instead.",
     .example = "cox calibrate imu",
     .shared = CLI_JSON | CLI_CONFIG,
     .options = options,

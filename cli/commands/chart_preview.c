@@ -28,7 +28,7 @@ static void print_counts(const struct chart *chart, bool as_json)
         blocking[shape.kind] += chart_blocks(chart, &shape);
     }
     if (!as_json) {
-        printf("%-10s %7s %12s\n", "kind", "shapes", "bar the way");
+        printf("%-10s %7s %12s\n", "kind", "shapes", "block the way");
     }
     for (enum chart_kind kind = 0; kind < CHART_KIND_COUNT; kind++) {
         if (as_json) {
@@ -68,7 +68,7 @@ static bool run(const struct invocation *call, struct error *error)
 const struct command command_chart_preview = {
     .name = "chart preview",
     CLI_ONE_OPERAND("FILE"),
-    .summary = "Draw what a chart leaves open to this hull",
+    .summary = "Draw where on a chart this hull can go",
     .example = "cox chart preview US5WA22M.000 --set vessel.draught_m=2 --svg tacoma.svg",
     .shared = CLI_JSON | CLI_CONFIG,
     .options = fields,

@@ -1,4 +1,4 @@
-/* cox check: what stands in the way of arming, from the running daemon or from a vessel file. */
+/* cox check: what prevents arming, from the running daemon or from a vessel file. */
 #include "cli/commands/commands.h"
 
 #include "cli/boat/display.h"
@@ -54,7 +54,7 @@ static bool run(const struct invocation *call, struct error *error)
 const struct command command_check = {
     .name = "check",
     .operands = "[VESSEL.yaml]",
-    .summary = "List the devices, and whatever stands in the way of arming",
+    .summary = "List the devices, and anything that prevents arming",
     .details =
         "With a vessel file it needs no coxd: it reads the file, its chart and its policy,\n"
         "and opens no device. The exit code is 0 if nothing fails; a caution does not count.",

@@ -61,8 +61,8 @@ const struct command command_log_pull = {
     .name = "log pull",
     CLI_ONE_OPERAND("DB"),
     .summary = "Bring a copy of the boat's trial log up to date",
-    .details = "It fetches only what DB lacks, in pieces that are kept as they come, so after a\n"
-               "break it goes on where it stopped. It needs a token in $COX_TOKEN.",
+    .details = "It fetches only what DB lacks, and saves each piece as it arrives, so after a\n"
+               "break it continues where it stopped. It needs a token in $COX_TOKEN.",
     .example = "cox log pull trials.db --remote https://boat.local:8443",
     .shared = CLI_JSON,
     .options = (const struct field[]){BOAT_REMOTE_FIELD(struct pull_options, remote), {0}},

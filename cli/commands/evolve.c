@@ -49,7 +49,7 @@ static bool run(const struct invocation *call, struct error *error)
     }
     job.policy = policy_list_load(config->policy, error);
     if (!job.policy && !avoider_find(config->params.avoid_method)) {
-        fprintf(stderr, "cox evolve: %s; rollout stands in\n", error->message);
+        fprintf(stderr, "cox evolve: %s; rollout is used instead\n", error->message);
     }
     const bool done = evolve_simulated(&job, error);
     policy_free(job.policy);
@@ -62,7 +62,7 @@ const struct command command_evolve = {
     .name = "evolve",
     .operands = "[SCENARIO]",
     .summary = "Improve the parameters leg by leg, in simulation or on the boat",
-    .details = "A trial is one leg. With --db, the same command takes up an interrupted campaign,\n"
+    .details = "A trial is one leg. With --db, the same command resumes an interrupted campaign,\n"
                "and more --trials extend it. The vessel file's `evolution:` section says what may\n"
                "change, and within what bounds.",
     .example = "cox evolve config/scenarios/tuning-course.yaml --trials 24 --db trials.db\n"
@@ -76,9 +76,9 @@ const struct command command_evolve = {
              .help = "how many legs to sail"},
             {"db", OPTION(db, FIELD_PATH), .unit = "FILE", .help = "keep them in this trial log"},
             {"laps", OPTION(laps, FIELD_INTEGER), .min = 1, .max = MAX_LAPS, .unit = "N",
-             .help = "fresh laps that measure the first and last score (default 8)"},
+             .help = "extra laps that measure the first and last score (default 8)"},
             {"afloat", OPTION(afloat, FIELD_BOOLEAN),
-             .help = "give the boat a mission file to sail round, in place of a scenario"},
+             .help = "give the boat a mission file to repeat, in place of a scenario"},
             {"online", OPTION(online, FIELD_BOOLEAN),
              .help = "score and answer the legs of a running coxd"},
             {"socket", OPTION(address.socket, FIELD_PATH), .unit = "PATH",

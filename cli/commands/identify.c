@@ -28,10 +28,10 @@ static void print_text(const struct params *present, const struct identification
     const struct misfit after = result->after;
     printf("\nFitted to %zu stretches of one to two minutes. ", result->fitted_count);
     if (result->held_out_legs > 0) {
-        printf("Errors on %zu others, from %zu whole leg%s held out:\n", result->held_out_count,
-               result->held_out_legs, result->held_out_legs > 1 ? "s" : "");
+        printf("Errors on %zu others, from %zu whole leg%s not used in the fit:\n",
+               result->held_out_count, result->held_out_legs, result->held_out_legs > 1 ? "s" : "");
     } else {
-        printf("Errors on %zu others, as there are too few legs to hold any out:\n",
+        printf("Errors on %zu others, as there are too few legs to test on whole ones:\n",
                result->held_out_count);
     }
     printf("%-44s %8.2f %8.2f\n", "Heading, root mean square, in degrees",
@@ -51,7 +51,7 @@ static bool report(const struct invocation *call, struct set_store *store,
         return error_failed(
             error,
             "the log has %zu stretches of one to two minutes under way, with the compass, the "
-            "receiver and the drive in order; %d are needed, so sail %zu minutes more",
+            "receiver and the drive working; %d are needed, so sail %zu minutes more",
             stretches->count, IDENTIFY_LEAST_STRETCHES,
             (IDENTIFY_LEAST_STRETCHES - stretches->count) * STRETCH_MINUTES);
     }
@@ -96,8 +96,8 @@ const struct command command_identify = {
     .name = "identify",
     .operands = "[DB]",
     .summary = "Fit the vessel model to a trial log, and report its error",
-    .details = "Without a file it reads the log of the running coxd. The fit needs firm turns,\n"
-               "changes of speed and courses in several directions; by hand will do.",
+    .details = "Without a file it reads the log of the running coxd. The fit needs sharp turns,\n"
+               "changes of speed and courses in several directions; you may steer by hand.",
     .example = "cox identify --propose",
     .max_operands = 1,
     .shared = CLI_JSON,

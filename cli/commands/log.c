@@ -29,7 +29,7 @@ static void print_run(void *context, json_t *row)
            json_measure_at(row, "legs"), json_measure_at(row, "refits"),
            json_measure_at(row, "alarms"), json_measure_at(row, "gaps"), json_text(row, "host"),
            json_text(row, "name"),
-           json_text(row, "ending")[0] ? json_text(row, "ending") : "running, or cut short");
+           json_text(row, "ending")[0] ? json_text(row, "ending") : "running, or interrupted");
 }
 
 static bool list_runs(struct log *log, const struct invocation *call, struct error *error)
@@ -142,7 +142,7 @@ static bool run_export(const struct invocation *call, struct error *error)
 const struct command command_log = {
     .name = "log",
     .summary = "List the runs of a trial log",
-    .details = "`cox log events` and `cox log export` look into one run. The log may be in use.",
+    .details = "`cox log events` and `cox log export` show one run. The log may be in use.",
     .example = "cox log /var/lib/coxswain/trials.db",
     CLI_ONE_OPERAND("DB"),
     .shared = CLI_JSON,

@@ -55,10 +55,10 @@ static bool run_bench(const struct invocation *call, struct error *error)
 
 const struct command command_manual = {
     .name = "manual",
-    .summary = "Take the helm of an armed boat",
+    .summary = "Steer an armed boat by hand",
     .details = "Without --throttle or --steering it reads lines of THROTTLE STEERING, such as a\n"
                "joystick program would write. Each is obeyed for one second, so the motor stops\n"
-               "when they do. `cox resume` hands the helm back.",
+               "when they do. `cox resume` ends manual control.",
     .example = "cox arm --manual && cox manual --throttle 0.2 --steering -0.5 --for 5",
     .options =
         (const struct field[]){
@@ -79,9 +79,9 @@ const struct command command_manual = {
 
 const struct command command_bench = {
     .name = "bench",
-    .summary = "Confirm the directions of helm and thrust, at low power",
+    .summary = "Confirm the directions of steering and thrust, at low power",
     .details =
-        "The boat must be disarmed, and made fast or ashore. It moves the drive each way\n"
+        "The boat must be disarmed, and tied up or ashore. It moves the drive each way\n"
         "and asks what you saw. The parameter throttle.bench limits the power. After a wrong\n"
         "direction the boat will not arm until a test is passed, even after a restart.",
     .example = "cox bench",

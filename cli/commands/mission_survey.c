@@ -28,7 +28,7 @@ static const struct field fields[] = {
     {"speed", FIELD_OF(struct survey_options, speed_mps, FIELD_NUMBER), .min = 0.1, .max = 30,
      .unit = "M/S", .help = "default: the cruising speed"},
     {"chart", FIELD_OF(struct survey_options, chart, FIELD_PATH), .unit = "FILE",
-     .help = "stop the lines short of its hazards (default: the vessel's)"},
+     .help = "end the lines before its hazards (default: the vessel's)"},
     {"route", FIELD_OF(struct survey_options, area.route, FIELD_TEXT), .unit = "NAME",
      .help = "which of the file's routes outlines the area"},
     MISSION_DESTINATION_FIELDS(struct survey_options, destination),
@@ -59,7 +59,7 @@ static bool run(const struct invocation *call, struct error *error)
     }
     if (survey.spacing_m < 2 * params->vessel_turning_radius_m) {
         fprintf(stderr,
-                "the boat needs %g m to turn round, so it will swing wide of each line's start\n",
+                "the boat needs %g m to turn round, so it will miss the start of each line\n",
                 2 * params->vessel_turning_radius_m);
     }
     return mission_write(&mission, &options->destination, error);
@@ -71,7 +71,7 @@ const struct command command_mission_survey = {
     .summary = "Make a mission that covers a polygon with parallel lines",
     .details = "AREA is any mission file. Its polygons are the area, or if it has none its "
                "waypoints are the\n"
-               "corners. Holes and keep-outside fences are kept, and the lines stop short of them.",
+               "corners. Holes and keep-outside fences are kept, and the lines end before them.",
     .example = "cox mission survey bay.kml --spacing 50 --out survey.yaml",
     .shared = CLI_CONFIG,
     .options = fields,

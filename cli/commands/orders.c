@@ -82,7 +82,7 @@ static bool run_mission(const struct invocation *call, struct error *error)
 
 const struct command command_arm = {
     .name = "arm",
-    .summary = "Set out on the loaded mission, or else keep station",
+    .summary = "Start the loaded mission, or keep station if there is none",
     .details = "It is refused while a pre-arm check fails; `cox check` lists those.",
     .example = "cox mission harbour.gpx && cox arm",
     CLI_KNOWN_AS("start", "deploy"),
@@ -100,9 +100,9 @@ const struct command command_release =
 const struct command command_pause =
     PLAIN_ORDER("pause", ORDER_PAUSE, "Keep station until `cox resume`", "hold");
 const struct command command_resume =
-    PLAIN_ORDER("resume", ORDER_RESUME, "Go on with the mission", "continue", "auto");
+    PLAIN_ORDER("resume", ORDER_RESUME, "Continue the mission", "continue", "auto");
 const struct command command_skip =
-    PLAIN_ORDER("skip", ORDER_SKIP, "Leave out the mission's next waypoint", "next");
+    PLAIN_ORDER("skip", ORDER_SKIP, "Skip the mission's next waypoint", "next");
 const struct command command_station =
     PLAIN_ORDER("station", ORDER_STATION, "Keep station here", "loiter");
 const struct command command_return =
@@ -126,9 +126,9 @@ const struct command command_home = {
     ORDER(ORDER_HOME, plain_fields, run_position),
 };
 
-#define MISSION_DETAILS                                                                  \
-    "A boat that is on a mission sets out on the new one at once; any other waits for\n" \
-    "`cox arm` or `cox resume`. `cox mission check` tries a file against the chart first."
+#define MISSION_DETAILS                                                                \
+    "A boat that is on a mission starts the new one at once. Otherwise it waits for\n" \
+    "`cox arm` or `cox resume`. `cox mission check` checks a file against the chart first."
 
 const struct command command_mission = {
     .name = "mission",

@@ -189,7 +189,7 @@ static bool reject(const struct invocation *call, struct set_store *store,
                    struct set_change *verdict, struct error *error)
 {
     *verdict = (struct set_change){.state = SET_REJECTED,
-                                   .words = "is rejected, and evolution will keep away from it"};
+                                   .words = "is rejected, and evolution will avoid it"};
     return sets_resolve(store, call->operands[0], &verdict->version, error) &&
            (verdict->version != store->baseline ||
             error_failed(error, "set %u is the baseline: roll back, or approve another",
@@ -210,7 +210,7 @@ static bool rollback(const struct invocation *call, struct set_store *store,
 /* clang-format off */
 #define CHANGING_FIELDS                                                         \
     {"note", FIELD_OF(struct params_options, note, FIELD_TEXT), .unit = "TEXT", \
-     .help = "your reason, for the record"},                                    \
+     .help = "your reason, for the log"},                                    \
     SETS_OPTION_FIELDS(struct params_options, sets)
 /* clang-format on */
 
@@ -226,11 +226,11 @@ static const struct field approving_fields[] = {
 #define CHANGING_COMMAND(...) PARAMS_COMMAND(changing, __VA_ARGS__, .options = fields)
 #define APPROVING_COMMAND(...) PARAMS_COMMAND(changing, __VA_ARGS__, .options = approving_fields)
 
-CHANGING_COMMAND(set, .operands = "NAME=VALUE...", .summary = "Make a new set, and sail it",
+CHANGING_COMMAND(set, .operands = "NAME=VALUE...", .summary = "Make a new set, and use it",
                  .details =
                      "Every other value stays as in the current set.\n"
                      "It takes effect at once, or with the next leg if one is being sailed.\n"
-                     "Evolution leaves it alone until it is approved or rejected.",
+                     "Evolution does not change it until it is approved or rejected.",
                  .example = "cox params set guidance.lookahead_m=30", .min_operands = 1,
                  .max_operands = SIZE_MAX);
 
@@ -240,18 +240,18 @@ CHANGING_COMMAND(import, .operands = "FILE", .summary = "Store a set from a file
                  .example = "cox params import rough.json", .min_operands = 1, .max_operands = 1);
 
 APPROVING_COMMAND(
-    approve, .operands = "SET", .summary = "Make a set the lasting baseline",
+    approve, .operands = "SET", .summary = "Make a set the permanent baseline",
     .details = "Safety limits and the vessel model stay as they are, unless the set is a new one\n"
                "that changes nothing else, or you name them with --confirm.",
     .example = "cox params approve 7 --note 'steadier in a quartering sea'", .min_operands = 1,
     .max_operands = 1);
 
-CHANGING_COMMAND(reject, .operands = "SET", .summary = "Give a set up for good",
+CHANGING_COMMAND(reject, .operands = "SET", .summary = "Reject a set permanently",
                  .details = "If it is the current set, the boat goes back to the baseline at once.",
                  .example = "cox params reject 7", .min_operands = 1, .max_operands = 1);
 
 APPROVING_COMMAND(
     rollback, .operands = "[SET]", .summary = "Go back to the previous baseline, or to SET",
-    .details = "It acts at once, and the baseline that is left is rejected. Safety limits and\n"
+    .details = "It acts at once, and the baseline it replaces is rejected. Safety limits and\n"
                "the vessel model stay as they are, unless you name them with --confirm.",
     .example = "cox params rollback", .max_operands = 1);

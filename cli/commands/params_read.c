@@ -176,7 +176,7 @@ static const struct field fields[] = {SETS_OPTION_FIELDS(struct params_options, 
 READING_COMMAND(list, .summary = "List the parameter sets, with their states and scores",
                 .details =
                     "The incumbent is the set that evolution has proved best for the present\n"
-                    "conditions. Scores are plain means, whatever the water and weather.",
+                    "conditions. Scores are simple means, not corrected for sea or weather.",
                 .example = "cox params list");
 
 READING_COMMAND(show, .operands = "[SET]",

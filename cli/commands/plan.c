@@ -32,7 +32,7 @@ static const struct field fields[] = {
     {"heading", FIELD_OF(struct plan_options, heading_deg, FIELD_NUMBER), .min = 0, .max = 360,
      .unit = "DEGREES", .help = "plan as if under way on this course"},
     {"fence", FIELD_OF(struct plan_options, fence, FIELD_PATH), .unit = "FILE",
-     .help = "heed the fences of a mission file"},
+     .help = "obey the fences of a mission file"},
     {"svg", FIELD_OF(struct plan_options, svg, FIELD_PATH), .unit = "FILE",
      .help = "draw the result"},
     {0},

@@ -116,7 +116,7 @@ static bool judge(const struct invocation *call, const struct policy *candidate,
 
 static void announce(const struct invocation *call, const struct policy *policy)
 {
-    fprintf(stderr, "%s is now " SHORT_CHECKSUM ". coxd takes it up when it next starts.\n",
+    fprintf(stderr, "%s is now " SHORT_CHECKSUM ". coxd loads it when it next starts.\n",
             call->config.policy, policy_checksum(policy));
     if (strcmp(policy->method, call->config.params.avoid_method) != 0) {
         fprintf(stderr, "It steers only while avoid.method is %s.\n", policy->method);
@@ -190,7 +190,7 @@ const struct command command_policy_show = {
 
 const struct command command_policy_check = {
     .name = "policy check",
-    .summary = "Sail a policy beside the vessel's present one, in the simulator",
+    .summary = "Compare a policy with the vessel's present one, in the simulator",
     .details = "The exit code is 1 if `cox policy activate` would refuse it.",
     .example = "cox policy check new.policy --scenes 500",
     .run = check,

@@ -32,7 +32,7 @@ static bool run(const struct invocation *call, struct error *error)
 const struct command command_report = {
     .name = "report",
     CLI_ONE_OPERAND("DB"),
-    .summary = "Write a report of a trial log, as one HTML file that is fit to print",
+    .summary = "Write a report of a trial log, as one HTML file that can be printed",
     .example = "cox report trials.db --out trials.html --title 'Harbour trials, May'",
     .shared = CLI_JSON,
     .options =

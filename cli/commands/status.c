@@ -118,7 +118,7 @@ const struct command command_status = {
     .options =
         (const struct field[]){
             {"watch", FIELD_OF(struct status_options, watch, FIELD_BOOLEAN),
-             .help = "go on, with a line a second and every event"},
+             .help = "keep running, with a line a second and every event"},
             {"no-heartbeat", FIELD_OF(struct status_options, no_heartbeat, FIELD_BOOLEAN),
              .help = "watch without being the shore link"},
             {"detail", FIELD_OF(struct status_options, detail, FIELD_BOOLEAN),

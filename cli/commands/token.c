@@ -88,7 +88,7 @@ const struct command command_token_list = {
 
 const struct command command_token_remove = {
     .name = "token remove",
-    .summary = "Withdraw a token, at once",
+    .summary = "Remove a token, at once",
     .example = "sudo -u coxswain cox token remove ana",
     CLI_ONE_OPERAND("NAME"),
     .options = plain_fields,

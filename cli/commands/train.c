@@ -27,7 +27,7 @@ static const struct field option_fields[] = {
     {"threads", FIELD_OF(struct train_options, threads, FIELD_INTEGER), .min = 1,
      .max = PARALLEL_MAX_THREADS, .unit = "N", .help = "default: one for each core"},
     {"resume", FIELD_OF(struct train_options, resume, FIELD_BOOLEAN),
-     .help = "go on from the checkpoint that an interrupted run left"},
+     .help = "continue from the checkpoint that an interrupted run left"},
     {0},
 };
 
@@ -48,8 +48,8 @@ static void report(const struct invocation *call, const struct training *trainin
         return;
     }
     printf("Trained for %.0f steps and %.0f updates in %.0f s, %.0f updates a second.\n"
-           "The best policy is from step %.0f. On scenes kept apart, with the guard off,\n"
-           "%.0f%% of its passages arrive without contact.\nPolicy: %s\nCurves: %s\n",
+           "The best policy is from step %.0f. On test scenes, with the guard off,\n"
+           "%.0f%% of its voyages arrive without contact.\nPolicy: %s\nCurves: %s\n",
            (double)counts->steps, (double)counts->updates, seconds, rate,
            json_measure_at(best, "steps"), 100 * json_measure_at(best, "arrived_share"), path,
            curves_path);
@@ -109,10 +109,9 @@ const struct command command_train = {
     .name = "train",
     CLI_ONE_OPERAND("AGENT"),
     .summary = "Train an avoidance policy for the vessel, in the simulator",
-    .details =
-        "The agent is ddpg, d3qn or ppo. Beside the policy go its learning curves, FILE.svg, and\n"
-        "until the run ends a checkpoint, FILE.checkpoint. The number of threads never changes\n"
-        "the result.",
+    .details = "The agent is ddpg, d3qn or ppo. The learning curves go beside the policy, as\n"
+               "FILE.svg. A checkpoint, FILE.checkpoint, is kept until the run ends. The number\n"
+               "of threads never changes the result.",
     .example = "cox train ddpg --config survey-boat.yaml --out survey-boat.policy",
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = option_fields,

@@ -74,11 +74,11 @@ static void print_point(const struct space *space, const double *point)
 static void print_prediction(const struct trials *trials, const struct tune_answer *answer)
 {
     if (trials->scored == 1) {
-        puts("One score cannot show how much trials scatter.");
+        puts("One score cannot show how much trials vary.");
         return;
     }
     const int decimals = (int)clamp(1 - floor(log10(answer->predicted.sd)), 0, DBL_DIG);
-    printf("Its score should average %.*f, give or take %.*f; single trials scatter by %.*f.\n",
+    printf("Its score should average %.*f, plus or minus %.*f; single trials vary by %.*f.\n",
            decimals, answer->predicted.mean, decimals, answer->predicted.sd, decimals,
            answer->noise_sd);
 }

@@ -50,7 +50,8 @@ static const char *take_number(struct sequence *sequence, const struct stamp *st
         return stamp->stop ? NULL : "busy";
     }
     if (stamp->number <= (stamp->stop ? sender->last_stop : sender->last)) {
-        error_set(error, ERROR_FAILED, "command %lld was repeated or overtaken, and was not obeyed",
+        error_set(error, ERROR_FAILED,
+                  "command %lld was repeated or came after a newer one, and was not obeyed",
                   (long long)stamp->number);
         return "repeated";
     }

@@ -92,7 +92,7 @@ bool tokens_add(const struct keys *keys, const char *name, enum role role, char 
     const bool added =
         tokens &&
         (!json_object_get(tokens, name) ||
-         error_input(error, "%s has a token already; `cox token remove` withdraws it", name)) &&
+         error_input(error, "%s has a token already; `cox token remove` removes it", name)) &&
         json_object_set_new(tokens, name, entry_for(token, role)) == 0 &&
         write_tokens(keys, tokens, error);
     json_decref(tokens);
@@ -105,7 +105,7 @@ bool tokens_remove(const struct keys *keys, const char *name, struct error *erro
     const bool removed =
         tokens &&
         (json_object_del(tokens, name) == 0 ||
-         error_input(error, "%s has no token; `cox token list` shows who has", name)) &&
+         error_input(error, "%s has no token; `cox token list` shows who has one", name)) &&
         write_tokens(keys, tokens, error);
     json_decref(tokens);
     return removed;

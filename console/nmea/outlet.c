@@ -90,8 +90,8 @@ static bool resolve(struct address *address, const char *text, enum endpoint_kin
         if (instrument->endpoint.kind == kind &&
             strtoul(instrument->endpoint.service, NULL, 10) == address_port(address)) {
             return error_input(error,
-                               "NMEA output: %s has the port of the instrument %s, and the "
-                               "boat could hear herself; choose another",
+                               "NMEA output: %s has the port of the instrument %s, and the boat "
+                               "could read its own output; choose another",
                                text, instrument->name);
         }
     }

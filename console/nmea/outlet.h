@@ -7,7 +7,7 @@
 struct outlet;
 
 /* Listens on one HOST:PORT and sends datagrams to the other; either may be empty. Refuses a port on
- * which an instrument is read, since the boat would take her own estimates for measurements. */
+ * which an instrument is read, since the boat would take its own estimates for measurements. */
 struct outlet *outlet_start(struct feed *feed, const char *tcp, const char *udp,
                             const struct instruments_config *instruments, struct error *error);
 

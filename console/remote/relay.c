@@ -68,7 +68,7 @@ static json_t *relay_command(struct relay *relay, json_t *request, struct error 
         return NULL;
     }
     relay->number++;
-    /* A viewer could do nothing about what she sees, so she does not count as a link. */
+    /* A viewer cannot give orders, and so does not count as a link. */
     if (!relay->operator_role && strcmp(json_text(request, "request"), "heartbeat") == 0) {
         return json_pack("{s:b}", "ok", true);
     }

@@ -57,7 +57,7 @@ void page_begin(FILE *page, const char *title, const char *subtitle)
 void page_end(FILE *page)
 {
     page_element(page, "footer",
-                 "Positions and distances are the boat's own estimates, from her sensors. "
+                 "Positions and distances are the boat's own estimates, from its sensors. "
                  "Written by Coxswain " COX_VERSION " from the trial log.");
     fputs("</body></html>\n", page);
 }

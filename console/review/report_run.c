@@ -139,7 +139,7 @@ static void print_graphs(struct svg *svg, const json_t *run, const json_t *serie
         {"speed_mps", KNOT_MPS, {"Speed over the ground, knots", "min", 2, INFINITY, NAN}},
         {"heading_deg", 1, {"Heading, degrees true", "min", 20, INFINITY, NAN}},
         {"cross_track_m", 1, {"Cross-track error, metres", "min", 10, INFINITY, NAN}},
-        {"steering", 1, {"Helm; 1 is hard to starboard", "min", 1, INFINITY, NAN}},
+        {"steering", 1, {"Steering; 1 is hard to starboard", "min", 1, INFINITY, NAN}},
         {"nearest_m",
          1,
          {"Nearest vessel, metres; the passing distance is in red", "min", 100, FARTHEST_PLOTTED_M,
@@ -175,7 +175,7 @@ static void print_heading(FILE *page, const json_t *run)
     page_element(page, "p", "%s %s UTC with parameter set %.0f. Ending: %s.%s",
                  json_measure_at(run, "simulated") != 0 ? "Simulated" : "Started",
                  page_date(json_text(run, "started")).text, json_measure_at(run, "params_version"),
-                 ending[0] ? ending : "still running, or cut short",
+                 ending[0] ? ending : "still running, or interrupted",
                  json_measure_at(run, "gaps") > 0 ? " Some of its steps are not in the log." : "");
     if (json_text(run, "warning")[0]) {
         page_element(page, "strong", "%s", json_text(run, "warning"));

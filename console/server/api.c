@@ -69,7 +69,7 @@ static bool check_source(struct exchange *exchange, struct error *error)
     if (kind != HOST_LOOPBACK && !(kind == HOST_NUMBER && certificate->parsed) &&
         !certificate_covers(certificate, host)) {
         return exchange_refuse(exchange, "forbidden", error,
-                               "the console does not go by that name; `cox tls NAME` adds one");
+                               "the console does not have that name; `cox tls NAME` adds one");
     }
     const char *origin = exchange_header(exchange, MHD_HTTP_HEADER_ORIGIN);
     const char *scheme = certificate->parsed ? "https://" : "http://";

@@ -22,7 +22,7 @@ struct picture {
 
 void picture_forget(struct picture *picture);
 
-/* Whether coxd has been restarted since, and so numbers its events afresh. */
+/* Whether coxd has been restarted since, and so numbers its events from the start. */
 bool picture_is_outlived(const struct picture *picture, const json_t *status);
 
 /* The fields of the next status request. */

@@ -2,7 +2,7 @@
 
 const TOKEN_KEY = "coxswain.token";
 const COMMAND_TIMEOUT_MS = 25000;
-/** For a command of which only one is under way at a time, and the next will do as well. */
+/** For a command of which only one is under way at a time, and the next is as good. */
 export const BRIEF_TIMEOUT_MS = 5000;
 
 /** @type {Session} */
@@ -145,7 +145,8 @@ export async function post(body, options) {
   try {
     return await (await request("command", {}, { method: "POST", body, ...options })).json();
   } catch (error) {
-    const refusal = error instanceof Refusal ? error : new Refusal("lost", "the answer broke off");
+    const refusal =
+      error instanceof Refusal ? error : new Refusal("lost", "the answer was interrupted");
     refusal.message += refusal.code === "lost" ? "; it may or may not have been obeyed" : "";
     throw refusal;
   }

@@ -132,7 +132,7 @@ export async function confirmed(question, verb, word = "") {
   const phrase = () => (typeof question === "string" ? question : question());
   const asked = phrase();
   const answer = word
-    ? ask(`${asked} To go on, type “${word}”.`, verb, { placeholder: "" }, [word])
+    ? ask(`${asked} To continue, type “${word}”.`, verb, { placeholder: "" }, [word])
     : ask(asked, verb);
   const agreed = (await answer) !== null;
   if (agreed && phrase() !== asked) {

@@ -133,8 +133,8 @@ function rebase(values) {
 
 /** @param {Values} values */
 export async function loadForm(values) {
-  const question = `Give up the ${count(editCount(), "change")} in the form?`;
-  if (editCount() === 0 || (await confirmed(question, "Give up"))) {
+  const question = `Discard the ${count(editCount(), "change")} in the form?`;
+  if (editCount() === 0 || (await confirmed(question, "Discard"))) {
     rebase(values);
     byId("editor").scrollIntoView();
   }
@@ -158,7 +158,7 @@ async function send() {
     `Change ${describeChanges(changes)}? Every other value stays as in set ${current}. ` +
       "It lasts until coxd restarts, unless you approve it.",
     "Send",
-    { placeholder: "Your reason, for the record" },
+    { placeholder: "Your reason, for the log" },
   );
   if (note === null || !(await confirmGuarded(guarded, "This edit"))) {
     return;
@@ -181,7 +181,7 @@ async function send() {
     await reload(0);
     rebase(edits);
     throw new Error(
-      `refused: ${error.message}. Your changes now stand on the new set; check them and send again`,
+      `refused: ${error.message}. Your changes are now based on the new set; check them and send again`,
     );
   }
 }

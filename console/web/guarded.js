@@ -29,7 +29,7 @@ export async function chooseGuarded(offered, lead) {
   const answer = await ask(
     `${lead} could also change a safety limit or the vessel model: ${describeChanges(offered)}. ` +
       `To take that too, type “${WORD}”. To keep the present values, leave the line empty.`,
-    "Go on",
+    "Continue",
     { placeholder: "" },
     ["", WORD],
   );

@@ -30,7 +30,7 @@ let state = { confirmed: false, sending: false, moving: false, gamepadCentred: f
 
 export const hasHelm = () => timer !== 0;
 
-/** The name of whoever else has the helm, or "". */
+/** The name of whoever else has manual control, or "". */
 export const otherHelmsman = () =>
   status.helm && status.helm.holder !== sender ? status.helm.author : "";
 
@@ -63,7 +63,7 @@ function steer() {
   const ours = status.helm?.holder === sender;
   state.confirmed ||= ours;
   if (state.confirmed && otherHelmsman()) {
-    toast(`${otherHelmsman()} has taken the helm from you`, true);
+    toast(`${otherHelmsman()} has taken manual control from you`, true);
   }
   if (!isFresh() || byId("live").hidden || (state.confirmed && !ours)) {
     return leaveHelm();

@@ -16,7 +16,7 @@ const FOLLOW_MARGIN = 0.12;
 /** @type {Record<string, [string, string]>} Each mode's title and mood. */
 const MODES = {
   disarmed: ["Disarmed", ""],
-  manual: ["Manual helm", "warning"],
+  manual: ["Manual control", "warning"],
   mission: ["On mission", "good"],
   station: ["Keeping station", "good"],
   return: ["Returning home", "warning"],

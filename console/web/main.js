@@ -42,7 +42,7 @@ function showLink() {
   fill(byId("link"), stale ? "No link" : "Live");
   const since = isKnown()
     ? `Stale: nothing from the boat for ${duration(age())}`
-    : "No word from the boat";
+    : "No data from the boat";
   fill(byId("stale"), since, !status.connected && status.problem && ` (${status.problem})`);
   byId("stale").hidden = !stale;
 }

@@ -154,8 +154,8 @@ export function drawBoat(sea, own, ink = "accent") {
 }
 
 /**
- * "alarm" if she is, or will soon be, inside her passing distance; "warning" if within twice that,
- * or the rules of the road apply.
+ * "alarm" if the vessel is, or will soon be, inside its passing distance; "warning" if within
+ * twice that, or the rules of the road apply.
  * @param {Target} target
  */
 export function concernOf({ closest_m, closest_s, passing_m = 0, encounter }) {
@@ -173,11 +173,11 @@ function drawApproach(sea, own, target, ink) {
   traceCircle(sea, target, (target.passing_m ?? 0) * sea.pixelsPerMetre(target));
   stroke(sea, ink, 1);
   if (target.closest_s && isPlace(own)) {
-    const [ours, hers] = [ahead(own, target.closest_s), ahead(target, target.closest_s)];
-    drawLine(sea, [target, hers, null, own, ours], ink, 1, [2, 5]);
-    drawLine(sea, [ours, hers], ink, 3);
+    const [ours, theirs] = [ahead(own, target.closest_s), ahead(target, target.closest_s)];
+    drawLine(sea, [target, theirs, null, own, ours], ink, 1, [2, 5]);
+    drawLine(sea, [ours, theirs], ink, 3);
     const label = `${distance(target.closest_m)} in ${duration(target.closest_s)}`;
-    drawLabel(sea, ours.lon > hers.lon ? ours : hers, label, ink);
+    drawLabel(sea, ours.lon > theirs.lon ? ours : theirs, label, ink);
   }
 }
 

@@ -14,7 +14,7 @@ const hasWork = () => status.mission?.complete === false;
 /** @param {string} name @param {object} [fields] */
 export async function give(name, fields) {
   if (!isFresh()) {
-    throw new Error("the picture is stale, so the order was not sent");
+    throw new Error("the boat's status is out of date, so the order was not sent");
   }
   leaveHelm();
   toast((await order(name, fields)).text);
@@ -27,14 +27,14 @@ const giveIfConfirmed = async (name, question, verb) =>
 function describeArming() {
   const { mission } = status;
   return mission && hasWork() && !mission.paused
-    ? `Arm, and set out on “${mission.name}”, of ${count(mission.waypoints, "waypoint")}?`
+    ? `Arm, and start “${mission.name}”, of ${count(mission.waypoints, "waypoint")}?`
     : "Arm, and keep station here?";
 }
 
 const arm = () => giveIfConfirmed("arm", describeArming, "Arm");
 
 const describeTakingHelm = () =>
-  `${otherHelmsman() ? `${otherHelmsman()} has the helm. Take it over?` : "Take the helm?"} ` +
+  `${otherHelmsman() ? `${otherHelmsman()} has manual control. Take it over?` : "Take manual control?"} ` +
   "Nothing will avoid land or traffic for you.";
 
 async function releaseStop() {
@@ -99,7 +99,7 @@ export function showOrders() {
     }
   });
   buttons[0].classList.toggle("primary", status.mode === "disarmed");
-  fill(byId("helmsman"), `${otherHelmsman()} has the helm.`);
+  fill(byId("helmsman"), `${otherHelmsman()} has manual control.`);
   byId("helmsman").hidden = !otherHelmsman();
   release.hidden = !(isOperator() && status.mode === "stopped");
 }

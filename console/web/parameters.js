@@ -84,7 +84,7 @@ function describeEvidence({ evidence, version }) {
     .join(" ");
 }
 
-const REASON_FIELD = { placeholder: "Your reason, for the record" };
+const REASON_FIELD = { placeholder: "Your reason, for the log" };
 
 /** @param {string} request @param {object} fields @param {string} outcome */
 async function giveVerdict(request, fields, outcome) {
@@ -99,7 +99,7 @@ async function giveVerdict(request, fields, outcome) {
 /** @param {number} version */
 async function reject(version) {
   const { baseline } = parameterLog;
-  const question = `Reject set ${version}? Evolution will keep away from it.`;
+  const question = `Reject set ${version}? Evolution will avoid it.`;
   const note = await ask(question, "Reject", REASON_FIELD);
   if (note !== null) {
     const fields = { version, state: "rejected", baseline, note: note || undefined };
@@ -129,7 +129,7 @@ async function makeBaseline(question, verb, request, target) {
 
 /** @param {number} version */
 const approve = (version) =>
-  makeBaseline(`Make set ${version} the lasting baseline?`, "Approve", "params.mark", {
+  makeBaseline(`Make set ${version} the permanent baseline?`, "Approve", "params.mark", {
     version,
     state: "approved",
   });

@@ -19,7 +19,7 @@ const MEASURES = [
     title: "Cross-track error, m",
     axis: { suggestedMin: -5, suggestedMax: 5 },
   },
-  { key: "steering", title: "Helm, starboard up", axis: { min: -1, max: 1 } },
+  { key: "steering", title: "Steering, starboard up", axis: { min: -1, max: 1 } },
   {
     key: "nearest_m",
     title: "Nearest vessel, m",

@@ -28,9 +28,9 @@ const fieldsAreValid = () =>
 /** A boat on station sets out unless a person or a failsafe put it there. */
 const describeSettingOut = () =>
   status.mode === "mission"
-    ? "The boat will set out at once."
+    ? "The boat will start at once."
     : status.mode === "station" && !status.mission?.paused
-      ? "The boat may set out at once."
+      ? "The boat may start at once."
       : "";
 
 /** @param {Mission} mission */

@@ -6,7 +6,7 @@
 
 #define BOAT_URL_SIZE 512
 
-/* Ashore, `cox-console relay URL` stands in for the control socket. It takes one more request,
+/* Ashore, `cox-console relay URL` takes the place of the control socket. It takes one more request,
  * whose reply has the `path` of a fresh copy of the log's parameter sets, legs and scores. */
 #define BOAT_CONSOLE_PROGRAM "cox-console"
 #define BOAT_RELAY_WORD "relay"
@@ -37,7 +37,7 @@ struct boat_address {
 /* The URL of the console through which the address leads, or NULL if it is a local one. */
 const char *boat_remote(const struct boat_address *address);
 
-/* A broken default vessel file is passed over: it must not stand in the way of `cox stop`. */
+/* A broken default vessel file is ignored: it must not block `cox stop`. */
 struct client *boat_connect(const struct boat_address *address, struct error *error);
 
 /* One request on a connection of its own. As client_request. */

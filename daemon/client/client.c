@@ -66,7 +66,7 @@ json_t *client_request(struct client *client, const char *request, json_t *field
         /* A late reply must not be taken for the answer to the next request. */
         shutdown(client->lines.socket, SHUT_RDWR);
         const struct error cause = reply ? (struct error){.message = "a strange reply"} : *error;
-        error_set(error, ERROR_FAILED, "lost touch with coxd: %s", cause.message);
+        error_set(error, ERROR_FAILED, "lost the connection to coxd: %s", cause.message);
     }
     text_format(client->failure, sizeof client->failure, "%s", code);
     json_decref(reply);

@@ -96,7 +96,7 @@ struct baseline baseline_choose(struct log *log, const struct approval *saved,
     struct error error;
     struct approval logged = {0};
     if (log && !read_logged(log, &logged, &error)) {
-        journal_add(journal, EVENT_ALARM, "parameters", "the log's baseline is passed over: %s",
+        journal_add(journal, EVENT_ALARM, "parameters", "the log's baseline is not used: %s",
                     error.message);
     }
     const bool from_log = logged.version && (!saved->version || holds(log, saved));

@@ -109,7 +109,7 @@ static bool give_order(struct request *request, struct mission *mission, struct 
     text_format(text, sizeof text, "%s", reply.text);
     if (order.kind == ORDER_STOP && !latch_is_durable(service->parts.latch)) {
         text_append(text, sizeof text,
-                    "; but it is not on the disk yet, so a power cut now may forget it");
+                    "; but it is not on the disk yet, so a power cut now may lose it");
     }
     if (reply.accepted && (order.kind == ORDER_ARM || order.kind == ORDER_ARM_MANUAL)) {
         mention_kept_home(service, text, sizeof text);

@@ -35,11 +35,11 @@ bool helm_claim(struct helm_holder *helm, const json_t *message, int socket,
     const bool refused = changes_hands && now_s - helm->heard_s < HOLD_S &&
                          !json_is_true(json_object_get(message, "take"));
     if (refused) {
-        error_set(error, ERROR_FAILED, "%s has the helm", helm->author);
+        error_set(error, ERROR_FAILED, "%s has manual control", helm->author);
     } else {
         if (changes_hands) {
-            journal_add(journal, EVENT_WARNING, "helm", "%s has taken the helm from %s", author,
-                        helm->author);
+            journal_add(journal, EVENT_WARNING, "helm", "%s has taken manual control from %s",
+                        author, helm->author);
         }
         const bool lets_go = json_is_true(json_object_get(message, "let_go"));
         text_format(helm->holder, sizeof helm->holder, "%s", lets_go ? "" : holder);

@@ -24,7 +24,7 @@ struct service {
 };
 
 #define REQUEST_BENCH_PROBLEM "the last bench test found a wrong direction"
-#define REQUEST_BENCH_REMEDY "put it right, and pass `cox bench`"
+#define REQUEST_BENCH_REMEDY "correct it, and pass `cox bench`"
 
 struct request {
     struct service *service;

@@ -95,7 +95,7 @@ static bool make_addition(struct change *change, struct error *error)
         return false;
     }
     if (strcmp(source.origin, BASELINE_FILE_ORIGIN) == 0) {
-        return error_input(error, "the origin '%s' is the vessel file's alone", source.origin);
+        return error_input(error, "the origin '%s' is reserved for the vessel file", source.origin);
     }
     if (!check_base(change, error) || !params_from_json(&change->params, values, error) ||
         !check_allowed(change, change->by_evolution, error) ||

@@ -77,7 +77,7 @@ static bool read_or_set_aside(struct store *store, struct writer *writer, char o
     journal_add(store->journal, EVENT_ALARM, "state",
                 "a state file cannot be read%s; check the mission, home and limits, and run `cox "
                 "bench`: %s",
-                moved ? " and is set aside" : "", error.message);
+                moved ? " and has been renamed" : "", error.message);
     return false;
 }
 

@@ -120,9 +120,9 @@ static void refuse(const struct order *order, struct destination destination,
     if (result == ROUTE_PLANNER_FAILED) {
         remedy = "; try again";
     } else if (order->kind == ORDER_SKIP) {
-        remedy = "; to pass over it too, `cox pause` and then skip twice";
+        remedy = "; to skip it too, `cox pause` and then skip twice";
     } else if (order->kind == ORDER_ARM || order->kind == ORDER_RESUME) {
-        remedy = "; `cox skip` passes over it, or load another mission";
+        remedy = "; skip it with `cox skip`, or load another mission";
     }
     reply->accepted = false;
     text_format(reply->text, sizeof reply->text, "no route to %s: %s%s", place,
@@ -181,10 +181,11 @@ void vetting_add_home_note(struct mailbox *mailbox, struct journal *journal, enu
             text_format(note, sizeof note, "home cannot be reached: %s",
                         route_result_text(verdict.result));
         } else if (verdict.short_m > 0) {
-            text_format(note, sizeof note,
-                        "home cannot be reached, for a hazard or a fence: a return ends %.0f m "
-                        "from it, and `cox home` sets another",
-                        verdict.short_m);
+            text_format(
+                note, sizeof note,
+                "home cannot be reached because of a hazard or a fence: a return ends %.0f m "
+                "from it, and `cox home` sets another",
+                verdict.short_m);
         }
     }
     free(snapshot);

@@ -58,5 +58,5 @@ void log_thread_stop_following(struct log_thread *log_thread, struct follower *f
  * until every follower has dealt with it. */
 void log_thread_catch_up(struct log_thread *log_thread, bool leg_ended);
 
-/* Cuts that wait for followers short, for good. */
+/* Ends that wait for followers, and every later one. */
 void log_thread_ignore_followers(struct log_thread *log_thread);

@@ -99,8 +99,8 @@ static bool orient(struct iio_sensor *sensor, const char *folder, const char *na
     struct vec3 rows[3] = {axes[0], axes[1], axes[2]};
     char text[ATTRIBUTE_SIZE];
     if (read_property(folder, name, 0, "mount_matrix", text) && !iio_parse_matrix(text, rows)) {
-        return error_failed(error, "the mount matrix of %s is no rotation; mend the device tree",
-                            name);
+        return error_failed(
+            error, "the mount matrix of %s is not a rotation; correct the device tree", name);
     }
     const struct vec3 forward = axes[mounting.forward];
     const struct vec3 down = vec3_scale(axes[mounting.up], -1);

@@ -52,7 +52,7 @@ static bool check_options(struct campaign *campaign, struct error *error)
         return error_input(error, "--count and --first need --family or --perturb");
     }
     if (!files && options->perturb) {
-        return error_input(error, "--perturb is for files; a family's members already differ");
+        return error_input(error, "--perturb is for files; the scenes of a family already differ");
     }
     campaign->variants = options->count ? (size_t)options->count : 1;
     campaign->count = campaign->variants * (files ? files : 1);
@@ -130,7 +130,7 @@ static void load_policy(struct campaign *campaign)
     if (!avoider_find(options->params.avoid_method) &&
         !(campaign->policy = policy_list_load(options->policy_path, &error))) {
         fprintf(stderr, "cox sim: no %s policy: %s%s\n", options->params.avoid_method,
-                error.message, options->params.guard_enabled ? "; rollout stands in" : "");
+                error.message, options->params.guard_enabled ? "; rollout is used instead" : "");
     }
 }
 

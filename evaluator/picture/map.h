@@ -65,7 +65,7 @@ void map_end(struct map *map);
 /* After map_end: names what was drawn, in rows that run from below `corner` to `right`. */
 void map_legend(const struct map *map, struct vec2 corner, double right);
 
-/* What bars the hull's way, slow zones, and the limit of coverage. NULL is open water. */
+/* What blocks the hull's way, slow zones, and the limit of coverage. NULL is open water. */
 void map_chart(struct map *map, const struct chart *chart);
 void map_fences(struct map *map, const struct fences *fences);
 

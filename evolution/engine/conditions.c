@@ -16,7 +16,7 @@ static const struct {
     const char *name;
     double kind_width; /* the change that makes another kind of conditions */
     bool relative;     /* the width is a share of the boat's speed */
-    double usual;      /* stands in when there is no instrument */
+    double usual;      /* used when there is no instrument */
 } traits[CONDITION_COUNT] = {
     [CONDITION_SEA] = {"sea_state", 0.8, false, 2},
     [CONDITION_WIND] = {"wind_mps", 5, false, 0},

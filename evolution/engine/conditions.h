@@ -5,7 +5,7 @@
 #include "common/leg.h"
 #include "common/params.h"
 
-/* The boat has no measure of speed through the water but her throttle, so a weak drive shows both
+/* The boat has no measure of speed through the water but its throttle, so a weak drive shows both
  * in CONDITION_DRIVE and as a current from ahead. */
 enum condition {
     CONDITION_SEA,     /* sea state, estimated from roll and pitch */
@@ -33,7 +33,7 @@ bool conditions_have_traffic(const struct conditions *conditions);
 /* Moves a mean of `count - 1` legs' conditions to take in one more. */
 void conditions_average(struct conditions *mean, const struct conditions *next, size_t count);
 
-/* Without the instrument, a usual value stands in. */
+/* Without the instrument, a usual value is used. */
 double conditions_or_usual(const struct conditions *conditions, enum condition condition);
 
 /* A condition as an input of a Gaussian process. */

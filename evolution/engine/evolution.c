@@ -151,7 +151,7 @@ static void answer_near_miss(const struct turn *turn, const struct sailed_leg *s
     events_add(&turn->answer->events, EVENT_WARNING, "near miss",
                "the leg kept only %.0f%% of the required room; %s",
                100 * score_room(sailed->leg, sailed->params),
-               turn->answer->reverted ? "its set will not be sailed again"
+               turn->answer->reverted ? "its set will not be used again"
                                       : "it was sailed on the baseline");
     watch_coping(turn, true);
     engine_answer(turn, engine_incumbent(turn->evolution), EVOLUTION_INCUMBENT);
@@ -168,7 +168,7 @@ static void answer_interruption(const struct turn *turn)
         bar(evolution, &turn->sailed);
         turn->answer->reverted = turn->answer->barred = true;
         events_add(&turn->answer->events, EVENT_WARNING, "revert",
-                   "the legs of %d candidates in a row were broken off; this one is given up",
+                   "the legs of %d candidates in a row were interrupted; this candidate is dropped",
                    evolution->interruptions);
     }
     engine_answer(turn, engine_incumbent(evolution), EVOLUTION_INCUMBENT);

@@ -38,7 +38,7 @@ struct evolution_answer {
     double score;  /* of the leg; NaN if it does not count */
     size_t trials; /* that the surrogate was refitted to; 0 if it was not */
     bool reverted; /* the set that sailed the leg has been given up */
-    bool barred;   /* and for good, which the host must remember for evolution_bar */
+    bool barred;   /* and permanently, which the host must remember for evolution_bar */
     struct params next;
     enum evolution_purpose purpose;
     struct params parent; /* a candidate is one step from this */
@@ -58,7 +58,7 @@ void evolution_destroy(struct evolution *evolution);
 void evolution_step(struct evolution *evolution, const struct sailed_leg *sailed, int course_legs,
                     struct evolution_answer *answer);
 
-/* The rehearsal has another course now, so its priors must be built afresh. */
+/* The rehearsal has another course now, so its priors must be built again. */
 void evolution_forget_priors(struct evolution *evolution);
 
 /* Takes over those priors of an earlier engine that still hold. Both have the same setup. */

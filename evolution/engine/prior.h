@@ -35,6 +35,6 @@ bool prior_look_closer(struct prior *prior, const struct genome *genome);
 /* Points of score, above an arbitrary zero. 0 without a model. */
 double prior_score(const struct prior *prior, const double *genes);
 
-/* Whether the boat or her traffic is no longer what was rehearsed. */
+/* Whether the boat or the traffic is no longer what was rehearsed. */
 bool prior_outdated(const struct prior *prior, const struct conditions *conditions,
                     struct helm_response response);

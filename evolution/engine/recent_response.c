@@ -7,7 +7,7 @@
 void recent_response_take(struct recent_response *recent, const struct params *params,
                           struct conditions *conditions, const struct stretches *stretches)
 {
-    /* The helm turns her by thrust, so the fit must have the drive that is rehearsed. */
+    /* The boat steers by thrust, so the fit must have the drive that is rehearsed. */
     struct params model = *params;
     model.vessel_max_speed_mps *= conditions_or_usual(conditions, CONDITION_DRIVE);
     struct helm_response shown;
@@ -16,7 +16,7 @@ void recent_response_take(struct recent_response *recent, const struct params *p
         return;
     }
     conditions->of[CONDITION_DRIVE] = max_speed_mps / params->vessel_max_speed_mps;
-    /* Waves turn her too, and the helm answers them, which misleads the fit. */
+    /* Waves turn the boat too, and the steering corrects for them, which misleads the fit. */
     const double weight = 1 / square(conditions_or_usual(conditions, CONDITION_SEA));
     recent->weight = FADING * recent->weight + weight;
     struct helm_response *mean = &recent->response;

@@ -121,7 +121,7 @@ static bool judge(const struct turn *turn, const struct genome *leader)
     }
     kind->best = *leader;
     events_add(&turn->answer->events, EVENT_INFO, "adopt",
-               "adopted a set that scores %.1f more, give or take %.1f, after %zu legs of its own",
+               "adopted a set that scores %.1f more, plus or minus %.1f, after %zu legs of its own",
                gain.mean, gain.sd, legs_of(turn, leader));
     return true;
 }

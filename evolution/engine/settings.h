@@ -14,7 +14,7 @@ struct evolution_settings {
     int round_legs;     /* legs spent on a round of tuning, its proof included */
     double confidence;  /* that a set is better, before it is adopted */
     double tolerance;   /* points of score that may be lost without a response */
-    double least_score; /* below it, the shore is told that nothing known copes */
+    double least_score; /* below it, the shore is told that no known set is good enough */
     double least_room;  /* share of a required distance below which a leg is a near miss */
     int prior_trials;   /* simulated for each kind of conditions */
     enum search_method search;

@@ -1,4 +1,5 @@
-/* Notices when things get worse: a decline, a regression, or a sea that nothing copes with. */
+/* Notices when things get worse: a decline, a regression, or a sea in which no set is good enough.
+ */
 #include "evolution/engine/engine.h"
 
 #include "common/units.h"
@@ -33,7 +34,7 @@ void watch_for_decline(const struct turn *turn, const struct trial *trial)
                    "the score has fallen to %.0f where %.0f was expected; tuning again",
                    trial->score, forecast.mean);
         evolution->upheaval = evolution->doubt_start;
-        evolution->recent.weight = 0; /* the boat herself may have changed */
+        evolution->recent.weight = 0; /* the boat itself may have changed */
         engine_kind(evolution)->tuned = false;
         engine_begin_phase(evolution, false, turn->leg);
     }
@@ -70,9 +71,10 @@ void watch_coping(const struct turn *turn, bool failed)
     struct evolution *evolution = turn->evolution;
     evolution->failures = failed ? evolution->failures + 1 : 0;
     if (evolution->failures == LEGS_TO_GIVE_UP) {
-        events_add(&turn->answer->events, EVENT_ALARM, "cope",
-                   "nothing known copes: %d legs in a row scored under %.0f or were near misses. "
-                   "Bring the boat back (cox return), take remote control, or change the mission",
-                   LEGS_TO_GIVE_UP, evolution->setup.settings->least_score);
+        events_add(
+            &turn->answer->events, EVENT_ALARM, "cope",
+            "no known set is good enough: %d legs in a row scored under %.0f or were near misses. "
+            "Bring the boat back (cox return), take manual control, or change the mission",
+            LEGS_TO_GIVE_UP, evolution->setup.settings->least_score);
     }
 }

@@ -172,7 +172,7 @@ static bool find_place(struct online *online, struct error *error)
     return found;
 }
 
-/* Returns true when coxd has gone. */
+/* Returns true when lost the connection to coxd. */
 static bool serve(struct online *online, struct error *error)
 {
     struct client *client = online->store.client;
@@ -203,7 +203,7 @@ bool evolve_online(const struct evolve_job *job, struct error *error)
     }
     const bool served = find_place(&online, error) && serve(&online, error);
     if (served) {
-        fprintf(stderr, "coxd has gone: %s\n", error->message);
+        fprintf(stderr, "lost the connection to coxd: %s\n", error->message);
     }
     evolution_destroy(online.engine_log.evolution);
     replay_release_setup(&online.site.logged);

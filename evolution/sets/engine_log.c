@@ -10,7 +10,7 @@
 /* Older legs would not be kept by the engine anyway. */
 #define LEGS_RECALLED 2000
 
-/* In a set's history, it tells a revert that is for good from one that is not. */
+/* In a set's history, it tells a revert that is permanent from one that is not. */
 #define BARRED_NOTE "barred"
 
 bool engine_log_owns(const struct engine_log *engine_log, uint32_t version, bool *owned,

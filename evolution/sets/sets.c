@@ -156,7 +156,7 @@ bool sets_propose_model(struct set_store *store, const struct identification *re
                         uint32_t *version, struct error *error)
 {
     if (result->after.position_m > result->before.position_m) {
-        return error_failed(error, "the fitted model predicts what was held out worse than the "
+        return error_failed(error, "the fitted model predicts the test data worse than the "
                                    "present one; log more turns and changes of speed");
     }
     return (params_check(&result->model, error) || error_context(error, "the fitted model")) &&

@@ -14,7 +14,7 @@ struct simulator {
     const struct evolution_settings *settings;
     const struct params *baseline;
     const struct policy *policy; /* or NULL */
-    /* The course to rehearse, and its chart. Two legs in open water stand in if there is none, or
+    /* The course to rehearse, and its chart. Two legs in open water are used if there is none, or
      * if it lacks the traffic that the boat has been meeting. */
     const struct scenario *course;
     const struct chart *chart;

@@ -13,8 +13,8 @@ static const struct {
     const char *key;
     const char *title;
 } panels[] = {
-    {"arrived_share", "Share of evaluation passages that arrive without contact, guard off"},
-    {"mean_return", "Mean return of those passages"},
+    {"arrived_share", "Share of evaluation voyages that arrive without contact, guard off"},
+    {"mean_return", "Mean return of those voyages"},
     {"critic_loss", "The critic's mean squared error"},
 };
 

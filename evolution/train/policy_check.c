@@ -84,7 +84,7 @@ const char *policy_check_objection(const struct policy_check *check)
         return "it arrives less often than the present policy";
     }
     if (candidate->alone_arrivals < LEAST_ALONE_SHARE * scenes) {
-        return "with the guard off, under 90% of its passages arrive without contact";
+        return "with the guard off, under 90% of its voyages arrive without contact";
     }
     if (candidate->guard_share > MOST_GUARD_SHARE) {
         return "the guard overrides more than 5% of its decisions";

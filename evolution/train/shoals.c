@@ -41,7 +41,7 @@ static void add_bank(struct shoal_placer *survey, struct vec2 centre, double rad
         passable);
 }
 
-/* A widened line, roughly athwart the passage. Its sizes are drawn in passing distances. */
+/* A widened line, roughly across the boat's way. Its sizes are drawn in passing distances. */
 static void add_bar(struct shoal_placer *survey, double north_m, bool passable)
 {
     struct random *random = &survey->random;
@@ -126,8 +126,8 @@ static double nearer_end(const struct situation *situation)
     return 1;
 }
 
-/* A learner has only nine rays, so this is kept to what those can tell: she keeps to the side that
- * she has chosen, holds a course for as long as it is clear, and turns hard when it is not. */
+/* A learner has only nine rays, so this is kept to what those can tell: the boat keeps to the side
+ * that it has chosen, holds a course for as long as it is clear, and turns hard when it is not. */
 struct manoeuvre shoals_detour(const struct situation *situation)
 {
     const struct manoeuvre wanted = situation->guidance.wanted;

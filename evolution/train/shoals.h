@@ -1,8 +1,8 @@
 /* Shoals and bridges for the training scenes, and the teacher of what to do about them.
  *
- * A pilot's chart marks what bars her hull, and her route and look-ahead then keep her clear, which
- * leaves a policy nothing to learn. So in some scenes they are unmarked: the chart gives each depth
- * and height, but is built as if for a hull that passes everything. */
+ * A pilot's chart marks what blocks the hull, and the route and look-ahead then keep clear of it,
+ * which leaves a policy nothing to learn. So in some scenes they are unmarked: the chart gives each
+ * depth and height, but is built as if for a hull that passes everything. */
 #pragma once
 
 #include "common/random.h"
@@ -11,11 +11,11 @@
 
 /* Each returns the scenario's chart with more on it, for the caller to destroy. */
 
-/* Marked: some obstacles become shoals that bar the hull, among others that she can pass. */
+/* Marked: some obstacles become shoals that block the hull, among others that it can pass. */
 struct chart *shoals_scatter(const struct scenario *scenario, const struct params *params,
                              struct random random);
 
-/* Across a passage northwards through the origin, each as likely to bar the hull as not. The same
+/* Across a passage northwards through the origin, each as likely to block the hull as not. The same
  * `random` gives the same shapes, marked or not. */
 struct chart *shoals_bar_passage(const struct scenario *scenario, const struct params *params,
                                  struct random random, bool marked);
@@ -23,5 +23,5 @@ struct chart *shoals_bar_passage(const struct scenario *scenario, const struct p
 /* Indexes the shapes with no shoal or bridge marked, as chart_build would for the hull. */
 struct chart *shoals_build_unmarked(struct chart_builder *builder, const struct params *params);
 
-/* The way past what the situation's waters bar, when the route knows nothing of it. */
+/* The way past what the situation's waters block, when the route knows nothing of it. */
 struct manoeuvre shoals_detour(const struct situation *situation);

@@ -147,7 +147,8 @@ static bool restore(struct training *training, const struct archive *archive, st
     }
     const struct agent *agent = trainer_agent(training->trainer);
     if (agent->state_count != archive->count) {
-        return error_input(error, "its networks are not this release's; start afresh");
+        return error_input(error,
+                           "its networks are from another release; delete it and start again");
     }
     memcpy(agent->state, archive->numbers, archive->count * sizeof *agent->state);
     *trainer_counts(training->trainer) = (struct trainer_counts){
@@ -265,7 +266,7 @@ bool training_run(struct training *training, double steps, const char *curves_pa
     progress_clear(&progress);
     if (well && !training_is_finished(training)) {
         return training_save_checkpoint(training, error) &&
-               error_failed(error, "interrupted; add --resume to the same command to go on");
+               error_failed(error, "interrupted; add --resume to the same command to continue");
     }
     return well;
 }

@@ -39,7 +39,7 @@ struct ppo {
     struct lesson *lessons;
     size_t observation_room;
     float *observations;
-    /* The lessons in hand, as a list to go through batch by batch. The last batch wraps round. */
+    /* The lessons collected, as a list to go through batch by batch. The last batch wraps round. */
     size_t order_count;
     size_t order_room;
     size_t *order;

@@ -6,7 +6,8 @@
 
 struct ppo_settings {
     struct fusion_settings shape;
-    int horizon; /* it learns once the episodes in hand have this many steps, and then drops them */
+    int horizon; /* it learns once the episodes collected have this many steps, and then drops them
+                  */
     int epochs;
     int batch;
     double rate;

@@ -230,7 +230,7 @@ static int larger_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* Keeping the order exact would cost more than an update, so it is made anew only after as many
+/* Keeping the order exact would cost more than an update, so it is made again only after as many
  * samples as there are steps. */
 static void rank_afresh(struct replay *replay)
 {

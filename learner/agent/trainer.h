@@ -63,7 +63,7 @@ void trainer_destroy(struct trainer *trainer);
 
 struct agent *trainer_agent(struct trainer *trainer);
 
-/* Set these, and the agent's state, to resume. The replay then fills afresh, for a warm-up's
+/* Set these, and the agent's state, to resume. The replay then fills again, for a warm-up's
  * length, before updates go on. */
 struct trainer_counts *trainer_counts(struct trainer *trainer);
 

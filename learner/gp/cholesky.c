@@ -12,7 +12,7 @@ static lapack_int leading(size_t order)
 }
 
 /* The unblocked routine: the blocked one makes many calls of BLIS that each take microseconds to
- * set up, and on the matrices of up to a thousand points that we have, it is no faster. */
+ * set up, and on our matrices, of a few hundred points at most, it is no faster. */
 bool cholesky_factorise(double *matrix, size_t order)
 {
     const lapack_int size = (lapack_int)order;

@@ -7,7 +7,7 @@
 #include "learner/gp/cholesky.h"
 #include "learner/gp/covariance.h"
 
-/* The least noise that mends a singular matrix, as a share of the signal. */
+/* The least noise that repairs a singular matrix, as a share of the signal. */
 #define LEAST_JITTER 1e-7
 
 struct gp {

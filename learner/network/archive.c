@@ -93,7 +93,7 @@ bool archive_unpack(struct archive *archive, const char *kind, const void *bytes
     unsigned char digest[DIGEST_SIZE];
     crypto_hash_sha256(digest, bytes, size - DIGEST_SIZE);
     if (memcmp(digest, end, DIGEST_SIZE) != 0) {
-        return error_input(error, "the checksum is wrong: the %s is damaged or cut short", kind);
+        return error_input(error, "the checksum is wrong: the %s is damaged or incomplete", kind);
     }
     if (!skip(&cursor, end, VERSION "\n")) {
         return error_input(error, "this %s is of a later format than " VERSION "; upgrade Coxswain",

@@ -226,7 +226,7 @@ static struct gp *believe_unscored(const struct gp *model, struct advice_sample 
     return gp_create(&data, gp_hyper(model));
 }
 
-/* Among choices and whole numbers the design comes back to a setting, which is then passed over. */
+/* Among choices and whole numbers the design comes back to a setting, which is then skipped. */
 static void design_next(const struct advice_request *request, const struct advice_sample *sample,
                         double *next)
 {

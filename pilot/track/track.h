@@ -1,4 +1,4 @@
-/* One vessel's motion: a constant-velocity Kalman filter that loosens when she manoeuvres. Both
+/* One vessel's motion: a constant-velocity Kalman filter that loosens when it manoeuvres. Both
  * axes share one covariance. */
 #pragma once
 

@@ -9,7 +9,7 @@
 #define UNKNOWN_SPEED_MPS 26.0 /* a fast ferry's */
 
 #define AT_REST_MPS 0.2
-#define ON_COURSE_MPS 1.0 /* from which a course can stand in for a heading */
+#define ON_COURSE_MPS 1.0 /* from which a course can be used as a heading */
 #define AIS_ASSUMED_LENGTH_M 40.0
 
 struct transmission transmission_read(const struct particulars *particulars,

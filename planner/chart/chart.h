@@ -97,7 +97,7 @@ void chart_add(struct chart_builder *builder, const struct chart_shape *shape);
 void chart_add_obstacle(struct chart_builder *builder, struct vec2 centre, double radius_m);
 
 /* Indexes the shapes for the hull in `params`: its draught, under-keel margin and air draught
- * decide which shoals and bridges bar its way. Destroys the builder. */
+ * decide which shoals and bridges block its way. Destroys the builder. */
 struct chart *chart_build(struct chart_builder *builder, const struct params *params);
 
 /* NULL is allowed. */

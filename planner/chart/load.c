@@ -80,8 +80,7 @@ struct chart *chart_load(const char *path, const struct params *params, struct e
         if (builder->has_plane) {
             return chart_build(builder, params);
         }
-        error_set(error, ERROR_INPUT, "%s: has no shapes and no bbox, so it is a chart of nowhere",
-                  path);
+        error_set(error, ERROR_INPUT, "%s: has no shapes and no bbox, so it covers no area", path);
     }
     chart_builder_destroy(builder);
     return NULL;

@@ -1,4 +1,4 @@
-/* A chart's shoals and bridges as a ray meets them, whether or not they bar the hull. */
+/* A chart's shoals and bridges as a ray meets them, whether or not they block the hull. */
 #pragma once
 
 #include "planner/chart/grid.h"

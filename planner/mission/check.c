@@ -28,8 +28,8 @@ static bool explain_hazard(const struct chart *chart, struct vec2 point, char *t
     static const char *const places[CHART_KIND_COUNT] = {
         [CHART_LAND] = "on land",
         [CHART_OBSTACLE] = "on an obstacle",
-        [CHART_SHOAL] = "where the depth is too little",
-        [CHART_BRIDGE] = "where the headroom is too little",
+        [CHART_SHOAL] = "where the water is too shallow",
+        [CHART_BRIDGE] = "where the height above the water is too low",
         [CHART_RESTRICTED] = "in a restricted area",
     };
     struct chart_shape found = {.kind = CHART_KIND_COUNT};

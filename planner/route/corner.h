@@ -11,7 +11,7 @@ struct corner {
     struct vec2 half;    /* the cosine and sine of half the arc's angle */
 };
 
-/* A few corners in a row, which searches take up or pass over together. */
+/* A few corners in a row, which searches take or skip together. */
 struct corner_group {
     const struct corner *corners;
     size_t count;

@@ -343,7 +343,7 @@ static void search(struct dstar *dstar)
     }
 }
 
-/* Drops the legs of the start, and those that the added fences bar. */
+/* Drops the legs of the start, and those that the added fences block. */
 static void drop_legs(struct dstar *dstar, const struct fences *added)
 {
     for (size_t index = 0; index < dstar->vertex_count; index++) {

@@ -1,4 +1,5 @@
-/* Ways out are found by Dijkstra's search on a lattice around the point, where tight water is dear.
+/* Ways out are found by Dijkstra's search on a lattice around the point, where narrow water costs
+ * more.
  */
 #include "planner/route/escape.h"
 

@@ -23,7 +23,7 @@ struct mark_list {
     size_t capacity;
 };
 
-/* Marks in a row, and a circle that holds them, so that a search can pass over them together. */
+/* Marks in a row, and a circle that holds them, so that a search can skip them together. */
 struct mark_group {
     struct vec2 centre;
     double radius_m;

@@ -29,8 +29,8 @@ static inline bool route_problem_is_clear(const struct route_problem *problem, s
 }
 
 /* The same, for a search that tries many legs from the same points. `screens` remember, for each
- * end, the edge of the chart that last barred a leg there, and start NULL. Gives the edge that bars
- * this leg, which is NULL if it is clear or only a fence does. */
+ * end, the edge of the chart that last blocked a leg there, and start NULL. Gives the edge that
+ * blocks this leg, which is NULL if it is clear or only a fence does. */
 bool route_problem_try_leg(const struct route_problem *problem, struct vec2 from, struct vec2 to,
                            const struct edge **screens[2], const struct edge **obstruction);
 

@@ -174,7 +174,7 @@ static bool can_reach(const void *context, struct vec2 point)
     return plan_within_fences(fenced->router, &problem, NULL);
 }
 
-/* Fills an empty route with the way back to the right side of the fences, which heeds all those not
+/* Fills an empty route with the way back to the right side of the fences, which obeys all those not
  * yet crossed. */
 static bool plan_reentry(struct router *router, const struct route_problem *problem,
                          struct path *route)
@@ -288,7 +288,7 @@ const char *route_result_text(enum route_result result)
     static const char *const texts[] = {
         [ROUTE_FOUND] = "a route was found",
         [ROUTE_GOAL_BLOCKED] = "the goal is on a hazard, beyond a fence or off the chart",
-        [ROUTE_NO_PASSAGE] = "no passage is wide enough for safety.clearance_m",
+        [ROUTE_NO_PASSAGE] = "no gap is wide enough for safety.clearance_m",
         [ROUTE_START_BLOCKED] = "the start is on a hazard or off the chart",
         [ROUTE_TOO_INTRICATE] = "the route has too many turns for one leg; add a waypoint",
         [ROUTE_PLANNER_FAILED] = "the route planner failed",

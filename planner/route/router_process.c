@@ -185,7 +185,7 @@ static bool ask(struct router_process *process, const struct route_request *requ
     deadline_s = lesser(deadline_s, clock_monotonic_s() + ROUTER_PROCESS_PLAN_S);
     return transfer(process, POLLOUT, &question, sizeof question, deadline_s, error) &&
            transfer(process, POLLIN, route, sizeof *route, deadline_s, error) &&
-           (is_sound(route, request) || error_failed(error, "its answer made no sense"));
+           (is_sound(route, request) || error_failed(error, "its answer was not valid"));
 }
 
 bool router_process_plan(struct router_process *process, const struct route_request *request,

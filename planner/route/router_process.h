@@ -27,5 +27,5 @@ void router_process_prepare(struct router_process *process);
 bool router_process_plan(struct router_process *process, const struct route_request *request,
                          double deadline_s, struct route *route, struct error *error);
 
-/* For any thread: the plan in hand fails at once, and so does every later one. */
+/* For any thread: the current plan fails at once, and so does every later one. */
 void router_process_cancel(struct router_process *process);

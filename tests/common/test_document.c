@@ -95,7 +95,7 @@ TEST(each_fault_is_named_with_its_line)
         {"safety: {}\nsafety: {}\n", ":2: 'safety' is repeated"},
         {"planner:\n  step_m: 1,5\n",
          ":2: planner.step_m: '1,5' is not a number; use a decimal point"},
-        {"planner: {step_m: 10,5}\n", ":1: stray '5' after a comma"},
+        {"planner: {step_m: 10,5}\n", ":1: unexpected '5' after a comma"},
         {"planner:\n  step_m: nan\n", "'nan' is not a number"},
         {"planner:\n  step_m: 1\n", ":2: planner.step_m: 1 is out of range; use 5 to 2000"},
         {"planner:\n  step_m: [1]\n", ":2: planner.step_m: expected a single value"},

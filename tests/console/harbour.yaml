@@ -1,4 +1,4 @@
-# The islets of the demo, with a vessel that crosses the first long leg of route.gpx. Her name is
+# The islets of the demo, with a vessel that crosses the first long leg of route.gpx. Its name is
 # markup, to be shown as text. The goal is never ordered, so the scenario outlasts every test.
 name: harbour
 origin: {lat: 29.795, lon: 122.204}

@@ -180,15 +180,15 @@ const steps = {
     page.off("request", note);
   },
 
-  async "one operator has the helm, and both are told"(tab, page) {
+  async "one operator has manual control, and both are told"(tab, page) {
     const ben = await openTab(page, BEN);
-    await ben.see("#helmsman", "ana has the helm");
+    await ben.see("#helmsman", "ana has manual control");
     await ben.press("Helm");
-    await ben.see("#question-text", "ana has the helm. Take it over?");
+    await ben.see("#question-text", "ana has manual control. Take it over?");
     await ben.page.click("#question-yes");
     await ben.see("#pad");
     await page.bringToFront();
-    await tab.see("#helmsman", "ben has the helm");
+    await tab.see("#helmsman", "ben has manual control");
     await page.waitForSelector("#pad", { state: "hidden" });
     assert.match(await page.evaluate(() => window.said.at(-1)), /ben has/);
     assert.equal(status().helm.author, "ben");

@@ -108,7 +108,7 @@ const steps = {
     await tab.see("#edits", "1 change");
     assert.equal(await page.inputValue("[name='guidance.lookahead_m']"), "55");
     await tab.press("Edit a copy");
-    await tab.see("#question-text", "Give up the 1 change");
+    await tab.see("#question-text", "Discard the 1 change");
   },
 };
 

@@ -1,4 +1,4 @@
-"""The console of a running boat: who may command her, and what reaches her."""
+"""The console of a running boat: who may command it, and what reaches it."""
 
 import functools
 import json
@@ -294,6 +294,6 @@ def test_nmea_is_not_sent_to_the_boats_own_instruments(cox, keys, tmp_path):
         address = "%s:%d" % instrument.getsockname()
         vessel = tmp_path / "vessel.yaml"
         vessel.write_text(f"instruments: [{{name: ais, udp: '{address}'}}]\n")
-        assert "hear herself" in cox("serve", "--config", vessel, "--socket", tmp_path / "none",
-                                     "--listen", "127.0.0.1:0", "--keys", keys,
-                                     "--nmea-udp", address, code=2).stderr
+        assert "own output" in cox("serve", "--config", vessel, "--socket", tmp_path / "none",
+                                   "--listen", "127.0.0.1:0", "--keys", keys,
+                                   "--nmea-udp", address, code=2).stderr

@@ -1,4 +1,4 @@
-"""`cox` ashore: the boat's commands over TLS, and pulling her log."""
+"""`cox` ashore: the boat's commands over TLS, and pulling its log."""
 
 import hashlib
 import http.client

@@ -17,7 +17,8 @@ const status = () => cox("status", "--detail");
 
 const steps = {
   async "sign in"(tab, page) {
-    // One late heartbeat would keep a leg from being scored, but she misses none if she hears none.
+    // One late heartbeat would keep a leg from being scored, but the boat misses none if it
+    // hears none.
     await page.route(COMMANDS, (route) =>
       route.request().postDataJSON().request === "heartbeat" ? route.abort() : route.continue(),
     );
@@ -56,7 +57,7 @@ const steps = {
     await tab.see("#progress", "of 6");
   },
 
-  async "arm, and watch her keep clear of a vessel"(tab, page) {
+  async "arm, and watch the boat keep clear of a vessel"(tab, page) {
     await page.evaluate(() => {
       const panel = document.querySelector("#live aside");
       window.shown = [];
@@ -193,7 +194,7 @@ const steps = {
     assert.equal(await view(), zoomed, "a new stream leaves the chart where it was");
   },
 
-  async "a lost link sends her home, with an alarm"(tab, page) {
+  async "a lost link sends the boat home, with an alarm"(tab, page) {
     cox("params", "set", "failsafe.link_action=return");
     await until(() => status().params.staged === 0);
     await tab.order("Keep station");

@@ -99,13 +99,13 @@ def test_one_person_holds_the_helm(rig, cox):
     rig.start(fast=True).await_ready()
     rig.order("arm-manual")
     assert steer("ana")["ok"] and rig.status()["helm"] == {"holder": "ana", "author": "ana"}
-    assert steer("bo") == {"ok": False, "code": "held", "error": "ana has the helm"}
-    assert steer("bo", take=True)["ok"] and steer("ana")["error"] == "bo has the helm"
+    assert steer("bo") == {"ok": False, "code": "held", "error": "ana has manual control"}
+    assert steer("bo", take=True)["ok"] and steer("ana")["error"] == "bo has manual control"
     assert steer("bo")["ok"] and "--take" in cox("manual", "--throttle=0", code=1).stderr
     cox("manual", "--throttle=0", "--for=0", "--take")
     assert steer("ana")["ok"], "the command let go"
     until(lambda: steer("bo")["ok"], 5)
-    until(lambda: "bo has taken the helm from ana" in rig.journal())
+    until(lambda: "bo has taken manual control from ana" in rig.journal())
 
 
 def test_a_section_may_be_written_with_dotted_keys(rig, cox):

@@ -255,7 +255,7 @@ def test_a_bad_policy_is_named_and_a_second_daemon_refused(rig, build):
     (rig.folder / "bad.policy").write_text("not a policy")
     rig.vessel["policy"] = "bad.policy"
     rig.start(fast=True).set_out()
-    assert "rollout avoider stands in" in rig.journal() and "bad.policy" in rig.journal()
+    assert "rollout avoider is used" in rig.journal() and "bad.policy" in rig.journal()
     command = [build / "bin/coxd", "--config", rig.folder / "vessel.yaml"]
     for more, complaint in (([], "another coxd"), (["--socket", rig.folder / "b"], "is writing")):
         second = subprocess.run(command + more, capture_output=True, text=True, timeout=30)

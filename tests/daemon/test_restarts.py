@@ -197,7 +197,7 @@ def test_a_log_without_a_readable_state_file_gives_the_baseline_and_the_stop(rig
         state.write_text(text) if text else state.unlink()
         assert rig.start(fast=True).status()["mode"] == "stopped" and clearance(rig) == 40
         if text:
-            assert "is set aside" in alarms(rig)
+            assert "been renamed" in alarms(rig)
             assert text in [path.read_text() for path in rig.folder.glob("*.damaged-*")]
         rig.stop()
 

@@ -233,7 +233,7 @@ TEST(chips_are_found_by_name_scaled_and_turned_to_the_boat)
     assert_contains(error.message, "named other");
     put(1, "in_mount_matrix", "1, 1, 0; -1, 0, 0; 0, 0, 1\n");
     assert_false(iio_open(&iio, root, "motion compass", mounting, &error));
-    assert_contains(error.message, "no rotation");
+    assert_contains(error.message, "not a rotation");
 }
 
 int main(void)

@@ -26,7 +26,7 @@ static const char *const drivers[] = {
     "JPEG", "JP2OpenJPEG",    "MEM",  "Memory",  NULL,
 };
 static const char *const gathered_extensions[] = {"000", "shp", "gpkg", "geojson", NULL};
-/* Files that may hold hazards too, and so cannot be passed over. */
+/* Files that may hold hazards too, and so cannot be ignored. */
 static const char *const unread_extensions[] = {"kml", "kmz", "gml", "gpx", "zip", NULL};
 
 /* The first of each that GDAL reported. */

@@ -208,7 +208,7 @@ static void report(struct enc_reading *reading, OGRFeatureH feature, const char 
         const int text = vector_field(feature, "INFORM");
         source_note(reading->source, "caution area near %.5f, %.5f: %s", place.y, place.x,
                     text >= 0 ? OGR_F_GetFieldAsString(feature, text)
-                              : "read its note on a plotter");
+                              : "read its note on a chart plotter");
     } else if (reading->role == ENC_FERRY && has_any(feature, "CATFRY", CATFRY_CABLE)) {
         source_note(reading->source, "a cable ferry crosses near %.5f, %.5f", place.y, place.x);
     }

@@ -118,7 +118,8 @@ static bool read_pixels(struct image *image, GDALDatasetH dataset, int band_numb
 {
     GDALRasterBandH bands[COLOUR_COUNT] = {0};
     if (image->pixel_count > MAX_PIXELS) {
-        return error_input(error, "%zu pixels; the limit is %d, so cut it down with gdal_translate",
+        return error_input(error,
+                           "%zu pixels; the limit is %d, so make it smaller with gdal_translate",
                            image->pixel_count, MAX_PIXELS);
     }
     if (!choose_bands(dataset, band_number, bands, error)) {

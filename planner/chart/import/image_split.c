@@ -263,7 +263,7 @@ bool image_split(struct image *image, const struct dataset *source,
     const char *measure = import_measure_names[split.measure];
     if (isnan(options->threshold) && split.separation < LEAST_SEPARATION) {
         return error_input(error,
-                           "its %s does not fall into land and water (separation %.2f, and %.2f "
+                           "its %s cannot be split into land and water (separation %.2f, and %.2f "
                            "is needed); try `cox chart import` with --band, --by or --threshold",
                            measure, split.separation, LEAST_SEPARATION);
     }

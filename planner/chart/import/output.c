@@ -131,8 +131,8 @@ static bool gather(struct output *output, OGRGeometryH line, size_t *count, stru
         const double pieces = floor(vec2_length(edge) / (LONGEST_EDGE_M * output->units_per_m)) + 1;
         if (!(pieces + (double)output->vertex_count <= MAX_VERTICES)) {
             return error_input(error,
-                               "the chart passes its limit of %d vertices at %g, %g; check "
-                               "its coordinate system, or cut it down with ogr2ogr -clipsrc",
+                               "the chart exceeds its limit of %d vertices at %g, %g; check "
+                               "its coordinate system, or make it smaller with ogr2ogr -clipsrc",
                                MAX_VERTICES, point.x, point.y);
         }
         for (size_t piece = 1; piece < (size_t)pieces; piece++) {
@@ -295,10 +295,11 @@ bool output_assume_coverage(struct output *output, const struct dataset *source,
     }
     text_format(output->bbox, sizeof output->bbox, ",\"bbox\":[%.8f,%.8f,%.8f,%.8f]",
                 remainder(box[0], 360), box[1], remainder(box[2], 360), box[3]);
-    return !polar || error_input(error,
-                                 "%s: its shapes span half the world's longitudes; cut it down, or "
-                                 "add a polygon whose kind is coverage",
-                                 source->name);
+    return !polar ||
+           error_input(error,
+                       "%s: its shapes span half the world's longitudes; make it smaller, or "
+                       "add a polygon whose kind is coverage",
+                       source->name);
 }
 
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error)

@@ -60,7 +60,7 @@ static bool on_close(void *context, const struct xml *xml, const char *text, str
                    draft->routes[draft->route_count - 1].name);
     } else if (xml_is(xml, "gpx") && gpx->planned_speed) {
         draft_note(draft,
-                   "left out the planned speed, which a plotter uses only to estimate times");
+                   "left out the planned speed, which a chart plotter uses only to estimate times");
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 enum action {
     GO,        /* to the position, and hold for the first parameter's seconds */
-    STAY,      /* at the position for good */
+    STAY,      /* at the position, without end */
     TAKE_OFF,  /* from wherever the vehicle is, if it comes first */
     LAND,      /* at the position */
     RETURN,    /* home */

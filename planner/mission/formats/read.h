@@ -1,8 +1,8 @@
 /* Reads a mission from any of the files in docs/missions.md.
  *
- * Nothing in a file is passed over in silence. An item that a boat has no use for, such as a camera
- * trigger, is left out with a note. One that would change the path, or a choice among several
- * routes, is refused by name. A file may hold 32 MiB. */
+ * Nothing in a file is ignored without a message. An item that a boat has no use for, such as a
+ * camera trigger, is left out with a note. One that would change the path, or a choice among
+ * several routes, is refused by name. A file may hold 32 MiB. */
 #pragma once
 
 #include "common/field.h"

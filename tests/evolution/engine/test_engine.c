@@ -200,7 +200,7 @@ TEST(the_shore_is_told_once_when_nothing_copes)
     assert_int_equal(toy_boat_sail_until(&boat, "cope", 5), 3);
     const struct event *alarm = &boat.answer.events.items[boat.answer.events.count - 1];
     assert_int_equal(alarm->level, EVENT_ALARM);
-    assert_contains(alarm->text, "(cox return), take remote control, or change the mission");
+    assert_contains(alarm->text, "(cox return), take manual control, or change the mission");
     assert_int_equal(toy_boat_sail_until(&boat, "cope", 6), 0);
     boat.top = 80;
     toy_boat_sail(&boat);

@@ -1,4 +1,4 @@
-/* A make-believe boat for the engine's tests. Her score is a noisy hill over the heading gain and
+/* A make-believe boat for the engine's tests. Its score is a noisy hill over the heading gain and
  * the look-ahead, and nothing is simulated. */
 #pragma once
 

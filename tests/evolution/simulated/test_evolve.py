@@ -195,13 +195,13 @@ def test_it_switches_among_planners_avoiders_and_controllers(cox, campaign, writ
         "traffic: [{east_m: 330, north_m: 200, course_deg: 0, speed_mps: 2, length_m: 12}]")
     arguments = write_setup(course, algorithms=algorithms, prior_trials=0, round_legs=20)
     log = tmp_path / "log.db"
-    result, = cox.json(*arguments, "--trials", 14, "--db", log)
-    assert result["contacts"] == 0
+    done = cox(*arguments, "--trials", 14, "--db", log, "--json")
+    assert json.loads(done.stdout)["contacts"] == 0
     sailed = [json.loads(text) for text, in rows(
         log, "SELECT parameters FROM legs JOIN parameter_sets ON version = params_version")]
     for name in algorithms:
         assert len({values[name] for values in sailed}) > 1, name
-    assert not rows(log, "SELECT text FROM events WHERE text LIKE '%stands in%'")
+    assert "rollout is used instead" not in done.stderr
 
 
 def test_a_course_with_a_lasting_fault_fails_clearly(cox, campaign, write_setup):

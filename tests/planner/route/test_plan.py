@@ -81,7 +81,7 @@ def test_no_route_is_exit_1_with_its_reason(cox, tmp_path):
     atoll = island(10, 10, 900)
     atoll["coordinates"] += island(10, 10, 500)["coordinates"]
     chart = write(tmp_path, {**atoll, "bbox": [9.9, 9.9, 10.1, 10.1]})
-    for start, goal, reason in [("10.05,10", "10,10", "no passage"),
+    for start, goal, reason in [("10.05,10", "10,10", "no gap"),
                                 ("10.05,10", "10.006,10", "the goal is on"),
                                 ("10.05,10", "10.2,10", "the goal is on"),
                                 ("10.006,10", "10.05,10", "the start is on")]:

@@ -159,7 +159,7 @@ def test_routes_on_the_real_cell_suit_the_hull(cox, tacoma, tmp_path):
                     assert route.Distance(feature.geometry()) > 14.9, (name, feature.GetFID())
         lengths.append(found["length_m"])
     assert found["straight_m"] < lengths[0] < lengths[1]
-    assert "depth is too little" in leg("vessel.draught_m=10", code=1)["problem"]
+    assert "water is too shallow" in leg("vessel.draught_m=10", code=1)["problem"]
     assert leg("vessel.air_draught_m=25", code=1)["problem"]
 
 
@@ -378,7 +378,7 @@ def test_outlines_are_those_that_gdal_draws(convert, tmp_path, land_share):
 
 
 def test_doubtful_images_are_refused(refusal, tmp_path):
-    assert "does not fall into land" in refusal(write_image(tmp_path / "a.tif", scene(60, 60)))
+    assert "cannot be split into land" in refusal(write_image(tmp_path / "a.tif", scene(60, 60)))
     unplaced = write_image(tmp_path / "b.png", scene(40, 150), corner=None)
     assert "not georeferenced" in refusal(unplaced)
     assert "--band" in refusal(write_image(tmp_path / "c.tif", scene((9, 9), (90, 90))))
