@@ -1,9 +1,12 @@
 #include "pilot/modes/health.h"
 
+#include "planner/avoid/handling.h"
+
 /* Shares of the turn rate at full helm and cruising speed. */
 #define FIRM_HELM_SHARE 0.3
 #define HARD_HELM_SHARE 0.5
 #define NO_TURN_SHARE 0.06
+#define ASTRAY_RAD (15 * DEGREE_RAD)
 
 #define PUSHING_SHARE 0.3 /* of the cruising throttle */
 #define STUCK_SPEED_SHARE 0.2
@@ -59,18 +62,23 @@ static double accumulate(double total_s, bool holds, double step_s)
     return greater(total_s + (holds ? step_s : -step_s), 0);
 }
 
-static void watch_steering(struct health *health, const struct vessel *vessel,
+static void watch_steering(struct health *health, const struct situation *situation,
                            const struct heading_filter *heading, double step_s)
 {
-    const double full_radps = vessel->full_turn_radps;
+    const double full_radps = situation->vessel->full_turn_radps;
     const double expected = heading->expected_rate_radps / full_radps;
     const double followed = copysign(1, expected) * heading->measured_rate_radps / full_radps;
     const bool firm = fabs(expected) > FIRM_HELM_SHARE && heading->push_radps2 * expected > 0;
+    /* Hard helm may also be what holds a course against a strong wind. */
+    const struct own_state *own = &situation->own;
+    const struct manoeuvre bow =
+        handling_through_water(situation->vessel, situation->previous, own->current);
+    const bool astray = fabs(angle_wrap(bow.course_rad - own->heading_rad)) > ASTRAY_RAD;
     health->opposed_rad =
         firm ? greater(health->opposed_rad - followed * full_radps * step_s, 0) : 0;
-    health->unanswered_s =
-        accumulate(health->unanswered_s,
-                   firm && fabs(expected) > HARD_HELM_SHARE && followed < NO_TURN_SHARE, step_s);
+    health->unanswered_s = accumulate(
+        health->unanswered_s,
+        firm && fabs(expected) > HARD_HELM_SHARE && followed < NO_TURN_SHARE && astray, step_s);
 }
 
 static void watch_way(struct health *health, const struct situation *situation, double throttle,
@@ -112,7 +120,7 @@ void health_watch(struct health *health, const struct situation *situation,
                   const struct heading_filter *heading, double throttle, double step_s,
                   struct events *events)
 {
-    watch_steering(health, situation->vessel, heading, step_s);
+    watch_steering(health, situation, heading, step_s);
     watch_way(health, situation, throttle, step_s, events);
 
     const struct guidance *guidance = &situation->guidance;
