@@ -1,1 +1,1 @@
-cox_library(pilot_guard SOURCES guard.c USES avoid)
+cox_library(pilot_guard SOURCES guard.c room.c sweep.c USES avoid)

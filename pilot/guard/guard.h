@@ -1,8 +1,7 @@
 /* The guard: the only way to the motor in the autonomous modes. */
 #pragma once
 
-#include "planner/avoid/situation.h"
-#include "planner/vessel/trajectory.h"
+#include "pilot/guard/room.h"
 
 enum guard_cause {
     GUARD_PASSED,
@@ -13,16 +12,25 @@ enum guard_cause {
 
 /* Zeroed, it holds no escape yet. */
 struct guard {
-    struct trajectory escape;
+    double holds_until_s;   /* all of this is out of date after a pause in the decisions */
+    struct trajectory plan; /* the proposal that the escape begins with */
+    struct escape escape;
+    size_t kind; /* of that escape */
+    bool escaping;
+    double least_lack_m; /* since the boat was cornered */
+    struct sweep_drive drive;
+    struct room_gained gained;
+    struct trajectory steered;
 };
 
 struct verdict {
-    const struct trajectory *trajectory; /* the proposal, or the guard's escape; always finite */
+    const struct trajectory *trajectory; /* always finite; it holds until the next review */
     enum guard_cause cause;
     const struct target *target; /* with GUARD_VESSEL */
     bool cornered;               /* no escape passes the check */
 };
 
-/* Once a decision. The proposal starts at the situation's time. */
+/* Once a decision. The proposal starts at the situation's time. One that passes is returned as it
+ * is, unless its positions are not where the boat is: then they are replaced. */
 struct verdict guard_review(struct guard *guard, const struct situation *situation,
                             const struct trajectory *proposal);

@@ -1,0 +1,194 @@
+#include "pilot/guard/room.h"
+
+#define CLEARANCE_SHARE 0.25 /* of safety.clearance_m: the rest is the planner's to keep */
+#define DOUBT_SIGMAS 1.5
+#define CLOSING_S 0.25 /* the margin from a vessel grows by this much of the closing speed */
+#define LOOK_M 100.0   /* beyond a margin; a longer search of the chart costs more than it saves */
+
+/* A vessel counts for long enough to get out of its way. Its turn and the error of its velocity are
+ * carried on for less, since later decisions will see them. A young track may be clutter. */
+#define VESSEL_S 30.0
+#define TRUSTED_S 10.0
+
+/* A lack counts for half when it is this far ahead, and for more from what is sure to be there. */
+#define HALF_WEIGHT_S 20.0
+#define FIXED_WEIGHT 2.0
+
+/* One thing to keep clear of: a target, or else some waters. */
+struct room_hazard {
+    const struct target *target;
+    struct waters waters;
+    double margin_m;
+    double most_m; /* that is asked, whatever the margin and the errors */
+    double until_s;
+};
+
+/* From the boat's outline to the target's, or a little less. Negative when they overlap. */
+static double gap_m(const struct params *params, const struct target *target,
+                    const struct sweep_point *boat)
+{
+    struct vec2 velocity = target->velocity;
+    struct vec2 along = target->ahead;
+    if (target->turn_rate_radps != 0) {
+        const double turning_s = lesser(boat->after_s, TRUSTED_S);
+        const double turn_rad = target->turn_rate_radps * turning_s;
+        const double mean_rad = turn_rad * (1 - turning_s / greater(2 * boat->after_s, 1e-3));
+        velocity = vec2_polar(vec2_bearing_rad(velocity) + mean_rad, vec2_length(velocity));
+        along = vec2_polar(vec2_bearing_rad(along) + turn_rad, vec2_length(along));
+    }
+    const struct vec2 offset =
+        vec2_sub(boat->position, vec2_along(target->position, velocity, boat->after_s));
+    struct vec2 away = offset; /* from the nearest point of the outline, or a circle's centre */
+    double inside_m = target->length_m / 2;
+    if (vec2_dot(along, along) > 0) {
+        const struct vec2 abeam = vec2_starboard(along);
+        const double ahead_m = vec2_dot(offset, along);
+        const double aside_m = vec2_dot(offset, abeam);
+        const double half_m = target->length_m / 2;
+        const double side_m = target->beam_m / 2;
+        away = vec2_along(vec2_scale(along, ahead_m - clamp(ahead_m, -half_m, half_m)), abeam,
+                          aside_m - clamp(aside_m, -side_m, side_m));
+        inside_m = greater(lesser(half_m - fabs(ahead_m), side_m - fabs(aside_m)), 0);
+    }
+    const double distance_m = vec2_length(away);
+    const double reach_m = (fabs(vec2_dot(away, boat->ahead)) * params->vessel_length_m +
+                            fabs(vec2_cross(away, boat->ahead)) * params->vessel_beam_m) /
+                           greater(2 * distance_m, 1e-9);
+    return distance_m - inside_m - greater(reach_m, params->vessel_beam_m / 2);
+}
+
+static struct room_hazard barrier(const struct situation *situation, enum room_barrier kind)
+{
+    const struct params *params = situation->params;
+    return (struct room_hazard){.waters = {kind == ROOM_CHART ? situation->waters.chart : NULL,
+                                           kind == ROOM_FENCES ? situation->waters.fences : NULL},
+                                .margin_m = params->vessel_length_m / 2 +
+                                            CLEARANCE_SHARE * params->safety_clearance_m +
+                                            DOUBT_SIGMAS * situation->own.position_error_m,
+                                .until_s = INFINITY};
+}
+
+static struct room_hazard other_vessel(const struct situation *situation,
+                                       const struct room_gained *gained,
+                                       const struct target *target)
+{
+    const struct params *params = situation->params;
+    const struct vec2 errors_m = {situation->own.position_error_m, target->position_error_m};
+    const double doubt_m = target->established ? DOUBT_SIGMAS * vec2_length(errors_m) : 0;
+    struct room_hazard hazard = {.target = target,
+                                 .margin_m = CLEARANCE_SHARE * params->safety_clearance_m + doubt_m,
+                                 .most_m = gained->distance_m[ROOM_MOORED],
+                                 .until_s = INFINITY};
+    if (!target->fixed) {
+        hazard.margin_m = params->vessel_beam_m / 2 + doubt_m +
+                          CLOSING_S * vec2_distance(target->velocity, situation->own.velocity);
+        hazard.most_m = INFINITY;
+        hazard.until_s = target->established
+                             ? VESSEL_S + target->beam_m / situation->vessel->cruise_mps
+                             : TRUSTED_S;
+    }
+    return hazard;
+}
+
+void room_gain(struct room_gained *gained, const struct situation *situation, bool afresh)
+{
+    const struct own_state *own = &situation->own;
+    const struct sweep_point boat = {0, own->position, vec2_polar(own->heading_rad, 1), 0};
+    const size_t fence_count = situation->waters.fences ? situation->waters.fences->count : 0;
+    /* Noise in the position, and the swing of the boat, are not a gain to be kept. */
+    const double slack_m = situation->params->vessel_beam_m / 2 + lesser(own->position_error_m, 1);
+    for (enum room_barrier kind = 0; kind < ROOM_BARRIER_COUNT; kind++) {
+        double *best_m = &gained->distance_m[kind];
+        /* The pilot leaves out a fence until the boat is back on its right side. */
+        if (afresh || (kind == ROOM_FENCES && fence_count != gained->fence_count)) {
+            *best_m = -INFINITY;
+        }
+        if (*best_m == INFINITY) {
+            continue;
+        }
+        const struct room_hazard hazard = barrier(situation, kind);
+        const double free_m = 2 * hazard.margin_m + slack_m;
+        double distance_m = waters_clearance_m(&hazard.waters, own->position, free_m + LOOK_M);
+        for (size_t index = 0; kind == ROOM_MOORED && index < situation->target_count; index++) {
+            const struct target *target = &situation->targets[index];
+            distance_m = lesser(target->fixed ? gap_m(situation->params, target, &boat) : INFINITY,
+                                distance_m);
+        }
+        *best_m = distance_m > free_m ? INFINITY : greater(*best_m, distance_m - slack_m);
+    }
+    gained->fence_count = fence_count;
+}
+
+/* Moves `next` on to the end of the step that holds the time. */
+static struct sweep_point point_at(const struct sweep_point **next, double after_s)
+{
+    while ((*next)->after_s < after_s) {
+        ++*next;
+    }
+    const struct sweep_point *from = *next - 1;
+    const double share = (after_s - from->after_s) / ((*next)->after_s - from->after_s);
+    return (struct sweep_point){
+        after_s, vec2_along(from->position, vec2_sub((*next)->position, from->position), share),
+        share < 0.5 ? from->ahead : (*next)->ahead,
+        from->error_m + share * ((*next)->error_m - from->error_m)};
+}
+
+/* The worst lack plus the mean one, so that it is better to leave a margin than to stay in it. Each
+ * look is followed by the longest step in which the room that it found cannot be used up. */
+static double lack_m(const struct situation *situation, const struct room_hazard *hazard,
+                     const struct sweep *sweep, double limit_m)
+{
+    const struct target *target = hazard->target;
+    const struct sweep_point *last = &sweep->points[sweep->count - 1];
+    const bool moves = hazard->until_s < INFINITY;
+    const double spread_mps = moves && target->established ? target->velocity_error_mps : 0;
+    const double closing_mps = sweep->fastest_mps + spread_mps +
+                               (moves ? vec2_length(target->velocity) +
+                                            fabs(target->turn_rate_radps) * target->length_m / 2
+                                      : 0);
+    const double length_m = situation->params->vessel_length_m;
+    const double hidden_m = last->error_m + (target ? length_m / 2 : 0);
+    const struct sweep_point *next = &sweep->points[1];
+    double worst_m = 0;
+    double mean_m = 0;
+    double after_s = 0;
+    while (after_s <= lesser(hazard->until_s, last->after_s) && worst_m + mean_m <= limit_m) {
+        const struct sweep_point boat = point_at(&next, after_s);
+        const double needed_m =
+            lesser(hazard->margin_m + boat.error_m + spread_mps * lesser(after_s, TRUSTED_S),
+                   hazard->most_m);
+        const double room_m =
+            (target ? gap_m(situation->params, target, &boat)
+                    : waters_clearance_m(&hazard->waters, boat.position, fabs(needed_m) + LOOK_M)) -
+            needed_m;
+        const double step_s =
+            greater(greater(room_m - hidden_m, -room_m / 2), length_m / 2) / closing_mps;
+        const double weighted_m =
+            -room_m * (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALF_WEIGHT_S);
+        worst_m = greater(weighted_m, worst_m);
+        mean_m += greater(weighted_m, 0) * step_s / VESSEL_S;
+        after_s += step_s;
+    }
+    return worst_m + mean_m;
+}
+
+struct room room_measure(const struct situation *situation, const struct room_gained *gained,
+                         const struct sweep *sweep, double limit_m)
+{
+    struct room room = {0};
+    for (enum room_barrier kind = ROOM_CHART; kind <= ROOM_FENCES; kind++) {
+        struct room_hazard hazard = barrier(situation, kind);
+        hazard.most_m = gained->distance_m[kind];
+        room.lack_m += lack_m(situation, &hazard, sweep, limit_m);
+    }
+    double most_m = room.lack_m;
+    for (size_t index = 0; index < situation->target_count && room.lack_m <= limit_m; index++) {
+        const struct room_hazard hazard =
+            other_vessel(situation, gained, &situation->targets[index]);
+        const double from_it_m = lack_m(situation, &hazard, sweep, limit_m);
+        room.lack_m += from_it_m;
+        room.target = from_it_m > most_m ? hazard.target : room.target;
+        most_m = greater(from_it_m, most_m);
+    }
+    return room;
+}
