@@ -44,7 +44,7 @@ static struct vetting_verdict plan(const struct snapshot *snapshot, const struct
         fences_project(&request.fences, mission, snapshot->status.plane);
     }
     /* The commonest slip needs no planner, so it is caught however slow the computer is. */
-    const struct waters waters = {situation->waters.chart, &request.fences};
+    const struct waters waters = {.chart = situation->waters.chart, .fences = &request.fences};
     if (!nearest && waters_clearance_m(&waters, request.to, 1) <= 0) {
         return (struct vetting_verdict){.known = true, .result = ROUTE_GOAL_BLOCKED};
     }

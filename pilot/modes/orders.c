@@ -219,7 +219,7 @@ static bool skip(struct order_context *context)
     if (!has_unfinished_mission(context)) {
         return false;
     }
-    const bool holding = modes->mode == MODE_MISSION && modes->on_station;
+    const bool holding = modes->mode == MODE_MISSION && modes->on_station && !modes->awaits_way;
     if (!holding && modes->reached < modes->mission.waypoint_count) {
         events_add(&context->output->events, EVENT_INFO, "leg", "skipped waypoint %zu",
                    ++modes->reached);
@@ -248,7 +248,8 @@ static bool return_home(struct order_context *context)
     }
     struct pilot *pilot = context->pilot;
     modes_return(pilot, context->output);
-    const struct waters waters = {pilot->situation.waters.chart, &pilot->modes.fences};
+    const struct waters waters = {.chart = pilot->situation.waters.chart,
+                                  .fences = &pilot->modes.fences};
     const bool barred = waters_clearance_m(&waters, pilot->navigator.goal, 1) < 0;
     answer(context, true, "%s",
            barred ? "home is not in open water, or is beyond a fence: going as near as the boat can"

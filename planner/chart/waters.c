@@ -64,17 +64,15 @@ void fences_uncrossed(const struct fences *fences, struct vec2 point, struct fen
     }
 }
 
-struct edge_list fences_edges(const struct fences *fences)
+void fences_add_edges(const struct fences *fences, struct edge_list *edges)
 {
-    struct edge_list edges = {0};
     for (size_t i = 0; i < fences->count; i++) {
         uint32_t size;
         const struct chart_shape shape = fences_shape(fences, i, &size);
         if (shape.form == CHART_AREA || !fences->items[i].inclusion) {
-            edge_list_add_shape(&edges, &shape, fences->items[i].inclusion);
+            edge_list_add_shape(edges, &shape, fences->items[i].inclusion);
         }
     }
-    return edges;
 }
 
 static size_t fence_count(const struct waters *waters)
@@ -88,6 +86,9 @@ double waters_clearance_m(const struct waters *waters, struct vec2 point, double
         waters->chart ? boundary_clearance_m(&waters->chart->boundary, point, limit_m) : limit_m;
     for (size_t i = 0; i < fence_count(waters); i++) {
         clearance_m = lesser(fences_clearance_m(waters->fences, i, point), clearance_m);
+    }
+    if (waters->obstacles) {
+        clearance_m = obstacle_list_clearance_m(waters->obstacles, point, clearance_m);
     }
     return greater(clearance_m, -limit_m);
 }
@@ -123,6 +124,9 @@ double waters_run_m(const struct waters *waters, struct vec2 from, struct vec2 d
     for (size_t i = 0; i < fence_count(waters); i++) {
         limit_m = fence_run_m(waters->fences, &waters->fences->items[i], from, direction, margin_m,
                               limit_m);
+    }
+    if (waters->obstacles) {
+        limit_m = obstacle_list_run_m(waters->obstacles, from, direction, margin_m, limit_m);
     }
     return waters->chart
                ? grid_run(chart_edges(waters->chart), from, direction, margin_m, limit_m).distance_m

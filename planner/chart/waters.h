@@ -1,11 +1,9 @@
-/* Where the boat may go: the chart's hazards and coverage, and the mission's fences, as one set of
- * distance queries in the chart's plane. Queries are pure and allocate nothing. */
+/* Where the boat may go: the chart's hazards and coverage, the mission's fences, and obstacles, as
+ * one set of distance queries in the chart's plane. Queries are pure and allocate nothing. */
 #pragma once
 
 #include "common/mission.h"
-#include "planner/chart/chart.h"
-
-struct edge_list;
+#include "planner/chart/obstacle.h"
 
 /* A mission's fences, in the plane. */
 struct fences {
@@ -14,10 +12,11 @@ struct fences {
     struct vec2 vertices[MISSION_MAX_FENCE_VERTICES];
 };
 
-/* Either may be NULL: with neither, all water is open. */
+/* Any may be NULL: with none, all water is open. */
 struct waters {
     const struct chart *chart;
     const struct fences *fences;
+    const struct obstacle_list *obstacles;
 };
 
 void fences_project(struct fences *fences, const struct mission *mission,
@@ -29,8 +28,8 @@ double fences_clearance_m(const struct fences *fences, size_t index, struct vec2
 /* Copies the fences that the point is on the right side of. */
 void fences_uncrossed(const struct fences *fences, struct vec2 point, struct fences *uncrossed);
 
-/* The fences' outlines (edge.h), but for a circle to stay inside, which edges cannot express. */
-struct edge_list fences_edges(const struct fences *fences);
+/* Appends the fences' outlines, but for a circle to stay inside, which edges cannot express. */
+void fences_add_edges(const struct fences *fences, struct edge_list *edges);
 
 /* One fence as an area or a circle, which borrows the fences and `size`. */
 struct chart_shape fences_shape(const struct fences *fences, size_t index, uint32_t *size);

@@ -40,7 +40,7 @@ bool site_open_on(struct site *site, struct chart *chart, const struct mission *
         return false;
     }
     fences_project(&site->fences, mission, &site->plane);
-    site->waters = (struct waters){site->chart, &site->fences};
+    site->waters = (struct waters){.chart = site->chart, .fences = &site->fences};
     return true;
 }
 

@@ -35,9 +35,10 @@ struct dstar {
     const struct route_problem *problem; /* during a plan */
     double margin_m;
     struct fences fences;
-    size_t fence_stretches; /* that have their marks */
-    bool *placed;           /* for each stretch of the chart, whether it has */
-    struct queue waiting;   /* the others, by the least key that their marks could have */
+    struct obstacle_list obstacles; /* which never change, for one graph */
+    size_t fence_stretches;         /* that have their marks */
+    bool *placed;                   /* for each stretch of the chart, whether it has */
+    struct queue waiting;           /* the others, by the least key that their marks could have */
     struct mark_list marks;
     struct vertex *vertices;
     size_t vertex_count;
@@ -161,7 +162,7 @@ static bool contains(const struct indices *indices, size_t index)
 static bool clears_fences(const struct dstar *dstar, const struct fences *fences, size_t index,
                           size_t other)
 {
-    const struct waters waters = {NULL, fences};
+    const struct waters waters = {.fences = fences};
     const struct vec2 here = position_of(dstar, index);
     const struct vec2 there = position_of(dstar, other);
     return waters_passable(&waters, here, there, dstar->margin_m) &&
@@ -368,7 +369,7 @@ static bool is_crowded(const struct dstar *dstar, const struct corner_group *str
 {
     const double room_m =
         stretch->radius_m + 2 * (1 + 2 * MARK_BULGE) * dstar->margin_m + MARK_SPARE_M;
-    return waters_clearance_m(&(struct waters){NULL, added}, stretch->centre, room_m) < room_m;
+    return waters_clearance_m(&(struct waters){.fences = added}, stretch->centre, room_m) < room_m;
 }
 
 static void queue_chart_stretches(struct dstar *dstar, const struct fences *added)
@@ -447,6 +448,7 @@ static struct dstar *dstar_create(const struct route_problem *problem)
 {
     struct dstar *dstar = memory_new(1, sizeof *dstar);
     dstar->margin_m = problem->margin_m;
+    dstar->obstacles = *problem->waters.obstacles;
     dstar->marks = mark_list_begin(problem);
     dstar->placed = memory_new(problem->chart_corners->stretch_count, sizeof *dstar->placed);
     dstar->anchor = problem->from;
@@ -462,6 +464,7 @@ bool dstar_plan(const struct route_problem *problem, struct planner_memory *memo
     struct dstar *dstar = memory->dstar;
     if (!dstar || dstar->margin_m != problem->margin_m ||
         !vec2_equal(position_of(dstar, MARK_GOAL), problem->to) ||
+        !obstacle_list_equal(problem->waters.obstacles, &dstar->obstacles) ||
         !extends(problem->waters.fences, &dstar->fences)) {
         if (barrier_divides(problem)) {
             return false;

@@ -137,21 +137,6 @@ void escapes_free(struct escapes *escapes)
     }
 }
 
-/* Moves a point along the path. `next` is the index of the first vertex that is still ahead. */
-static struct vec2 advance(const struct path *path, struct vec2 point, size_t *next,
-                           double distance_m)
-{
-    for (; *next < path->count; ++*next) {
-        const double leg_m = vec2_distance(point, path->points[*next]);
-        if (leg_m > distance_m) {
-            return vec2_along(point, vec2_sub(path->points[*next], point), distance_m / leg_m);
-        }
-        distance_m -= leg_m;
-        point = path->points[*next];
-    }
-    return point;
-}
-
 /* The farthest of a few points ahead that can be steered for, or else the next vertex. */
 static struct vec2 shortcut(const struct route_problem *problem, const struct path *path,
                             struct vec2 here, size_t *next)
@@ -160,7 +145,7 @@ static struct vec2 shortcut(const struct route_problem *problem, const struct pa
     double reach_m = EASING_RADII * problem->params->vessel_turning_radius_m;
     for (int i = 0; i < EASING_TRIES && kept_m > 0; i++) {
         size_t after = *next;
-        const struct vec2 there = advance(path, here, &after, reach_m);
+        const struct vec2 there = path_advance(path, here, &after, reach_m);
         if (after > *next && waters_passable(&problem->waters, here, there, kept_m)) {
             *next = after;
             return there;

@@ -27,7 +27,7 @@ static const struct edge *chart_obstruction(const struct route_problem *problem,
 bool route_problem_try_leg(const struct route_problem *problem, struct vec2 from, struct vec2 to,
                            const struct edge **screens[2], const struct edge **obstruction)
 {
-    const struct waters fences = {NULL, problem->waters.fences};
+    const struct waters uncharted = {NULL, problem->waters.fences, problem->waters.obstacles};
     *obstruction = chart_obstruction(problem, from, to, screens);
-    return !*obstruction && waters_passable(&fences, from, to, problem->margin_m);
+    return !*obstruction && waters_passable(&uncharted, from, to, problem->margin_m);
 }

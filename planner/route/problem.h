@@ -10,14 +10,14 @@
 #define ROUTE_PROBLEM_SPARE_M 0.03
 
 struct route_problem {
-    struct waters waters;
+    struct waters waters; /* only its chart may be NULL */
     const struct params *params;
     uint64_t seed;
     struct vec2 from;
     struct vec2 to;
-    double heading_rad; /* or NaN */
-    double margin_m;    /* what every leg keeps */
-    const struct grid *fence_edges;
+    double heading_rad;             /* or NaN */
+    double margin_m;                /* what every leg keeps */
+    const struct grid *fence_edges; /* the obstacles' too, which come first */
     const struct corners *chart_corners;
     const struct corners *fence_corners;
 };
@@ -30,7 +30,7 @@ static inline bool route_problem_is_clear(const struct route_problem *problem, s
 
 /* The same, for a search that tries many legs from the same points. `screens` remember, for each
  * end, the edge of the chart that last barred a leg there, and start NULL. Gives the edge that bars
- * this leg, which is NULL if it is clear or only a fence does. */
+ * this leg, which is NULL if it is clear or only a fence or an obstacle does. */
 bool route_problem_try_leg(const struct route_problem *problem, struct vec2 from, struct vec2 to,
                            const struct edge **screens[2], const struct edge **obstruction);
 

@@ -18,6 +18,7 @@ struct route_request {
     bool nearest;       /* if `to` cannot be reached, end at the nearest open water that can */
     struct params params;
     struct fences fences;
+    struct obstacle_list obstacles;
 };
 
 /* The numbers are stored in trial logs: add at the end. */
@@ -28,14 +29,22 @@ enum route_result {
     ROUTE_START_BLOCKED,  /* the start is far inside a hazard, or off the chart */
     ROUTE_TOO_INTRICATE,  /* it would need more than ROUTE_MAX_POINTS */
     ROUTE_PLANNER_FAILED, /* it crashed, or ran out of time or memory; the next request may work */
+    ROUTE_GOAL_COVERED,   /* by an obstacle: the route ends beside it */
+    ROUTE_CLOSED,         /* by obstacles alone: the route ends at a place to wait before them */
     ROUTE_RESULT_COUNT,
 };
 
 /* A found route runs from `from` to `to`, with its corners rounded to the turning circle. With
- * `nearest`, its last point is exactly `to` only if that can be reached. */
+ * `nearest`, its last point is exactly `to` only if that can be reached. Two more results
+ * have points, which end short of `to`; the rest have none. */
 struct route {
     uint32_t id; /* of the request */
     enum route_result result;
     size_t point_count;
     struct vec2 points[ROUTE_MAX_POINTS];
 };
+
+static inline bool route_result_has_points(enum route_result result)
+{
+    return result == ROUTE_FOUND || result == ROUTE_GOAL_COVERED || result == ROUTE_CLOSED;
+}

@@ -9,6 +9,7 @@
 #include "planner/route/nearest.h"
 #include "planner/route/planners.h"
 #include "planner/route/smooth.h"
+#include "planner/route/standoff.h"
 
 struct router {
     const struct chart *chart;
@@ -124,7 +125,7 @@ static bool plan_by(struct router *router, const struct route_problem *problem,
     return true;
 }
 
-/* A route problem, with the index of its fences that it points to. */
+/* A route problem, with the index of its obstacles and fences that it points to. */
 struct fenced_problem {
     struct router *router;
     struct route_problem problem;
@@ -133,13 +134,15 @@ struct fenced_problem {
 };
 
 static void fenced_open(struct fenced_problem *fenced, struct router *router,
-                        const struct route_problem *problem, const struct fences *fences)
+                        const struct route_problem *problem)
 {
+    struct edge_list edges = {0};
+    obstacle_list_add_edges(problem->waters.obstacles, &edges);
+    fences_add_edges(problem->waters.fences, &edges);
     fenced->router = router;
-    fenced->edges = grid_build(fences_edges(fences), 1);
+    fenced->edges = grid_build(edges, 1);
     fenced->corners = corners_find(&fenced->edges);
     fenced->problem = *problem;
-    fenced->problem.waters.fences = fences;
     fenced->problem.fence_edges = &fenced->edges;
     fenced->problem.fence_corners = &fenced->corners;
 }
@@ -174,15 +177,19 @@ static bool can_reach(const void *context, struct vec2 point)
     return plan_within_fences(fenced->router, &problem, NULL);
 }
 
-/* Fills an empty route with the way back to the right side of the fences, which heeds all those not
- * yet crossed. */
+/* Fills an empty route with the way back to the right side of the fences and out of the obstacles,
+ * which heeds all that is not yet crossed. */
 static bool plan_reentry(struct router *router, const struct route_problem *problem,
                          struct path *route)
 {
     struct fences uncrossed;
     fences_uncrossed(problem->waters.fences, problem->from, &uncrossed);
+    struct obstacle_list shrunk;
+    obstacle_list_exclude(problem->waters.obstacles, problem->from, &shrunk);
+    struct route_problem eased = *problem;
+    eased.waters = (struct waters){problem->waters.chart, &uncrossed, &shrunk};
     struct fenced_problem back;
-    fenced_open(&back, router, problem, &uncrossed);
+    fenced_open(&back, router, &eased);
     const bool found =
         nearest_find(problem, &(struct nearest_query){problem->from, can_reach, &back},
                      &back.problem.to) &&
@@ -198,45 +205,125 @@ static bool plan_reentry(struct router *router, const struct route_problem *prob
     return found;
 }
 
+/* Begins an empty route, and leaves in the route problem the start that is left to plan from. */
+static bool plan_start(struct fenced_problem *fenced, struct path *route)
+{
+    struct route_problem *problem = &fenced->problem;
+    const struct waters uncharted = {NULL, problem->waters.fences, problem->waters.obstacles};
+    if (waters_clearance_m(&uncharted, problem->from, problem->margin_m) > 0) {
+        return true;
+    }
+    if (!plan_reentry(fenced->router, problem, route)) {
+        return false;
+    }
+    problem->from = route->points[route->count - 1];
+    problem->heading_rad = NAN;
+    return true;
+}
+
+static bool is_goal_open(const struct route_problem *problem)
+{
+    const struct waters lasting = {.chart = problem->waters.chart,
+                                   .fences = problem->waters.fences};
+    return waters_clearance_m(&lasting, problem->to, problem->margin_m) > 0;
+}
+
+static bool plan_to_goal(struct fenced_problem *fenced, struct path *route)
+{
+    const struct route_problem *problem = &fenced->problem;
+    return is_goal_open(problem) && !standoff_is_covered(problem) &&
+           plan_within_fences(fenced->router, problem, route);
+}
+
+/* Leaves in the route problem the goal that it came to. */
+static bool plan_to_nearest(struct fenced_problem *fenced, struct path *route)
+{
+    struct route_problem *problem = &fenced->problem;
+    return nearest_find(problem, &(struct nearest_query){problem->to, can_reach, fenced},
+                        &problem->to) &&
+           plan_within_fences(fenced->router, problem, route);
+}
+
+/* Fills an empty path with the route that there would be without the obstacles. */
+static bool plan_unobstructed(const struct fenced_problem *fenced, bool nearest, struct path *way)
+{
+    static const struct obstacle_list none;
+    struct params quickest = *fenced->problem.params;
+    quickest.planner_algorithm = "rrt-star";
+    struct route_problem problem = fenced->problem;
+    problem.params = &quickest;
+    problem.waters.obstacles = &none;
+    struct fenced_problem open;
+    fenced_open(&open, fenced->router, &problem);
+    const bool found = plan_start(&open, way) &&
+                       (plan_to_goal(&open, way) || (nearest && plan_to_nearest(&open, way)));
+    if (found) {
+        way->points[way->count - 1] = open.problem.to;
+    }
+    fenced_close(&open);
+    return found;
+}
+
+/* Goes as far towards the end of `way` as the obstacles allow, and leaves that in the route
+ * problem.
+ */
+static enum route_result plan_to_standoff(struct fenced_problem *fenced, const struct path *way,
+                                          struct path *route)
+{
+    struct route_problem *problem = &fenced->problem;
+    const struct nearest_query query = {way->points[way->count - 1], can_reach, fenced};
+    const bool moved = !vec2_equal(query.target, problem->to);
+    problem->to = query.target;
+    if (moved && plan_to_goal(fenced, route)) {
+        return ROUTE_FOUND;
+    }
+    struct vec2 beside;
+    const bool covered = standoff_is_covered(problem) && standoff_beside(problem, &query, &beside);
+    problem->to = covered ? beside : standoff_before(problem, &query, way);
+    if (!vec2_equal(problem->from, problem->to) &&
+        !plan_within_fences(fenced->router, problem, route)) {
+        problem->to = problem->from;
+        return ROUTE_CLOSED;
+    }
+    return covered ? ROUTE_GOAL_COVERED : ROUTE_CLOSED;
+}
+
 /* Leaves in the route problem the goal that it came to. */
 static enum route_result plan(struct fenced_problem *fenced, bool nearest, struct path *route)
 {
     struct route_problem *problem = &fenced->problem;
-    const struct waters chart = {problem->waters.chart, NULL};
-    const struct waters fences = {NULL, problem->waters.fences};
-    const bool goal_known = isfinite(vec2_length(problem->to));
-    const bool goal_open =
-        goal_known && waters_clearance_m(&problem->waters, problem->to, problem->margin_m) > 0;
-    if (!goal_known || (!goal_open && !nearest)) {
+    const struct waters chart = {.chart = problem->waters.chart};
+    if (!isfinite(vec2_length(problem->to)) || (!nearest && !is_goal_open(problem))) {
         return ROUTE_GOAL_BLOCKED;
     }
     if (!isfinite(vec2_length(problem->from)) ||
         waters_clearance_m(&chart, problem->from, ESCAPE_MAX_DEPTH_M) <= -ESCAPE_MAX_DEPTH_M) {
         return ROUTE_START_BLOCKED;
     }
-    if (waters_clearance_m(&fences, problem->from, problem->margin_m) <= 0) {
-        if (!plan_reentry(fenced->router, problem, route)) {
-            return ROUTE_NO_PASSAGE;
-        }
-        problem->from = route->points[route->count - 1];
-        problem->heading_rad = NAN;
+    const bool started = plan_start(fenced, route);
+    if (started && plan_to_goal(fenced, route)) {
+        return ROUTE_FOUND;
     }
-    bool found = goal_open && plan_within_fences(fenced->router, problem, route);
-    if (!found && nearest) {
-        found = nearest_find(problem, &(struct nearest_query){problem->to, can_reach, fenced},
-                             &problem->to) &&
-                plan_within_fences(fenced->router, problem, route);
+    if (problem->waters.obstacles->count == 0) {
+        return started && nearest && plan_to_nearest(fenced, route) ? ROUTE_FOUND
+                                                                    : ROUTE_NO_PASSAGE;
     }
-    if (!found) {
-        return ROUTE_NO_PASSAGE;
+    struct path way = {0};
+    enum route_result result =
+        plan_unobstructed(fenced, nearest, &way) ? ROUTE_CLOSED : ROUTE_NO_PASSAGE;
+    if (result == ROUTE_CLOSED && started) {
+        result = plan_to_standoff(fenced, &way, route);
+    } else {
+        problem->to = problem->from;
     }
-    return route->count <= ROUTE_MAX_POINTS ? ROUTE_FOUND : ROUTE_TOO_INTRICATE;
+    free(way.points);
+    return result;
 }
 
 static void answer(struct router *router, const struct route_request *request, struct route *route)
 {
     const struct route_problem problem = {
-        .waters = {router->chart, &request->fences},
+        .waters = {router->chart, &request->fences, &request->obstacles},
         .params = &request->params,
         .seed = request->seed,
         .from = request->from,
@@ -248,12 +335,17 @@ static void answer(struct router *router, const struct route_request *request, s
     struct path path = {0};
     route->id = request->id;
     struct fenced_problem fenced;
-    fenced_open(&fenced, router, &problem, &request->fences);
+    fenced_open(&fenced, router, &problem);
     route->result = plan(&fenced, request->nearest, &path);
     route->point_count = 0;
-    if (route->result == ROUTE_FOUND) {
-        /* Two ends in one place are a path of one point, and still a route of two. */
-        memcpy(route->points, path.points, path.count * sizeof *path.points);
+    if (path.count > ROUTE_MAX_POINTS && route_result_has_points(route->result)) {
+        route->result = ROUTE_TOO_INTRICATE;
+    }
+    if (route_result_has_points(route->result)) {
+        for (size_t i = 0; i < path.count; i++) {
+            route->points[i] = path.points[i];
+        }
+        /* Two ends in one place are a path of one point or none, and still a route of two. */
         route->point_count = path.count > 1 ? path.count : 2;
         route->points[0] = request->from;
         route->points[route->point_count - 1] = fenced.problem.to;
@@ -292,6 +384,9 @@ const char *route_result_text(enum route_result result)
         [ROUTE_START_BLOCKED] = "the start is on a hazard or off the chart",
         [ROUTE_TOO_INTRICATE] = "the route has too many turns for one leg; add a waypoint",
         [ROUTE_PLANNER_FAILED] = "the route planner failed",
+        [ROUTE_GOAL_COVERED] = "a vessel or a buoy lies at the goal",
+        [ROUTE_CLOSED] =
+            "vessels at rest or buoys leave no passage wide enough for safety.clearance_m",
     };
     return texts[result];
 }

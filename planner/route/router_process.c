@@ -170,10 +170,10 @@ void router_process_prepare(struct router_process *process)
 /* A planner that has overwritten its own memory may send anything. */
 static bool is_sound(const struct route *route, const struct route_request *request)
 {
-    const size_t least = route->result == ROUTE_FOUND ? 2 : 0;
-    return route->id == request->id && (unsigned)route->result < ROUTE_PLANNER_FAILED &&
-           route->point_count >= least && route->point_count <= ROUTE_MAX_POINTS &&
-           isfinite(route_length_m(route));
+    const size_t least = route_result_has_points(route->result) ? 2 : 0;
+    return route->id == request->id && (unsigned)route->result < ROUTE_RESULT_COUNT &&
+           route->result != ROUTE_PLANNER_FAILED && route->point_count >= least &&
+           route->point_count <= ROUTE_MAX_POINTS && isfinite(route_length_m(route));
 }
 
 static bool ask(struct router_process *process, const struct route_request *request,

@@ -24,7 +24,7 @@ static void time_queries(const struct chart *chart, const char *where, double lo
 {
     static struct vec2 points[POINTS];
     static struct vec2 directions[POINTS];
-    const struct waters waters = {chart, NULL};
+    const struct waters waters = {.chart = chart};
     const struct chart_box box = chart_bounds(chart);
     struct random random = random_stream(1, where);
     for (size_t i = 0; i < POINTS;) {

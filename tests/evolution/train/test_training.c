@@ -72,7 +72,7 @@ TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
         struct scene scene;
         scene_draw(&scene, &settings, &vessel, random_uniform(&random, 0, 1), &random);
         const struct scenario *scenario = &scene.scenario;
-        const struct waters waters = {scene.seabed ? scene.seabed : scene.chart, NULL};
+        const struct waters waters = {.chart = scene.seabed ? scene.seabed : scene.chart};
         const double room_m = scene.params.safety_passing_distance_m;
         struct error error;
         assert_succeeds(params_check(&scene.params, &error), error);

@@ -46,7 +46,7 @@ static void require_clear_route(const struct chart *chart, const uint8_t *data)
     router_plan(router, &request, &route);
     router_destroy(router);
 
-    const struct waters waters = {chart, NULL};
+    const struct waters waters = {.chart = chart};
     const double wanted_m = request.params.safety_clearance_m;
     const bool ends_clear = waters_clearance_m(&waters, request.from, 99) > wanted_m + 1 &&
                             waters_clearance_m(&waters, request.to, 99) > wanted_m + 1;

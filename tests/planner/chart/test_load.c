@@ -26,7 +26,7 @@ static double clearance_m(const char *text, double lat_deg, double lon_deg)
     struct chart *chart = try_load(text, &error);
     assert_succeeds(chart, error);
     const struct vec2 point = geo_project(chart_plane(chart), (struct geo_point){lat_deg, lon_deg});
-    const double found_m = waters_clearance_m(&(struct waters){chart, NULL}, point, 1e4);
+    const double found_m = waters_clearance_m(&(struct waters){.chart = chart}, point, 1e4);
     chart_destroy(chart);
     return found_m;
 }

@@ -14,7 +14,7 @@ static const struct vec2 north = {0, 1};
 
 static double clearance_m(const struct chart *chart, double x, double y)
 {
-    return waters_clearance_m(&(struct waters){chart, NULL}, (struct vec2){x, y}, 1000);
+    return waters_clearance_m(&(struct waters){.chart = chart}, (struct vec2){x, y}, 1000);
 }
 
 TEST(clearance_agrees_with_geos)
@@ -29,7 +29,7 @@ TEST(clearance_agrees_with_geos)
             const double limit_m = i % 2 ? random_uniform(&random, 1, 100) : INFINITY;
             const double expected_m = clamp(survey_clearance_m(survey, point), -limit_m, limit_m);
             const double found_m =
-                waters_clearance_m(&(struct waters){chart, NULL}, point, limit_m);
+                waters_clearance_m(&(struct waters){.chart = chart}, point, limit_m);
             const double most_m = style == SCENERY_MIXED && expected_m < 0 ? 0 : expected_m;
             assert_between(found_m, expected_m - SURVEY_TOLERANCE_M, most_m + SURVEY_TOLERANCE_M);
         }
@@ -50,8 +50,8 @@ TEST(a_run_ends_exactly_at_the_margin)
             const struct vec2 direction =
                 i % 8 == 1 ? north : vec2_polar(random_uniform(&random, -M_PI, M_PI), 1);
             if (survey_clearance_m(survey, ends[0]) > margin_m + SURVEY_TOLERANCE_M) {
-                const double run_m = waters_run_m(&(struct waters){chart, NULL}, ends[0], direction,
-                                                  margin_m, INFINITY);
+                const double run_m = waters_run_m(&(struct waters){.chart = chart}, ends[0],
+                                                  direction, margin_m, INFINITY);
                 ends[1] = vec2_along(ends[0], direction, run_m);
                 assert_near(survey_clearance_m(survey, ends[1]), margin_m, SURVEY_TOLERANCE_M);
                 assert_near(survey_line_distance_m(survey, ends, 2), margin_m, SURVEY_TOLERANCE_M);
@@ -68,7 +68,7 @@ TEST(within_a_margin_only_a_closing_move_is_stopped)
     scenery_add_box(builder, CHART_LAND, NAN, (struct chart_box){{10, -100}, {50, 100}});
     chart_add_obstacle(builder, (struct vec2){-200, 0}, 20);
     struct chart *chart = chart_build(builder, &params_default);
-    const struct waters waters = {chart, NULL};
+    const struct waters waters = {.chart = chart};
     assert_near(waters_run_m(&waters, (struct vec2){0, 0}, east, 15, 400), 0, 0);
     assert_near(waters_run_m(&waters, (struct vec2){0, 0}, north, 15, 80), 80, 0);
     assert_near(waters_run_m(&waters, (struct vec2){0, 0}, west, 15, 400), 165, 1e-9);
@@ -104,7 +104,7 @@ TEST(the_slowest_zone_in_reach_sets_the_limit)
     scenery_add_box(builder, CHART_SLOW, 3, (struct chart_box){{0, 0}, {100, 100}});
     scenery_add_box(builder, CHART_SLOW, 1, (struct chart_box){{80, 0}, {200, 100}});
     struct chart *chart = chart_build(builder, &params_default);
-    const struct waters waters = {chart, NULL};
+    const struct waters waters = {.chart = chart};
     assert_near(waters_speed_limit_mps(&waters, (struct vec2){50, 50}, 10), 3, 0);
     assert_near(waters_speed_limit_mps(&waters, (struct vec2){50, 50}, 40), 1, 0);
     assert_true(isinf(waters_speed_limit_mps(&waters, (struct vec2){-8, -8}, 10)));
@@ -132,7 +132,7 @@ TEST(fences_bound_the_water)
         .items = {{true, 0, 4, 0}, {true, 4, 1, 300}, {false, 5, 1, 20}},
         .vertices = {{-100, -500}, {500, -500}, {500, 500}, {-100, 500}, {0, 0}, {0, 200}},
     };
-    const struct waters waters = {NULL, &fences};
+    const struct waters waters = {.fences = &fences};
     assert_near(waters_clearance_m(&waters, (struct vec2){0, 0}, 1000), 100, 1e-9);
     assert_near(waters_clearance_m(&waters, (struct vec2){-130, 0}, 1000), -30, 1e-9);
     assert_near(waters_clearance_m(&waters, (struct vec2){340, 0}, 25), -25, 0);

@@ -1,6 +1,6 @@
-/* Random valid charts, fences and requests for every planner. Routes are judged by brute force on
- * the shapes as they were drawn, and refusals by a flood of a raster, so the judge shares no index
- * or search with the planners. COX_FIRST_SCENE and COX_SCENES choose the scenes. */
+/* Random valid charts, fences, obstacles and requests for every planner. Routes are judged by brute
+ * force on the shapes as they were drawn, and refusals by a flood of a raster, so the judge shares
+ * no index or search with the planners. COX_FIRST_SCENE and COX_SCENES choose the scenes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +13,7 @@
 #define REQUESTS_PER_SCENE 10
 #define MAX_RING 12
 #define MAX_FENCES 8
+#define MAX_OBSTACLES 40
 #define MAX_SHAPES 64
 #define RASTER 48
 /* A gap is promised to be used if it is 15 cm wider than twice the clearance. */
@@ -23,7 +24,8 @@
 struct limit {
     struct chart_shape shape;
     bool keep_inside;
-    uint32_t size; /* of a fence's ring */
+    uint32_t size;          /* of a fence's or an obstacle's ring */
+    struct vec2 corners[4]; /* of an obstacle */
 };
 
 struct scene {
@@ -33,8 +35,9 @@ struct scene {
     struct chart *chart;
     struct route_request request;
     struct route route;
-    struct limit limits[MAX_SHAPES]; /* the chart's, then the fences */
+    struct limit limits[MAX_SHAPES]; /* the chart's, then the fences, then the obstacles */
     size_t chart_limit_count;
+    size_t lasting_limit_count;
     size_t limit_count;
 };
 
@@ -132,7 +135,7 @@ static void draw_chart(struct scene *scene)
     for (size_t i = 0; i < chart_shape_count(scene->chart); i++) {
         const struct chart_shape shape = chart_shape(scene->chart, i);
         scene->limits[scene->chart_limit_count++] =
-            (struct limit){shape, shape.kind == CHART_COVERAGE, 0};
+            (struct limit){.shape = shape, .keep_inside = shape.kind == CHART_COVERAGE};
     }
 }
 
@@ -153,6 +156,57 @@ static void draw_fence(struct scene *scene)
         fence.vertex_count = draw_ring(scene, ring[0], radius_m, ring);
     }
     fences->items[fences->count++] = fence;
+}
+
+/* Some lie at an end of the route, and some beside the last, as moorings do. */
+static void draw_obstacle(struct scene *scene)
+{
+    struct route_request *request = &scene->request;
+    struct obstacle_list *list = &request->obstacles;
+    const struct vec2 near = list->count && chance(scene, 0.5) ? list->items[list->count - 1].centre
+                             : chance(scene, 0.8)              ? any_point(scene)
+                             : chance(scene, 0.5)              ? request->from
+                                                               : request->to;
+    const double bearing_rad = random_uniform(&scene->random, -M_PI, M_PI);
+    struct obstacle_shape item = {
+        .centre = vec2_add(near, vec2_polar(bearing_rad, any_size(scene, 1, 200))),
+        .radius_m = chance(scene, 0.2) ? 0 : any_size(scene, 0.1, 100),
+    };
+    if (chance(scene, 0.6)) {
+        item.ahead = vec2_polar(chance(scene, 0.3) ? 0 : random_uniform(&scene->random, 0, 7), 1);
+        item.half_length_m = any_size(scene, 1, 200);
+        item.half_beam_m = item.half_length_m * any_size(scene, 0.1, 0.5);
+    }
+    list->items[list->count++] = item;
+}
+
+static void outline_obstacle(struct limit *limit, const struct obstacle_shape *item)
+{
+    const bool circle = item->half_length_m == 0;
+    *limit = (struct limit){.shape = {CHART_OBSTACLE, circle ? CHART_CIRCLE : CHART_AREA, NAN,
+                                      item->radius_m, 1, &limit->size, limit->corners},
+                            .size = circle ? 1 : 4};
+    for (int i = 0; i < 4; i++) {
+        const struct vec2 end =
+            vec2_along(item->centre, item->ahead, (i < 2 ? 1 : -1) * item->half_length_m);
+        limit->corners[i] =
+            vec2_along(end, vec2_starboard(item->ahead), (i % 3 ? 1 : -1) * item->half_beam_m);
+    }
+}
+
+static void draw_obstacles(struct scene *scene)
+{
+    struct obstacle_list *list = &scene->request.obstacles;
+    if (chance(scene, 0.4)) {
+        const size_t count = chance(scene, 0.4) ? 0 : (size_t)any_size(scene, 1, MAX_OBSTACLES);
+        for (list->count = 0; list->count < count;) {
+            draw_obstacle(scene);
+        }
+    }
+    scene->lasting_limit_count = scene->limit_count;
+    for (size_t i = 0; i < list->count; i++) {
+        outline_obstacle(&scene->limits[scene->limit_count++], &list->items[i]);
+    }
 }
 
 static void draw_params(struct scene *scene)
@@ -200,6 +254,7 @@ static void draw_request(struct scene *scene)
         limit->shape = fences_shape(&request->fences, i, &limit->size);
         limit->keep_inside = request->fences.items[i].inclusion;
     }
+    draw_obstacles(scene);
 }
 
 static double segments_apart_m(struct vec2 a, struct vec2 b, struct vec2 c, struct vec2 d)
@@ -253,8 +308,19 @@ static double room_at_m(const struct scene *scene, struct vec2 point)
     return room_m(scene, scene->limit_count, point, point);
 }
 
-/* How near to the goal the boat can surely get, by legs between the points of a raster. */
-static double flood_towards_goal_m(const struct scene *scene, double clearance_m)
+static double obstacle_room_m(const struct scene *scene, struct vec2 point)
+{
+    double least_m = INFINITY;
+    for (size_t i = scene->lasting_limit_count; i < scene->limit_count; i++) {
+        least_m = lesser(limit_room_m(&scene->limits[i], point, point), least_m);
+    }
+    return least_m;
+}
+
+/* How near to the goal the boat can surely get among the first limits, by legs between the points
+ * of a raster. */
+static double flood_towards_goal_m(const struct scene *scene, size_t limit_count,
+                                   double clearance_m)
 {
     const struct route_request *request = &scene->request;
     const double cell_m = 4 * SCENERY_HALF_SIDE_M / RASTER;
@@ -269,19 +335,18 @@ static double flood_towards_goal_m(const struct scene *scene, double clearance_m
         const struct cell cell = cells[done];
         const struct vec2 here = vec2_along(corner, (struct vec2){cell.x, cell.y}, cell_m);
         const double left_m = vec2_distance(here, request->to);
-        if (left_m < 2 * cell_m &&
-            room_m(scene, scene->limit_count, here, request->to) > clearance_m) {
+        if (left_m < 2 * cell_m && room_m(scene, limit_count, here, request->to) > clearance_m) {
             return 0;
         }
         nearest_m = lesser(left_m, nearest_m);
-        const bool roomy = room_at_m(scene, here) > clearance_m + cell_m;
+        const bool roomy = room_m(scene, limit_count, here, here) > clearance_m + cell_m;
         for (int side = 0; side < 4; side++) {
             const struct cell next = {cell.x + (side == 0) - (side == 1),
                                       cell.y + (side == 2) - (side == 3)};
             const struct vec2 there = vec2_along(corner, (struct vec2){next.x, next.y}, cell_m);
             if (next.x >= 0 && next.x < RASTER && next.y >= 0 && next.y < RASTER &&
                 !reached[next.x][next.y] &&
-                (roomy || room_m(scene, scene->limit_count, here, there) > clearance_m)) {
+                (roomy || room_m(scene, limit_count, here, there) > clearance_m)) {
                 reached[next.x][next.y] = true;
                 cells[count++] = next;
             }
@@ -340,35 +405,78 @@ static void judge_legs(const struct scene *scene)
     }
 }
 
+static void judge_refusal(const struct scene *scene, double sure_m)
+{
+    const struct route_request *request = &scene->request;
+    const size_t lasting = scene->lasting_limit_count;
+    require(scene, scene->route.point_count == 0);
+    if (scene->route.result == ROUTE_GOAL_BLOCKED) {
+        require(scene,
+                !request->nearest && room_m(scene, lasting, request->to, request->to) <= HAIR_M);
+    } else if (scene->route.result == ROUTE_START_BLOCKED) {
+        require(scene,
+                room_m(scene, scene->chart_limit_count, request->from, request->from) <= HAIR_M);
+    } else {
+        require(scene, scene->route.result == ROUTE_NO_PASSAGE);
+        require(scene, room_at_m(scene, request->from) <= sure_m ||
+                           (!request->nearest && flood_towards_goal_m(scene, lasting, sure_m) > 0));
+    }
+}
+
+/* The obstacles are blamed only if there is a route without them, and surely none with them. */
+static void judge_standoff(const struct scene *scene, double sure_m)
+{
+    static struct route_request unobstructed;
+    static struct route way;
+    const struct route_request *request = &scene->request;
+    const struct vec2 end = scene->route.points[scene->route.point_count - 1];
+    unobstructed = *request;
+    unobstructed.obstacles.count = 0;
+    unobstructed.params.planner_algorithm = "rrt-star";
+    struct router *router = router_create(scene->chart);
+    router_plan(router, &unobstructed, &way);
+    router_destroy(router);
+    const bool free_start = room_at_m(scene, request->from) > sure_m;
+    const double best_m =
+        free_start ? flood_towards_goal_m(scene, scene->limit_count, sure_m) : INFINITY;
+    require(scene, best_m > 0 && (way.result == ROUTE_FOUND || !free_start));
+    if (scene->route.result == ROUTE_GOAL_COVERED && free_start) {
+        const struct vec2 goal = way.points[way.point_count - 1];
+        require(scene, obstacle_room_m(scene, goal) < sure_m);
+        require(scene, vec2_distance(end, goal) <=
+                           1.02 * (best_m + vec2_distance(goal, request->to)) + 2 * sure_m);
+    }
+}
+
 static void judge(const struct scene *scene)
 {
     const struct route_request *request = &scene->request;
     const struct route *route = &scene->route;
     const double clearance_m = request->params.safety_clearance_m;
     const double sure_m = clearance_m + SURE_M;
-    const bool free_start = room_at_m(scene, request->from) > sure_m;
     require(scene, route->id == request->id);
-    if (route->result == ROUTE_GOAL_BLOCKED) {
-        require(scene, !request->nearest && room_at_m(scene, request->to) <= HAIR_M);
-    } else if (route->result == ROUTE_START_BLOCKED) {
-        require(scene,
-                room_m(scene, scene->chart_limit_count, request->from, request->from) <= HAIR_M);
-    } else if (route->result != ROUTE_FOUND) {
-        require(scene, route->result == ROUTE_NO_PASSAGE);
-        require(scene,
-                !free_start || (!request->nearest && flood_towards_goal_m(scene, sure_m) > 0));
-    } else {
-        require(scene, route->point_count >= 2 && isfinite(route_length_m(route)));
-        require(scene, vec2_equal(route->points[0], request->from));
+    if (!route_result_has_points(route->result)) {
+        judge_refusal(scene, sure_m);
+        return;
+    }
+    require(scene, route->point_count >= 2 && isfinite(route_length_m(route)));
+    require(scene, vec2_equal(route->points[0], request->from));
+    const struct vec2 end = route->points[route->point_count - 1];
+    const bool stays = route->result == ROUTE_CLOSED && route_length_m(route) == 0;
+    if (!stays) {
         judge_legs(scene);
-        const struct vec2 end = route->points[route->point_count - 1];
         require(scene, room_at_m(scene, end) > -HAIR_M);
-        if (!vec2_equal(end, request->to)) {
-            require(scene, request->nearest && room_at_m(scene, end) >= clearance_m);
-            const double best_m = free_start ? flood_towards_goal_m(scene, sure_m) : INFINITY;
-            require(scene, best_m > 0);
-            require(scene, vec2_distance(end, request->to) <= 1.02 * best_m + clearance_m);
-        }
+        require(scene, obstacle_room_m(scene, end) >= clearance_m);
+    }
+    if (route->result != ROUTE_FOUND) {
+        judge_standoff(scene, sure_m);
+    } else if (!vec2_equal(end, request->to)) {
+        require(scene, request->nearest && room_at_m(scene, end) >= clearance_m);
+        const double best_m = room_at_m(scene, request->from) > sure_m
+                                  ? flood_towards_goal_m(scene, scene->lasting_limit_count, sure_m)
+                                  : INFINITY;
+        require(scene, best_m > 0);
+        require(scene, vec2_distance(end, request->to) <= 1.02 * best_m + clearance_m);
     }
 }
 
@@ -402,7 +510,7 @@ TEST(every_answer_to_a_random_request_is_right)
         router_destroy(router);
         chart_destroy(scene->chart);
     }
-    for (enum route_result result = 0; result < ROUTE_TOO_INTRICATE; result++) {
+    for (enum route_result result = 0; result < ROUTE_RESULT_COUNT; result++) {
         print_message("%8zu: %s\n", results[result], route_result_text(result));
     }
     free(scene);

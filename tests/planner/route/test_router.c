@@ -53,7 +53,7 @@ static enum route_result plan(const struct chart *chart, const char *algorithm)
 /* Sampled every 20 cm, from skip_m after the start to skip_m before the goal. */
 static double least_clearance_m(const struct chart *chart, double skip_m)
 {
-    const struct waters waters = {chart, &request.fences};
+    const struct waters waters = {.chart = chart, .fences = &request.fences};
     const double end_m = route_length_m(&route) - skip_m;
     double least_m = FAR_M;
     double along_m = 0;
@@ -408,10 +408,10 @@ TEST(dstar_repairs_to_what_a_fresh_search_finds)
                 break;
             }
             assert_near(route_length_m(&route), shortest_m, 0.01 * shortest_m);
-            if (waters_clearance_m(&(struct waters){chart, &request.fences}, request.from, 16) ==
-                    16 &&
-                waters_clearance_m(&(struct waters){chart, &request.fences}, request.to, 16) ==
-                    16) {
+            if (waters_clearance_m(&(struct waters){.chart = chart, .fences = &request.fences},
+                                   request.from, 16) == 16 &&
+                waters_clearance_m(&(struct waters){.chart = chart, .fences = &request.fences},
+                                   request.to, 16) == 16) {
                 assert_between(least_clearance_m(chart, 0), 15, FAR_M);
             }
             const struct vec2 *ahead = &route.points[route.point_count / 2];

@@ -66,6 +66,10 @@ TEST(the_child_gives_the_routes_that_a_router_does)
     struct router *router = router_create(chart);
     struct router_process *process = router_process_create(chart);
     request = (struct route_request){.to = {400, 200}, .nearest = true, .params = params_default};
+    while (request.obstacles.count < OBSTACLE_LIST_MAX) {
+        request.obstacles.items[request.obstacles.count++] =
+            (struct obstacle_shape){scenery_random_point(&random), {0.6, 0.8}, 5, 1.5, 1};
+    }
     size_t turns = 0;
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
         request.from = scenery_random_point(&random);
