@@ -321,6 +321,9 @@ static const char *present_reason(const struct pilot *pilot)
     if (mode_is_autonomous(modes->mode) && pilot->avoidance.reason.text[0]) {
         return pilot->avoidance.reason.text;
     }
+    if (modes->awaits_way) {
+        return "waiting: vessels at rest or buoys close the way";
+    }
     if (modes->mode == MODE_RETURN && pilot->navigator.short_m > 0) {
         return "following the route to the open water nearest home";
     }
@@ -342,7 +345,7 @@ void pilot_status(const struct pilot *pilot, struct pilot_status *status)
         .mission = modes->has_mission ? &modes->mission : NULL,
         .waypoints_reached = modes->reached,
         .paused = modes->paused,
-        .holding = modes->mode == MODE_MISSION && modes->on_station,
+        .holding = modes->mode == MODE_MISSION && modes->on_station && !modes->awaits_way,
         .progress = {.reached = (uint32_t)modes->reached,
                      .begun = modes->paused || modes->complete || modes->mode == MODE_MISSION,
                      .complete = modes->complete},

@@ -33,6 +33,11 @@ struct modes {
     bool station_floats; /* the station will be wherever she comes to rest */
     struct vec2 station;
     double hold_until_s;
+    /* Obstacles have closed the way. The boat keeps station, and tries this errand again whenever
+     * the hold ends. */
+    bool awaits_way;
+    struct vec2 awaited_goal;
+    double awaited_speed_mps;
 
     struct drive_command by_hand; /* a manual or bench order */
     double by_hand_until_s;

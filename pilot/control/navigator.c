@@ -1,13 +1,12 @@
 #include "pilot/control/navigator.h"
 
-#include "planner/avoid/encounter.h"
+#include "pilot/control/obstacles.h"
 #include "planner/route/router.h"
 
 /* Routes keep more than the clearance, to leave room for steering in a seaway, unless that closes a
  * channel and costs a detour of more than this share of the way and these clearances. */
 #define DETOUR_SHARE 0.1
 #define DETOUR_CLEARANCES 10.0
-#define ANCHORAGE_PASSING_DISTANCES 20.0
 #define ANSWER_PATIENCE_S 30.0
 #define REPLAN_INTERVAL_S 5.0
 #define UNDER_WAY_SHARE 0.3 /* of the ordered speed: a new route then begins along her course */
@@ -16,50 +15,77 @@
 #define ASTRAY_SEEN 1.5
 #define ASTRAY_UNSEEN 0.5
 
-/* An avoider cannot see its way round a whole anchorage, so routes keep out of a circle about each
- * vessel that lies still. They use the room that the mission's fences leave. */
-static void fence_off_anchorage(struct navigator *navigator, const struct situation *situation)
+#define DOUBT_DEVIATIONS 1.0 /* on top of the clearance, which is the real margin */
+#define ROUTER_SPARE_M 0.1   /* a line with this much more than the clearance is left straight */
+#define REVIEW_INTERVAL_S 2.0
+/* An obstacle that is farther ahead is poorly placed as yet, and may leave before it matters. */
+#define REVIEW_AHEAD_S 180.0
+#define REVIEW_AHEAD_CLEARANCES 20.0
+/* An obstacle must be gone for this long, since a weak echo comes and goes. */
+#define RECEDED_S 15.0
+#define SHORTFALL_COST 3.0 /* metres of route that are worth one metre nearer to a covered goal */
+
+static double roomy_clearance_m(const struct navigator *navigator)
+{
+    return navigator->clearance_m * (navigator->narrow ? 1 : NAVIGATOR_ROOMY_CLEARANCE);
+}
+
+/* Whether the line that the operator drew is clear of the land and of these obstacles. */
+static bool is_line_open(const struct navigator *navigator, const struct situation *situation,
+                         const struct obstacle_list *obstacles)
+{
+    const struct waters lasting = {.chart = situation->waters.chart,
+                                   .fences = &navigator->request.fences};
+    return obstacles_clear_of(obstacles, navigator->origin, navigator->destination,
+                              navigator->clearance_m + ROUTER_SPARE_M) &&
+           waters_passable(&lasting, navigator->origin, navigator->destination,
+                           roomy_clearance_m(navigator));
+}
+
+/* Neither the doubt nor the room for steering is a reason to leave the operator's line. */
+static void give_obstacles(struct navigator *navigator, const struct situation *situation)
 {
     struct route_request *request = &navigator->request;
-    struct fences *fences = &request->fences;
-    fences->count = navigator->fence_count;
-    size_t vertex = 0;
-    for (size_t index = 0; index < fences->count; index++) {
-        const size_t end = fences->items[index].first_vertex + fences->items[index].vertex_count;
-        vertex = end > vertex ? end : vertex;
+    obstacles_gather(situation, DOUBT_DEVIATIONS, &request->obstacles);
+    if (!vec2_equal(request->from, navigator->origin) ||
+        obstacles_clear_of(&request->obstacles, request->from, request->to,
+                           roomy_clearance_m(navigator) + ROUTER_SPARE_M)) {
+        return;
     }
-    for (size_t index = 0; navigator->in_anchorage && index < situation->target_count; index++) {
-        const struct target *target = &situation->targets[index];
-        const double range_m = vec2_distance(target->position, request->from);
-        const bool in_the_way =
-            lesser(range_m, vec2_distance(target->position, request->to)) > target->passing_m &&
-            range_m < ANCHORAGE_PASSING_DISTANCES * target->passing_m;
-        if (encounter_lies_still(target) && in_the_way && fences->count < MISSION_MAX_FENCES &&
-            vertex < MISSION_MAX_FENCE_VERTICES) {
-            const double radius_m = greater(target->passing_m - navigator->clearance_m / 2, 1);
-            fences->items[fences->count++] = (struct mission_fence){false, vertex, 1, radius_m};
-            fences->vertices[vertex++] = target->position;
-        }
+    struct obstacle_list hulls;
+    obstacles_gather(situation, 0, &hulls);
+    if (is_line_open(navigator, situation, &hulls)) {
+        request->obstacles = hulls;
+        request->params.safety_clearance_m = navigator->clearance_m;
     }
+}
+
+static void send_request(struct navigator *navigator, double time_s)
+{
+    navigator->request.id++;
+    navigator->request_unsent = navigator->request_open = true;
+    navigator->asked_s = time_s;
 }
 
 static void ask(struct navigator *navigator, const struct situation *situation, struct vec2 from)
 {
     const struct own_state *own = &situation->own;
     struct route_request *request = &navigator->request;
-    request->id++;
     request->seed = random_bits(&navigator->random);
     request->from = from;
-    request->to = navigator->goal;
+    request->to = navigator->destination;
     const bool replanning = navigator->state == NAVIGATOR_FOLLOWING &&
+                            vec2_equal(from, own->position) &&
                             own->speed_mps > UNDER_WAY_SHARE * navigator->speed_mps;
     request->heading_rad = replanning ? vec2_bearing_rad(own->velocity) : NAN;
     request->params = *situation->params;
     navigator->clearance_m = situation->params->safety_clearance_m;
-    request->params.safety_clearance_m *= navigator->narrow ? 1 : NAVIGATOR_ROOMY_CLEARANCE;
-    fence_off_anchorage(navigator, situation);
-    navigator->request_unsent = navigator->request_open = true;
-    navigator->asked_s = situation->time_s;
+    request->params.safety_clearance_m = roomy_clearance_m(navigator);
+    give_obstacles(navigator, situation);
+    navigator->second_opinion = false;
+    navigator->to_beat_m = INFINITY;
+    navigator->unreceded_s = situation->time_s;
+    send_request(navigator, situation->time_s);
 }
 
 void navigator_start(struct navigator *navigator, const struct situation *situation,
@@ -72,17 +98,17 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
     navigator->passed_goal = false;
     navigator->arrival = (struct arrival){INFINITY, 0};
     navigator->origin = from;
-    navigator->goal = goal;
+    navigator->destination = navigator->goal = goal;
+    navigator->outcome = ROUTE_FOUND;
     navigator->speed_mps = lesser(speed_mps, situation->params->vessel_max_speed_mps);
     navigator->request.fences = *fences;
-    navigator->fence_count = fences->count;
-    navigator->in_anchorage = false;
     ask(navigator, situation, from);
 }
 
 void navigator_stop(struct navigator *navigator)
 {
     navigator->state = NAVIGATOR_IDLE;
+    navigator->outcome = ROUTE_FOUND;
     navigator->request_unsent = navigator->request_open = false;
 }
 
@@ -109,11 +135,49 @@ static void adopt(struct navigator *navigator, const struct route *route)
     navigator->corner_radius_m = 0;
     navigator->winding = route->point_count > 2;
     navigator->state = NAVIGATOR_FOLLOWING;
+    navigator->narrow |= navigator->second_opinion;
+    navigator->planned = navigator->request.obstacles;
+    navigator->outcome = route->result;
+
+    const struct vec2 end = route->points[route->point_count - 1];
+    if (navigator->request.nearest && route->result == ROUTE_FOUND) { /* replans are to its end */
+        navigator->short_m = vec2_distance(end, navigator->destination);
+        navigator->destination = navigator->request.to = end;
+        navigator->request.nearest = false;
+    }
+    const struct vec2 goal = route->result == ROUTE_FOUND ? navigator->destination : end;
+    navigator->passed_goal &= vec2_equal(goal, navigator->goal);
+    navigator->goal = goal;
 }
 
 static bool is_detour(const struct navigator *navigator, double length_m, double shorter_m)
 {
     return length_m > shorter_m * (1 + DETOUR_SHARE) + DETOUR_CLEARANCES * navigator->clearance_m;
+}
+
+static double cost_m(const struct navigator *navigator, double length_m, struct vec2 end)
+{
+    return length_m + SHORTFALL_COST * vec2_distance(end, navigator->destination);
+}
+
+static double route_cost_m(const struct navigator *navigator, const struct route *route)
+{
+    return cost_m(navigator, route_length_m(route), route->points[route->point_count - 1]);
+}
+
+/* A route that is good enough gives way only to one that is clearly better, or noise would swing
+ * the boat from one side of an obstacle to the other. */
+static bool is_better(const struct navigator *navigator, const struct route *route)
+{
+    if (navigator->to_beat_m == INFINITY) {
+        return true;
+    }
+    if (route->result != navigator->outcome) {
+        return route->result == ROUTE_FOUND || navigator->outcome == ROUTE_CLOSED;
+    }
+    const double offered_m = route_cost_m(navigator, route);
+    return navigator->second_opinion ? is_detour(navigator, navigator->to_beat_m, offered_m)
+                                     : offered_m + navigator->clearance_m < navigator->to_beat_m;
 }
 
 bool navigator_take_route(struct navigator *navigator, const struct route *route, double time_s)
@@ -122,33 +186,28 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
     if (!navigator->request_open || route->id != request->id) {
         return false;
     }
-    const bool waiting = navigator->state == NAVIGATOR_WAITING;
     const bool roomy = request->params.safety_clearance_m > navigator->clearance_m;
-    const bool second_opinion = !roomy && !navigator->narrow;
-    const double length_m = route->result == ROUTE_FOUND ? route_length_m(route) : INFINITY;
-    const bool adopted = isfinite(length_m) &&
-                         (!second_opinion || is_detour(navigator, navigator->roomy_m, length_m));
+    const bool usable = route_result_has_points(route->result) && route->point_count >= 2 &&
+                        !(roomy && route->result == ROUTE_CLOSED);
+    const bool adopted = usable && is_better(navigator, route);
+    const bool direct =
+        usable && route->result == ROUTE_FOUND &&
+        !is_detour(navigator, route_length_m(route), vec2_distance(request->from, request->to));
     if (adopted) {
         adopt(navigator, route);
-        navigator->narrow = !roomy;
-    }
-    if (adopted && request->nearest) { /* replans are to the end of this route */
-        navigator->goal = route->points[route->point_count - 1];
-        navigator->short_m = vec2_distance(navigator->goal, request->to);
-        request->nearest = false;
+        navigator->to_beat_m = route_cost_m(navigator, route);
     }
     navigator->asked_s = time_s;
-    navigator->request_open =
-        roomy && is_detour(navigator, length_m, vec2_distance(request->from, request->to));
-    if (navigator->request_open) {
-        navigator->roomy_m = length_m;
-        navigator->request_unsent = true;
-        request->id++;
+    navigator->request_open = false;
+    const bool waiting = navigator->state == NAVIGATOR_WAITING;
+    if (roomy && !direct) {
+        navigator->second_opinion = true;
         request->params.safety_clearance_m = navigator->clearance_m;
-    } else if (waiting && !adopted && navigator->may_fall_short && !request->nearest) {
-        navigator->request_unsent = navigator->request_open = request->nearest = true;
-        request->id++;
-    } else if (waiting && !adopted) { /* whereas a failed replan leaves the old route standing */
+        send_request(navigator, time_s);
+    } else if (waiting && navigator->may_fall_short && !request->nearest) {
+        request->nearest = true;
+        send_request(navigator, time_s);
+    } else if (waiting) { /* whereas a failed replan leaves the old route standing */
         navigator->state = NAVIGATOR_NO_ROUTE;
         navigator->failure = route_result_text(route->result);
     }
@@ -156,24 +215,74 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
 }
 
 /* A route that goes round things has no virtue but its length, so when the boat is well off it a
- * new one is better. A straight one is the line that the operator drew, and she rejoins it. */
+ * new one is better. A straight one is the line that the operator drew, and the boat rejoins it. */
+static bool is_astray(const struct navigator *navigator, bool seen, double offset_m)
+{
+    return offset_m > navigator->clearance_m * (seen ? ASTRAY_SEEN : ASTRAY_UNSEEN) &&
+           (navigator->winding || !seen);
+}
+
+/* Whether an obstacle lies on the route ahead, or between the boat and the route. */
+static bool is_obstructed(const struct navigator *navigator, const struct situation *situation,
+                          double offset_m)
+{
+    const double clearance_m = navigator->clearance_m;
+    const double along_m = navigator->place.along_m;
+    const double ahead_m =
+        greater(REVIEW_AHEAD_S * navigator->speed_mps, REVIEW_AHEAD_CLEARANCES * clearance_m);
+    const struct obstacles_stretch stretch = {&navigator->line, along_m, along_m + ahead_m};
+    const struct vec2 rejoining = route_line_point(
+        &navigator->line, lesser(along_m + offset_m, route_line_length_m(&navigator->line)));
+    struct obstacle_list hulls;
+    obstacles_gather(situation, 0, &hulls);
+    return obstacles_block(&hulls, &navigator->planned, stretch, clearance_m) ||
+           (is_astray(navigator, false, offset_m) &&
+            !obstacles_clear_of(&hulls, situation->own.position, rejoining,
+                                situation->params->vessel_beam_m));
+}
+
+/* Asks for a better route if the obstacles have made room for one. */
+static void look_for_room(struct navigator *navigator, const struct situation *situation)
+{
+    const struct vec2 position = situation->own.position;
+    const double left_m = route_line_length_m(&navigator->line) - navigator->place.along_m;
+    const struct obstacles_way way = {position, navigator->destination,
+                                      cost_m(navigator, left_m, navigator->goal)};
+    struct obstacle_list present;
+    obstacles_gather(situation, DOUBT_DEVIATIONS, &present);
+    if (!obstacles_have_receded(&present, &navigator->request.obstacles, way,
+                                navigator->clearance_m)) {
+        navigator->unreceded_s = situation->time_s;
+    } else if (situation->time_s - navigator->unreceded_s < RECEDED_S) {
+        return;
+    } else if (is_line_open(navigator, situation, &present)) {
+        ask(navigator, situation, navigator->origin);
+    } else {
+        ask(navigator, situation, position);
+        navigator->to_beat_m = way.length_m;
+    }
+}
+
 void navigator_reconsider(struct navigator *navigator, const struct situation *situation, bool seen,
                           double offset_m)
 {
     const double since_s = situation->time_s - navigator->asked_s;
-    const bool astray =
-        offset_m > situation->params->safety_clearance_m * (seen ? ASTRAY_SEEN : ASTRAY_UNSEEN) &&
-        (navigator->winding || !seen);
-    int still_count = 0;
-    for (size_t index = 0; index < situation->target_count; index++) {
-        const struct target *target = &situation->targets[index];
-        still_count += target->encounter == ENCOUNTER_STATIONARY;
+    if (since_s <= (navigator->request_open ? ANSWER_PATIENCE_S : REPLAN_INTERVAL_S)) {
+        return;
     }
-    const bool among_anchored = still_count > 1 && since_s > ANSWER_PATIENCE_S;
-    navigator->in_anchorage |= among_anchored;
-    if (among_anchored ||
-        (astray && since_s > (navigator->request_open ? ANSWER_PATIENCE_S : REPLAN_INTERVAL_S))) {
+    if (is_astray(navigator, seen, offset_m)) {
         ask(navigator, situation, situation->own.position);
+        return;
+    }
+    if (situation->time_s - navigator->reviewed_s < REVIEW_INTERVAL_S) {
+        return;
+    }
+    navigator->reviewed_s = situation->time_s;
+    if (is_obstructed(navigator, situation, offset_m) ||
+        (navigator->outcome == ROUTE_CLOSED && since_s > NAVIGATOR_RETRY_S)) {
+        ask(navigator, situation, situation->own.position);
+    } else if (navigator->winding || navigator->outcome != ROUTE_FOUND) {
+        look_for_room(navigator, situation);
     }
 }
 

@@ -1,5 +1,5 @@
-/* Gets the boat to one point: asks for a route, and asks again when
- * avoiding has left the route behind an obstacle. */
+/* Gets the boat to one point: asks for a route, and asks again when the fixed obstacles change or
+ * avoiding has left the route behind something. */
 #pragma once
 
 #include "common/random.h"
@@ -7,6 +7,7 @@
 #include "planner/route/route_line.h"
 
 #define NAVIGATOR_ROOMY_CLEARANCE 1.4 /* what routes keep where there is room, in clearances */
+#define NAVIGATOR_RETRY_S 20.0        /* between tries of a way that obstacles close */
 
 enum navigator_state {
     NAVIGATOR_IDLE,
@@ -25,21 +26,29 @@ struct navigator {
     enum navigator_state state;
     const char *failure; /* why there is no route */
     struct vec2 origin;
-    struct vec2 goal;
+    struct vec2 destination;
     bool may_fall_short; /* set after navigator_start: with no route, the nearest water will do */
-    double short_m;      /* how far `goal` has then been moved */
+    double short_m;      /* how far `destination` has then been moved */
+    /* Where the route ends. That is the destination while `outcome` is ROUTE_FOUND, and otherwise
+     * as far as the obstacles let the boat go. */
+    struct vec2 goal;
+    enum route_result outcome;
     double speed_mps;
     struct random random;
 
     struct route_request request;
-    size_t fence_count; /* how many of its fences are the mission's */
-    bool in_anchorage;
     bool request_unsent;
     bool request_open;
     double clearance_m;
-    double roomy_m; /* the length of the route that keeps more than that */
-    bool narrow;    /* which was too long, so routes to this goal keep the bare clearance */
+    bool second_opinion; /* the request is for the bare clearance, after one for more */
+    bool narrow;         /* which was better, so routes to this goal keep the bare clearance */
+    double
+        to_beat_m; /* the cost of a route that may stay if the answer is no better; or INFINITY */
     double asked_s;
+
+    struct obstacle_list planned; /* those that the route was planned among */
+    double reviewed_s;
+    double unreceded_s; /* when the obstacles of the last request were last all in their places */
 
     struct route_line line;
     struct route_line_place place; /* at the last guidance */

@@ -1,5 +1,7 @@
 #include "pilot/modes/modes.h"
 
+#include "planner/route/router.h"
+
 #define STATION_SPEED_SHARE 0.5
 #define AT_REST_SHARE 0.15
 
@@ -42,7 +44,7 @@ static void enter(struct pilot *pilot, enum mode mode, struct pilot_output *outp
     end_leg(pilot, false, output);
     navigator_stop(&pilot->navigator);
     health_set_out(&pilot->health, pilot->situation.time_s);
-    modes->on_station = modes->held = false;
+    modes->on_station = modes->held = modes->awaits_way = false;
     modes->by_hand_until_s = -INFINITY;
     modes->person_steers = mode == MODE_MANUAL || (mode == MODE_HALTED && modes->person_steers);
     modes->may_set_out &= mode_is_armed(mode) && !modes->person_steers;
@@ -154,6 +156,11 @@ void modes_take_route(struct pilot *pilot, const struct route *route, struct eve
     if (navigator_take_route(navigator, route, pilot->situation.time_s)) {
         leg_meter_take_route(&pilot->leg_meter, route);
     }
+    if (pilot->modes.awaits_way && !pilot->modes.on_station &&
+        navigator->state == NAVIGATOR_FOLLOWING && navigator->outcome != ROUTE_CLOSED) {
+        pilot->modes.awaits_way = false;
+        events_add(events, EVENT_INFO, "route", "the way is open again");
+    }
     if (navigator->short_m > 0 && !fell_short) {
         events_add(events, EVENT_WARNING, "route",
                    "home cannot be reached; going to the nearest open water, %.0f m from it",
@@ -165,7 +172,7 @@ void modes_take_route(struct pilot *pilot, const struct route *route, struct eve
 static void carry_on(struct pilot *pilot, struct vec2 from, struct pilot_output *output)
 {
     struct modes *modes = &pilot->modes;
-    modes->on_station = false;
+    modes->on_station = modes->awaits_way = false;
     if (modes->reached < modes->mission.waypoint_count) {
         start_leg(pilot, from);
         return;
@@ -216,6 +223,7 @@ bool modes_stops_at_goal(const struct pilot *pilot)
 {
     const struct modes *modes = &pilot->modes;
     return modes->mode != MODE_MISSION || modes->on_station ||
+           pilot->navigator.outcome != ROUTE_FOUND ||
            modes->reached + 1 >= modes->mission.waypoint_count ||
            modes->mission.waypoints[modes->reached].hold_s > 0;
 }
@@ -280,6 +288,19 @@ static bool is_off_station(const struct pilot *pilot)
                              pilot->params.safety_clearance_m));
 }
 
+/* A station that obstacles keep the boat from moves to where the route has ended. */
+static void regain_station(struct pilot *pilot, struct events *events)
+{
+    const struct navigator *navigator = &pilot->navigator;
+    if (navigator->outcome != ROUTE_FOUND) {
+        events_add(events, EVENT_WARNING, "route", "%s; the station is moved by %.0f m",
+                   route_result_text(navigator->outcome),
+                   vec2_distance(navigator->goal, pilot->modes.station));
+        take_station(pilot, navigator->goal, false);
+    }
+    navigator_stop(&pilot->navigator);
+}
+
 static void hold_station(struct pilot *pilot, struct events *events)
 {
     struct modes *modes = &pilot->modes;
@@ -296,7 +317,7 @@ static void hold_station(struct pilot *pilot, struct events *events)
     } else if (pilot->navigator.state != NAVIGATOR_IDLE) {
         if (has_arrived(pilot,
                         greater(params->guidance_station_radius_m / 2, params->vessel_length_m))) {
-            navigator_stop(&pilot->navigator);
+            regain_station(pilot, events);
         }
     } else if (is_off_station(pilot)) {
         set_out(pilot, own->position, modes->station,
@@ -304,10 +325,39 @@ static void hold_station(struct pilot *pilot, struct events *events)
     }
 }
 
+static void await_way(struct pilot *pilot, struct events *events)
+{
+    struct modes *modes = &pilot->modes;
+    if (!modes->awaits_way) {
+        events_add(events, EVENT_ALARM, "route", "%s; waiting here, and trying again every %.0f s",
+                   route_result_text(ROUTE_CLOSED), NAVIGATOR_RETRY_S);
+    }
+    modes->awaits_way = true;
+    modes->awaited_goal = pilot->navigator.destination;
+    modes->awaited_speed_mps = pilot->navigator.speed_mps;
+    modes->hold_until_s = pilot->situation.time_s + NAVIGATOR_RETRY_S;
+    take_station(pilot, pilot->navigator.goal, false);
+}
+
+static void try_way_again(struct pilot *pilot)
+{
+    struct modes *modes = &pilot->modes;
+    modes->on_station = false;
+    set_out(pilot, pilot->situation.own.position, modes->awaited_goal, modes->awaited_speed_mps);
+    pilot->navigator.may_fall_short = modes->mode == MODE_RETURN;
+}
+
 static void arrive(struct pilot *pilot, struct pilot_output *output)
 {
     struct modes *modes = &pilot->modes;
     const struct vec2 goal = pilot->navigator.goal;
+    const bool covered = pilot->navigator.outcome == ROUTE_GOAL_COVERED;
+    if (covered) {
+        events_add(&output->events, EVENT_WARNING, "route",
+                   "%s; the nearest safe place, %.0f m from it, counts as the goal",
+                   route_result_text(ROUTE_GOAL_COVERED),
+                   vec2_distance(goal, pilot->navigator.destination));
+    }
     if (modes->mode != MODE_MISSION) {
         if (pilot->navigator.short_m > 0) {
             events_add(&output->events, EVENT_WARNING, "mission",
@@ -354,7 +404,10 @@ void modes_step(struct pilot *pilot, struct pilot_output *output)
 {
     const struct modes *modes = &pilot->modes;
     if (modes->on_station) {
-        if (modes->mode == MODE_MISSION && pilot->situation.time_s >= modes->hold_until_s) {
+        const bool due = pilot->situation.time_s >= modes->hold_until_s;
+        if (due && modes->awaits_way) {
+            try_way_again(pilot);
+        } else if (due && modes->mode == MODE_MISSION) {
             carry_on(pilot, pilot->situation.own.position, output);
         } else {
             hold_station(pilot, &output->events);
@@ -362,6 +415,10 @@ void modes_step(struct pilot *pilot, struct pilot_output *output)
     } else if (pilot->navigator.state == NAVIGATOR_NO_ROUTE) {
         give_up(pilot, output);
     } else if (has_arrived(pilot, pilot->params.guidance_arrival_radius_m)) {
-        arrive(pilot, output);
+        if (pilot->navigator.outcome == ROUTE_CLOSED) {
+            await_way(pilot, &output->events);
+        } else {
+            arrive(pilot, output);
+        }
     }
 }

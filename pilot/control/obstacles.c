@@ -1,0 +1,108 @@
+#include "pilot/control/obstacles.h"
+
+/* In clearances: how much of one a route may lose before it is blocked, how much room an obstacle
+ * must give up to be worth a new route, and how far off one can be and still bend a route. */
+#define TOLERANCE_CLEARANCES 0.1
+#define RECESSION_CLEARANCES 0.3
+#define INFLUENCE_CLEARANCES 2.0
+
+static struct obstacle_shape shape_of(const struct target *target, double deviations)
+{
+    const double doubt_m = deviations * target->position_error_m;
+    if (vec2_equal(target->ahead, (struct vec2){0}) || target->beam_m <= 0) {
+        return (struct obstacle_shape){.centre = target->position,
+                                       .radius_m = target->length_m / 2 + doubt_m};
+    }
+    return (struct obstacle_shape){target->position, target->ahead, target->length_m / 2,
+                                   target->beam_m / 2, doubt_m};
+}
+
+void obstacles_gather(const struct situation *situation, double deviations,
+                      struct obstacle_list *list)
+{
+    list->count = 0;
+    for (size_t i = 0; i < situation->target_count && list->count < OBSTACLE_LIST_MAX; i++) {
+        if (situation->targets[i].fixed) {
+            list->items[list->count++] = shape_of(&situation->targets[i], deviations);
+        }
+    }
+}
+
+/* To the nearest of them, up to limit_m. */
+static double leg_room_m(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
+                         double limit_m)
+{
+    const struct chart_box box = edge_box(&(struct edge){from, to, 0}, 0);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct obstacle_shape *item = &list->items[i];
+        if (chart_box_outside_m(box, item->centre) < obstacle_reach_m(item) + greater(limit_m, 0)) {
+            limit_m = lesser(obstacle_leg_distance_m(item, from, to), limit_m);
+        }
+    }
+    return limit_m;
+}
+
+bool obstacles_clear_of(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
+                        double margin_m)
+{
+    return leg_room_m(list, from, to, margin_m) >= margin_m;
+}
+
+bool obstacles_block(const struct obstacle_list *hulls, const struct obstacle_list *planned,
+                     struct obstacles_stretch stretch, double clearance_m)
+{
+    const struct route_line *line = stretch.line;
+    const double tolerance_m = TOLERANCE_CLEARANCES * clearance_m;
+    for (size_t i = 1; i < line->route.point_count && line->along_m[i - 1] <= stretch.to_m; i++) {
+        if (line->along_m[i] < stretch.from_m) {
+            continue;
+        }
+        const struct vec2 from = line->along_m[i - 1] < stretch.from_m
+                                     ? route_line_point(line, stretch.from_m)
+                                     : line->route.points[i - 1];
+        const struct vec2 to = line->along_m[i] > stretch.to_m
+                                   ? route_line_point(line, stretch.to_m)
+                                   : line->route.points[i];
+        const double room_m = leg_room_m(hulls, from, to, clearance_m) + tolerance_m;
+        if (room_m < clearance_m && room_m < leg_room_m(planned, from, to, clearance_m)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the points of its rim that lie farthest ahead, astern and abeam are all still near one.
+ */
+static bool is_still_there(const struct obstacle_list *present, const struct obstacle_shape *item,
+                           double near_m)
+{
+    const struct vec2 ahead = item->half_length_m > 0 ? item->ahead : (struct vec2){0, 1};
+    const struct vec2 spokes[] = {
+        vec2_scale(ahead, item->half_length_m + item->radius_m),
+        vec2_scale(vec2_starboard(ahead), item->half_beam_m + item->radius_m),
+    };
+    for (int i = 0; i < 4; i++) {
+        const struct vec2 rim = vec2_along(item->centre, spokes[i / 2], i % 2 ? 1 : -1);
+        if (obstacle_list_clearance_m(present, rim, near_m) >= near_m) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool obstacles_have_receded(const struct obstacle_list *present,
+                            const struct obstacle_list *earlier, struct obstacles_way way,
+                            double clearance_m)
+{
+    for (size_t i = 0; i < earlier->count; i++) {
+        const struct obstacle_shape *item = &earlier->items[i];
+        const double influence_m = obstacle_reach_m(item) + INFLUENCE_CLEARANCES * clearance_m;
+        const double by_it_m =
+            vec2_distance(way.from, item->centre) + vec2_distance(item->centre, way.to);
+        if (by_it_m - 2 * influence_m < way.length_m &&
+            !is_still_there(present, item, RECESSION_CLEARANCES * clearance_m)) {
+            return true;
+        }
+    }
+    return false;
+}

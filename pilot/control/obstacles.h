@@ -1,0 +1,39 @@
+/* The fixed targets as routes see them, and whether a route still suits them. Their positions are
+ * noisy, so a route is planned with room for the doubt, and stands until that room is used up. */
+#pragma once
+
+#include "planner/avoid/situation.h"
+#include "planner/route/route_line.h"
+
+/* The outlines of the fixed targets, widened by so many standard deviations of their positions. */
+void obstacles_gather(const struct situation *situation, double deviations,
+                      struct obstacle_list *list);
+
+/* Whether the leg keeps margin_m from all of them. */
+bool obstacles_clear_of(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
+                        double margin_m);
+
+/* The part of a route that the boat is about to sail. */
+struct obstacles_stretch {
+    const struct route_line *line;
+    double from_m;
+    double to_m;
+};
+
+/* Whether the stretch lacks the clearance from one of the `hulls`. A stretch that was just as tight
+ * among those that it was `planned` for, as on the way out of a berth, does not count. */
+bool obstacles_block(const struct obstacle_list *hulls, const struct obstacle_list *planned,
+                     struct obstacles_stretch stretch, double clearance_m);
+
+/* The way that is left, as its ends and its length. No shorter one leaves the ellipse they make. */
+struct obstacles_way {
+    struct vec2 from;
+    struct vec2 to;
+    double length_m;
+};
+
+/* Whether one of the `earlier` obstacles, which may have made the way as long as it is, has left
+ * much of its place free: it has gone, got under way, or turned out to be smaller. */
+bool obstacles_have_receded(const struct obstacle_list *present,
+                            const struct obstacle_list *earlier, struct obstacles_way way,
+                            double clearance_m);
