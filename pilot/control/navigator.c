@@ -30,6 +30,12 @@ static double roomy_clearance_m(const struct navigator *navigator)
     return navigator->clearance_m * (navigator->narrow ? 1 : NAVIGATOR_ROOMY_CLEARANCE);
 }
 
+static void gather(const struct navigator *navigator, const struct situation *situation,
+                   double deviations, struct obstacle_list *list)
+{
+    obstacles_gather(situation, navigator->origin, navigator->destination, deviations, list);
+}
+
 /* Whether the line that the operator drew is clear of the land and of these obstacles. */
 static bool is_line_open(const struct navigator *navigator, const struct situation *situation,
                          const struct obstacle_list *obstacles)
@@ -46,14 +52,14 @@ static bool is_line_open(const struct navigator *navigator, const struct situati
 static void give_obstacles(struct navigator *navigator, const struct situation *situation)
 {
     struct route_request *request = &navigator->request;
-    obstacles_gather(situation, DOUBT_DEVIATIONS, &request->obstacles);
+    gather(navigator, situation, DOUBT_DEVIATIONS, &request->obstacles);
     if (!vec2_equal(request->from, navigator->origin) ||
         obstacles_clear_of(&request->obstacles, request->from, request->to,
                            roomy_clearance_m(navigator) + ROUTER_SPARE_M)) {
         return;
     }
     struct obstacle_list hulls;
-    obstacles_gather(situation, 0, &hulls);
+    gather(navigator, situation, 0, &hulls);
     if (is_line_open(navigator, situation, &hulls)) {
         request->obstacles = hulls;
         request->params.safety_clearance_m = navigator->clearance_m;
@@ -234,7 +240,7 @@ static bool is_obstructed(const struct navigator *navigator, const struct situat
     const struct vec2 rejoining = route_line_point(
         &navigator->line, lesser(along_m + offset_m, route_line_length_m(&navigator->line)));
     struct obstacle_list hulls;
-    obstacles_gather(situation, 0, &hulls);
+    gather(navigator, situation, 0, &hulls);
     return obstacles_block(&hulls, &navigator->planned, stretch, clearance_m) ||
            (is_astray(navigator, false, offset_m) &&
             !obstacles_clear_of(&hulls, situation->own.position, rejoining,
@@ -249,7 +255,7 @@ static void look_for_room(struct navigator *navigator, const struct situation *s
     const struct obstacles_way way = {position, navigator->destination,
                                       cost_m(navigator, left_m, navigator->goal)};
     struct obstacle_list present;
-    obstacles_gather(situation, DOUBT_DEVIATIONS, &present);
+    gather(navigator, situation, DOUBT_DEVIATIONS, &present);
     if (!obstacles_have_receded(&present, &navigator->request.obstacles, way,
                                 navigator->clearance_m)) {
         navigator->unreceded_s = situation->time_s;

@@ -6,25 +6,59 @@
 #define RECESSION_CLEARANCES 0.3
 #define INFLUENCE_CLEARANCES 2.0
 
-static struct obstacle_shape shape_of(const struct target *target, double deviations)
+#define LARGE_SHIP_M 200.0
+/* In clearances: the room that a guess at a size leaves to the next thing, so that it closes no
+ * way, and to the ends of the leg, so that it covers neither. */
+#define PASSAGE_CLEARANCES 4.0
+#define END_CLEARANCES 2.0
+
+static struct obstacle_shape shape_of(const struct target *target)
 {
-    const double doubt_m = deviations * target->position_error_m;
     if (vec2_equal(target->ahead, (struct vec2){0}) || target->beam_m <= 0) {
         return (struct obstacle_shape){.centre = target->position,
-                                       .radius_m = target->length_m / 2 + doubt_m};
+                                       .radius_m = target->length_m / 2};
     }
     return (struct obstacle_shape){target->position, target->ahead, target->length_m / 2,
-                                   target->beam_m / 2, doubt_m};
+                                   target->beam_m / 2, 0};
 }
 
-void obstacles_gather(const struct situation *situation, double deviations,
-                      struct obstacle_list *list)
+/* The radius of a large ship, or its half of the water between it and the next thing. */
+static double sea_room_m(const struct situation *situation, const struct target *target)
+{
+    const double passage_m = PASSAGE_CLEARANCES * situation->params->safety_clearance_m;
+    double gap_squared = square(LARGE_SHIP_M + passage_m);
+    for (size_t i = 0; i < situation->target_count; i++) {
+        const struct target *other = &situation->targets[i];
+        const struct vec2 apart = vec2_sub(other->position, target->position);
+        if (other->fixed && other != target) {
+            gap_squared = lesser(vec2_dot(apart, apart), gap_squared);
+        }
+    }
+    const struct waters lasting = {.chart = situation->waters.chart,
+                                   .fences = situation->waters.fences};
+    return (waters_clearance_m(&lasting, target->position, sqrt(gap_squared)) - passage_m) / 2;
+}
+
+void obstacles_gather(const struct situation *situation, struct vec2 origin,
+                      struct vec2 destination, double deviations, struct obstacle_list *list)
 {
     list->count = 0;
     for (size_t i = 0; i < situation->target_count && list->count < OBSTACLE_LIST_MAX; i++) {
-        if (situation->targets[i].fixed) {
-            list->items[list->count++] = shape_of(&situation->targets[i], deviations);
+        const struct target *target = &situation->targets[i];
+        if (!target->fixed) {
+            continue;
         }
+        struct obstacle_shape shape = shape_of(target);
+        if (!target->size_known && target->mmsi == 0) {
+            const double to_end_m = lesser(vec2_distance(origin, target->position),
+                                           vec2_distance(destination, target->position)) -
+                                    END_CLEARANCES * situation->params->safety_clearance_m;
+            const double guess_m = lesser(sea_room_m(situation, target), to_end_m);
+            shape = (struct obstacle_shape){.centre = target->position,
+                                            .radius_m = greater(guess_m, target->length_m / 2)};
+        }
+        shape.radius_m += deviations * target->position_error_m;
+        list->items[list->count++] = shape;
     }
 }
 

@@ -5,9 +5,11 @@
 #include "planner/avoid/situation.h"
 #include "planner/route/route_line.h"
 
-/* The outlines of the fixed targets, widened by so many standard deviations of their positions. */
-void obstacles_gather(const struct situation *situation, double deviations,
-                      struct obstacle_list *list);
+/* The outlines of the fixed targets, widened by so many standard deviations of their positions. One
+ * that only the radar sees is as large a ship as there is room for, clear of both ends of the leg.
+ */
+void obstacles_gather(const struct situation *situation, struct vec2 origin,
+                      struct vec2 destination, double deviations, struct obstacle_list *list);
 
 /* Whether the leg keeps margin_m from all of them. */
 bool obstacles_clear_of(const struct obstacle_list *list, struct vec2 from, struct vec2 to,

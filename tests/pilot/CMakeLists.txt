@@ -1,4 +1,5 @@
 cox_test(guard USES pilot test_scene)
+cox_test(navigator USES pilot)
 cox_test(tracker USES pilot test_scene)
 
 cox_library(test_rig SOURCES rig.c USES sim test_support)
@@ -6,6 +7,7 @@ cox_test(adversary USES test_rig)
 cox_test(failsafes USES test_rig)
 cox_test(odd_instruments USES test_rig)
 cox_test(model USES test_rig)
+cox_test(obstructed USES test_rig)
 cox_test(orders USES test_rig)
 cox_test(random_input SOURCES draw.c USES sim policy)
 cox_test(recovery USES test_rig)
