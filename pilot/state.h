@@ -31,11 +31,10 @@ struct modes {
     bool on_station;
     bool held;           /* she was told to keep this station, so a new mission does not end it */
     bool station_floats; /* the station will be wherever she comes to rest */
+    bool awaits_way;     /* obstacles have closed the way */
     struct vec2 station;
     double hold_until_s;
-    /* Obstacles have closed the way. The boat keeps station, and tries this errand again whenever
-     * the hold ends. */
-    bool awaits_way;
+    /* While `awaits_way`, the boat keeps station and tries this again whenever the hold ends. */
     struct vec2 awaited_goal;
     double awaited_speed_mps;
 

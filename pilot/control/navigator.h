@@ -24,7 +24,8 @@ struct arrival {
 
 struct navigator {
     enum navigator_state state;
-    const char *failure; /* why there is no route */
+    enum route_result outcome; /* of the route that is followed */
+    const char *failure;       /* why there is no route */
     struct vec2 origin;
     struct vec2 destination;
     bool may_fall_short; /* set after navigator_start: with no route, the nearest water will do */
@@ -32,7 +33,6 @@ struct navigator {
     /* Where the route ends. That is the destination while `outcome` is ROUTE_FOUND, and otherwise
      * as far as the obstacles let the boat go. */
     struct vec2 goal;
-    enum route_result outcome;
     double speed_mps;
     struct random random;
 
