@@ -1,5 +1,6 @@
 add_subdirectory(campaign)
 add_subdirectory(emulator)
+add_subdirectory(family)
 add_subdirectory(picture)
 add_subdirectory(scenario)
 add_subdirectory(score)

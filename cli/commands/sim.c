@@ -17,7 +17,9 @@ static const struct field options[] = {
      .help = "write the scene as sailed"},
     {"events", OPTION(events, FIELD_BOOLEAN), .help = "show what the pilot says as it sails"},
     {"family", OPTION(family, FIELD_TEXT), .unit = "NAME",
-     .help = "generate scenes: imazu, or dense-N for N hazards, at cruising speed"},
+     .help =
+         "generate scenes: channel, entrance, moorings, anchorage, separation, harbour, closed, "
+         "imazu, or dense-N for N hazards"},
     {"perturb", OPTION(perturb, FIELD_BOOLEAN),
      .help = "sail rotated, perturbed variants of files"},
     {"count", OPTION(count, FIELD_INTEGER), .min = 1, .max = CAMPAIGN_MAX_VOYAGES, .unit = "N",

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "common/file.h"
 #include "common/memory.h"
 #include "common/parallel.h"
 #include "common/print/progress.h"
@@ -63,8 +62,12 @@ static bool check_options(struct campaign *campaign, struct error *error)
     if (options->shard[0] && options->summary) {
         return error_input(error, "a shard has no --summary; give that to cox merge");
     }
-    return shard_open(&campaign->shard, "sim", campaign->count, options->shard, error) &&
-           (files || family_parse(&campaign->family, options->family, error));
+    if (!files && !family_parse(&campaign->family, options->family, error)) {
+        return false;
+    }
+    campaign->family.params = &options->params;
+    campaign->family.hull = options->fleet.hull;
+    return shard_open(&campaign->shard, "sim", campaign->count, options->shard, error);
 }
 
 /* With several voyages, each one's file has its name before the extension. NULL for no file. */
@@ -194,15 +197,6 @@ static void make_scenario(const struct campaign *campaign, size_t index, struct 
     family_set_conduct(scenario, options->conduct, seed);
 }
 
-static bool export_scenario(const struct scenario *scenario, const char *path, struct error *error)
-{
-    FILE *stream = file_create(path, error);
-    if (stream) {
-        scenario_write(scenario, stream);
-    }
-    return stream && file_finish(stream, path, error);
-}
-
 static bool sail(struct campaign *campaign, size_t index, struct scenario *scenario,
                  struct outcome *outcome, struct error *error)
 {
@@ -210,7 +204,7 @@ static bool sail(struct campaign *campaign, size_t index, struct scenario *scena
     const struct chart *kept = campaign->sources[index / campaign->variants].chart;
     const struct fleet_boat boat =
         fleet_fit_out(scenario, options->fleet, &options->params, options->seed);
-    if (options->family[0]) {
+    if (options->family[0] && !campaign->family.harbour) {
         scenario_set_pace(scenario, boat.described.vessel_cruise_speed_mps / scenario->speed_mps);
     }
     if (options->events && options->fleet.hull != FLEET_OWN) {
@@ -219,7 +213,7 @@ static bool sail(struct campaign *campaign, size_t index, struct scenario *scena
     char paths[3][PATH_MAX];
     const char *export_path = file_for(campaign, options->export, scenario->name, paths[0]);
     struct chart *own = NULL;
-    if ((export_path && !export_scenario(scenario, export_path, error)) ||
+    if ((export_path && !scenario_save(scenario, export_path, error)) ||
         (!kept && !simulation_chart(scenario, &boat.described, &own, error))) {
         return false;
     }

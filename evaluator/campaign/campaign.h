@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluator/campaign/shard.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "evaluator/world/fleet.h"
 #include "evaluator/world/world.h"
 

@@ -133,6 +133,7 @@ static bool play(struct emulation *emulation, struct error *error)
     struct world *world =
         world_create(&emulation->scenario, &emulation->boat.truth,
                      scenario_seed(&emulation->scenario, emulation->options->seed), 0);
+    world_set_chart(world, emulation->chart);
     world_unfit(world, emulation->options->unfitted);
     struct judge *judge = judge_create(&emulation->scenario, emulation->chart,
                                        &emulation->boat.described, world_truth(world));

@@ -42,6 +42,7 @@ void scenario_release(struct scenario *scenario)
     free(scenario->waypoints);
     free(scenario->obstacles);
     free(scenario->traffic);
+    json_decref(scenario->drawn_chart);
     *scenario = (struct scenario){0};
 }
 
@@ -54,6 +55,7 @@ static void *duplicate(const void *items, size_t count, size_t size)
 void scenario_copy(struct scenario *copy, const struct scenario *scenario)
 {
     *copy = *scenario;
+    json_incref(copy->drawn_chart);
     copy->waypoints = duplicate(copy->waypoints, copy->waypoint_count, sizeof *copy->waypoints);
     copy->obstacles = duplicate(copy->obstacles, copy->obstacle_count, sizeof *copy->obstacles);
     copy->traffic = duplicate(copy->traffic, copy->traffic_count, sizeof *copy->traffic);
@@ -68,6 +70,7 @@ static double ordered_speed_mps(const struct scenario *scenario, size_t waypoint
 static void pace_traffic(struct traffic_plan *plan, double pace)
 {
     plan->speed_mps = lesser(plan->speed_mps * pace, SCENARIO_MAX_SPEED_MPS);
+    plan->under_way_s /= pace;
     for (size_t index = 0; index < plan->waypoint_count; index++) {
         plan->waypoints[index].speed_mps *= pace;
     }

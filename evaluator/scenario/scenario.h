@@ -2,6 +2,7 @@
  * `origin`, and times count from the start. docs/simulation.md describes the file. */
 #pragma once
 
+#include <jansson.h>
 #include <stdio.h>
 
 #include "common/mission.h"
@@ -90,12 +91,13 @@ struct traffic_plan {
     struct vec2 position;
     double course_rad;
     double speed_mps;
+    double under_way_s; /* it lies at rest until then, and then gathers way */
     double length_m;
     double beam_m; /* 0 if not given: see scenario_beam_m */
     enum traffic_kind kind;
     enum traffic_status status;
     enum transponder transponder;
-    bool keeps_rules; /* it gives way to the boat when the rules say that it must */
+    bool keeps_rules; /* it gives way to the boat when it must, and keeps off the land */
     bool repeats;     /* after its last waypoint it makes for the first, instead of standing on */
     size_t waypoint_count;
     size_t turn_count;
@@ -148,12 +150,14 @@ enum instrument_grade {
 /* By grade, and ending with NULL. */
 extern const char *const scenario_grade_names[];
 
-/* It owns its three arrays. */
+/* It owns its arrays, and a reference to its drawn chart. */
 struct scenario {
     char name[SCENARIO_NAME_SIZE];
     int seed; /* with the run's own, it chooses the waves and the noise */
     struct geo_point origin;
     char chart[PATH_MAX]; /* empty for open water */
+    json_t *drawn_chart;  /* GeoJSON that a family made, in place of a file; or NULL */
+    bool radar_shadows;   /* land hides vessels from the radar */
     double time_limit_s;  /* NaN for a generous one: see scenario_time_limit_s */
     double speed_mps;     /* ordered; NaN for the vessel's cruising speed */
     double extra_noise;   /* of every instrument: 0 for none, 1 to double it, -1 to remove it */
@@ -195,6 +199,9 @@ void scenario_slow_to(struct scenario *scenario, double most_mps);
 
 /* Writes a scenario file that scenario_read reads back. */
 void scenario_write(const struct scenario *scenario, FILE *stream);
+
+/* The same to a path. A drawn chart goes beside it, with .geojson added to the name. */
+bool scenario_save(const struct scenario *scenario, const char *path, struct error *error);
 
 /* The passage as a mission for the pilot. */
 void scenario_mission(const struct scenario *scenario, struct mission *mission);

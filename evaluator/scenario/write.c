@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "common/document.h"
+#include "common/file.h"
+#include "common/text.h"
 #include "evaluator/scenario/schema.h"
 
 static void write_value(FILE *stream, const struct field *field, const void *item)
@@ -103,4 +105,33 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
     write_traffic(stream, scenario);
     write_list(stream, "faults", &schema_fault, scenario->faults, scenario->fault_count);
     fputc('\n', stream);
+}
+
+static bool save_chart(const json_t *chart, const char *path, struct error *error)
+{
+    FILE *stream = file_create(path, error);
+    if (stream) {
+        json_dumpf(chart, stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    }
+    return stream && file_finish(stream, path, error);
+}
+
+bool scenario_save(const struct scenario *scenario, const char *path, struct error *error)
+{
+    char chart_path[PATH_MAX];
+    text_format(chart_path, sizeof chart_path, "%s.geojson", path);
+    if (scenario->drawn_chart && !save_chart(scenario->drawn_chart, chart_path, error)) {
+        return false;
+    }
+    FILE *stream = file_create(path, error);
+    if (!stream) {
+        return false;
+    }
+    scenario_write(scenario, stream);
+    if (scenario->drawn_chart) { /* by its name alone, so that the two files can move together */
+        fputs("chart: ", stream);
+        document_write_text(stream, basename(chart_path));
+        fputc('\n', stream);
+    }
+    return file_finish(stream, path, error);
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "common/memory.h"
+#include "planner/chart/geojson.h"
 #include "planner/chart/load.h"
 #include "planner/route/router.h"
 
@@ -34,11 +35,12 @@ bool simulation_chart(const struct scenario *scenario, const struct params *para
                       struct chart **chart, struct error *error)
 {
     *chart = NULL;
-    if (!scenario->chart[0] && !scenario->obstacle_count) {
+    if (!scenario->chart[0] && !scenario->drawn_chart && !scenario->obstacle_count) {
         return true;
     }
     struct chart_builder *builder = chart_builder_create(&scenario->origin);
-    if (scenario->chart[0] && !chart_read(builder, scenario->chart, error)) {
+    if ((scenario->chart[0] && !chart_read(builder, scenario->chart, error)) ||
+        (scenario->drawn_chart && !geojson_read(builder, scenario->drawn_chart, error))) {
         chart_builder_destroy(builder);
         return false;
     }
@@ -131,6 +133,7 @@ struct simulation *simulation_create(const struct simulation_setup *setup)
     simulation->world =
         world_create(setup->scenario, setup->hull ? setup->hull : params,
                      scenario_seed(setup->scenario, setup->pilot.seed), SIMULATION_LEAD_IN_S);
+    world_set_chart(simulation->world, setup->seabed ? setup->seabed : setup->pilot.chart);
     world_unfit(simulation->world, setup->unfitted);
     simulation->pilot = pilot_create(&setup->pilot);
     simulation->router = router_create(setup->pilot.chart);

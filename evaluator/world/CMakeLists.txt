@@ -1,3 +1,3 @@
 cox_library(world
-    SOURCES fleet.c grade.c hull.c hull_build.c instruments.c meeting.c radar.c sea.c traffic.c transponder.c world.c
-    USES scenario)
+    SOURCES fleet.c grade.c hull.c hull_build.c instruments.c lookout.c meeting.c radar.c sea.c traffic.c transponder.c world.c
+    USES scenario chart)

@@ -1,11 +1,13 @@
 #include "evaluator/world/radar.h"
 
 #include "common/memory.h"
+#include "planner/chart/waters.h"
 
 #define SWEEP_S (RADAR_SWEEP_STEPS * WORLD_STEP_S)
 #define HEARTBEAT_STEPS 5
 #define DELAY_S 0.3
 #define DETECTION 0.9
+#define SHADOW_EDGE_M 0.1 /* a beam that passes land this closely is stopped */
 
 /* A longer vessel shows from farther off. */
 #define RANGE_LENGTHS 250.0
@@ -100,6 +102,12 @@ static void follow(struct radar *radar, const struct sensing *sensing, struct pl
     plot->velocity = vec2_along(plot->velocity, surprise, 6 * weight / SWEEP_S);
 }
 
+static bool in_shadow(const struct sensing *sensing, struct vec2 antenna, struct vec2 target)
+{
+    const struct waters waters = {.chart = sensing->land};
+    return sensing->land && !waters_passable(&waters, antenna, target, SHADOW_EDGE_M);
+}
+
 static void paint(struct radar *radar, struct sensing *sensing, struct plot *plot,
                   const struct vessel_truth *vessel)
 {
@@ -113,7 +121,8 @@ static void paint(struct radar *radar, struct sensing *sensing, struct plot *plo
     const double luck = random_uniform(&plot->random, 0, 1);
     const bool seen =
         luck < DETECTION && range_m > grade->blind_m &&
-        range_m < clamp(RANGE_LENGTHS * vessel->length_m, LEAST_RANGE_M, GREATEST_RANGE_M);
+        range_m < clamp(RANGE_LENGTHS * vessel->length_m, LEAST_RANGE_M, GREATEST_RANGE_M) &&
+        !in_shadow(sensing, antenna, vessel->position);
     plot->position = vec2_along(plot->position, plot->velocity, SWEEP_S);
     if (!seen) {
         if (++plot->misses >= MISSES_TO_LOSE || luck > 1 - SPURIOUS_LOSS) {

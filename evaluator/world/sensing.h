@@ -21,6 +21,7 @@ struct sensed_pose {
 struct sensing {
     const struct truth *truth;
     const struct grade *grade;
+    const struct chart *land;                    /* what casts radar shadows, or NULL */
     struct sensed_pose past[SENSING_PAST_STEPS]; /* a ring, by step */
     double compass_error_rad;                    /* without its noise */
     struct geo_plane plane;

@@ -1,30 +1,27 @@
 #include "evaluator/world/traffic.h"
 
-#include "evaluator/world/meeting.h"
-
 #define TURNING_RADIUS_LENGTHS 2.5
 #define LEAST_TURNING_RADIUS_M 20.0
 #define LEAST_TURN_RATE_RADPS (0.5 * DEGREE_RAD)
-#define ACCELERATION_MPS2 0.15
-
-/* A skipper who keeps the rules acts this long before passing this close, plus a length. */
-#define ACTION_TIME_S 120.0
-#define COMFORT_M 60.0
-#define ALTERATION_RAD (40 * DEGREE_RAD)
-#define MAKING_WAY_MPS 0.3
+/* A vessel steers for a point on its leg this far ahead. A nearer one would make it overshoot. */
+#define AIM_RADII 0.7
+#define AIM_LEAST_S 4.0
 
 void traffic_start(struct skipper *skipper, struct vessel_truth *vessel,
                    const struct traffic_plan *plan, double time_s)
 {
+    const double speed_mps = plan->under_way_s > 0 ? 0 : plan->speed_mps;
     *skipper = (struct skipper){
         .plan = plan,
         .course_rad = plan->course_rad,
-        .speed_mps = plan->speed_mps,
+        .speed_mps = speed_mps,
         .planned_course_rad = plan->course_rad,
         .planned_speed_mps = plan->speed_mps,
+        .speed_limit_mps = INFINITY,
+        .leg_start = plan->position,
         .steady = true,
     };
-    vessel->velocity = vec2_polar(plan->course_rad, plan->speed_mps);
+    vessel->velocity = vec2_polar(plan->course_rad, speed_mps);
     vessel->position = vec2_along(plan->position, vessel->velocity, time_s);
     vessel->length_m = plan->length_m;
     vessel->beam_m = scenario_beam_m(plan);
@@ -32,9 +29,9 @@ void traffic_start(struct skipper *skipper, struct vessel_truth *vessel,
     vessel->kind = plan->kind;
 }
 
-static double turning_radius_m(const struct vessel_truth *vessel)
+double traffic_turning_radius_m(double length_m)
 {
-    return greater(LEAST_TURNING_RADIUS_M, TURNING_RADIUS_LENGTHS * vessel->length_m);
+    return greater(LEAST_TURNING_RADIUS_M, TURNING_RADIUS_LENGTHS * length_m);
 }
 
 static void plan_speed(struct skipper *skipper, double speed_mps)
@@ -44,81 +41,100 @@ static void plan_speed(struct skipper *skipper, double speed_mps)
     }
 }
 
-/* A vessel leaves a waypoint a turning radius short of it, so it never circles one. */
-static void follow_waypoints(struct skipper *skipper, const struct vessel_truth *vessel)
+static size_t waypoint_after(const struct traffic_plan *plan, size_t index)
+{
+    return plan->repeats ? (index + 1) % plan->waypoint_count : index + 1;
+}
+
+/* A leg ends where the vessel's turning circle meets the next one. A turn of over a right angle
+ * begins a radius short, and swings wide. */
+static bool leg_is_done(const struct skipper *skipper, const struct vessel_truth *vessel)
 {
     const struct traffic_plan *plan = skipper->plan;
-    const struct scenario_waypoint *waypoint = &plan->waypoints[skipper->next_waypoint];
-    const struct vec2 offset = vec2_sub(waypoint->position, vessel->position);
-    if (vec2_length(offset) > turning_radius_m(vessel) + skipper->speed_mps) {
-        skipper->planned_course_rad = vec2_bearing_rad(offset);
-        plan_speed(skipper, waypoint->speed_mps);
-    } else if (++skipper->next_waypoint == plan->waypoint_count && plan->repeats) {
-        skipper->next_waypoint = 0;
-    }
+    const struct vec2 end = plan->waypoints[skipper->next_waypoint].position;
+    const struct vec2 leg = vec2_sub(end, skipper->leg_start);
+    const size_t after = waypoint_after(plan, skipper->next_waypoint);
+    const double turn_rad =
+        after < plan->waypoint_count
+            ? fabs(vec2_angle_rad(leg, vec2_sub(plan->waypoints[after].position, end)))
+            : 0;
+    const double short_m =
+        traffic_turning_radius_m(vessel->length_m) * tan(lesser(turn_rad, M_PI / 2) / 2) +
+        skipper->speed_mps / 2;
+    return vec2_dot(vec2_sub(end, vessel->position), leg) <= short_m * vec2_length(leg);
 }
 
-static bool threatens(const struct vessel_truth *vessel, const struct vessel_truth *boat)
+static void take_next_leg(struct skipper *skipper)
 {
-    const struct meeting_approach approach = meeting_approach(vessel, boat);
-    return approach.time_s > 0 && approach.time_s < ACTION_TIME_S &&
-           approach.distance_m < COMFORT_M + vessel->length_m;
-}
-
-static bool must_give_way(const struct vessel_truth *vessel, const struct vessel_truth *boat)
-{
-    if (vec2_length(boat->velocity) < MAKING_WAY_MPS) {
-        return true;
+    const struct vec2 end = skipper->plan->waypoints[skipper->next_waypoint].position;
+    skipper->next_waypoint = waypoint_after(skipper->plan, skipper->next_waypoint);
+    if (!traffic_on_leg(skipper)) {
+        if (!vec2_equal(end, skipper->leg_start)) {
+            skipper->planned_course_rad = vec2_bearing_rad(vec2_sub(end, skipper->leg_start));
+        }
+        skipper->departure = 0;
     }
-    const enum meeting_kind kind = meeting_classify(vessel, boat);
-    return kind != MEETING_FROM_PORT && kind != MEETING_OVERTAKEN;
+    skipper->leg_start = end;
 }
 
-/* A vessel keeps its alteration for as long as its planned course would be a threat. */
-static void keep_rules(struct skipper *skipper, const struct vessel_truth *vessel,
-                       const struct vessel_truth *boat)
+static void follow_leg(struct skipper *skipper, const struct vessel_truth *vessel)
 {
-    struct vessel_truth planned = *vessel;
-    planned.velocity = vec2_polar(skipper->planned_course_rad, skipper->speed_mps);
-    if (!threatens(&planned, boat)) {
-        skipper->alteration_rad = 0;
-    } else if (must_give_way(&planned, boat)) {
-        skipper->alteration_rad = ALTERATION_RAD;
-    }
+    const struct scenario_waypoint *waypoint = &skipper->plan->waypoints[skipper->next_waypoint];
+    const double leg_rad = vec2_bearing_rad(vec2_sub(waypoint->position, skipper->leg_start));
+    const double to_port_m =
+        vec2_cross(vec2_polar(leg_rad, 1), vec2_sub(vessel->position, skipper->leg_start));
+    const double aim_m = greater(AIM_RADII * traffic_turning_radius_m(vessel->length_m),
+                                 AIM_LEAST_S * skipper->speed_mps);
+    const double most_rad = TRAFFIC_ALTERATION_RAD;
+    skipper->planned_course_rad = leg_rad + clamp(atan(to_port_m / aim_m), -most_rad, most_rad);
+    skipper->wanted_course_rad =
+        leg_rad + clamp(atan((to_port_m + skipper->departure) / aim_m), -most_rad, most_rad);
+    plan_speed(skipper, waypoint->speed_mps);
 }
 
-void traffic_look(struct skipper *skipper, const struct vessel_truth *vessel,
-                  const struct vessel_truth *boat, double time_s)
+void traffic_navigate(struct skipper *skipper, const struct vessel_truth *vessel, double time_s)
 {
     const struct traffic_plan *plan = skipper->plan;
+    if (time_s < plan->under_way_s) {
+        return;
+    }
     for (; skipper->next_turn < plan->turn_count && plan->turns[skipper->next_turn].at_s <= time_s;
          skipper->next_turn++) {
         skipper->planned_course_rad = plan->turns[skipper->next_turn].course_rad;
         plan_speed(skipper, plan->turns[skipper->next_turn].speed_mps);
     }
-    if (skipper->next_waypoint < plan->waypoint_count) {
-        follow_waypoints(skipper, vessel);
+    if (traffic_on_leg(skipper) && leg_is_done(skipper, vessel)) {
+        take_next_leg(skipper);
     }
-    if (plan->keeps_rules && skipper->speed_mps > MAKING_WAY_MPS) {
-        keep_rules(skipper, vessel, boat);
+    if (traffic_on_leg(skipper)) {
+        follow_leg(skipper, vessel);
+    } else {
+        skipper->wanted_course_rad = skipper->planned_course_rad + skipper->departure;
     }
-    skipper->steady =
-        skipper->course_rad == skipper->planned_course_rad + skipper->alteration_rad &&
-        skipper->speed_mps == skipper->planned_speed_mps;
+    skipper->wanted_speed_mps = lesser(skipper->planned_speed_mps, skipper->speed_limit_mps);
+    skipper->steady = skipper->course_rad == skipper->wanted_course_rad &&
+                      skipper->speed_mps == skipper->wanted_speed_mps;
 }
 
-void traffic_steer(struct skipper *skipper, struct vessel_truth *vessel, double step_s)
+static void steer(struct skipper *skipper, struct vessel_truth *vessel, double step_s)
 {
-    const double wanted_rad = skipper->planned_course_rad + skipper->alteration_rad;
-    const double left_rad = angle_wrap(wanted_rad - skipper->course_rad);
-    const double reach_rad =
-        greater(LEAST_TURN_RATE_RADPS, skipper->speed_mps / turning_radius_m(vessel)) * step_s;
+    const double left_rad = angle_wrap(skipper->wanted_course_rad - skipper->course_rad);
+    const double rate_radps = skipper->speed_mps / traffic_turning_radius_m(vessel->length_m);
+    const double reach_rad = greater(LEAST_TURN_RATE_RADPS, rate_radps) * step_s;
     skipper->turning = fabs(left_rad) > reach_rad;
-    skipper->course_rad =
-        skipper->turning ? skipper->course_rad + copysign(reach_rad, left_rad) : wanted_rad;
+    skipper->course_rad = skipper->turning ? skipper->course_rad + copysign(reach_rad, left_rad)
+                                           : skipper->wanted_course_rad;
     skipper->speed_mps =
-        slew(skipper->speed_mps, skipper->planned_speed_mps, ACCELERATION_MPS2 * step_s);
-    skipper->steady = !skipper->turning && skipper->speed_mps == skipper->planned_speed_mps;
+        slew(skipper->speed_mps, skipper->wanted_speed_mps, TRAFFIC_ACCELERATION_MPS2 * step_s);
+    skipper->steady = !skipper->turning && skipper->speed_mps == skipper->wanted_speed_mps;
     vessel->velocity = vec2_polar(skipper->course_rad, skipper->speed_mps);
     vessel->heading_rad = skipper->course_rad;
+}
+
+void traffic_move(struct skipper *skipper, struct vessel_truth *vessel, double step_s)
+{
+    if (!skipper->steady) {
+        steer(skipper, vessel, step_s);
+    }
+    vessel->position = vec2_along(vessel->position, vessel->velocity, step_s);
 }

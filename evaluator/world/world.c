@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "evaluator/world/hull_build.h"
 #include "evaluator/world/instruments.h"
+#include "evaluator/world/lookout.h"
 #include "evaluator/world/radar.h"
 #include "evaluator/world/sea.h"
 #include "evaluator/world/transponder.h"
@@ -22,6 +23,8 @@ struct world {
     struct drive_command waiting[WAITING_COMMANDS]; /* a ring, by step */
     int64_t delay_steps;
     struct sea sea;
+    const struct chart *chart;
+    struct chart *land; /* the part of it that stops a radar */
     struct vessel_truth *vessels;
     struct skipper *skippers;
 
@@ -142,6 +145,22 @@ struct drive_command world_steady_command(const struct world *world)
     return world->steady;
 }
 
+void world_set_chart(struct world *world, const struct chart *chart)
+{
+    world->chart = chart;
+    if (!chart || !world->scenario->radar_shadows) {
+        return;
+    }
+    struct chart_builder *builder = chart_builder_create(&world->scenario->origin);
+    for (size_t index = 0; index < chart_shape_count(chart); index++) {
+        const struct chart_shape shape = chart_shape(chart, index);
+        if (shape.kind == CHART_LAND) {
+            chart_add(builder, &shape);
+        }
+    }
+    world->sensing.land = world->land = chart_build(builder, &params_default);
+}
+
 void world_unfit(struct world *world, struct unfitted unfitted)
 {
     world->unfitted = unfitted;
@@ -150,6 +169,7 @@ void world_unfit(struct world *world, struct unfitted unfitted)
 void world_destroy(struct world *world)
 {
     if (world) {
+        chart_destroy(world->land);
         radar_release(&world->radar);
         free(world->sensing.reports);
         free(world->transponders);
@@ -262,11 +282,7 @@ static void move_traffic(struct world *world)
 {
     const struct truth *truth = &world->truth;
     for (size_t index = 0; index < truth->vessel_count; index++) {
-        struct vessel_truth *vessel = &world->vessels[index];
-        if (!world->skippers[index].steady) {
-            traffic_steer(&world->skippers[index], vessel, WORLD_STEP_S);
-        }
-        vessel->position = vec2_along(vessel->position, vessel->velocity, WORLD_STEP_S);
+        traffic_move(&world->skippers[index], &world->vessels[index], WORLD_STEP_S);
     }
     const struct vessel_truth boat = {
         .position = truth->boat.position,
@@ -276,7 +292,10 @@ static void move_traffic(struct world *world)
          index += STEPS_PER_SECOND) {
         struct skipper *skipper = &world->skippers[index];
         if (world->step >= 0) {
-            traffic_look(skipper, &world->vessels[index], &boat, truth->time_s);
+            if (skipper->plan->keeps_rules) {
+                lookout_keep(skipper, &world->vessels[index], &boat, world->chart, truth->time_s);
+            }
+            traffic_navigate(skipper, &world->vessels[index], truth->time_s);
         }
         if (!world->unfitted.ais) {
             transponder_sense(&world->transponders[index], &world->sensing, skipper,

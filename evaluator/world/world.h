@@ -61,6 +61,12 @@ void world_destroy(struct world *world);
 /* The command that holds the boat as the scenario starts it. */
 struct drive_command world_steady_command(const struct world *world);
 
+struct chart;
+
+/* Lays the land, which traffic that keeps the rules avoids, and which may hide it from the radar.
+ * The chart is borrowed for the world's life, and may be NULL. Call this once at most. */
+void world_set_chart(struct world *world, const struct chart *chart);
+
 /* The instruments that the boat does not carry. */
 struct unfitted {
     bool radar;

@@ -1,7 +1,7 @@
 #include "evolution/simulated/simulator.h"
 
 #include "common/units.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "evolution/simulated/lap.h"
 
 #define STAND_IN_LEG_RADII 30.0

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "common/memory.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "evaluator/world/fleet.h"
 #include "evolution/train/shoals.h"
 

@@ -3,7 +3,7 @@
 #include "tests/support/testing.h"
 
 #include "common/random.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "pilot/guard/guard.h"
 #include "planner/chart/chart.h"
 #include "tests/pilot/rig.h"

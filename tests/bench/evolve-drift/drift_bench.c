@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "evolution/engine/scope.h"
 #include "evolution/simulated/course.h"
 #include "evolution/simulated/simulator.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "common/clock.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "tests/bench/sailing.h"
 
 #define SEED 2718

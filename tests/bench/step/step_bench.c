@@ -4,7 +4,7 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "common/sort.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "tests/bench/sailing.h"
 
 #define SEED 1414

@@ -1,1 +1,1 @@
-cox_test(scenario USES scenario)
+cox_test(scenario USES family)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/text.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 
 #define VESSEL "east_m: 1, north_m: 2, speed_mps: 3, length_m: 4"
 #define DNV_LEG(lat, knots) \
@@ -177,9 +177,13 @@ TEST(conduct_and_sea_leave_the_scene_as_it_is)
 {
     struct scenario plain;
     struct scenario varied;
-    family_generate(&(struct family){FAMILY_DENSE, 10, CONDUCT_HOLDS, FAMILY_OWN_SEA}, 4, 2,
-                    &plain);
-    family_generate(&(struct family){FAMILY_DENSE, 10, CONDUCT_TURNS, 5}, 4, 2, &varied);
+    family_generate(
+        &(struct family){.kind = FAMILY_DENSE, .hazards = 10, .sea_state = FAMILY_OWN_SEA}, 4, 2,
+        &plain);
+    family_generate(
+        &(struct family){
+            .kind = FAMILY_DENSE, .hazards = 10, .conduct = CONDUCT_TURNS, .sea_state = 5},
+        4, 2, &varied);
     assert_near(vec2_distance(plain.traffic[4].position, varied.traffic[4].position), 0, 0);
     assert_int_equal(plain.traffic[4].turn_count, 0);
     assert_between(

@@ -5,7 +5,7 @@
 #include "tests/support/testing.h"
 
 #include "common/text.h"
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 #include "evaluator/sim/simulation.h"
 #include "evolution/train/shoals.h"
 #include "planner/policy/trained.h"

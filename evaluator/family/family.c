@@ -1,4 +1,4 @@
-#include "evaluator/scenario/family.h"
+#include "evaluator/family/family.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -6,6 +6,8 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "common/text.h"
+#include "evaluator/family/harbour.h"
+#include "evaluator/family/rounding.h"
 
 #define SPEED_MPS 4.1
 #define TIME_LIMIT_S 1200.0
@@ -31,6 +33,8 @@
 #define IMAZU_LENGTH_M 20.0
 #define IMAZU_SLOW_MPS 2.87
 #define IMAZU_MAX_TARGETS 3
+
+#define HARBOUR_ROUGHEST_SEA 2
 
 #define PERTURB_COURSE_RAD (3 * DEGREE_RAD)
 #define PERTURB_SPEED_SHARE 0.05
@@ -85,11 +89,17 @@ bool family_parse(struct family *family, const char *name, struct error *error)
     if (strcmp(name, "imazu") == 0) {
         return true;
     }
+    if ((family->harbour = harbour_find(name))) {
+        family->kind = FAMILY_HARBOUR;
+        return true;
+    }
     double hazards = 0;
     if (strncmp(name, dense, strlen(dense)) != 0 ||
         !text_to_number(name + strlen(dense), &hazards) || hazards != floor(hazards) ||
         hazards < 0 || hazards > DENSE_MAX_HAZARDS) {
-        return error_input(error, "no family is called '%s'; use imazu, or dense-N for N up to %d",
+        return error_input(error,
+                           "no family is called '%s'; use channel, entrance, moorings, anchorage, "
+                           "separation, harbour, closed, imazu, or dense-N for N up to %d",
                            name, DENSE_MAX_HAZARDS);
     }
     family->kind = FAMILY_DENSE;
@@ -102,22 +112,6 @@ void family_set_sea_state(struct weather *weather, int state)
     weather->state = state;
     weather->wind_mps = usual_weather[state].wind_mps;
     weather->current_mps = usual_weather[state].current_mps;
-}
-
-/* Scenes hold round numbers, so that one written to a file sails exactly as it did. */
-static double hundredths(double value)
-{
-    return round(value * 100) / 100;
-}
-
-static struct vec2 round_position(struct vec2 position)
-{
-    return (struct vec2){hundredths(position.x), hundredths(position.y)};
-}
-
-static double round_angle(double angle_rad)
-{
-    return fmod(hundredths(angle_compass_deg(angle_rad)), 360) * DEGREE_RAD;
 }
 
 static double either_way(struct random *random, double most)
@@ -212,11 +206,26 @@ static void generate_imazu(struct scenario *scenario, uint64_t seed, size_t inde
     family_perturb(scenario, seed, index);
 }
 
+static void generate_harbour(struct scenario *scenario, const struct family *family, uint64_t seed,
+                             size_t index)
+{
+    const char *name = harbour_name(family->harbour);
+    struct random random = member_stream(seed, index, name);
+    *scenario = (struct scenario){.origin = origin, .seed = (int)random_index(&random, INT_MAX)};
+    text_format(scenario->name, sizeof scenario->name, "%s-s%" PRIu64 "-%zu", name, seed, index);
+    family_set_sea_state(&scenario->weather, (int)random_index(&random, HARBOUR_ROUGHEST_SEA + 1));
+    const struct params *params = family->params ? family->params : &params_default;
+    const struct fleet_boat boat = fleet_draw(family->hull, params, scenario_seed(scenario, seed));
+    harbour_generate(family->harbour, &boat.described, &random, scenario);
+}
+
 void family_generate(const struct family *family, uint64_t seed, size_t index,
                      struct scenario *scenario)
 {
     if (family->kind == FAMILY_DENSE) {
         generate_dense(scenario, family->hazards, seed, index);
+    } else if (family->kind == FAMILY_HARBOUR) {
+        generate_harbour(scenario, family, seed, index);
     } else {
         generate_imazu(scenario, seed, index);
     }
@@ -250,7 +259,7 @@ void family_set_conduct(struct scenario *scenario, enum conduct conduct, uint64_
     for (size_t index = 0; index < scenario->traffic_count; index++) {
         struct traffic_plan *plan = &scenario->traffic[index];
         plan->keeps_rules |= conduct == CONDUCT_RULES;
-        if (conduct == CONDUCT_TURNS && holds_course(plan)) {
+        if (conduct == CONDUCT_TURNS && holds_course(plan) && plan->speed_mps > 0) {
             const double warning_s = random_uniform(&random, TURN_LATEST_S, TURN_EARLIEST_S);
             const double angle_rad = random_uniform(&random, TURN_LEAST_RAD, TURN_MOST_RAD);
             plan->turns[plan->turn_count++] = (struct traffic_turn){
@@ -315,7 +324,7 @@ void family_perturb(struct scenario *scenario, uint64_t seed, size_t index)
                 time_s);
         }
     }
-    if (!scenario->chart[0]) {
+    if (!scenario->chart[0] && !scenario->drawn_chart) {
         turn_scene(scenario, either_way(&random, M_PI));
     }
     scenario->seed = (int)random_index(&random, INT_MAX);

@@ -3,14 +3,16 @@
  *   dense-N   a 2 km passage through N hazards: half are rocks, half vessels that cross the track
  *             near the time when the boat would be there
  *   imazu     the 22 Imazu problems in turn, rotated and perturbed
+ *   channel, entrance, moorings, anchorage, separation, harbour and closed: see harbour.h
  */
 #pragma once
 
-#include "evaluator/scenario/scenario.h"
+#include "evaluator/world/fleet.h"
 
 enum family_kind {
     FAMILY_DENSE,
     FAMILY_IMAZU,
+    FAMILY_HARBOUR,
 };
 
 /* What the traffic of a family does. */
@@ -27,9 +29,14 @@ struct family {
     size_t hazards; /* of a dense passage */
     enum conduct conduct;
     int sea_state; /* with the wind and current that go with it; or FAMILY_OWN_SEA */
+    /* A harbour scene is made for the boat that fleet_fit_out will give it, since its traffic keeps
+     * its real speeds. The others are made for one speed, and scenario_set_pace suits them. */
+    const struct harbour_family *harbour;
+    const struct params *params; /* NULL for the default vessel */
+    enum fleet_choice hull;
 };
 
-/* Reads "dense-N" or "imazu", with traffic that holds its course and the family's own sea. */
+/* Reads a family's name, with traffic that holds its course and the family's own sea. */
 bool family_parse(struct family *family, const char *name, struct error *error);
 
 /* Member `index` of the family that `seed` draws, for the caller to release. Conduct and sea state
