@@ -31,8 +31,12 @@ struct modes {
     bool on_station;
     bool held;           /* she was told to keep this station, so a new mission does not end it */
     bool station_floats; /* the station will be wherever she comes to rest */
+    bool awaits_way;     /* obstacles have closed the way */
     struct vec2 station;
     double hold_until_s;
+    /* While `awaits_way`, the boat keeps station and tries this again whenever the hold ends. */
+    struct vec2 awaited_goal;
+    double awaited_speed_mps;
 
     struct drive_command by_hand; /* a manual or bench order */
     double by_hand_until_s;

@@ -1,1 +1,4 @@
-cox_library(avoid SOURCES apf.c avoider.c encounter.c forecast.c rollout.c threats.c USES chart vessel common)
+cox_library(avoid
+    SOURCES apf.c encounter.c futures.c kinematics.c meeting_cost.c menu.c pace.c plan.c rollout.c
+        scorer.c
+    USES chart route_line vessel common)

@@ -1,53 +1,37 @@
-/* How the boat makes good a manoeuvre, within the limits of the vessel model. */
+/* How the boat makes good a course and speed across a current. */
 #pragma once
 
 #include "planner/avoid/situation.h"
 
-/* The delay before a hard turn, when the helm has `shift` to travel: 1 from amidships, and 2 from
- * hard over the other way. It acts while it moves, hence the square. */
-static inline double handling_shifting_s(const struct vessel *vessel, double shift)
+/* The velocity through the water for a unit direction and a speed over the ground. The boat keeps
+ * some way on in that direction, and does not lie right across it. */
+static inline struct vec2 handling_water_velocity(const struct vessel *vessel, struct vec2 direction,
+                                                  double speed_mps, struct vec2 current)
 {
-    return vessel->limits.reaction_s + (square(shift) - 1) / (2 * vessel->helm_per_s);
+    const double least_share = 0.2;
+    const double least_mps = least_share * lesser(vessel->cruise_mps, 2 * speed_mps);
+    const double along_mps = greater(speed_mps - vec2_dot(current, direction), least_mps);
+    const struct vec2 abeam = vec2_starboard(direction);
+    const double across_mps = -vec2_dot(current, abeam);
+    /* Holding the track comes first, if the boat cannot make good the speed too. */
+    const double spare = square(vessel->limits.fastest_mps) - square(across_mps);
+    const double made_mps = square(along_mps) > spare ? sqrt(greater(spare, square(least_mps))) : along_mps;
+    return vec2_along(vec2_scale(direction, made_mps), abeam, across_mps);
 }
 
-/* The heading, and the speed through the water, that make good a manoeuvre across the current. */
+/* The same as a heading and a speed. */
 static inline struct manoeuvre
 handling_through_water(const struct vessel *vessel, struct manoeuvre manoeuvre, struct vec2 current)
 {
-    const double most_crab = 0.8;
-    const double least_share = 0.2;
-    const double least_mps = least_share * lesser(vessel->cruise_mps, 2 * manoeuvre.speed_mps);
-    const struct vec2 direction = vec2_polar(manoeuvre.course_rad, 1);
-    const double across_mps = vec2_dot(current, vec2_starboard(direction));
-    const double along_mps = greater(manoeuvre.speed_mps - vec2_dot(current, direction), least_mps);
-    const double speed_mps = sqrt(square(along_mps) + square(across_mps));
-    const double crab = speed_mps > 0 ? clamp(across_mps / speed_mps, -most_crab, most_crab) : 0;
-    return (struct manoeuvre){manoeuvre.course_rad - asin(crab), speed_mps};
+    if (manoeuvre.speed_mps <= 0) {
+        return manoeuvre;
+    }
+    const struct vec2 water = handling_water_velocity(vessel, vec2_polar(manoeuvre.course_rad, 1), manoeuvre.speed_mps, current);
+    return (struct manoeuvre){vec2_bearing_rad(water), vec2_length(water)};
 }
 
-/* The speed at which the boat backs, as a negative number; 0 if the drive cannot reverse. It is
- * enough to stem the current, if the drive allows. */
-static inline double handling_sternway_mps(const struct vessel *vessel, struct vec2 current)
+/* The speed at which the boat backs, as a negative number; 0 if the drive cannot reverse. */
+static inline double handling_sternway_mps(const struct vessel *vessel)
 {
-    return -lesser(greater(0.25 * vessel->cruise_mps, 2 * vec2_length(current)),
-                   vessel->limits.sternway_mps);
-}
-
-/* Whether the boat has so little way on that it could start to back. */
-static inline bool handling_can_back(const struct vessel *vessel, double speed_mps)
-{
-    return vessel->limits.sternway_mps > 0 && speed_mps < 0.3 * vessel->cruise_mps;
-}
-
-/* The water that must be left ahead when the boat has stopped. With a weak reverse gear or none,
- * the only sure way out is to turn. */
-static inline double handling_room_ahead_m(const struct vessel *vessel)
-{
-    return vessel->limits.brakes ? 0 : vessel->limits.tightest_m;
-}
-
-/* The time constant with which the speed follows an order to slow down or stop. */
-static inline double handling_slowing_s(const struct vessel *vessel, bool stopping)
-{
-    return stopping ? vessel->limits.stopping_s : vessel->limits.slowing_s;
+    return -lesser(0.25 * vessel->cruise_mps, vessel->limits.sternway_mps);
 }

@@ -1,0 +1,258 @@
+#include "planner/avoid/futures.h"
+
+#include "planner/avoid/encounter.h"
+
+#define HORIZON_S (plan_times_s[PLAN_POINTS - 1])
+#define FIXED_HORIZON_S 120.0
+#define MOST_VESSELS 40
+#define REACH_PASSING_DISTANCES 3.0
+
+/* The more vessels there are, the less a distant meeting says of what will really happen. */
+#define PATIENCE_S K(pat, 130.0)
+#define LEAST_PATIENCE_S K(lpat, 45.0)
+#define BUSY_S 200.0
+#define QUIET_COUNT 3
+#define PATIENCE_LOST_EACH K(ple, 0.25)
+
+#define CLUTTER_WEIGHT K(clut, 0.05)
+#define TURNING_S 25.0
+#define MOST_TURN_RAD (70 * DEGREE_RAD)
+#define STRAIGHT_WEIGHT 0.5 /* when something else is likelier */
+#define SWERVE_RAD (K(swa, 40) * DEGREE_RAD)
+#define SWERVE_WEIGHT K(sww, 0.04)
+#define SWERVE_WITHIN_S K(sws, 40.0)
+
+#define LARGE_SHIP_M 220.0
+#define LARGE_SHIP_WEIGHT 0.3
+#define SEA_ROOM_M 250.0
+
+/* The boat stands on until this long before it would have to begin stepping aside. */
+#define LAST_MOMENT_S K(last, 35.0)
+#define SIDESTEP_PASSING_DISTANCES 1.5
+
+#define CHANNEL_ANGLE_COSINE 0.85
+#define CHANNEL_OFFSET_M 200.0
+#define CHANNEL_SEARCH_STEPS 40
+
+struct foresight_of_traffic {
+    const struct situation *situation;
+    struct futures *futures;
+    double fastest_mps; /* of the boat */
+    double sea_room;    /* 0 to 1 */
+    size_t other_count; /* vessels under way that the boat does not stand on for */
+};
+
+static struct future *add(struct foresight_of_traffic *traffic, const struct target *target,
+                          double weight, bool is_main)
+{
+    struct futures *futures = traffic->futures;
+    if (futures->count == FUTURES_MAX || weight <= 0) {
+        return NULL;
+    }
+    const bool round = target->ahead.x == 0 && target->ahead.y == 0 && target->fixed;
+    struct future *future = &futures->items[futures->count];
+    future->target = target;
+    future->weight = weight;
+    future->is_main = is_main;
+    future->half_length_m = round ? 0 : target->length_m / 2;
+    future->half_beam_m = (round ? target->length_m : target->beam_m) / 2;
+    const double near_m = target->fixed ? 2 * traffic->situation->params->safety_clearance_m : target->passing_m;
+    future->reach_m = target->length_m / 2 + near_m * (is_main && !target->fixed ? REACH_PASSING_DISTANCES : 1) + target->position_error_m;
+    return future;
+}
+
+/* Keeps the future if the boat could ever come near it. */
+static void keep(struct foresight_of_traffic *traffic, struct future *future, double horizon_s)
+{
+    const struct own_state *own = &traffic->situation->own;
+    future->first = future->end = 0;
+    for (size_t point = 1; point < PLAN_POINTS && plan_times_s[point - 1] < horizon_s; point++) {
+        const double step_m = vec2_distance(future->positions[point], future->positions[point - 1]);
+        const double near_m = future->reach_m + step_m + traffic->fastest_mps * plan_times_s[point];
+        const struct vec2 offset = vec2_sub(future->positions[point], own->position);
+        if (vec2_dot(offset, offset) < square(near_m)) {
+            future->first = future->end == 0 ? point - 1 : future->first;
+            future->end = point;
+        }
+    }
+    traffic->futures->count += future->end > 0;
+}
+
+/* It turns at a rate until it has turned so far, and then holds on. */
+static void run_turning(struct future *future, double rate_radps, double most_rad)
+{
+    struct vec2 velocity = future->target->velocity;
+    double left_rad = most_rad;
+    future->positions[0] = future->target->position;
+    for (size_t point = 1; point < PLAN_POINTS; point++) {
+        const double step_s = plan_times_s[point] - plan_times_s[point - 1];
+        const double turn_rad = lesser(fabs(rate_radps) * step_s, left_rad);
+        const struct vec2 before = velocity;
+        if (turn_rad > 0) {
+            const struct vec2 turn = vec2_polar(copysign(turn_rad, rate_radps), 1);
+            velocity = vec2_along(vec2_scale(before, turn.y), vec2_starboard(before), turn.x);
+            left_rad -= turn_rad;
+        }
+        future->positions[point] = vec2_along(future->positions[point - 1], vec2_add(before, velocity), step_s / 2);
+    }
+}
+
+static void add_turning(struct foresight_of_traffic *traffic, const struct target *target,
+                        double weight, bool is_main, double rate_radps, double most_rad, double horizon_s)
+{
+    struct future *future = add(traffic, target, weight, is_main);
+    if (future) {
+        run_turning(future, rate_radps, most_rad);
+        keep(traffic, future, horizon_s);
+    }
+}
+
+/* A vessel that runs along the boat's own route, and whose present course would take it ashore, is
+ * in the same channel. It follows that route's bends, as far to the side as it is now. */
+static bool add_following(struct foresight_of_traffic *traffic, const struct target *target, double weight)
+{
+    const struct situation *situation = traffic->situation;
+    const struct route_line *line = situation->guidance.line;
+    const double speed_mps = vec2_length(target->velocity);
+    if (!line || line->route.point_count == 2 || traffic->sea_room == 1 || speed_mps == 0) {
+        return false;
+    }
+    const struct route_line_place place = route_line_nearest(line, target->position);
+    struct route_line_cursor cursor = {0};
+    route_line_seek(line, &cursor, place.along_m);
+    const struct vec2 direction = vec2_scale(target->velocity, 1 / speed_mps);
+    const double cosine = vec2_dot(direction, route_line_direction(line, &cursor));
+    const double run_m = speed_mps * HORIZON_S / 2;
+    if (fabs(cosine) < CHANNEL_ANGLE_COSINE || fabs(place.offset_m) > CHANNEL_OFFSET_M ||
+        waters_run_m(&(struct waters){situation->waters.chart}, target->position, direction, target->beam_m, run_m) >= run_m) {
+        return false;
+    }
+    struct future *future = add(traffic, target, weight, true);
+    struct vec2 shift = {0};
+    for (size_t point = 0; future && point < PLAN_POINTS; point++) {
+        const double along_m = place.along_m + copysign(speed_mps, cosine) * plan_times_s[point];
+        const double reach_m = greater(fabs(place.offset_m), target->length_m);
+        const struct vec2 behind = route_line_seek(line, &cursor, along_m - reach_m);
+        const struct vec2 abreast = route_line_seek(line, &cursor, along_m);
+        const struct vec2 chord = vec2_sub(route_line_seek(line, &cursor, along_m + reach_m), behind);
+        const struct vec2 there = vec2_along(abreast, vec2_starboard(chord), place.offset_m / greater(vec2_length(chord), 1e-3));
+        shift = point == 0 ? vec2_sub(target->position, there) : shift;
+        future->positions[point] = vec2_add(there, shift);
+    }
+    if (future) {
+        keep(traffic, future, HORIZON_S);
+    }
+    return true;
+}
+
+/* Rule 17: alone with such a vessel the boat holds on, for as long as it could still get clear by
+ * its own action. While it must alter for others anyway, it does not count on being kept clear of. */
+static double duty_weight(const struct foresight_of_traffic *traffic, const struct target *target)
+{
+    const struct situation *situation = traffic->situation;
+    if (!encounter_is_hers_to_avoid(target->encounter)) {
+        return 1;
+    }
+    const struct manoeuvre wanted = situation->guidance.wanted;
+    const double time_s = encounter_time_to_range_s(
+        vec2_sub(target->position, situation->own.position),
+        vec2_sub(target->velocity, vec2_polar(wanted.course_rad, wanted.speed_mps)), 2 * target->passing_m);
+    const double sidestep_s = SIDESTEP_PASSING_DISTANCES * target->passing_m / situation->vessel->cruise_mps;
+    const double others = (double)traffic->other_count;
+    return time_s < LAST_MOMENT_S + sidestep_s || isinf(time_s) ? 1 : others / (others + 1);
+}
+
+static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target, double weight)
+{
+    struct future *future = target->size_known || target->kind == TARGET_MARK ? NULL : add(traffic, target, weight * LARGE_SHIP_WEIGHT * traffic->sea_room, false);
+    if (future) {
+        const bool round = future->half_length_m == 0;
+        future->half_length_m = round ? 0 : LARGE_SHIP_M / 2;
+        future->half_beam_m = round ? LARGE_SHIP_M / 2 : LARGE_SHIP_M / 12;
+        future->reach_m += LARGE_SHIP_M / 2;
+        run_turning(future, 0, 0);
+        keep(traffic, future, HORIZON_S);
+    }
+}
+
+static void add_vessel(struct foresight_of_traffic *traffic, const struct target *target, double soonest_s)
+{
+    const double belief = target->established || encounter_can_judge(target) ? 1 : CLUTTER_WEIGHT;
+    const double weight = belief * duty_weight(traffic, target);
+    if (target->fixed) {
+        add_turning(traffic, target, weight, true, 0, 0, FIXED_HORIZON_S);
+        add_as_large_ship(traffic, target, weight);
+        return;
+    }
+    const double rate_radps = target->turn_rate_radps;
+    if (rate_radps != 0) {
+        add_turning(traffic, target, weight, true, rate_radps, lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), HORIZON_S / 2);
+    }
+    const bool follows = add_following(traffic, target, weight);
+    /* A young track's velocity is little more than a guess, which is worth following only so far. */
+    const double horizon_s = lesser(HORIZON_S, 2 * target->passing_m / greater(target->velocity_error_mps, 1e-3));
+    add_turning(traffic, target, weight * (rate_radps != 0 || follows ? STRAIGHT_WEIGHT : 1), true, 0, 0, horizon_s);
+    if (belief == 1) {
+        add_as_large_ship(traffic, target, weight);
+    }
+    /* A vessel turns a radian in about three of its lengths. */
+    const double swerve_radps = lesser(vec2_length(target->velocity) / (3 * target->length_m), 0.15);
+    for (int side = -1; side <= 1 && soonest_s < SWERVE_WITHIN_S && belief == 1; side += 2) {
+        add_turning(traffic, target, weight * SWERVE_WEIGHT, false, side * swerve_radps, SWERVE_RAD, 1.5 * SWERVE_WITHIN_S);
+    }
+}
+
+static void note_duty(struct futures *futures, const struct situation *situation, const struct target *target)
+{
+    if (encounter_forbids_port_turn(target->encounter)) {
+        const struct approach approach = encounter_closest_approach(
+            vec2_sub(target->position, situation->own.position), vec2_sub(target->velocity, situation->own.velocity));
+        futures->port_forbidden_s = greater(futures->port_forbidden_s, approach.time_s);
+    }
+    futures->gives_way |= encounter_is_ours_to_avoid(target->encounter);
+    futures->widest_m = greater(futures->widest_m, target->fixed ? target->length_m / 2 : target->passing_m);
+}
+
+void futures_foresee(struct futures *futures, const struct situation *situation)
+{
+    const struct own_state *own = &situation->own;
+    struct foresight_of_traffic traffic = {situation, futures, greater(situation->guidance.fastest_mps, vec2_length(own->velocity))};
+    futures->count = 0;
+    futures->port_forbidden_s = 0;
+    futures->gives_way = false;
+    futures->widest_m = situation->params->safety_passing_distance_m;
+    struct {
+        const struct target *target;
+        double soonest_s;
+    } near[MOST_VESSELS + 1];
+    size_t count = 0;
+    double busy = 0;
+    double fixed = 0;
+    for (size_t index = 0; index < situation->target_count; index++) {
+        const struct target *target = &situation->targets[index];
+        const double soonest_s = encounter_soonest_s(target, own->position, situation->guidance.top_speed_mps);
+        if (!(soonest_s < (target->fixed ? FIXED_HORIZON_S : HORIZON_S))) {
+            continue;
+        }
+        busy += !target->fixed && soonest_s < BUSY_S;
+        fixed += target->fixed;
+        traffic.other_count += !target->fixed && soonest_s < BUSY_S && !encounter_is_hers_to_avoid(target->encounter);
+        note_duty(futures, situation, target);
+        size_t place = count;
+        for (; place > 0 && near[place - 1].soonest_s > soonest_s; place--) {
+            near[place] = near[place - 1];
+        }
+        near[place].target = target;
+        near[place].soonest_s = soonest_s;
+        count += count < MOST_VESSELS;
+    }
+    const double beyond = greater(busy - QUIET_COUNT, 0);
+    futures->patience_s = greater(PATIENCE_S / (1 + PATIENCE_LOST_EACH * beyond), LEAST_PATIENCE_S);
+    if (count > 0) {
+        const double open_m = waters_clearance_m(&situation->waters, own->position, SEA_ROOM_M);
+        traffic.sea_room = square(greater(open_m, 0) / SEA_ROOM_M) * greater(1 - greater(busy + fixed - QUIET_COUNT, 0) / QUIET_COUNT, 0);
+    }
+    for (size_t index = 0; index < count; index++) {
+        add_vessel(&traffic, near[index].target, near[index].soonest_s);
+    }
+}

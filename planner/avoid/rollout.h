@@ -1,0 +1,18 @@
+/* The planner: it keeps a plan from one decision to the next, and looks for a cheaper one. A few
+ * are tried at each decision, and all of its menu when the plan has just grown dearer. */
+#pragma once
+
+#include "common/random.h"
+#include "planner/avoid/scorer.h"
+
+struct rollout {
+    struct random random;
+    struct plan plan;
+    struct price price;       /* of that plan */
+    struct price route_price; /* of following the route instead; its `worst` is the cause of a plan */
+    double usual_s;           /* what the plan has lately cost */
+    size_t next_in_menu;
+};
+
+/* Improves the plan, and leaves it sailed. */
+void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct sailed_plan *sailed);
