@@ -2,14 +2,15 @@
 
 /* Rule 13(b): more than 22.5 degrees abaft the beam. */
 #define ABAFT_RAD (112.5 * DEGREE_RAD)
-/* Rule 14(c) says to assume a head-on meeting when in doubt, so this is wider than her lights. */
+/* Rule 14(c) says to assume a head-on meeting when in doubt, so this is wider than the lights. */
 #define AHEAD_RAD (12 * DEGREE_RAD)
-#define MAKING_WAY_MPS 0.4
+#define MAKING_WAY_MPS 0.25 /* beyond the error of its speed */
+#define ALTERED_SHARE 0.6   /* of its velocity: a turn of 35 degrees */
 
 /* A risk of collision is a predicted miss under so many passing distances, this soon. */
 #define RISK_PASSING_DISTANCES 1.6
 #define RISK_TIME_S 420.0
-#define CLEAR_PASSING_DISTANCES 6.0
+#define FAR_PASSING_DISTANCES 6.0
 
 struct approach encounter_closest_approach(struct vec2 offset, struct vec2 motion)
 {
@@ -43,72 +44,170 @@ bool encounter_is_making_way(const struct target *target)
     return vec2_length(target->velocity) > MAKING_WAY_MPS + target->velocity_error_mps;
 }
 
+/* Rule 13(b), for a point at `offset` from a vessel that goes along `course`. */
+static bool is_astern(struct vec2 offset, struct vec2 course)
+{
+    return vec2_dot(offset, course) < cos(ABAFT_RAD) * vec2_length(offset) * vec2_length(course);
+}
+
+/* Its bow has crossed our course, and it draws away to starboard. The way round it is then astern
+ * of it, to port, which the rules for a vessel that crosses from port would forbid. */
+static bool has_crossed(const struct target *target, struct vec2 offset, struct vec2 course)
+{
+    const struct vec2 starboard = vec2_starboard(course);
+    const struct vec2 bow = vec2_along(offset, vec2_unit(target->velocity), target->length_m / 2);
+    return vec2_dot(bow, starboard) > 0 && vec2_dot(target->velocity, starboard) > 0;
+}
+
 enum encounter encounter_classify(const struct target *target, struct vec2 own_position,
                                   double own_course_rad)
 {
     if (!encounter_is_making_way(target)) {
         return ENCOUNTER_STATIONARY;
     }
-    const double sight_rad = vec2_bearing_rad(vec2_sub(target->position, own_position));
-    const double her_bearing_rad = angle_wrap(sight_rad - own_course_rad);
-    const double our_bearing_rad =
-        angle_wrap(sight_rad + M_PI - vec2_bearing_rad(target->velocity));
-    if (fabs(our_bearing_rad) > ABAFT_RAD) {
+    const struct vec2 offset = vec2_sub(target->position, own_position);
+    const struct vec2 back = vec2_scale(offset, -1);
+    const struct vec2 course = vec2_polar(own_course_rad, 1);
+    if (is_astern(back, target->velocity)) {
         return ENCOUNTER_OVERTAKING;
     }
-    if (fabs(her_bearing_rad) > ABAFT_RAD) {
+    if (is_astern(offset, course)) {
         return ENCOUNTER_OVERTAKEN;
     }
+    const double its_bearing_rad = vec2_angle_rad(course, offset);
+    const double our_bearing_rad = vec2_angle_rad(target->velocity, back);
     /* Each on the same side of the other, as in green to green, is no crossing either. */
-    if (greater(fabs(her_bearing_rad), fabs(our_bearing_rad)) < AHEAD_RAD ||
-        (her_bearing_rad * our_bearing_rad > 0 && fabs(her_bearing_rad) < 2 * AHEAD_RAD)) {
+    const double ahead_rad = its_bearing_rad * our_bearing_rad > 0 ? 2 * AHEAD_RAD : AHEAD_RAD;
+    if (greater(fabs(its_bearing_rad), fabs(our_bearing_rad)) < ahead_rad) {
         return ENCOUNTER_HEAD_ON;
     }
-    return our_bearing_rad < her_bearing_rad ? ENCOUNTER_GIVE_WAY : ENCOUNTER_STAND_ON;
+    if (our_bearing_rad < its_bearing_rad) {
+        return ENCOUNTER_GIVE_WAY;
+    }
+    return has_crossed(target, offset, course) ? ENCOUNTER_KEEP_CLEAR : ENCOUNTER_STAND_ON;
 }
 
-static bool has_altered(const struct encounter_memory *memory, const struct target *target)
-{
-    const double change_mps = vec2_distance(target->velocity, memory->her_velocity);
-    return change_mps > MAKING_WAY_MPS + 0.6 * vec2_length(memory->her_velocity);
-}
+/* How the two vessels stand. */
+struct encounter_view {
+    const struct target *target;
+    struct vec2 offset;
+    double range_m;
+    struct vec2 course;       /* ours as we mean to keep it, a unit vector */
+    struct approach intended; /* on that course */
+    struct approach actual;
+};
 
-static bool is_risk(struct approach approach, const struct target *target)
+static bool is_risk(const struct encounter_view *view)
 {
-    const double doubt_m = lesser(target->velocity_error_mps * approach.time_s, target->passing_m);
+    const struct approach approach = view->intended;
+    const double passing_m = view->target->passing_m;
+    const double doubt_m = lesser(view->target->velocity_error_mps * approach.time_s, passing_m);
     return approach.time_s > 0 && approach.time_s < RISK_TIME_S &&
-           approach.distance_m < RISK_PASSING_DISTANCES * target->passing_m + doubt_m;
+           approach.distance_m < RISK_PASSING_DISTANCES * passing_m + doubt_m;
 }
 
-static bool is_clear(struct approach approach, const struct target *target)
+static bool is_far(const struct encounter_view *view, double distance_m)
 {
-    return approach.distance_m >
-           target->passing_m * (approach.time_s > 0 ? CLEAR_PASSING_DISTANCES : 1);
+    return distance_m > FAR_PASSING_DISTANCES * view->target->passing_m;
+}
+
+static bool is_opening(const struct encounter_view *view)
+{
+    return view->intended.time_s == 0 && view->actual.time_s == 0;
+}
+
+/* All of its hull is abaft our beam. */
+static bool is_behind(const struct encounter_view *view)
+{
+    return vec2_dot(view->offset, view->course) < -view->target->length_m / 2;
+}
+
+static bool is_past_and_clear(const struct encounter_view *view, enum encounter kind)
+{
+    const struct target *target = view->target;
+    if (is_far(view, lesser(view->intended.distance_m, view->actual.distance_m))) {
+        return true;
+    }
+    const bool clear = is_opening(view) && view->range_m > target->passing_m;
+    switch (kind) {
+    case ENCOUNTER_OVERTAKING:
+        return is_behind(view) && view->range_m > target->passing_m;
+    case ENCOUNTER_OVERTAKEN:
+        return clear && vec2_dot(view->offset, target->velocity) > 0;
+    case ENCOUNTER_HEAD_ON:
+        return clear || is_behind(view);
+    default:
+        return clear || (is_opening(view) && is_behind(view));
+    }
+}
+
+/* The kind no longer fits what the other vessel does. Neither vessel can end an overtaking by
+ * turning (rule 13(d)), but one that has got ahead of us and slows down is ours to avoid. */
+static bool is_outdated(const struct encounter_memory *memory, const struct encounter_view *view)
+{
+    const struct target *target = view->target;
+    if (target->fixed || memory->kind == ENCOUNTER_STATIONARY) {
+        return memory->kind != ENCOUNTER_STATIONARY || encounter_is_making_way(target);
+    }
+    if (memory->kind == ENCOUNTER_OVERTAKEN) {
+        return is_astern(vec2_scale(view->offset, -1), target->velocity) &&
+               view->intended.time_s > 0;
+    }
+    return memory->kind != ENCOUNTER_OVERTAKING &&
+           vec2_distance(target->velocity, memory->velocity) >
+               MAKING_WAY_MPS + ALTERED_SHARE * vec2_length(memory->velocity);
+}
+
+/* We are the overtaking vessel from when we come up astern, even if we mean to pass wide. */
+static void note_coming_up(struct encounter_memory *memory, const struct encounter_view *view)
+{
+    const struct target *target = view->target;
+    if (target->fixed || is_far(view, view->range_m) ||
+        is_past_and_clear(view, ENCOUNTER_OVERTAKING)) {
+        memory->came_up = false;
+    } else if (!memory->came_up) {
+        memory->came_up = view->intended.time_s > 0 && encounter_is_making_way(target) &&
+                          is_astern(vec2_scale(view->offset, -1), target->velocity);
+    }
+}
+
+/* Rule 18. It yields to rule 13, and in the other encounters the duty is ours already. */
+static enum encounter by_privilege(enum encounter kind, const struct target *target)
+{
+    const bool privileged = target->kind == TARGET_SAILING || target->kind == TARGET_FISHING ||
+                            target->kind == TARGET_HAMPERED;
+    return privileged && kind == ENCOUNTER_STAND_ON ? ENCOUNTER_KEEP_CLEAR : kind;
 }
 
 enum encounter encounter_follow(struct encounter_memory *memory, const struct target *target,
                                 const struct situation *situation)
 {
-    /* The risk that matters is the one on the course that we mean to keep. */
     const struct manoeuvre *wanted = &situation->guidance.wanted;
-    const struct vec2 offset = vec2_sub(target->position, situation->own.position);
-    const struct approach intended = encounter_closest_approach(
-        offset, vec2_sub(target->velocity, vec2_polar(wanted->course_rad, wanted->speed_mps)));
+    struct encounter_view view = {
+        .target = target,
+        .offset = vec2_sub(target->position, situation->own.position),
+        .course = vec2_polar(wanted->course_rad, 1),
+    };
+    view.range_m = vec2_length(view.offset);
+    view.intended = encounter_closest_approach(
+        view.offset, vec2_along(target->velocity, view.course, -wanted->speed_mps));
+    view.actual = encounter_closest_approach(view.offset,
+                                             vec2_sub(target->velocity, situation->own.velocity));
 
-    if (memory->kind != ENCOUNTER_NONE) {
-        const struct approach actual =
-            encounter_closest_approach(offset, vec2_sub(target->velocity, situation->own.velocity));
-        if (has_altered(memory, target) ||
-            (is_clear(intended, target) && is_clear(actual, target))) {
-            memory->kind = ENCOUNTER_NONE;
+    if (memory->kind != ENCOUNTER_NONE &&
+        (is_past_and_clear(&view, memory->kind) || is_outdated(memory, &view))) {
+        memory->kind = ENCOUNTER_NONE;
+    }
+    if (encounter_can_judge(target)) {
+        note_coming_up(memory, &view);
+        if (memory->kind == ENCOUNTER_NONE && is_risk(&view)) {
+            memory->kind = memory->came_up ? ENCOUNTER_OVERTAKING
+                                           : encounter_classify(target, situation->own.position,
+                                                                wanted->course_rad);
+            memory->velocity = target->velocity;
         }
     }
-    if (memory->kind == ENCOUNTER_NONE && encounter_can_judge(target) &&
-        is_risk(intended, target)) {
-        memory->kind = encounter_classify(target, situation->own.position, wanted->course_rad);
-        memory->her_velocity = target->velocity;
-    }
-    return memory->kind;
+    return by_privilege(memory->kind, target);
 }
 
 const char *encounter_name(enum encounter kind)

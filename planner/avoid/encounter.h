@@ -1,4 +1,4 @@
-/* Meetings between two vessels: closest approach, and the steering rules (COLREGs 13 to 17). */
+/* Meetings between two vessels: closest approach, and the steering rules (COLREGs 13 to 18). */
 #pragma once
 
 #include "planner/avoid/situation.h"
@@ -8,21 +8,21 @@ struct approach {
     double distance_m;
 };
 
-/* Closest approach of a vessel at `offset` from us that keeps her `motion` relative to us.
- * time_s is 0 when she is already opening or has no relative motion. */
+/* Closest approach of a vessel at `offset` from us that keeps its `motion` relative to us.
+ * time_s is 0 when it is already opening or has no relative motion. */
 struct approach encounter_closest_approach(struct vec2 offset, struct vec2 motion);
 
-/* How long until she first comes within `radius_m`: 0 if she is within it, INFINITY if never. */
+/* How long until it first comes within `radius_m`: 0 if it is within it, INFINITY if never. */
 double encounter_time_to_range_s(struct vec2 offset, struct vec2 motion, double radius_m);
 
-/* The soonest that she could come within her passing distance, whatever course we took at up to
+/* The soonest that it could come within its passing distance, whatever course we took at up to
  * `speed_mps`. A lower bound, for ranking vessels by danger. */
 double encounter_soonest_s(const struct target *target, struct vec2 own_position, double speed_mps);
 
 /* A young track's velocity is little more than a guess, and the track may be only clutter. */
 static inline bool encounter_can_judge(const struct target *target)
 {
-    return target->velocity_error_mps < 0.5;
+    return target->established || target->velocity_error_mps < 0.5;
 }
 
 bool encounter_is_making_way(const struct target *target);
@@ -30,7 +30,7 @@ bool encounter_is_making_way(const struct target *target);
 /* Known to be at rest, which a young track is not. */
 static inline bool encounter_lies_still(const struct target *target)
 {
-    return encounter_can_judge(target) && !encounter_is_making_way(target);
+    return target->fixed;
 }
 
 /* What the rules make of the geometry, given that there is a risk of collision. */
@@ -40,28 +40,30 @@ enum encounter encounter_classify(const struct target *target, struct vec2 own_p
 /* What is remembered of an encounter, so that our own manoeuvre cannot change its kind. */
 struct encounter_memory {
     enum encounter kind;
-    struct vec2 her_velocity; /* when it was classified */
+    struct vec2 velocity; /* the other vessel's, when it was classified */
+    bool came_up;         /* on it from astern, and we are not yet past and clear */
 };
 
-/* Opens an encounter when a risk of collision arises, and holds it until she is past and clear or
- * has made a large alteration of her own. */
+/* Opens an encounter when a risk of collision arises on the course that guidance wants. Holds it
+ * until the other vessel is past and clear or, unless one is overtaking, has made a large
+ * alteration. */
 enum encounter encounter_follow(struct encounter_memory *memory, const struct target *target,
                                 const struct situation *situation);
 
-/* We are to keep out of her way, early and plainly (rule 16). */
+/* We are to keep out of its way, early and plainly (rule 16). */
 static inline bool encounter_is_ours_to_avoid(enum encounter kind)
 {
-    return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY || kind == ENCOUNTER_OVERTAKING ||
-           kind == ENCOUNTER_KEEP_CLEAR;
+    return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY ||
+           kind == ENCOUNTER_OVERTAKING || kind == ENCOUNTER_KEEP_CLEAR;
 }
 
-/* We are to keep course and speed while there is still time for her to act (rule 17). */
+/* We are to keep course and speed while there is still time for it to act (rule 17). */
 static inline bool encounter_is_hers_to_avoid(enum encounter kind)
 {
     return kind == ENCOUNTER_STAND_ON || kind == ENCOUNTER_OVERTAKEN;
 }
 
-/* She is to pass down our port side: red to red (rule 14), or with us astern of her (rule 15). */
+/* It is to pass down our port side: red to red (rule 14), or with us astern of it (rule 15). */
 static inline bool encounter_keeps_her_to_port(enum encounter kind)
 {
     return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY;
