@@ -9,10 +9,20 @@
 #define DROPOUT 0.05
 #define POSITION_NOISE_M 2.0
 #define VELOCITY_NOISE_MPS 0.05
-#define LENGTH_TO_BEAM 5.0
 #define STATIC_INTERVAL_S 360.0
 #define RESTING_INTERVAL_S 180.0
 #define FIRST_STATIC_WITHIN_S 10.0
+
+/* What a vessel of each kind says of itself, unless the scenario gives a status. */
+static const struct {
+    enum ais_status status;
+    uint8_t ship_type;
+} by_kind[] = {
+    [TRAFFIC_POWER] = {AIS_UNDER_ENGINE, 90}, /* "other" */
+    [TRAFFIC_SAILING] = {AIS_SAILING, 36},     [TRAFFIC_FISHING] = {AIS_FISHING, 30},
+    [TRAFFIC_HAMPERED] = {AIS_RESTRICTED, 33}, /* a dredger */
+    [TRAFFIC_MARK] = {AIS_STATUS_UNKNOWN, 0},
+};
 
 static double interval_s(enum transponder kind, const struct skipper *skipper)
 {
@@ -60,15 +70,21 @@ static void send_position(struct transponder_state *state, struct sensing *sensi
     }
     /* North is not quite the same way where the vessel is. */
     const double skew_rad = sensing->true_north_rad - geo_true_north_rad(&sensing->plane, position);
+    const struct traffic_plan *plan = skipper->plan;
+    const enum ais_sender sender = plan->kind == TRAFFIC_MARK           ? AIS_AID
+                                   : state->kind == TRANSPONDER_CLASS_A ? AIS_CLASS_A
+                                                                        : AIS_CLASS_B;
+    const enum ais_status status =
+        plan->status ? (enum ais_status)plan->status : by_kind[plan->kind].status;
     sensing_report(sensing, REPORT_AIS_POSITION)->ais_position = (struct ais_position_report){
         .mmsi = state->mmsi,
         .position = geo_unproject(&sensing->plane, position),
         .speed_mps = vec2_length(velocity),
         .course_rad = sensing_true_rad(sensing, vec2_bearing_rad(velocity) + skew_rad),
-        .heading_rad = state->kind == TRANSPONDER_CLASS_A
-                           ? sensing_true_rad(sensing, skipper->course_rad + skew_rad)
-                           : NAN,
-        .sender = state->kind == TRANSPONDER_CLASS_A ? AIS_CLASS_A : AIS_CLASS_B,
+        .heading_rad =
+            sender == AIS_CLASS_A ? sensing_true_rad(sensing, skipper->course_rad + skew_rad) : NAN,
+        .status = sender == AIS_CLASS_A ? status : AIS_STATUS_UNKNOWN,
+        .sender = sender,
     };
 }
 
@@ -79,7 +95,8 @@ static void send_static(const struct transponder_state *state, struct sensing *s
     *report = (struct ais_static_report){
         .mmsi = state->mmsi,
         .length_m = plan->length_m,
-        .beam_m = plan->length_m / LENGTH_TO_BEAM,
+        .beam_m = scenario_beam_m(plan),
+        .ship_type = by_kind[plan->kind].ship_type,
     };
     memcpy(report->name, plan->name, sizeof report->name);
 }

@@ -1,1 +1,2 @@
-cox_library(pilot_track SOURCES outline.c particulars.c track.c tracker.c transmission.c USES avoid)
+cox_library(pilot_track SOURCES contact.c echo.c outline.c pairing.c particulars.c rest.c smoothing.c
+    track.c tracker.c transmission.c USES avoid)

@@ -131,15 +131,30 @@ void outline_draw(struct target *target, const struct transmission *ais)
                                   vec2_starboard(target->ahead), -starboard_m);
 }
 
-struct vec2 outline_offset(const struct target *target, struct vec2 point)
+/* How far beyond `half_m` an offset reaches in one direction, in deviations. */
+static double beyond(struct vec2 offset, struct vec2 direction, double half_m,
+                     struct covariance error)
+{
+    return (fabs(vec2_dot(offset, direction)) - half_m) / covariance_towards(error, direction);
+}
+
+/* The outline is convex, so a gap in any one direction puts the point outside. These are the
+ * directions in which a gap is likeliest to be widest. */
+double outline_surprise(const struct target *target, struct vec2 point, struct covariance error)
 {
     const struct vec2 offset = vec2_sub(point, target->position);
-    const double half_m = target->length_m / 2;
-    if (vec2_equal(target->ahead, (struct vec2){0})) {
-        return vec2_scale(offset, 1 - half_m / greater(vec2_length(offset), half_m));
-    }
+    const bool circle = vec2_equal(target->ahead, (struct vec2){0});
     const struct vec2 abeam = vec2_starboard(target->ahead);
-    const double along_m = clamp(vec2_dot(offset, target->ahead), -half_m, half_m);
-    const double across_m = clamp(vec2_dot(offset, abeam), -target->beam_m / 2, target->beam_m / 2);
-    return vec2_along(vec2_along(offset, target->ahead, -along_m), abeam, -across_m);
+    const struct vec2 directions[] = {
+        vec2_unit(offset), vec2_unit(covariance_divide(error, offset)), target->ahead, abeam};
+    double most = 0;
+    for (size_t index = 0; index < (circle ? 2 : COUNT_OF(directions)); index++) {
+        const struct vec2 direction = directions[index];
+        const double reach_m = circle
+                                   ? target->length_m
+                                   : target->length_m * fabs(vec2_dot(direction, target->ahead)) +
+                                         target->beam_m * fabs(vec2_dot(direction, abeam));
+        most = greater(beyond(offset, direction, reach_m / 2, error), most);
+    }
+    return most;
 }

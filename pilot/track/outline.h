@@ -1,8 +1,8 @@
 /* What kind of vessel a target is, and the water that its hull covers. */
 #pragma once
 
+#include "pilot/track/covariance.h"
 #include "pilot/track/transmission.h"
-#include "planner/avoid/situation.h"
 
 /* By its navigational status, or else by its type of ship. */
 enum target_kind outline_kind(const struct transmission *ais);
@@ -11,5 +11,5 @@ enum target_kind outline_kind(const struct transmission *ais);
  * position is the AIS antenna's or the echo's beforehand, and the outline's centre afterwards. */
 void outline_draw(struct target *target, const struct transmission *ais);
 
-/* From the nearest part of the outline to a point; zero if the point is inside. */
-struct vec2 outline_offset(const struct target *target, struct vec2 point);
+/* About how many deviations of `error` a point lies outside the outline; 0 if it is inside. */
+double outline_surprise(const struct target *target, struct vec2 point, struct covariance error);

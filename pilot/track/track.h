@@ -1,29 +1,72 @@
-/* One vessel's motion: a constant-velocity Kalman filter that loosens when she manoeuvres. Both
- * axes share one covariance. */
+/* One vessel's motion, from one sensor. Three Kalman filters run side by side: for a vessel that
+ * holds its course, one that alters gently, and one that alters hard. Each is believed as far as it
+ * has predicted the reports, and they are mixed at every step (interacting multiple models, Blom
+ * and Bar-Shalom 1988). So a steady vessel's velocity is quiet, and a turn is followed soon. */
 #pragma once
 
-#include "common/vec2.h"
+#include "pilot/track/covariance.h"
+
+#define TRACK_FASTEST_MPS 52.0 /* a greater speed in a report is an error */
+
+enum track_state {
+    TRACK_POSITION = 0, /* east, then north */
+    TRACK_VELOCITY = 2,
+    TRACK_TURN_RATE = 4,
+    TRACK_STATES,
+};
+
+enum {
+    TRACK_STEADY,
+    TRACK_GENTLE,
+    TRACK_HARD,
+    TRACK_MODELS
+};
+
+struct track_model {
+    double state[TRACK_STATES];
+    double covariance[TRACK_STATES][TRACK_STATES];
+};
+
+struct track_estimate {
+    struct vec2 position;
+    struct vec2 velocity;
+    double turn_rate_radps; /* 0 unless a turn is evident */
+    struct covariance position_covariance;
+    struct covariance velocity_covariance;
+};
 
 struct track {
     double time_s;
-    struct vec2 position;
-    struct vec2 velocity;
-    double position_variance;
-    double covariance;
-    double velocity_variance;
-    /* Recent errors in standard deviations; noise cancels here and a turn adds up. */
-    struct vec2 bias;
+    double steady_mps2;
+    /* What the models say together. */
+    struct track_estimate estimate;
+    struct covariance spreading; /* the position's, in each second */
+    double wander_m2ps3;         /* how fast the velocity's variance grows */
+
+    double chances[TRACK_MODELS];
+    struct track_model models[TRACK_MODELS];
 };
 
-/* A vessel seen once, whose velocity is not known. */
-struct track track_start(double time_s, struct vec2 position, double error_m);
+/* A vessel seen once, whose velocity is not known. `steady_mps2` is the acceleration expected of a
+ * vessel that holds its course. */
+void track_start(struct track *track, double time_s, struct vec2 position, struct covariance error,
+                 double steady_mps2);
 
-/* The track as of a later time, with its uncertainty grown by the expected acceleration. */
-struct track track_at(const struct track *track, double time_s, double acceleration_mps2);
+/* Moves on to the time of a report, before it is measured. */
+void track_advance(struct track *track, double time_s, double steady_mps2);
 
-/* Both are measurements at the track's time, with their standard deviations. */
-void track_measure_position(struct track *track, struct vec2 position, double error_m);
-void track_measure_velocity(struct track *track, struct vec2 velocity, double error_mps);
+/* The sensor's picture may have shifted by so much, which is no motion of the vessel. */
+void track_doubt_position(struct track *track, struct covariance shift);
 
-/* How many standard deviations a measured position lies from the track. */
-double track_surprise(const struct track *track, struct vec2 position, double error_m);
+/* Takes a measurement of TRACK_POSITION or TRACK_VELOCITY at the track's time. */
+void track_measure(struct track *track, enum track_state what, struct vec2 value,
+                   struct covariance error);
+
+/* Cheap, and changes nothing. */
+struct track_estimate track_at(const struct track *track, double time_s);
+
+/* Cheaper still, for ruling tracks out. */
+static inline struct vec2 track_reckon(const struct track *track, double time_s)
+{
+    return vec2_along(track->estimate.position, track->estimate.velocity, time_s - track->time_s);
+}

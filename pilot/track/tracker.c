@@ -1,15 +1,8 @@
 #include "pilot/track/tracker.h"
 
-#include "common/text.h"
-#include "pilot/track/outline.h"
+#include "pilot/track/pairing.h"
 
-/* Standard deviations of the reports. */
-#define RADAR_M 5.0
-#define RADAR_BEARING_RAD (0.2 * DEGREE_RAD)
-#define RADAR_FIRST_VELOCITY_MPS 4.0 /* a radar's first estimates are wild */
-#define AIS_VELOCITY_MPS 0.12
-
-/* A report within so many deviations of a track may be that vessel's. Under the number that it has
+/* A plot within so many deviations of an echo may be that vessel's. Under the number that it has
  * had all along it may stray much farther, before the number is taken to have gone to another
  * vessel. */
 #define GATE 4.0
@@ -17,12 +10,11 @@
 #define FARTHEST_ASSOCIATION_M 250.0
 #define ONE_SWEEP_S 1.0
 
-/* Clutter seldom lasts five sweeps. Close by there is no time to wait for that, so a fresh echo
+/* Close by there is no time to wait until an echo is trusted, so a fresh echo
  * that has been seen twice is given half the passing distance meanwhile. */
-#define CONFIRMING_ECHOES 5
 #define ESTABLISHING_ECHOES 10
 #define FRESH_ECHO_SWEEPS 1.6
-#define CLOSE_PASSING_DISTANCES 4.0
+#define CLOSE_PASSING_DISTANCES 1.7 /* for each sweep after the first */
 
 /* In sweeps. A track coasts no longer than it has been watched, so clutter fades soon. */
 #define COAST_PER_ECHO 0.8
@@ -35,95 +27,17 @@
 #define UNDER_WAY_MPS 1.6
 #define UNDER_WAY_COAST_S 130.0
 
-#define FASTEST_MPS 52.0
 #define FARTHEST_M 200e3
-#define RADAR_ASSUMED_LENGTH_M 20.0
-
-/* One report, in the plane. */
-struct sighting {
-    double time_s;
-    struct vec2 position;
-    double error_m;
-    struct vec2 velocity;    /* NaN if not given */
-    struct transmission ais; /* not heard, from a radar */
-    uint64_t radar_key;
-};
-
-static struct track track_now(const struct contact *contact, const struct params *params,
-                              double time_s)
-{
-    return track_at(&contact->track, time_s, params->tracker_manoeuvre_mps2);
-}
-
-static double length_m(const struct contact *contact)
-{
-    return contact->ais.vessel.length_m > 0 ? contact->ais.vessel.length_m : RADAR_ASSUMED_LENGTH_M;
-}
 
 static const char *beacon_name(const struct contact *contact)
 {
     return particulars_beacon_name(contact->ais.vessel.mmsi);
 }
 
-static struct target describe(const struct contact *contact, const struct params *params,
-                              double time_s)
+/* 0 if it has not been given. */
+static double length_m(const struct contact *contact)
 {
-    const struct track track = track_now(contact, params, time_s);
-    struct target target = {
-        .id = contact->id,
-        .mmsi = contact->ais.vessel.mmsi,
-        .position = track.position,
-        .velocity = track.velocity,
-        .position_error_m = sqrt(track.position_variance),
-        .velocity_error_mps = sqrt(track.velocity_variance),
-        .position_covariance = {track.position_variance, track.position_variance, 0},
-        .velocity_covariance = {track.velocity_variance, track.velocity_variance, 0},
-        .kind = outline_kind(&contact->ais),
-    };
-    target.fixed = encounter_lies_still(&target);
-    outline_draw(&target, &contact->ais);
-    target.passing_m = params_passing_m(params, target.length_m);
-    target.velocity = target.fixed ? (struct vec2){0} : target.velocity;
-    const char *beacon = beacon_name(contact);
-    text_format(target.name, sizeof target.name, "%s", beacon ? beacon : contact->ais.vessel.name);
-    return target;
-}
-
-/* A radar may see any part of a long hull. */
-static double gate_error_m(const struct contact *contact, const struct sighting *sighting)
-{
-    return sighting->error_m + length_m(contact) / 16;
-}
-
-/* The nearest contact that the sighting could be, among those that its sensor has not named. */
-static struct contact *associate(struct tracker *tracker, const struct params *params,
-                                 const struct sighting *sighting)
-{
-    struct contact *nearest = NULL;
-    double least_m = FARTHEST_ASSOCIATION_M;
-    for (size_t index = 0; index < tracker->count; index++) {
-        struct contact *contact = &tracker->contacts[index];
-        const bool same_radar = contact->radar_key >> 32 == sighting->radar_key >> 32;
-        const bool taken = sighting->ais.heard
-                               ? contact->ais.heard
-                               : same_radar && sighting->time_s - contact->radar_s < ONE_SWEEP_S;
-        const struct vec2 position = vec2_along(contact->track.position, contact->track.velocity,
-                                                sighting->time_s - contact->track.time_s);
-        const struct vec2 offset = vec2_sub(position, sighting->position);
-        if (taken || vec2_dot(offset, offset) >= square(least_m)) {
-            continue;
-        }
-        const struct track track = track_now(contact, params, sighting->time_s);
-        const bool moves_otherwise =
-            sighting->ais.heard && vec2_distance(track.velocity, sighting->velocity) >
-                                       1 + GATE * sqrt(track.velocity_variance);
-        if (!moves_otherwise &&
-            track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) < GATE) {
-            least_m = vec2_length(offset);
-            nearest = contact;
-        }
-    }
-    return nearest;
+    return greater(contact->ais.vessel.length_m, 0);
 }
 
 static double safety_s(const struct contact *contact, const struct viewpoint *viewpoint,
@@ -132,114 +46,160 @@ static double safety_s(const struct contact *contact, const struct viewpoint *vi
     if (beacon_name(contact)) {
         return -INFINITY;
     }
+    const struct track *track = contact_track(contact);
     const struct target target = {
-        .position = vec2_along(contact->track.position, contact->track.velocity,
-                               time_s - contact->track.time_s),
-        .velocity = contact->track.velocity,
+        .position = track_reckon(track, time_s),
+        .velocity = track->estimate.velocity,
         .passing_m = length_m(contact),
     };
     return encounter_soonest_s(&target, viewpoint->own->position,
                                viewpoint->params->vessel_cruise_speed_mps);
 }
 
-/* NULL if the table is full of more dangerous vessels. */
-static struct contact *add_contact(struct tracker *tracker, const struct viewpoint *viewpoint,
-                                   const struct sighting *sighting)
+/* Does nothing if the table is full of more dangerous vessels. */
+static void add_contact(struct tracker *tracker, const struct viewpoint *viewpoint,
+                        const struct contact *fresh, double time_s)
 {
-    struct contact fresh = {
-        .radar_key = TRACKER_NO_KEY,
-        .radar_s = -INFINITY,
-        .ais = sighting->ais,
-        .track = track_start(sighting->time_s, sighting->position, FARTHEST_ASSOCIATION_M),
-    };
-    if (vec2_length(sighting->velocity) < FASTEST_MPS) {
-        track_measure_velocity(&fresh.track, sighting->velocity, RADAR_FIRST_VELOCITY_MPS);
-    }
     struct contact *place = NULL;
     if (tracker->count < PILOT_MAX_TARGETS) {
         place = &tracker->contacts[tracker->count++];
     } else {
-        double most_s = safety_s(&fresh, viewpoint, sighting->time_s);
+        double most_s = safety_s(fresh, viewpoint, time_s);
         for (size_t index = 0; index < tracker->count; index++) {
-            const double time_s = safety_s(&tracker->contacts[index], viewpoint, sighting->time_s);
-            if (time_s > most_s) {
-                most_s = time_s;
+            const double safe_s = safety_s(&tracker->contacts[index], viewpoint, time_s);
+            if (safe_s > most_s) {
+                most_s = safe_s;
                 place = &tracker->contacts[index];
             }
         }
     }
     if (place) {
-        fresh.id = ++tracker->last_id;
-        *place = fresh;
+        *place = *fresh;
+        place->id = ++tracker->last_id;
     }
-    return place;
+}
+
+static void remove_contact(struct tracker *tracker, struct contact *contact)
+{
+    *contact = tracker->contacts[--tracker->count];
+}
+
+static struct pairing pairing_of(struct tracker *tracker, const struct viewpoint *viewpoint,
+                                 double time_s)
+{
+    return (struct pairing){tracker->contacts, tracker->count, time_s,
+                            viewpoint->params->tracker_radar_interval_s};
+}
+
+/* They were two vessels all along, and have drawn apart. */
+static void part_echo(struct tracker *tracker, const struct viewpoint *viewpoint,
+                      struct contact *ship, double time_s)
+{
+    const struct contact other = {.echo = ship->echo, .apart_from = ship->id};
+    ship->echo = (struct echo){0};
+    add_contact(tracker, viewpoint, &other, time_s);
+}
+
+static bool is_numbered(uint64_t key)
+{
+    return (uint32_t)key != UINT32_MAX;
 }
 
 static struct contact *find_radar_key(struct tracker *tracker, uint64_t key)
 {
     for (size_t index = 0; index < tracker->count; index++) {
-        if (tracker->contacts[index].radar_key == key) {
+        const struct echo *echo = &tracker->contacts[index].echo;
+        if (echo->key == key && echo->count) {
             return &tracker->contacts[index];
         }
     }
     return NULL;
 }
 
-static void take_echo(struct tracker *tracker, const struct viewpoint *viewpoint,
-                      const struct sighting *sighting)
+/* The contact whose echo a plot fits best, among those that its radar has not shown this sweep. */
+static struct contact *find_echo(struct tracker *tracker, const struct viewpoint *viewpoint,
+                                 const struct echo_plot *plot)
 {
-    const bool numbered = (uint32_t)sighting->radar_key != UINT32_MAX;
-    struct contact *contact = numbered ? find_radar_key(tracker, sighting->radar_key) : NULL;
-    if (contact) {
-        const struct track track = track_now(contact, viewpoint->params, sighting->time_s);
-        if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) >
-            OWN_NUMBER_GATE) {
-            contact->radar_key = TRACKER_NO_KEY;
-            contact = NULL;
+    const double longest_s = LONGEST_COAST * viewpoint->params->tracker_radar_interval_s;
+    const double numbered_s = FRESH_ECHO_SWEEPS * viewpoint->params->tracker_radar_interval_s;
+    struct contact *nearest = NULL;
+    double least_m = FARTHEST_ASSOCIATION_M;
+    for (size_t index = 0; index < tracker->count; index++) {
+        struct contact *contact = &tracker->contacts[index];
+        const struct echo *echo = &contact->echo;
+        const double unseen_s = echo_unseen_s(echo, plot->time_s);
+        /* A radar that gives two numbers sees two things. */
+        const bool taken =
+            echo->key >> 32 == plot->key >> 32 &&
+            unseen_s <
+                (is_numbered(plot->key) && is_numbered(echo->key) ? numbered_s : ONE_SWEEP_S);
+        const double distance_m =
+            vec2_distance(track_reckon(&echo->track, plot->time_s), plot->position);
+        if (!taken && unseen_s < longest_s && distance_m < least_m &&
+            echo_surprise(echo, plot, 0) < GATE) {
+            least_m = distance_m;
+            nearest = contact;
         }
     }
-    contact = contact ? contact : associate(tracker, viewpoint->params, sighting);
-    contact = contact ? contact : add_contact(tracker, viewpoint, sighting);
+    return nearest;
+}
+
+static struct contact *contact_of_plot(struct tracker *tracker, const struct viewpoint *viewpoint,
+                                       const struct echo_plot *plot)
+{
+    struct contact *contact = is_numbered(plot->key) ? find_radar_key(tracker, plot->key) : NULL;
+    if (contact && echo_surprise(&contact->echo, plot, length_m(contact)) > OWN_NUMBER_GATE) {
+        contact->echo.key = ECHO_NO_KEY;
+        contact = NULL;
+    }
+    return contact ? contact : find_echo(tracker, viewpoint, plot);
+}
+
+static void take_plot(struct tracker *tracker, const struct viewpoint *viewpoint,
+                      struct echo_plot *plot)
+{
+    const struct pairing pairing = pairing_of(tracker, viewpoint, plot->time_s);
+    struct contact *contact = contact_of_plot(tracker, viewpoint, plot);
     if (!contact) {
+        struct contact fresh = {0};
+        contact_take_plot(&fresh, viewpoint, plot);
+        if (!pairing_offer_echo(&pairing, &fresh)) {
+            add_contact(tracker, viewpoint, &fresh, plot->time_s);
+        }
         return;
     }
     /* TTM and TLL of one sweep are one echo, told twice. */
-    if (sighting->time_s - contact->radar_s >= ONE_SWEEP_S / 2) {
-        contact->track = track_now(contact, viewpoint->params, sighting->time_s);
-        track_measure_position(&contact->track, sighting->position, sighting->error_m);
-        contact->echoes++;
-        contact->radar_s = sighting->time_s;
+    if (echo_unseen_s(&contact->echo, plot->time_s) < ONE_SWEEP_S / 2) {
+        contact->echo.key = plot->key;
+        return;
     }
-    contact->radar_key = sighting->radar_key;
+    echo_sharpen(&tracker->radar, &contact->echo, plot, pairing.sweep_s);
+    if (!contact->ais.heard && !contact->part_of_ship) {
+        echo_learn_scatter(&tracker->radar, &contact->echo, plot);
+    }
+    contact_take_plot(contact, viewpoint, plot);
+    if (contact->ais.heard) {
+        if (pairing_has_parted(&pairing, contact)) {
+            part_echo(tracker, viewpoint, contact, plot->time_s);
+        }
+    } else if (pairing_offer_echo(&pairing, contact)) {
+        remove_contact(tracker, contact);
+    }
 }
 
 static void take_radar(struct tracker *tracker, const struct viewpoint *viewpoint,
                        const struct report *report)
 {
-    const struct radar_report *radar = &report->radar;
-    const uint64_t key = (uint64_t)report->source << 32 | radar->id;
-    if (radar->lost) { /* it is probably still there, so its track coasts */
-        struct contact *contact = find_radar_key(tracker, key);
+    if (report->radar.lost) { /* it is probably still there, so its track coasts */
+        struct contact *contact = find_radar_key(tracker, echo_key(report));
         if (contact) {
-            contact->radar_key = TRACKER_NO_KEY;
+            contact->echo.key = ECHO_NO_KEY;
         }
         return;
     }
-    const struct vec2 offset =
-        vec2_polar(radar->bearing_rad + viewpoint->north_rad, radar->range_m);
-    const struct vec2 position = isnan(offset.x) ? geo_project(viewpoint->plane, radar->position)
-                                                 : vec2_add(viewpoint->own->position, offset);
-    const double range_m = vec2_distance(position, viewpoint->own->position);
-    if (range_m < FARTHEST_M) {
-        take_echo(
-            tracker, viewpoint,
-            &(struct sighting){
-                .time_s = report->time_s,
-                .position = position,
-                .error_m = sqrt(square(RADAR_M) + square(range_m * RADAR_BEARING_RAD)),
-                .velocity = vec2_polar(radar->course_rad + viewpoint->north_rad, radar->speed_mps),
-                .radar_key = key,
-            });
+    struct echo_plot plot = echo_read(&tracker->radar, viewpoint, report);
+    if (vec2_length(plot.sight) < FARTHEST_M) {
+        take_plot(tracker, viewpoint, &plot);
     }
 }
 
@@ -266,36 +226,6 @@ static struct contact *find_sender(struct tracker *tracker, const struct transmi
     return sender;
 }
 
-/* The contact for an AIS report, joined with its radar track if that has grown up separately. */
-static struct contact *ais_contact(struct tracker *tracker, const struct viewpoint *viewpoint,
-                                   const struct sighting *sighting)
-{
-    struct contact *contact = find_sender(tracker, &sighting->ais);
-    if (contact && sighting->time_s - contact->radar_s <
-                       SHORTEST_COAST * viewpoint->params->tracker_radar_interval_s) {
-        const struct track track = track_now(contact, viewpoint->params, sighting->time_s);
-        if (track_surprise(&track, sighting->position, gate_error_m(contact, sighting)) <
-            2 * GATE) {
-            return contact;
-        }
-        /* They were two vessels all along, and have drawn apart. */
-        contact->ais = (struct transmission){0};
-        contact = NULL;
-    }
-    struct contact *echo = sighting->error_m < TRANSMISSION_COARSE_ERROR_M
-                               ? associate(tracker, viewpoint->params, sighting)
-                               : NULL;
-    if (echo && contact) {
-        echo->encounter =
-            contact->encounter.kind != ENCOUNTER_NONE ? contact->encounter : echo->encounter;
-        echo->announced = contact->announced;
-        contact->ais = (struct transmission){0}; /* with no sensor left, it expires */
-        contact->radar_s = -INFINITY;
-    }
-    contact = echo ? echo : contact;
-    return contact ? contact : add_contact(tracker, viewpoint, sighting);
-}
-
 static void take_ais(struct tracker *tracker, const struct viewpoint *viewpoint,
                      const struct report *report)
 {
@@ -304,30 +234,29 @@ static void take_ais(struct tracker *tracker, const struct viewpoint *viewpoint,
     }
     const struct transmission ais =
         transmission_read(&tracker->particulars, viewpoint->plane, report);
-    const struct sighting sighting = {
-        .time_s = ais.time_s,
-        .position = ais.antenna,
-        .error_m = ais.error_m,
-        .velocity = ais.velocity,
-        .ais = ais,
-    };
-    const bool in_range = vec2_distance(sighting.position, viewpoint->own->position) < FARTHEST_M;
-    struct contact *contact = in_range ? ais_contact(tracker, viewpoint, &sighting) : NULL;
-    if (!contact) {
+    if (!(vec2_distance(ais.antenna, viewpoint->own->position) < FARTHEST_M)) {
         return;
     }
-    /* In a crowded sea the table may have forgotten a size that the contact still has. */
-    const struct ais_static_report before = contact->ais.vessel;
-    contact->ais = ais;
-    if (before.length_m > 0 && !(ais.vessel.length_m > 0)) {
-        contact->ais.vessel = before;
+    const struct pairing pairing = pairing_of(tracker, viewpoint, ais.time_s);
+    struct contact *ship = find_sender(tracker, &ais);
+    if (!ship) {
+        struct contact fresh = {0};
+        contact_take_transmission(&fresh, viewpoint->params, &ais);
+        struct contact *seen = pairing_claim_echo(&pairing, &fresh);
+        if (seen) {
+            *seen = fresh;
+        } else {
+            add_contact(tracker, viewpoint, &fresh, ais.time_s);
+        }
+        return;
     }
-    contact->track = track_now(contact, viewpoint->params, report->time_s);
-    if (vec2_length(sighting.velocity) < FASTEST_MPS) {
-        track_measure_velocity(&contact->track, sighting.velocity,
-                               AIS_VELOCITY_MPS * sighting.error_m / TRANSMISSION_ERROR_M);
+    contact_take_transmission(ship, viewpoint->params, &ais);
+    struct contact *seen = pairing_claim_echo(&pairing, ship);
+    if (seen) {
+        remove_contact(tracker, seen);
+    } else if (ship->echo.count) {
+        contact_note_echo(ship, ais.time_s);
     }
-    track_measure_position(&contact->track, sighting.position, sighting.error_m);
 }
 
 static void take_particulars(struct tracker *tracker, const struct report *report)
@@ -376,7 +305,8 @@ void tracker_announce(struct tracker *tracker, const struct viewpoint *viewpoint
 
 static double sweeps_unseen(const struct contact *contact, const struct situation *situation)
 {
-    return (situation->time_s - contact->radar_s) / situation->params->tracker_radar_interval_s;
+    return echo_unseen_s(&contact->echo, situation->time_s) /
+           situation->params->tracker_radar_interval_s;
 }
 
 /* A vessel under way falls silent while its MMSI is heard elsewhere. Probably its position had been
@@ -396,7 +326,7 @@ static bool is_superseded(const struct tracker *tracker, const struct contact *c
 static bool has_gone(const struct tracker *tracker, const struct contact *contact,
                      const struct situation *situation)
 {
-    const double coast = clamp(COAST_PER_ECHO * contact->echoes, SHORTEST_COAST, LONGEST_COAST);
+    const double coast = clamp(COAST_PER_ECHO * contact->echo.count, SHORTEST_COAST, LONGEST_COAST);
     const double unheard_s =
         contact->ais.heard ? situation->time_s - contact->ais.time_s : INFINITY;
     return sweeps_unseen(contact, situation) > coast &&
@@ -406,15 +336,15 @@ static bool has_gone(const struct tracker *tracker, const struct contact *contac
 
 static bool is_confirmed(const struct contact *contact)
 {
-    return contact->ais.heard || contact->echoes >= CONFIRMING_ECHOES;
+    return contact->ais.heard || contact->echo.count >= CONTACT_TRUSTED_ECHOES;
 }
 
 static bool cannot_wait(const struct contact *contact, const struct target *target,
                         const struct situation *situation)
 {
-    return contact->echoes >= 2 && sweeps_unseen(contact, situation) < FRESH_ECHO_SWEEPS &&
-           vec2_distance(target->position, situation->own.position) <
-               CLOSE_PASSING_DISTANCES * target->passing_m;
+    const double reach = CLOSE_PASSING_DISTANCES * (contact->echo.count - 1.0);
+    return sweeps_unseen(contact, situation) < FRESH_ECHO_SWEEPS &&
+           vec2_distance(target->position, situation->own.position) < reach * target->passing_m;
 }
 
 size_t tracker_targets(struct tracker *tracker, const struct situation *situation,
@@ -424,20 +354,27 @@ size_t tracker_targets(struct tracker *tracker, const struct situation *situatio
     for (size_t index = 0; index < tracker->count;) {
         struct contact *contact = &tracker->contacts[index];
         if (has_gone(tracker, contact, situation)) {
-            *contact = tracker->contacts[--tracker->count];
+            remove_contact(tracker, contact);
+            continue;
+        }
+        index++;
+        if (contact->part_of_ship) {
             continue;
         }
         struct target *target = &targets[count];
-        *target = describe(contact, situation->params, situation->time_s);
-        target->established = contact->ais.heard || contact->echoes >= ESTABLISHING_ECHOES;
+        contact_describe(contact, situation->params, situation->time_s, target);
+        target->established = contact->ais.heard || contact->echo.count >= ESTABLISHING_ECHOES;
         if (is_confirmed(contact)) {
             target->encounter = encounter_follow(&contact->encounter, target, situation);
+            /* Until the log has words for it. */
+            if (target->encounter == ENCOUNTER_KEEP_CLEAR) {
+                target->encounter = ENCOUNTER_GIVE_WAY;
+            }
             count++;
         } else if (cannot_wait(contact, target, situation)) {
             target->passing_m /= 2;
             count++;
         }
-        index++;
     }
     return count;
 }

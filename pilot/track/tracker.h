@@ -2,24 +2,7 @@
 #pragma once
 
 #include "pilot/pilot.h"
-#include "pilot/track/particulars.h"
-#include "pilot/track/track.h"
-#include "pilot/track/transmission.h"
-#include "planner/avoid/encounter.h"
-
-/* Radars number their targets independently, so a key is the radar's rank and its number. */
-#define TRACKER_NO_KEY UINT64_MAX
-
-struct contact {
-    uint32_t id;
-    uint64_t radar_key;
-    unsigned echoes;
-    double radar_s;          /* when a radar last reported it */
-    struct transmission ais; /* the last */
-    bool announced;          /* as a distress beacon */
-    struct track track;
-    struct encounter_memory encounter;
-};
+#include "pilot/track/contact.h"
 
 /* Several contacts may have one MMSI, and 0 is an MMSI like any other. */
 struct tracker {
@@ -27,14 +10,7 @@ struct tracker {
     size_t count;
     struct contact contacts[PILOT_MAX_TARGETS];
     struct particulars particulars;
-};
-
-/* From where, and in what plane, the reports are read. */
-struct viewpoint {
-    const struct params *params;
-    const struct geo_plane *plane;
-    double north_rad;
-    const struct own_state *own;
+    struct echo_quality radar;
 };
 
 /* Ignores reports of other kinds. The drivers have already left out the boat's own AIS. When it is

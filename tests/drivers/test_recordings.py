@@ -72,6 +72,23 @@ def gpsdecode(path, kind):
                                   text=True, check=True).stdout, "AIS")
 
 
+def assert_particulars_agree(reports, messages, path):
+    statuses = {(each["mmsi"], each["status"], each["class"]) for each in reports
+                if each["type"] == "ais"}
+    placed = {mmsi for mmsi, _, _ in statuses}
+    hulls = {(each["mmsi"], each["ship_type"], each["antenna_starboard_m"]) for each in reports
+             if each["type"] == "ais_static"}
+    for message in messages:
+        mmsi = message["mmsi"]
+        if message["type"] in (1, 2, 3, 18, 19) and mmsi in placed and abs(message["lat"]) <= 54e6:
+            status = None if message.get("status", 15) == 15 else message["status"]
+            assert (mmsi, status, "A" if message["type"] <= 3 else "B") in statuses, path
+        if message["type"] in (5, 19, 24) and "to_bow" in message:
+            offset = (message["to_port"] - message["to_starboard"]) / 2
+            assert (mmsi, message["shiptype"] or None,
+                    offset if message["to_bow"] else None) in hulls, path
+
+
 def test_ais_agrees_with_gpsdecode(decoded):
     compared = named = 0
     for path, reports in decoded.items():
@@ -85,6 +102,7 @@ def test_ais_agrees_with_gpsdecode(decoded):
                 length = message["to_bow"] + message["to_stern"]
                 assert (message["mmsi"], message["shipname"] or None, length or None) in ours, path
                 named += 1
+        assert_particulars_agree(reports, messages, path)
     assert compared > 40000 and named > 500
 
 

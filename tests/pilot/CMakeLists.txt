@@ -1,6 +1,7 @@
 cox_test(guard USES pilot test_scene)
 cox_test(navigator USES pilot)
 cox_test(tracker USES pilot test_scene)
+cox_test(tracking USES pilot world test_scene)
 
 cox_library(test_rig SOURCES rig.c USES sim test_support)
 cox_test(adversary USES test_rig)

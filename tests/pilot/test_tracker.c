@@ -264,6 +264,82 @@ TEST(a_distress_beacon_is_named_and_raises_one_alarm_even_in_a_crowd)
     }
 }
 
+TEST(the_outline_lies_about_the_antenna_and_an_unknown_size_is_guessed_by_class)
+{
+    struct watch *watch = *state;
+    struct report report = ais(watch, 0, start, still);
+    report.ais_position.heading_rad = M_PI / 2;
+    const double guesses_m[] = {[AIS_CLASS_A] = 200, [AIS_CLASS_B] = 20, [AIS_AID] = 6};
+    const struct target *ship = watch->targets;
+    for (enum ais_sender sender = AIS_AID; sender >= AIS_CLASS_A; sender--) {
+        report.ais_position.sender = sender;
+        take(watch, report);
+        assert_int_equal(look(watch, 0), 1);
+        assert_near(ship->length_m, guesses_m[sender], 0);
+        assert_int_equal(ship->kind, sender == AIS_AID ? TARGET_MARK : TARGET_UNKNOWN);
+        assert_true(ship->fixed && !ship->size_known);
+    }
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 100, 20, -40, 6, 36}});
+    look(watch, 0);
+    assert_near(vec2_distance(ship->position, vec2_add(start, (struct vec2){40, 6})), 0, 0.1);
+    assert_true(ship->size_known && ship->beam_m == 20 && ship->kind == TARGET_SAILING);
+    report.ais_position.status = AIS_UNDER_ENGINE;
+    take(watch, report);
+    look(watch, 0);
+    assert_int_equal(ship->kind, TARGET_POWER);
+}
+
+TEST(a_ship_may_swing_at_anchor_but_its_status_hides_no_passage)
+{
+    struct watch *watch = *state;
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 80, 12, 0}});
+    struct vec2 position = start;
+    for (int time_s = 0; time_s < 1500; time_s += 10) {
+        const struct vec2 velocity = {time_s < 800 ? 0.6 * sin(time_s / 50.0) : 0.6, 0};
+        position = vec2_along(position, velocity, 10);
+        struct report report = ais(watch, time_s, position, velocity);
+        report.ais_position.status = time_s < 800 ? AIS_AT_ANCHOR : AIS_MOORED;
+        take(watch, report);
+        assert_int_equal(look(watch, time_s), 1);
+        assert_near(vec2_distance(watch->targets[0].position, position), 0, 8);
+        assert_int_equal(watch->targets[0].fixed, time_s < 800);
+    }
+}
+
+/* The boat passes along it. One echo slides along the near side, one stays at the stern, and the
+ * radar finds others here and there. AIS may be heard at once, or only after minutes. */
+TEST(echoes_from_any_part_of_a_long_hull_are_one_ship)
+{
+    struct watch *watch = *state;
+    struct own_state *own = &watch->scene.situation.own;
+    const struct vec2 centre = {70, 0};
+    for (int first_sweep = 0; first_sweep < 72; first_sweep += 6) {
+        watch->tracker = (struct tracker){0};
+        take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 330, 48, -120}});
+        for (int sweep = 0; sweep < 100; sweep++) {
+            const double time_s = sweep * SWEEP_S;
+            own->position = vec2_along((struct vec2){0, -500}, own->velocity, time_s);
+            const struct vec2 parts[] = {{50, clamp(own->position.y, -160, 160)},
+                                         {70, -155},
+                                         {70, 150 * sin(sweep - sweep % 7)}};
+            for (uint32_t part = 0; part < COUNT_OF(parts); part++) {
+                take(watch, echo(watch, time_s, part, vec2_sub(parts[part], own->position)));
+            }
+            if (sweep % 72 == first_sweep) {
+                struct report report = ais(watch, time_s, (struct vec2){70, -120}, still);
+                report.ais_position.heading_rad = 0;
+                take(watch, report);
+            }
+            const size_t count = look(watch, time_s);
+            if (sweep > first_sweep) {
+                assert_int_equal(count, 1);
+                assert_true(watch->targets[0].fixed && watch->targets[0].mmsi == MMSI);
+                assert_near(vec2_distance(watch->targets[0].position, centre), 0, 1);
+            }
+        }
+    }
+}
+
 #define FLEET 9
 
 struct sailor {
@@ -409,6 +485,9 @@ int main(void)
         WATCH_TEST(a_distress_beacon_is_named_and_raises_one_alarm_even_in_a_crowd),
         WATCH_TEST(every_vessel_that_transmits_has_one_track_whatever_its_mmsi),
         WATCH_TEST(any_valid_reports_give_sound_targets),
+        WATCH_TEST(the_outline_lies_about_the_antenna_and_an_unknown_size_is_guessed_by_class),
+        WATCH_TEST(a_ship_may_swing_at_anchor_but_its_status_hides_no_passage),
+        WATCH_TEST(echoes_from_any_part_of_a_long_hull_are_one_ship),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
