@@ -169,6 +169,11 @@ static bool identify(struct campaign *campaign, struct error *error)
         if (!shard_identify_file(identity, options->paths[index], error)) {
             return false;
         }
+        const struct scenario *scenario = &campaign->sources[index].scenario;
+        if (scenario->fix_count) {
+            shard_identify(identity, scenario->fixes,
+                           scenario->fix_count * sizeof *scenario->fixes);
+        }
         if (campaign->sources[index].chart) {
             void *bytes = chart_serialise(campaign->sources[index].chart, &size);
             shard_identify(identity, bytes, size);

@@ -250,7 +250,7 @@ static double closest_time_s(const struct scenario *scenario, const struct traff
 
 static bool holds_course(const struct traffic_plan *plan)
 {
-    return plan->waypoint_count == 0 && plan->turn_count == 0;
+    return plan->waypoint_count == 0 && plan->turn_count == 0 && !plan->fixes;
 }
 
 void family_set_conduct(struct scenario *scenario, enum conduct conduct, uint64_t seed)
@@ -324,7 +324,7 @@ void family_perturb(struct scenario *scenario, uint64_t seed, size_t index)
                 time_s);
         }
     }
-    if (!scenario->chart[0] && !scenario->drawn_chart) {
+    if (!scenario->chart[0] && !scenario->drawn_chart && !scenario->fix_count) {
         turn_scene(scenario, either_way(&random, M_PI));
     }
     scenario->seed = (int)random_index(&random, INT_MAX);

@@ -49,7 +49,7 @@ void family_set_sea_state(struct weather *weather, int state);
 
 /* Makes variant `index` of any scenario, and names it so. Each vessel on a steady course gets a
  * slightly different course, speed and closest approach; then the whole scene is turned about its
- * origin, unless it lies on a chart. */
+ * origin, unless it has a chart or a recording. */
 void family_perturb(struct scenario *scenario, uint64_t seed, size_t index);
 
 /* Gives the traffic of any scenario this conduct. */

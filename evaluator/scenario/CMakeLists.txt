@@ -1,1 +1,1 @@
-cox_library(scenario SOURCES dnv.c read.c scenario.c schema.c write.c USES common)
+cox_library(scenario SOURCES dnv.c read.c recorded.c scenario.c schema.c write.c USES recording)

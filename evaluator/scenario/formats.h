@@ -6,3 +6,6 @@
 
 bool scenario_read_yaml(struct scenario *scenario, const char *path, struct error *error);
 bool scenario_read_dnv(struct scenario *scenario, const char *path, struct error *error);
+
+/* Reads the file that `recording` names, once the passage and the other traffic are there. */
+bool scenario_add_recorded(struct scenario *scenario, struct error *error);

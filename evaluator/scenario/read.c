@@ -10,7 +10,7 @@
 /* The keys whose values are mappings or lists. */
 struct scenario_nodes {
     const yaml_node_t *origin, *sea, *sea_changes, *hull, *start, *goal, *waypoints, *obstacles;
-    const yaml_node_t *traffic, *turns, *faults;
+    const yaml_node_t *traffic, *turns, *recording, *faults;
 };
 
 #define PART(key) #key, FIELD_OF(struct scenario_nodes, key, FIELD_NODE)
@@ -25,6 +25,7 @@ static const struct field scenario_parts[] = {
     {PART(waypoints)},
     {PART(obstacles)},
     {PART(traffic)},
+    {PART(recording)},
     {PART(faults)},
     {0},
 };
@@ -179,6 +180,23 @@ static bool read_traffic(struct scenario_reader *reader, const yaml_node_t *list
     return true;
 }
 
+static bool read_recording(struct scenario_reader *reader, const yaml_node_t *node,
+                           struct scenario *scenario)
+{
+    if (!node) {
+        return true;
+    }
+    memcpy(&scenario->recording, schema_recording.blank, sizeof scenario->recording);
+    if (!read_mapping(reader, node, &schema_recording, &scenario->recording)) {
+        return false;
+    }
+    const bool added = scenario_add_recorded(scenario, reader->error);
+    if (!added) {
+        document_locate(&reader->document, node, reader->error);
+    }
+    return added;
+}
+
 static bool read_faults(struct scenario_reader *reader, const yaml_node_t *list,
                         struct scenario *scenario)
 {
@@ -233,6 +251,7 @@ bool scenario_read_yaml(struct scenario *scenario, const char *path, struct erro
                       read_passage(&reader, &parts, scenario) &&
                       read_obstacles(&reader, parts.obstacles, scenario) &&
                       read_traffic(&reader, parts.traffic, scenario) &&
+                      read_recording(&reader, parts.recording, scenario) &&
                       read_faults(&reader, parts.faults, scenario) &&
                       read_sea_changes(&reader, parts.sea_changes, scenario);
     document_close(&reader.document);

@@ -42,6 +42,7 @@ void scenario_release(struct scenario *scenario)
     free(scenario->waypoints);
     free(scenario->obstacles);
     free(scenario->traffic);
+    free(scenario->fixes);
     json_decref(scenario->drawn_chart);
     *scenario = (struct scenario){0};
 }
@@ -59,6 +60,11 @@ void scenario_copy(struct scenario *copy, const struct scenario *scenario)
     copy->waypoints = duplicate(copy->waypoints, copy->waypoint_count, sizeof *copy->waypoints);
     copy->obstacles = duplicate(copy->obstacles, copy->obstacle_count, sizeof *copy->obstacles);
     copy->traffic = duplicate(copy->traffic, copy->traffic_count, sizeof *copy->traffic);
+    copy->fixes = duplicate(copy->fixes, copy->fix_count, sizeof *copy->fixes);
+    for (struct traffic_plan *plan = copy->traffic; plan < copy->traffic + copy->traffic_count;
+         plan++) {
+        plan->fixes = plan->fixes ? copy->fixes + (plan->fixes - scenario->fixes) : NULL;
+    }
 }
 
 static double ordered_speed_mps(const struct scenario *scenario, size_t waypoint)

@@ -7,7 +7,7 @@
 
 #include "common/mission.h"
 #include "common/params.h"
-#include "common/report.h"
+#include "evaluator/recording/recording.h"
 
 #define SCENARIO_NAME_SIZE 128
 #define SCENARIO_MAX_OBSTACLES 5000
@@ -99,6 +99,10 @@ struct traffic_plan {
     enum transponder transponder;
     bool keeps_rules; /* it gives way to the boat when it must, and keeps off the land */
     bool repeats;     /* after its last waypoint it makes for the first, instead of standing on */
+    bool no_echo;     /* the radar does not see it */
+    /* A recorded vessel follows these fixes and nothing else. They are among the scenario's. */
+    const struct recorded_fix *fixes;
+    size_t fix_count;
     size_t waypoint_count;
     size_t turn_count;
     struct scenario_waypoint waypoints[TRAFFIC_MAX_WAYPOINTS];
@@ -109,6 +113,18 @@ static inline double scenario_beam_m(const struct traffic_plan *plan)
 {
     return plan->beam_m > 0 ? plan->beam_m : 1.5 + plan->length_m / 6;
 }
+
+enum seen_by {
+    SEEN_BY_BOTH,
+    SEEN_BY_AIS,
+    SEEN_BY_RADAR,
+};
+
+struct scenario_recording {
+    struct recording_choice choice; /* its file is empty if there is none */
+    enum seen_by seen_by;
+    double length_m; /* of a vessel whose size the file lacks */
+};
 
 enum fault_kind {
     FAULT_GPS_LOSS,
@@ -164,6 +180,7 @@ struct scenario {
     enum instrument_grade instruments;
     struct weather weather;
     struct hull_overrides hull;
+    struct scenario_recording recording;
     struct vec2 start;
     double start_heading_rad;
     double start_speed_mps; /* through the water */
@@ -171,11 +188,13 @@ struct scenario {
     size_t waypoint_count; /* at least 1; the last is the goal */
     size_t obstacle_count;
     size_t traffic_count;
+    size_t fix_count;
     size_t fault_count;
     size_t sea_change_count;
     struct scenario_waypoint *waypoints;
     struct obstacle *obstacles;
-    struct traffic_plan *traffic;
+    struct traffic_plan *traffic; /* the recorded vessels come last */
+    struct recorded_fix *fixes;
     struct fault faults[SCENARIO_MAX_FAULTS];
     struct sea_change sea_changes[SCENARIO_MAX_SEA_CHANGES]; /* in order of time */
 };
@@ -191,7 +210,7 @@ void scenario_release(struct scenario *scenario);
 void scenario_copy(struct scenario *copy, const struct scenario *scenario);
 
 /* Multiplies every speed, and divides every time of an event, so that the same vessels meet the
- * boat in the same places. The current is only ever slowed. */
+ * boat in the same places. The current is only ever slowed, and a recording keeps its own pace. */
 void scenario_set_pace(struct scenario *scenario, double pace);
 
 /* Slows the scene until no leg is ordered faster than `most_mps`. */

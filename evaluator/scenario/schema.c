@@ -137,6 +137,27 @@ static const struct field turn_fields[] = {
 };
 SCHEMA(turn, traffic_turn, .speed_mps = NAN);
 
+static const char *const seen_by_names[] = {"both", "ais", "radar", NULL};
+static const char *const date_order_names[] = {"by-file", "day-first", "month-first", NULL};
+
+#define CHOICE_OF(key, type) #key, FIELD_OF(struct scenario_recording, choice.key, type)
+
+static const struct field recording_fields[] = {
+    {CHOICE_OF(file, FIELD_PATH), .required = true},
+    {CHOICE_OF(from, FIELD_TEXT)},
+    {CHOICE_OF(from_s, FIELD_NUMBER), .max = 1e8},
+    {CHOICE_OF(for_s, FIELD_NUMBER), .min = 1, .max = SCENARIO_MAX_TIME_S},
+    {CHOICE_OF(within_m, FIELD_NUMBER), .max = SCENARIO_REACH_M},
+    {CHOICE_OF(dates, FIELD_CHOICE), .choices = date_order_names},
+    {CHOICE_OF(run, FIELD_INTEGER), .min = 1, .max = INT_MAX},
+    {CHOICE_OF(leave_out_mmsi, FIELD_INTEGER), .min = 1, .max = 999999999},
+    {"seen_by", FIELD_OF(struct scenario_recording, seen_by, FIELD_CHOICE),
+     .choices = seen_by_names},
+    {NUMBER(scenario_recording, "length_m", length_m, 0.1, TRAFFIC_MAX_LENGTH_M)},
+    {0},
+};
+SCHEMA(recording, scenario_recording, .choice = {.for_s = NAN, .within_m = 5000}, .length_m = 20);
+
 static const char *const fault_names[FAULT_KIND_COUNT + 1] = {
     [FAULT_GPS_LOSS] = "gps_loss",
     [FAULT_GPS_JUMP] = "gps_jump",

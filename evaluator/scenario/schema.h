@@ -20,6 +20,7 @@ extern const struct schema schema_waypoint;
 extern const struct schema schema_obstacle;
 extern const struct schema schema_traffic;
 extern const struct schema schema_turn;
+extern const struct schema schema_recording;
 extern const struct schema schema_fault;
 
 bool schema_is_angle(const struct field *field);

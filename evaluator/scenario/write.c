@@ -77,7 +77,8 @@ static void write_inner_list(FILE *stream, const char *key, const struct schema 
 
 static void write_traffic(FILE *stream, const struct scenario *scenario)
 {
-    for (size_t index = 0; index < scenario->traffic_count; index++) {
+    for (size_t index = 0; index < scenario->traffic_count && !scenario->traffic[index].fixes;
+         index++) {
         const struct traffic_plan *plan = &scenario->traffic[index];
         fputs(index ? "\n- {" : "\ntraffic:\n- {", stream);
         write_pairs(stream, &schema_traffic, plan, ", ");
@@ -103,6 +104,9 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
     write_list(stream, "obstacles", &schema_obstacle, scenario->obstacles,
                scenario->obstacle_count);
     write_traffic(stream, scenario);
+    if (scenario->recording.choice.file[0]) {
+        write_mapping(stream, "\nrecording: ", &schema_recording, &scenario->recording);
+    }
     write_list(stream, "faults", &schema_fault, scenario->faults, scenario->fault_count);
     fputc('\n', stream);
 }

@@ -179,7 +179,9 @@ void radar_sense(struct radar *radar, struct sensing *sensing)
     const struct truth *truth = sensing->truth;
     const size_t turn = sensing->step % RADAR_SWEEP_STEPS;
     for (size_t index = turn; index < truth->vessel_count; index += RADAR_SWEEP_STEPS) {
-        paint(radar, sensing, &radar->plots[index], &truth->vessels[index]);
+        if (!sensing->plans[index].no_echo) {
+            paint(radar, sensing, &radar->plots[index], &truth->vessels[index]);
+        }
     }
     if (turn == RADAR_SWEEP_STEPS - 1) {
         paint_phantoms(radar, sensing);

@@ -20,6 +20,7 @@ struct sensed_pose {
 
 struct sensing {
     const struct truth *truth;
+    const struct traffic_plan *plans; /* of its vessels */
     const struct grade *grade;
     const struct chart *land;                    /* what casts radar shadows, or NULL */
     struct sensed_pose past[SENSING_PAST_STEPS]; /* a ring, by step */

@@ -6,6 +6,8 @@
 /* A vessel steers for a point on its leg this far ahead. A nearer one would make it overshoot. */
 #define AIM_RADII 0.7
 #define AIM_LEAST_S 4.0
+#define ABSENT_EAST_M (5 * SCENARIO_REACH_M)
+#define TURNING_RADPS (0.2 * DEGREE_RAD)
 
 void traffic_start(struct skipper *skipper, struct vessel_truth *vessel,
                    const struct traffic_plan *plan, double time_s)
@@ -27,6 +29,9 @@ void traffic_start(struct skipper *skipper, struct vessel_truth *vessel,
     vessel->beam_m = scenario_beam_m(plan);
     vessel->heading_rad = plan->course_rad;
     vessel->kind = plan->kind;
+    if (plan->fixes) {
+        traffic_replay(skipper, vessel, time_s);
+    }
 }
 
 double traffic_turning_radius_m(double length_m)
@@ -137,4 +142,39 @@ void traffic_move(struct skipper *skipper, struct vessel_truth *vessel, double s
         steer(skipper, vessel, step_s);
     }
     vessel->position = vec2_along(vessel->position, vessel->velocity, step_s);
+}
+
+/* Between two fixes the velocity is steady, and so is the rate of turn. */
+static void take_next_fix(struct skipper *skipper, struct vessel_truth *vessel, double time_s)
+{
+    const struct traffic_plan *plan = skipper->plan;
+    while (skipper->next_fix < plan->fix_count && plan->fixes[skipper->next_fix].time_s <= time_s) {
+        skipper->next_fix++;
+    }
+    vessel->velocity = (struct vec2){0};
+    if (skipper->next_fix < plan->fix_count) {
+        const struct recorded_fix *to = &plan->fixes[skipper->next_fix];
+        const double span_s = to->time_s - to[-1].time_s;
+        vessel->velocity = vec2_scale(vec2_sub(to->position, to[-1].position), 1 / span_s);
+        skipper->turning =
+            fabs(angle_wrap(to->heading_rad - to[-1].heading_rad)) > TURNING_RADPS * span_s;
+    }
+    skipper->speed_mps = vec2_length(vessel->velocity);
+}
+
+void traffic_replay(struct skipper *skipper, struct vessel_truth *vessel, double time_s)
+{
+    const struct traffic_plan *plan = skipper->plan;
+    if (skipper->next_fix < plan->fix_count && plan->fixes[skipper->next_fix].time_s <= time_s) {
+        take_next_fix(skipper, vessel, time_s);
+    }
+    if (skipper->next_fix == 0 || skipper->next_fix == plan->fix_count) {
+        vessel->position = (struct vec2){ABSENT_EAST_M, 0};
+        return;
+    }
+    const struct recorded_fix *from = &plan->fixes[skipper->next_fix - 1];
+    const double share = (time_s - from->time_s) / (from[1].time_s - from->time_s);
+    vessel->position = vec2_along(from->position, vessel->velocity, time_s - from->time_s);
+    vessel->heading_rad = skipper->course_rad =
+        from->heading_rad + share * angle_wrap(from[1].heading_rad - from->heading_rad);
 }

@@ -23,6 +23,7 @@ struct skipper {
     struct vec2 leg_start;
     size_t next_waypoint;
     size_t next_turn;
+    size_t next_fix;
     bool giving_way;
     bool turning;
     bool steady; /* nothing is left to change until it next navigates */
@@ -44,3 +45,7 @@ void traffic_navigate(struct skipper *skipper, const struct vessel_truth *vessel
 
 /* Moves the vessel by a step, turning towards that course and speed. */
 void traffic_move(struct skipper *skipper, struct vessel_truth *vessel, double step_s);
+
+/* In place of both, for a recorded vessel: puts it where its fixes have it. Before the first and
+ * after the last it is far out of the scene. Time must not go back. */
+void traffic_replay(struct skipper *skipper, struct vessel_truth *vessel, double time_s);

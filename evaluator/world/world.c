@@ -111,6 +111,7 @@ static void start_sensing(struct world *world, uint64_t seed)
     const size_t count = world->scenario->traffic_count;
     struct sensing *sensing = &world->sensing;
     sensing->truth = &world->truth;
+    sensing->plans = world->scenario->traffic;
     sensing->grade = grade_of(world->scenario->instruments);
     sensing->noise = 1 + world->scenario->extra_noise;
     sensing->plane = geo_plane_at(world->scenario->origin);
@@ -282,7 +283,12 @@ static void move_traffic(struct world *world)
 {
     const struct truth *truth = &world->truth;
     for (size_t index = 0; index < truth->vessel_count; index++) {
-        traffic_move(&world->skippers[index], &world->vessels[index], WORLD_STEP_S);
+        struct skipper *skipper = &world->skippers[index];
+        if (skipper->plan->fixes) {
+            traffic_replay(skipper, &world->vessels[index], truth->time_s);
+        } else {
+            traffic_move(skipper, &world->vessels[index], WORLD_STEP_S);
+        }
     }
     const struct vessel_truth boat = {
         .position = truth->boat.position,
@@ -291,7 +297,7 @@ static void move_traffic(struct world *world)
     for (size_t index = world->sensing.step % STEPS_PER_SECOND; index < truth->vessel_count;
          index += STEPS_PER_SECOND) {
         struct skipper *skipper = &world->skippers[index];
-        if (world->step >= 0) {
+        if (world->step >= 0 && !skipper->plan->fixes) {
             if (skipper->plan->keeps_rules) {
                 lookout_keep(skipper, &world->vessels[index], &boat, world->chart, truth->time_s);
             }
