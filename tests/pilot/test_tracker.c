@@ -56,8 +56,8 @@ static struct report ais(const struct watch *watch, double time_s, struct vec2 p
 {
     return (struct report){REPORT_AIS_POSITION, .time_s = time_s,
                            .ais_position = {MMSI, false, geo_unproject(&watch->plane, position),
-                                            vec2_length(velocity), vec2_bearing_rad(velocity),
-                                            NAN}};
+                                            vec2_length(velocity), vec2_bearing_rad(velocity), NAN,
+                                            AIS_STATUS_UNKNOWN, AIS_SENDER_UNKNOWN}};
 }
 
 static size_t look(struct watch *watch, double time_s)
@@ -102,11 +102,11 @@ TEST(static_data_moves_no_track)
 {
     struct watch *watch = *state;
     take(watch,
-         (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "DONG HAI", NAN, NAN, NAN}});
+         (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "DONG HAI", NAN, NAN, NAN, 0, 0}});
     assert_int_equal(look(watch, 0), 0);
     take(watch, ais(watch, 0, start, westward));
-    take(watch,
-         (struct report){REPORT_AIS_STATIC, .time_s = 10, .ais_static = {MMSI, "", 120, 20, 0}});
+    take(watch, (struct report){REPORT_AIS_STATIC, .time_s = 10,
+                                .ais_static = {MMSI, "", 120, 20, 0, 0, 0}});
     assert_int_equal(look(watch, 10), 1);
     assert_string_equal(watch->targets[0].name, "DONG HAI");
     assert_near(watch->targets[0].passing_m, 100, 0);
@@ -199,8 +199,8 @@ TEST(vessels_that_share_an_mmsi_stay_apart_even_if_it_is_zero)
     for (int step = 0; step < 60; step++) {
         take(watch, ais_from(step % 2 ? 0 : MMSI, ais(watch, 8.0 * step, places[step % 4], still)));
     }
-    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "SHIP", 120, 20, 0}});
-    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "YACHT", 9, 3, 0}});
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "SHIP", 120, 20, 0, 0, 0}});
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "YACHT", 9, 3, 0, 0, 0}});
     assert_int_equal(look(watch, 480), 4);
     for (size_t index = 0; index < 4; index++) {
         assert_near(vec2_distance(watch->targets[index].position, places[index]), 0, 0.5);
@@ -224,7 +224,8 @@ TEST(a_false_position_leaves_no_lasting_track)
 TEST(a_ship_without_a_heading_may_lie_any_way_from_its_antenna)
 {
     struct watch *watch = *state;
-    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "ALGOL", 284, 33, 97}});
+    take(watch,
+         (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "ALGOL", 284, 33, 97, 0, 0}});
     struct report report = ais(watch, 0, start, still);
     for (int step = 0; step < 6; step++) {
         const bool headed = step % 2;
@@ -292,7 +293,7 @@ TEST(the_outline_lies_about_the_antenna_and_an_unknown_size_is_guessed_by_class)
 TEST(a_ship_may_swing_at_anchor_but_its_status_hides_no_passage)
 {
     struct watch *watch = *state;
-    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 80, 12, 0}});
+    take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 80, 12, 0, 0, 0}});
     struct vec2 position = start;
     for (int time_s = 0; time_s < 1500; time_s += 10) {
         const struct vec2 velocity = {time_s < 800 ? 0.6 * sin(time_s / 50.0) : 0.6, 0};
@@ -315,7 +316,8 @@ TEST(echoes_from_any_part_of_a_long_hull_are_one_ship)
     const struct vec2 centre = {70, 0};
     for (int first_sweep = 0; first_sweep < 72; first_sweep += 6) {
         watch->tracker = (struct tracker){0};
-        take(watch, (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 330, 48, -120}});
+        take(watch,
+             (struct report){REPORT_AIS_STATIC, .ais_static = {MMSI, "", 330, 48, -120, 0, 0}});
         for (int sweep = 0; sweep < 100; sweep++) {
             const double time_s = sweep * SWEEP_S;
             own->position = vec2_along((struct vec2){0, -500}, own->velocity, time_s);
@@ -423,12 +425,13 @@ static struct report draw_report(struct watch *watch, double time_s, double reac
     case 1:
         return (struct report){REPORT_AIS_STATIC, .time_s = time_s,
                                .ais_static = {mmsi, "TWENTY LETTERS LONG.", length_m, NAN,
-                                              length_m * draw_or_unknown(random, -0.5, 0.5)}};
+                                              length_m * draw_or_unknown(random, -0.5, 0.5), 0, 0}};
     default:
         return (struct report){REPORT_AIS_POSITION, .time_s = time_s,
                                .ais_position = {mmsi, random_index(random, 10) == 0,
                                                 geo_unproject(&watch->plane, place), speed_mps,
-                                                course_rad, draw_or_unknown(random, 0, 2 * M_PI)}};
+                                                course_rad, draw_or_unknown(random, 0, 2 * M_PI),
+                                                AIS_STATUS_UNKNOWN, AIS_SENDER_UNKNOWN}};
     }
 }
 

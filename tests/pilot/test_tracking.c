@@ -321,7 +321,7 @@ TEST(an_encounter_opens_at_either_end_of_the_tunable_range)
 TEST(a_ship_at_anchor_is_one_fixed_target_whichever_sensor_finds_it_first)
 {
     struct trial *trial = *state;
-    for (uint64_t seed = 0; seed < 2 * SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < 32; seed++) {
         struct traffic_plan *plan =
             draw(trial, seed % 4 < 2 ? GRADE_ORDINARY : GRADE_STANDARD, seed, 0);
         plan->length_m = random_uniform(&trial->random, 20, 330);
@@ -348,7 +348,7 @@ TEST(two_vessels_close_together_stay_two)
     struct trial *trial = *state;
     double looks = 0;
     double right = 0;
-    for (uint64_t seed = 0; seed < 3 * SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
         struct traffic_plan *plan =
             draw(trial, seed % 4 < 2 ? GRADE_ORDINARY : GRADE_STANDARD, seed, seed % 8 < 4 ? 0 : 3);
         plan->length_m = seed % 3 == 0 ? 150 : seed % 3 == 1 ? 30 : 12;

@@ -154,17 +154,17 @@ TEST(an_encounter_ends_when_its_name_is_no_longer_true)
     const struct {
         double from_m;   /* ahead of us */
         double from_mps; /* northwards */
-        enum encounter first;
         struct vec2 position;
         double speed_mps;
+        enum encounter first;
         enum encounter then;
     } cases[] = {
-        {900, -4, ENCOUNTER_HEAD_ON, {-20, -15}, -4, ENCOUNTER_NONE},
-        {900, -4, ENCOUNTER_HEAD_ON, {0, 500}, 0, ENCOUNTER_STATIONARY},
-        {900, 0, ENCOUNTER_STATIONARY, {0, 500}, -0.6, ENCOUNTER_HEAD_ON},
-        {-300, 7, ENCOUNTER_OVERTAKEN, {30, 20}, 7, ENCOUNTER_OVERTAKEN},
-        {-300, 7, ENCOUNTER_OVERTAKEN, {10, 40}, 2, ENCOUNTER_OVERTAKING},
-        {-300, 7, ENCOUNTER_OVERTAKEN, {30, 60}, 7, ENCOUNTER_NONE},
+        {900, -4, {-20, -15}, -4, ENCOUNTER_HEAD_ON, ENCOUNTER_NONE},
+        {900, -4, {0, 500}, 0, ENCOUNTER_HEAD_ON, ENCOUNTER_STATIONARY},
+        {900, 0, {0, 500}, -0.6, ENCOUNTER_STATIONARY, ENCOUNTER_HEAD_ON},
+        {-300, 7, {30, 20}, 7, ENCOUNTER_OVERTAKEN, ENCOUNTER_OVERTAKEN},
+        {-300, 7, {10, 40}, 2, ENCOUNTER_OVERTAKEN, ENCOUNTER_OVERTAKING},
+        {-300, 7, {30, 60}, 7, ENCOUNTER_OVERTAKEN, ENCOUNTER_NONE},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         struct scene scene;
