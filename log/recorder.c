@@ -94,7 +94,7 @@ static bool add_estimate(const struct recorder *recorder, struct batch *batch,
                            cell_bearing(status, status->heading_known ? own->heading_rad : NAN),
                            cell_real(vec2_length(own->velocity)),
                            cell_bearing(status, vec2_bearing_rad(own->velocity)),
-                           cell_real(status->route ? situation->guidance.cross_track_m : NAN),
+                           cell_real(status->route ? situation->guidance.place.offset_m : NAN),
                            cell_integer((int64_t)situation->target_count),
                            cell_integer(output->params_version)));
 }

@@ -54,7 +54,7 @@ struct pilot *pilot_create(const struct pilot_setup *setup)
     pilot->station.planner.random = random_stream(setup->seed, "station");
     estimator_init(&pilot->estimator, setup->chart ? chart_plane(setup->chart) : NULL);
     health_init(&pilot->health);
-    avoidance_init(&pilot->avoidance, setup->policy);
+    avoidance_init(&pilot->avoidance, setup->policy, setup->seed);
     return pilot;
 }
 
@@ -176,19 +176,17 @@ static void appraise(struct pilot *pilot)
     struct guidance *guidance = &situation->guidance;
     look_at_fences(pilot);
     modes_plan_arrival(pilot);
-    *guidance = guidance_make(&pilot->navigator, situation, any_target(situation, is_encounter));
-    guidance->stops_at_goal = modes_stops_at_goal(pilot);
-    if (is_keeping_station(pilot)) {
-        guidance->wanted = pilot->station.summary;
-    }
-    if (pilot->failsafes.slow) {
-        guidance->top_speed_mps = lesser(
-            guidance->top_speed_mps, FAILSAFE_SPEED_SHARE * pilot->params.vessel_cruise_speed_mps);
-    }
     const bool resting =
         situation->time_s < pilot->health.resting_until_s && pilot->health.stuck_attempts > 0;
-    guidance->wanted.speed_mps =
-        resting ? 0 : lesser(guidance->wanted.speed_mps, guidance->top_speed_mps);
+    const double most_mps = pilot->failsafes.slow ? FAILSAFE_SPEED_SHARE * pilot->vessel.cruise_mps : INFINITY;
+    guidance_update(situation, &pilot->navigator,
+                    (struct guidance_orders){.most_mps = resting ? 0 : most_mps,
+                                             .stops_at_goal = modes_stops_at_goal(pilot),
+                                             .avoiding = pilot->avoidance.rollout.plan.count > 0});
+    if (is_keeping_station(pilot)) {
+        guidance->wanted = pilot->station.summary;
+        guidance->goal = pilot->modes.station;
+    }
     situation->target_count = tracker_targets(&pilot->tracker, situation, pilot->targets);
     const double room_m = SEA_ROOM_PASSING_DISTANCES * pilot->params.safety_passing_distance_m;
     situation->confined =
@@ -200,7 +198,7 @@ static void appraise(struct pilot *pilot)
 static void decide(struct pilot *pilot, struct pilot_output *output)
 {
     struct situation *situation = &pilot->situation;
-    avoidance_decide(&pilot->avoidance, &pilot->navigator, situation,
+    avoidance_decide(&pilot->avoidance, situation,
                      situation->time_s - pilot->health.progressed_s, pilot->estimator.north_rad,
                      &output->events);
     output->decision = &pilot->avoidance.decision;
@@ -208,11 +206,11 @@ static void decide(struct pilot *pilot, struct pilot_output *output)
     situation->previous = output->decision->steered;
 }
 
-/* The station keeper plans at every step, but steers only while the guard passes what it plans. */
+/* The station keeper plans at every step, but steers only while nothing is to be avoided. */
 static struct drive_command steer(struct pilot *pilot, const struct foresight *boat, double step_s)
 {
     const struct situation *situation = &pilot->situation;
-    const bool passed = !pilot->avoidance.decision.overridden;
+    const bool passed = !pilot->avoidance.decision.overridden && pilot->avoidance.rollout.plan.count == 0;
     struct drive_command command = {0};
     if (is_keeping_station(pilot)) {
         struct follower_state spare = pilot->follower;

@@ -48,7 +48,7 @@ static bool run(const struct invocation *call, struct error *error)
         return evolve_online(&job, error);
     }
     job.policy = policy_list_load(config->policy, error);
-    if (!job.policy && !avoider_find(config->params.avoid_method)) {
+    if (!job.policy && avoider_is_learned(config->params.avoid_method)) {
         fprintf(stderr, "cox evolve: %s; rollout is used instead\n", error->message);
     }
     const bool done = evolve_simulated(&job, error);

@@ -88,7 +88,7 @@ static json_t *route_to_json(const struct pilot_status *status, bool detail)
     }
     return json_pack("{s:o, s:o, s:o, s:o*}", "goal", place_to_json(status, guidance->goal),
                      "remaining_m", json_measure(guidance->remaining_m), "cross_track_m",
-                     json_measure(guidance->cross_track_m), "points", points);
+                     json_measure(guidance->place.offset_m), "points", points);
 }
 
 static json_t *mission_to_json(const struct snapshot *snapshot, bool detail)

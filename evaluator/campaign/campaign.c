@@ -130,7 +130,7 @@ static void load_policy(struct campaign *campaign)
 {
     const struct campaign_options *options = campaign->options;
     struct error error;
-    if (!avoider_find(options->params.avoid_method) &&
+    if (avoider_is_learned(options->params.avoid_method) &&
         !(campaign->policy = policy_list_load(options->policy_path, &error))) {
         fprintf(stderr, "cox sim: no %s policy: %s%s\n", options->params.avoid_method,
                 error.message, options->params.guard_enabled ? "; rollout is used instead" : "");
@@ -168,6 +168,11 @@ static bool identify(struct campaign *campaign, struct error *error)
     for (size_t index = 0; index < options->path_count; index++) {
         if (!shard_identify_file(identity, options->paths[index], error)) {
             return false;
+        }
+        const struct scenario *scenario = &campaign->sources[index].scenario;
+        if (scenario->fix_count) {
+            shard_identify(identity, scenario->fixes,
+                           scenario->fix_count * sizeof *scenario->fixes);
         }
         if (campaign->sources[index].chart) {
             void *bytes = chart_serialise(campaign->sources[index].chart, &size);

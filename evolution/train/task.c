@@ -28,7 +28,7 @@ static struct manoeuvre take_step(struct helm *helm, const struct situation *sit
     float action[ACTION_MAX_SIZE];
     const float *observation = view_open(&view, settings->method, situation, settings->boat_frame);
     if (episode->taught) {
-        view_encode(&view, (helm->scene->seabed ? shoals_detour : rollout_propose)(truly),
+        view_encode(&view, helm->scene->seabed ? shoals_detour(truly) : truly->guidance.wanted,
                     demonstration);
     }
     episode->act(episode, observation, episode->taught ? demonstration : NULL, action);

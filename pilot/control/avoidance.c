@@ -1,6 +1,5 @@
 #include "pilot/control/avoidance.h"
 
-#include "pilot/control/guidance.h"
 #include "planner/avoid/avoider.h"
 
 /* An avoider is relieved for a while when the guard has refused most of its proposals for some
@@ -9,11 +8,12 @@
 #define MOST_OVERRIDDEN_SHARE 0.7
 #define LONGEST_STALL_S 60.0
 #define RELIEF_S 40.0
+#define MANOEUVRE_S 25.0 /* for which a single course and speed is taken to be held */
 #define ALARM_INTERVAL_S 20.0
 
-void avoidance_init(struct avoidance *avoidance, const struct policy *policy)
+void avoidance_init(struct avoidance *avoidance, const struct policy *policy, uint64_t seed)
 {
-    *avoidance = (struct avoidance){.policy = policy,
+    *avoidance = (struct avoidance){.policy = policy, .rollout.random = random_stream(seed, "plans"),
                                     .relieved_until_s = -INFINITY,
                                     .cornered_s = -INFINITY,
                                     .reason.logged_s = -INFINITY};
@@ -34,44 +34,42 @@ static void relieve(struct avoidance *avoidance, const struct situation *situati
 }
 
 /* False if the chosen avoider has nothing usable to propose. */
-static bool consult(struct avoidance *avoidance, const struct situation *situation,
-                    struct manoeuvre *proposal, struct events *events)
+static bool consult(struct avoidance *avoidance, const struct situation *situation, struct events *events)
 {
     const char *method = situation->params->avoid_method;
-    avoider_function *propose = avoider_find(method);
     const struct policy *policy = policy_for_method(avoidance->policy, method);
-    if (propose) {
-        *proposal = propose(situation);
-    } else if (policy) {
-        *proposal = policy->propose(policy, situation);
-    } else {
+    if (!policy && avoider_is_learned(method)) {
         if (!avoidance->said_missing) {
-            events_add(events, EVENT_WARNING, "fallback",
-                       "there is no %s policy; rollout takes over", method);
+            events_add(events, EVENT_WARNING, "fallback", "there is no %s policy; rollout takes over", method);
         }
         avoidance->said_missing = true;
         return false;
     }
-    if (!is_finite(*proposal)) {
+    const struct manoeuvre proposal = policy ? policy->propose(policy, situation) : apf_propose(situation);
+    if (!is_finite(proposal)) {
         relieve(avoidance, situation, "proposed nonsense", events);
+        return false;
     }
-    return is_finite(*proposal);
+    rollout_adopt(&avoidance->rollout, &avoidance->scorer, plan_of_manoeuvre(situation, proposal, MANOEUVRE_S), &avoidance->proposal);
+    return true;
 }
 
-static void propose(struct avoidance *avoidance, const struct situation *situation,
-                    double stalled_s, struct events *events)
+/* A plan's lanes are measured from the route, so they move with it. */
+static void follow_new_route(struct avoidance *avoidance, const struct guidance *guidance)
 {
-    struct decision *decision = &avoidance->decision;
+    const uint32_t route_id = guidance->line ? guidance->line->route.id : 0;
+    if (route_id != avoidance->route_id) {
+        rollout_change_route(&avoidance->rollout, guidance->place.offset_m - avoidance->offset_m);
+    }
+    avoidance->route_id = route_id;
+    avoidance->offset_m = guidance->place.offset_m;
+}
+
+static void propose(struct avoidance *avoidance, const struct situation *situation, double stalled_s, struct events *events)
+{
     const struct params *params = situation->params;
-    *decision = (struct decision){.proposed = situation->guidance.wanted};
-    if (decision->proposed.speed_mps == 0 || situation->guidance.clear_m == 0) {
-        return; /* with no route to follow, the guard alone keeps her out of harm's way */
-    }
-    if (params->guard_enabled && avoider_must_back(situation, &decision->proposed)) {
-        return;
-    }
-    const bool can_be_relieved =
-        params->guard_enabled && avoider_find(params->avoid_method) != rollout_propose;
+    const bool plans = !situation->guidance.line || strcmp(params->avoid_method, "rollout") == 0;
+    const bool can_be_relieved = params->guard_enabled && !plans;
     if (can_be_relieved && situation->time_s >= avoidance->relieved_until_s) {
         if (avoidance->overridden_share > MOST_OVERRIDDEN_SHARE) {
             relieve(avoidance, situation, "is overruled again and again", events);
@@ -80,33 +78,34 @@ static void propose(struct avoidance *avoidance, const struct situation *situati
         }
     }
     const bool relieved = can_be_relieved && situation->time_s < avoidance->relieved_until_s;
-    decision->fallback = relieved || !consult(avoidance, situation, &decision->proposed, events);
-    if (decision->fallback) {
-        decision->proposed =
-            params->guard_enabled ? rollout_propose(situation) : situation->guidance.wanted;
+    const bool fallback = !plans && (relieved || !consult(avoidance, situation, events));
+    if (plans || (fallback && params->guard_enabled)) {
+        rollout_search(&avoidance->rollout, &avoidance->scorer, &avoidance->proposal);
+    } else if (fallback) {
+        rollout_adopt(&avoidance->rollout, &avoidance->scorer, (struct plan){0}, &avoidance->proposal);
+    }
+    const struct manoeuvre proposed = plan_manoeuvre(situation, &avoidance->rollout.plan, &avoidance->proposal);
+    avoidance->decision = (struct decision){.proposed = proposed, .fallback = fallback};
+    if (!situation->guidance.line && avoidance->rollout.plan.count == 0) {
+        avoidance->proposal.trajectory = (struct trajectory){1, {{situation->time_s, proposed.course_rad, proposed.speed_mps, situation->own.position}}};
     }
 }
 
-void avoidance_decide(struct avoidance *avoidance, const struct navigator *navigator,
-                      const struct situation *situation, double stalled_s, double north_rad,
-                      struct events *events)
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation, double stalled_s, double north_rad, struct events *events)
 {
     struct decision *decision = &avoidance->decision;
+    const struct trajectory *proposal = &avoidance->proposal.trajectory;
+    follow_new_route(avoidance, &situation->guidance);
+    scorer_open(&avoidance->scorer, situation);
     propose(avoidance, situation, stalled_s, events);
-    guidance_trajectory(navigator, situation, decision->proposed, &avoidance->proposal);
-    const struct verdict verdict =
-        situation->params->guard_enabled
-            ? guard_review(&avoidance->guard, situation, &avoidance->proposal)
-            : (struct verdict){.trajectory = &avoidance->proposal};
+    const struct verdict verdict = situation->params->guard_enabled ? guard_review(&avoidance->guard, situation, proposal)
+                                       : (struct verdict){.trajectory = proposal};
     avoidance->trajectory = *verdict.trajectory;
     const struct trajectory_point due = trajectory_at(verdict.trajectory, situation->time_s);
-    decision->steered = verdict.cause == GUARD_PASSED
-                            ? decision->proposed
-                            : (struct manoeuvre){due.course_rad, due.speed_mps};
     decision->overridden = verdict.cause != GUARD_PASSED;
+    decision->steered = decision->overridden ? (struct manoeuvre){due.course_rad, due.speed_mps} : decision->proposed;
     if (!decision->fallback) {
-        avoidance->overridden_share +=
-            (decision->overridden - avoidance->overridden_share) / RECENT_DECISIONS;
+        avoidance->overridden_share += (decision->overridden - avoidance->overridden_share) / RECENT_DECISIONS;
     }
     if (verdict.cornered) {
         if (situation->time_s - avoidance->cornered_s > ALARM_INTERVAL_S) {
@@ -115,5 +114,5 @@ void avoidance_decide(struct avoidance *avoidance, const struct navigator *navig
         }
         avoidance->cornered_s = situation->time_s;
     }
-    reason_update(&avoidance->reason, situation, &verdict, decision->steered, north_rad, events);
+    reason_update(&avoidance->reason, situation, &avoidance->rollout, &verdict, decision->steered, north_rad, events);
 }

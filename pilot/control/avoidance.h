@@ -2,26 +2,29 @@
  * misbehaves, and the guard has the last word. */
 #pragma once
 
-#include "pilot/control/navigator.h"
 #include "pilot/control/reason.h"
 #include "pilot/pilot.h"
+#include "planner/avoid/rollout.h"
 
 struct avoidance {
     const struct policy *policy;
     struct guard guard;
-    struct trajectory proposal;
+    struct rollout rollout; /* its plan is the one being sailed, whoever chose it */
+    struct scorer scorer;
+    struct sailed_plan proposal;
+    uint32_t route_id;
+    double offset_m; /* from that route, at the last decision */
     struct trajectory trajectory; /* that the boat is to follow */
     struct decision decision;
     struct reason reason;
     double overridden_share; /* of the chosen avoider's recent proposals */
     double relieved_until_s;
-    double cornered_s; /* when she last was */
+    double cornered_s; /* when it last was */
     bool said_missing;
 };
 
-void avoidance_init(struct avoidance *avoidance, const struct policy *policy);
+void avoidance_init(struct avoidance *avoidance, const struct policy *policy, uint64_t seed);
 
 /* `stalled_s` is how long the goal has got no nearer. */
-void avoidance_decide(struct avoidance *avoidance, const struct navigator *navigator,
-                      const struct situation *situation, double stalled_s, double north_rad,
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation, double stalled_s, double north_rad,
                       struct events *events);

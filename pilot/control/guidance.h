@@ -1,14 +1,15 @@
-/* Follows the navigator's route. */
+/* Says where the navigator's route leads from here, and how fast the boat may go. */
 #pragma once
 
 #include "pilot/control/navigator.h"
-#include "planner/vessel/trajectory.h"
 
-/* `in_encounter` holds the boat out where avoiding has put her, instead of back onto the route. */
-struct guidance guidance_make(struct navigator *navigator, const struct situation *situation,
-                              bool in_encounter);
+/* What the rest of the pilot knows. */
+struct guidance_orders {
+    double most_mps; /* of a failsafe; or INFINITY. With 0 the boat lies still */
+    bool stops_at_goal;
+    bool avoiding; /* a plan is being sailed, which a new route would upset */
+};
 
-/* The trajectory that carries out a manoeuvre: along the route if it is the one that the guidance
- * wanted, and otherwise straight. While a corner waits for its route, the old one stays. */
-void guidance_trajectory(const struct navigator *navigator, const struct situation *situation,
-                         struct manoeuvre manoeuvre, struct trajectory *trajectory);
+/* Sets situation->guidance. */
+void guidance_update(struct situation *situation, struct navigator *navigator,
+                     struct guidance_orders orders);

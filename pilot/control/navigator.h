@@ -16,12 +16,6 @@ enum navigator_state {
     NAVIGATOR_NO_ROUTE,
 };
 
-/* How the boat is to come to the goal. */
-struct arrival {
-    double speed_mps; /* at most, */
-    double short_m;   /* this far short of it */
-};
-
 struct navigator {
     enum navigator_state state;
     enum route_result outcome; /* of the route that is followed */
@@ -53,9 +47,7 @@ struct navigator {
     struct route_line line;
     struct route_line_place place; /* at the last guidance */
     bool winding;                  /* the route goes round things */
-    bool on_line;                  /* the boat is to follow it exactly, not just make for it */
     bool passed_goal;              /* it has come abreast of the route's end */
-    double line_mps;               /* the speed there, after slowing for what lies ahead */
     struct arrival arrival;
     double corner_radius_m; /* with which the route is to carry on from the last; or 0 */
 };

@@ -3,62 +3,61 @@
 #include "common/text.h"
 #include "planner/avoid/avoider.h"
 #include "planner/avoid/encounter.h"
-#include "planner/avoid/forecast.h"
 #include "planner/avoid/handling.h"
 
-/* Lesser changes are logged no oftener than this. */
 #define LOG_INTERVAL_S 3.0
-/* Less than these are only the yawing of a boat that holds its course. */
 #define ALTERATION_RAD (10 * DEGREE_RAD)
-#define SWING_RADPS (1.5 * DEGREE_RAD)
-#define CONCERN_S 300.0
-#define CONCERN_PASSING_DISTANCES 2.5
+#define SWING_RADPS (1 * DEGREE_RAD)
+#define STANDING_ON_S 180.0
 
-/* The vessel that the route's own course would soonest bring too close. The one named last
- * is favoured, so that the log does not flit between two. */
-static const struct target *find_concern(const struct situation *situation, uint32_t last_id)
+/* The vessel that the boat stands on for, if one will soon be near. */
+static const struct target *find_stood_on_for(const struct situation *situation)
 {
-    const struct manoeuvre *wanted = &situation->guidance.wanted;
-    const struct vec2 velocity = vec2_polar(wanted->course_rad, wanted->speed_mps);
-    const struct target *concern = NULL;
-    double soonest_s = INFINITY;
+    const struct target *found = NULL;
+    double soonest_s = STANDING_ON_S;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
-        const struct approach approach =
-            encounter_closest_approach(vec2_sub(target->position, situation->own.position),
-                                       vec2_sub(target->velocity, velocity));
-        const double nearness = approach.distance_m / target->passing_m;
-        const double weighted_s =
-            (approach.time_s + 10) * (1 + square(nearness)) * (target->id == last_id ? 0.3 : 1);
-        if (approach.time_s > 0 && approach.time_s < CONCERN_S &&
-            nearness < CONCERN_PASSING_DISTANCES && weighted_s < soonest_s) {
-            soonest_s = weighted_s;
-            concern = target;
+        if (encounter_is_hers_to_avoid(target->encounter)) {
+            const struct approach approach = encounter_closest_approach(vec2_sub(target->position, situation->own.position), vec2_sub(target->velocity, situation->own.velocity));
+            if (approach.time_s > 0 && approach.time_s < soonest_s) {
+                soonest_s = approach.time_s;
+                found = target;
+            }
         }
     }
-    return concern;
+    return found;
 }
 
-static struct reason_summary summarise(const struct situation *situation,
-                                       const struct verdict *verdict, struct manoeuvre manoeuvre)
+/* Whatever would be met on the route is the cause of leaving it. NULL for the land. */
+static const struct target *find_cause(const struct rollout *rollout)
+{
+    const struct price *route = &rollout->route_price;
+    if (route->land_s > route->traffic_s + route->rules_s) {
+        return NULL;
+    }
+    return route->worst ? route->worst : rollout->price.worst;
+}
+
+static struct reason_summary summarise(const struct situation *situation, const struct rollout *rollout, const struct verdict *verdict, struct manoeuvre steered)
 {
     const struct guidance *guidance = &situation->guidance;
-    const struct manoeuvre *steered = &manoeuvre;
-    const struct manoeuvre turn_alone = {steered->course_rad, guidance->wanted.speed_mps};
-    const struct manoeuvre pace_alone = {guidance->wanted.course_rad, steered->speed_mps};
     struct reason_summary summary = {.guarded = verdict->cause != GUARD_PASSED};
-    /* A reversal of course is made in two steps, and the first is no departure. */
-    const bool coming_round =
-        !summary.guarded &&
-        fabs(angle_wrap(guidance->wanted.course_rad - situation->own.heading_rad)) >
-            FORECAST_WIDEST_TURN_RAD;
-    if (steered->speed_mps > 0 && !coming_round &&
-        (avoider_departs(guidance, turn_alone) || guidance->wanted.speed_mps == 0)) {
-        summary.side = angle_wrap(steered->course_rad - guidance->wanted.course_rad) < 0 ? -1 : 1;
+    if (!summary.guarded && rollout->plan.count == 0) {
+        return summary;
     }
-    if (steered->speed_mps < guidance->wanted.speed_mps && avoider_departs(guidance, pace_alone)) {
-        summary.pace = 1 + (steered->speed_mps <= 0) + (steered->speed_mps < 0);
+    const double route_rad = guidance->line ? route_line_course_rad(guidance->line, guidance->place.along_m, 1) : situation->own.heading_rad;
+    const double slant_rad = angle_wrap(steered.course_rad - route_rad);
+    if (steered.speed_mps > 0 && (fabs(slant_rad) > AVOIDER_DEPARTURE_RAD || !guidance->line)) {
+        summary.side = slant_rad < 0 ? -1 : 1;
     }
+    const double slack_mps = AVOIDER_DEPARTURE_SPEED_SHARE * guidance->top_speed_mps;
+    if (steered.speed_mps <= 0) {
+        summary.pace = 2 + (steered.speed_mps < 0);
+    } else if (guidance->line) {
+        summary.pace = (steered.speed_mps < guidance->wanted.speed_mps - slack_mps) - (steered.speed_mps > guidance->top_speed_mps + slack_mps);
+    }
+    summary.holds_off = !summary.guarded && !summary.side && !summary.pace;
+    summary.departs_from_rules = !summary.guarded && (rollout->price.turns_to_port || rollout->price.crossed);
     return summary;
 }
 
@@ -98,81 +97,67 @@ static const char *name_turn(const struct situation *situation, struct manoeuvre
     return turn_rad < 0 ? "altering to port to" : "altering to starboard to";
 }
 
-static void write_action(char *text, const struct situation *situation,
-                         struct reason_summary summary, struct manoeuvre steered, double north_rad)
+static void write_action(char *text, const struct situation *situation, struct reason_summary summary, struct manoeuvre steered, double north_rad)
 {
+    static const char *const paces[] = {"and speeding up to", "at", "and slowing to"};
     text_format(text, EVENT_TEXT_SIZE, "%s", summary.guarded ? "guard: " : "");
     if (steered.speed_mps <= 0) {
         text_append(text, EVENT_TEXT_SIZE, steered.speed_mps < 0 ? "going astern" : "stopping");
+    } else if (summary.holds_off) {
+        text_append(text, EVENT_TEXT_SIZE, "holding off the route");
     } else {
         text_append(text, EVENT_TEXT_SIZE, "%s %03.0f %s %.1f kn", name_turn(situation, steered),
-                    floor(angle_compass_deg(steered.course_rad - north_rad)),
-                    summary.pace ? "and slowing to" : "at", steered.speed_mps / KNOT_MPS);
+                    floor(angle_compass_deg(steered.course_rad - north_rad)), paces[summary.pace + 1], steered.speed_mps / KNOT_MPS);
     }
 }
 
-static void write_manoeuvre(char *text, const struct situation *situation,
-                            const struct verdict *verdict, struct manoeuvre steered,
-                            struct reason_summary summary, const struct target *concern,
-                            double north_rad)
+static void write_cause(char *text, const struct situation *situation, const struct verdict *verdict, const struct target *cause, double north_rad)
 {
-    write_action(text, situation, summary, steered, north_rad);
     if (verdict->cause == GUARD_INVALID) {
         text_append(text, EVENT_TEXT_SIZE, ", as the avoider's proposal was out of bounds");
-    } else if (concern) {
+    } else if (cause) {
         text_append(text, EVENT_TEXT_SIZE, " for ");
-        append_vessel(text, situation, concern, north_rad);
+        append_vessel(text, situation, cause, north_rad);
     } else {
-        const bool land = verdict->cause == GUARD_LAND || situation->target_count == 0;
-        text_append(text, EVENT_TEXT_SIZE,
-                    land ? " to keep clear of a charted hazard or fence"
-                         : " to keep clear of traffic");
+        const bool land = verdict->cause == GUARD_LAND || situation->target_count == 0 ||
+                          waters_clearance_m(&situation->waters, situation->own.position, 1e3) < situation->params->safety_passing_distance_m;
+        text_append(text, EVENT_TEXT_SIZE, land ? " to keep clear of a charted hazard or fence" : " to keep clear of traffic");
     }
 }
 
 static bool is_manoeuvre(struct reason_summary summary)
 {
-    return summary.side || summary.pace || summary.guarded;
+    return summary.side || summary.pace || summary.guarded || summary.holds_off;
 }
 
-static bool is_worth_logging(const struct reason *reason, struct reason_summary summary,
-                             double time_s)
+static bool is_worth_logging(const struct reason *reason, struct reason_summary summary, double time_s)
 {
     const struct reason_summary *logged = &reason->logged;
-    const bool changed = summary.side != logged->side || summary.pace != logged->pace ||
-                         summary.guarded != logged->guarded ||
-                         summary.target_id != logged->target_id;
+    const bool changed = summary.side != logged->side || summary.pace != logged->pace || summary.guarded != logged->guarded ||
+                         summary.holds_off != logged->holds_off || summary.target_id != logged->target_id || summary.departs_from_rules > logged->departs_from_rules;
     const bool begins = is_manoeuvre(summary) && !is_manoeuvre(*logged);
     return changed && (begins || time_s - reason->logged_s >= LOG_INTERVAL_S);
 }
 
-void reason_update(struct reason *reason, const struct situation *situation,
-                   const struct verdict *verdict, struct manoeuvre steered, double north_rad,
-                   struct events *events)
+void reason_update(struct reason *reason, const struct situation *situation, const struct rollout *rollout, const struct verdict *verdict, struct manoeuvre steered, double north_rad, struct events *events)
 {
-    struct reason_summary summary = summarise(situation, verdict, steered);
-    const bool manoeuvring = is_manoeuvre(summary);
-    const struct target *concern = verdict->target || verdict->cause == GUARD_LAND
-                                       ? verdict->target
-                                       : find_concern(situation, reason->logged.target_id);
-    const bool standing_on = concern && encounter_is_hers_to_avoid(concern->encounter);
-    const bool holding_off =
-        concern && encounter_is_ours_to_avoid(concern->encounter) && !situation->crowded &&
-        fabs(situation->guidance.cross_track_m) > situation->params->safety_clearance_m;
-    summary.target_id = concern && (manoeuvring || standing_on || holding_off) ? concern->id : 0;
-    if (manoeuvring) {
-        write_manoeuvre(reason->text, situation, verdict, steered, summary, concern, north_rad);
-    } else if (standing_on || holding_off) {
-        text_format(reason->text, EVENT_TEXT_SIZE,
-                    standing_on ? "standing on for " : "holding off the route for ");
-        append_vessel(reason->text, situation, concern, north_rad);
-    } else {
-        reason->text[0] = '\0';
+    struct reason_summary summary = summarise(situation, rollout, verdict, steered);
+    const struct target *cause = summary.guarded ? verdict->target : is_manoeuvre(summary) ? find_cause(rollout) : find_stood_on_for(situation);
+    summary.target_id = cause ? cause->id : 0;
+    reason->text[0] = '\0';
+    if (is_manoeuvre(summary)) {
+        write_action(reason->text, situation, summary, steered, north_rad);
+        write_cause(reason->text, situation, verdict, cause, north_rad);
+    } else if (cause) {
+        text_format(reason->text, EVENT_TEXT_SIZE, "standing on for ");
+        append_vessel(reason->text, situation, cause, north_rad);
+    }
+    if (summary.departs_from_rules) {
+        text_append(reason->text, EVENT_TEXT_SIZE, "; against the rules, to avoid danger (rule 2)");
     }
     if (is_worth_logging(reason, summary, situation->time_s)) {
         reason->logged = summary;
         reason->logged_s = situation->time_s;
-        events_add(events, EVENT_INFO, "manoeuvre", "%s",
-                   reason->text[0] ? reason->text : "clear; back to the route's course and speed");
+        events_add(events, EVENT_INFO, "manoeuvre", "%s", reason->text[0] ? reason->text : "clear; back to the route's course and speed");
     }
 }

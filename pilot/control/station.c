@@ -74,6 +74,6 @@ struct drive_command station_step(struct station *station, struct follower_state
                                 &station->summary);
     station->summary.speed_mps =
         greater(station->summary.speed_mps,
-                handling_sternway_mps(situation->vessel, situation->own.current));
+                handling_sternway_mps(situation->vessel));
     return command;
 }

@@ -110,7 +110,7 @@ void leg_meter_take_decision(struct leg_meter *leg_meter, const struct situation
     /* Distance from the route says how well she steers only when she is trying to be on it. */
     const bool avoiding =
         situation->target_count > 0 && avoider_departs(&situation->guidance, decision->steered);
-    const double offset_m = fabs(situation->guidance.cross_track_m);
+    const double offset_m = fabs(situation->guidance.place.offset_m);
     leg_meter->diverted_s = avoiding ? situation->time_s : leg_meter->diverted_s;
     leg_meter->diverted = avoiding || (leg_meter->diverted &&
                                        (offset_m > situation->params->vessel_length_m ||

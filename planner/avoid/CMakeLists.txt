@@ -2,3 +2,4 @@ cox_library(avoid
     SOURCES apf.c encounter.c futures.c kinematics.c meeting_cost.c menu.c pace.c plan.c rollout.c
         scorer.c
     USES chart route_line vessel common)
+target_compile_options(avoid PRIVATE -Wno-missing-field-initializers)

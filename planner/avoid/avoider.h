@@ -2,10 +2,17 @@
  * planner is in rollout.h. */
 #pragma once
 
+#include <string.h>
+
 #include "planner/avoid/situation.h"
 
 #define AVOIDER_DEPARTURE_RAD (6 * DEGREE_RAD)
 #define AVOIDER_DEPARTURE_SPEED_SHARE 0.15
+
+static inline bool avoider_is_learned(const char *method)
+{
+    return strcmp(method, "rollout") != 0 && strcmp(method, "apf") != 0;
+}
 
 /* An artificial potential field: the route attracts, and hazards and predicted meetings repel. */
 struct manoeuvre apf_propose(const struct situation *situation);

@@ -112,7 +112,7 @@ static struct kinematics_order rejoin(const struct plan_progress *progress)
     const struct guidance *guidance = &progress->situation->guidance;
     const double left_m = route_line_length_m(guidance->line) - progress->place.along_m;
     const double offset_m = fabs(progress->place.offset_m);
-    const struct vec2 to_goal = vec2_sub(guidance->goal, progress->boat.position);
+    const struct vec2 to_goal = vec2_sub(route_line_end(guidance->line), progress->boat.position);
     const bool misses_goal = offset_m > guidance->closing_m / 4 && offset_m > left_m * REJOINING_RAD;
     const bool overshot = left_m < 0 && progress->boat.time_s == 0;
     const struct plan_stage route = {.slant_rad = REJOINING_RAD};

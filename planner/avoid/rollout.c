@@ -118,3 +118,23 @@ void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct
     const double left_s = trouble_s(rollout->price);
     rollout->usual_s = surprised || left_s < rollout->usual_s ? left_s : rollout->usual_s + USUAL_MEMORY * (left_s - rollout->usual_s);
 }
+
+void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan, struct sailed_plan *sailed)
+{
+    plan_sail(scorer->situation, &(struct plan){0}, sailed);
+    rollout->route_price = rollout->price = scorer_price(scorer, sailed, INFINITY);
+    rollout->plan = plan;
+    rollout->usual_s = 0;
+    if (plan.count > 0) {
+        plan_sail(scorer->situation, &plan, sailed);
+        rollout->price = scorer_price(scorer, sailed, INFINITY);
+    }
+}
+
+void rollout_change_route(struct rollout *rollout, double shift_m)
+{
+    for (size_t index = 0; index < rollout->plan.count; index++) {
+        rollout->plan.stages[index].offset_m += shift_m;
+    }
+    rollout->usual_s = -SURPRISE_S / 2;
+}

@@ -16,3 +16,9 @@ struct rollout {
 
 /* Improves the plan, and leaves it sailed. */
 void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct sailed_plan *sailed);
+
+/* Takes a plan that another avoider has chosen, and sails and prices it. */
+void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan, struct sailed_plan *sailed);
+
+/* For when the route has been replaced by one from which the boat is so much farther to starboard. */
+void rollout_change_route(struct rollout *rollout, double shift_m);

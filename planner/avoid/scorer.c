@@ -35,7 +35,7 @@ static double lost_s(const struct situation *situation, const struct sailed_plan
     if (!guidance->line) {
         return 0;
     }
-    return sailed->remaining_s + (sailed->remaining_m - guidance->remaining_m) / guidance->top_speed_mps;
+    return sailed->remaining_s + (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) / guidance->top_speed_mps;
 }
 
 static void price_manners(const struct scorer *scorer, const struct sailed_plan *sailed, struct price *price)

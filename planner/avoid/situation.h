@@ -4,7 +4,9 @@
 #include "common/params.h"
 #include "common/report.h"
 #include "planner/chart/waters.h"
+#include "planner/route/route_line.h"
 #include "planner/vessel/vessel.h"
+#include "planner/avoid/tuning.h"
 
 /* A course over the ground and a speed to hold. Speed 0 means stop. A negative speed means backing
  * while the bow swings towards the course, which is how a boat leaves a corner too tight to turn
@@ -81,15 +83,26 @@ struct target {
     double passing_m; /* the distance to keep from it, centre to centre, while it is under way */
 };
 
+/* How the boat is to come to its goal. */
+struct arrival {
+    double speed_mps; /* at most, */
+    double short_m;   /* this far short of it */
+};
+
 /* Where the route leads from here. */
 struct guidance {
-    struct manoeuvre wanted; /* line of sight along the route, at the ordered speed */
+    const struct route_line *line; /* NULL while there is none to follow: the boat stays at `goal` */
+    struct route_line_place place;
+    struct arrival arrival;
+    double closing_m; /* in which the controller closes a small offset from a line by a factor of e */
+
+    struct manoeuvre wanted; /* line of sight along the route, at the speed that it asks for */
     struct vec2 aim;         /* a point of the route some way ahead, or the goal once it is near */
     struct vec2 goal;
-    double top_speed_mps; /* the ordered speed, which no manoeuvre exceeds */
+    double top_speed_mps; /* the ordered speed, or a safe one if that is less */
+    double fastest_mps;   /* at which the boat may go to get clear */
     double clear_m;       /* how far the wanted course can be held before the route bends away */
-    double cross_track_m; /* to starboard of the route */
-    double remaining_m;   /* along it */
+    double remaining_m;   /* to the goal */
     bool stops_at_goal;
 };
 

@@ -31,7 +31,7 @@ static struct vec2 on_circle(const struct momentum *momentum, struct vec2 direct
 static void sound(struct momentum *momentum)
 {
     const double stopping_m =
-        momentum->speed_mps * handling_slowing_s(momentum->situation->vessel, true);
+        momentum->speed_mps * momentum->situation->vessel->limits.stopping_s;
     momentum->stopping_risk = 0;
     for (int point = 1; point <= STOPPING_SOUNDINGS; point++) {
         const struct vec2 ahead =
@@ -73,7 +73,7 @@ struct transition momentum_swing(const struct momentum *momentum, struct manoeuv
     const struct vessel *vessel = momentum->situation->vessel;
     const double speed_mps = momentum->speed_mps;
     const bool stopping = manoeuvre.speed_mps <= 0;
-    const double slowing_s = handling_slowing_s(vessel, stopping);
+    const double slowing_s = stopping ? vessel->limits.stopping_s : vessel->limits.slowing_s;
     if (stopping) {
         const struct vec2 rest = vec2_scale(momentum->direction, speed_mps * slowing_s);
         return (struct transition){momentum->direction,     rest, slowing_s, rest, slowing_s,

@@ -67,17 +67,7 @@ void route_line_extend(struct route_line *line, const struct route *route, doubl
 
 struct vec2 route_line_point(const struct route_line *line, double along_m)
 {
-    size_t index = line->segment;
-    while (index > 0 && along_m < line->along_m[index]) {
-        index--;
-    }
-    while (index + 2 < line->route.point_count && along_m >= line->along_m[index + 1]) {
-        index++;
-    }
-    const struct vec2 *points = line->route.points;
-    const double length_m = line->along_m[index + 1] - line->along_m[index];
-    return vec2_along(points[index], vec2_sub(points[index + 1], points[index]),
-                      (along_m - line->along_m[index]) / greater(length_m, 1e-6));
+    return route_line_seek(line, &(struct route_line_cursor){line->segment}, along_m);
 }
 
 double route_line_course_rad(const struct route_line *line, double along_m, double reach_m)
@@ -86,25 +76,41 @@ double route_line_course_rad(const struct route_line *line, double along_m, doub
                                      route_line_point(line, along_m - reach_m)));
 }
 
-struct route_line_place route_line_locate(struct route_line *line, struct vec2 position)
+/* Among the segments from `first` that begin within so many times the least distance beyond it. */
+static size_t nearest_segment(const struct route_line *line, struct vec2 position, size_t first, double reach)
 {
     const struct vec2 *points = line->route.points;
-    const size_t first = line->segment;
+    size_t nearest = first;
     double least_m = INFINITY;
     for (size_t index = first; index + 1 < line->route.point_count; index++) {
-        if (line->along_m[index] - line->along_m[first + 1] > 2 * least_m) {
+        if (line->along_m[index] - line->along_m[first + 1] > reach * least_m) {
             break;
         }
         const double distance_m = vec2_segment_distance(position, points[index], points[index + 1]);
         if (distance_m <= least_m) {
             least_m = distance_m;
-            line->segment = index;
+            nearest = index;
         }
     }
-    const size_t at = line->segment;
-    const struct vec2 edge = vec2_sub(points[at + 1], points[at]);
+    return nearest;
+}
+
+static struct route_line_place place_on(const struct route_line *line, size_t segment, struct vec2 position)
+{
+    const struct vec2 *points = &line->route.points[segment];
+    const struct vec2 edge = vec2_sub(points[1], points[0]);
     return (struct route_line_place){
-        line->along_m[at] +
-            vec2_length(edge) * vec2_segment_fraction(position, points[at], points[at + 1]),
-        vec2_cross(vec2_sub(position, points[at]), edge) / greater(vec2_length(edge), 1e-6)};
+        line->along_m[segment] + vec2_length(edge) * vec2_segment_fraction(position, points[0], points[1]),
+        vec2_cross(vec2_sub(position, points[0]), edge) / greater(vec2_length(edge), 1e-6)};
+}
+
+struct route_line_place route_line_nearest(const struct route_line *line, struct vec2 position)
+{
+    return place_on(line, nearest_segment(line, position, 0, INFINITY), position);
+}
+
+struct route_line_place route_line_locate(struct route_line *line, struct vec2 position)
+{
+    line->segment = nearest_segment(line, position, line->segment, 2);
+    return place_on(line, line->segment, position);
 }

@@ -54,6 +54,7 @@ struct vessel_limits limits_find(const struct vessel *vessel, const struct param
         .radius_m = greater(STEERED_RADII * params->vessel_turning_radius_m,
                             STEERED_REACTIONS * reaction_s * vessel->cruise_mps),
         .turn_mps2 = PLANNED_TURN_SHARE * params->safety_turn_mps2,
+        .fastest_mps = params->vessel_max_speed_mps,
         .least_mps = greater(STEERAGE_SHARE * vessel->cruise_mps, params->vessel_idle_speed_mps),
         .gathering_s = GATHERING * surge_s,
         .slowing_s = SLOWING * surge_s,

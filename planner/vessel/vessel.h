@@ -42,6 +42,7 @@ struct vessel_limits {
     double tightest_m;   /* the radius at full helm */
     double radius_m;     /* of the turns that are steered, below the speed that widens them */
     double turn_mps2;    /* the sideways acceleration that then sets their radius */
+    double fastest_mps;
     double least_mps;    /* at which the boat still steers well */
     double gathering_s;  /* the time constant with which it speeds up */
     double slowing_s;    /* and slows down from cruise, without going astern */

@@ -237,7 +237,7 @@ TEST(each_shipped_policy_holds_the_route_exactly_in_empty_water)
         const double slack_rad = fabs(off_rad) > 120 * DEGREE_RAD ? 15 * DEGREE_RAD : 0;
         situation.own.speed_mps *= random_uniform(&random, 0, 1.2);
         situation.own.velocity = vec2_polar(situation.own.heading_rad, situation.own.speed_mps);
-        situation.guidance.cross_track_m = 20 * random_normal(&random);
+        situation.guidance.place.offset_m = 20 * random_normal(&random);
         situation.crowded = random_index(&random, 2);
         for (const struct policy *policy = list; policy; policy = policy->next) {
             const struct manoeuvre manoeuvre = policy->propose(policy, &situation);
