@@ -178,7 +178,8 @@ static void appraise(struct pilot *pilot)
     modes_plan_arrival(pilot);
     const bool resting =
         situation->time_s < pilot->health.resting_until_s && pilot->health.stuck_attempts > 0;
-    const double most_mps = pilot->failsafes.slow ? FAILSAFE_SPEED_SHARE * pilot->vessel.cruise_mps : INFINITY;
+    const double most_mps =
+        pilot->failsafes.slow ? FAILSAFE_SPEED_SHARE * pilot->vessel.cruise_mps : INFINITY;
     guidance_update(situation, &pilot->navigator,
                     (struct guidance_orders){.most_mps = resting ? 0 : most_mps,
                                              .stops_at_goal = modes_stops_at_goal(pilot),
@@ -198,9 +199,8 @@ static void appraise(struct pilot *pilot)
 static void decide(struct pilot *pilot, struct pilot_output *output)
 {
     struct situation *situation = &pilot->situation;
-    avoidance_decide(&pilot->avoidance, situation,
-                     situation->time_s - pilot->health.progressed_s, pilot->estimator.north_rad,
-                     &output->events);
+    avoidance_decide(&pilot->avoidance, situation, situation->time_s - pilot->health.progressed_s,
+                     pilot->estimator.north_rad, &output->events);
     output->decision = &pilot->avoidance.decision;
     leg_meter_take_decision(&pilot->leg_meter, situation, output->decision);
     situation->previous = output->decision->steered;
@@ -210,7 +210,8 @@ static void decide(struct pilot *pilot, struct pilot_output *output)
 static struct drive_command steer(struct pilot *pilot, const struct foresight *boat, double step_s)
 {
     const struct situation *situation = &pilot->situation;
-    const bool passed = !pilot->avoidance.decision.overridden && pilot->avoidance.rollout.plan.count == 0;
+    const bool passed =
+        !pilot->avoidance.decision.overridden && pilot->avoidance.rollout.plan.count == 0;
     struct drive_command command = {0};
     if (is_keeping_station(pilot)) {
         struct follower_state spare = pilot->follower;

@@ -13,7 +13,8 @@
 
 void avoidance_init(struct avoidance *avoidance, const struct policy *policy, uint64_t seed)
 {
-    *avoidance = (struct avoidance){.policy = policy, .rollout.random = random_stream(seed, "plans"),
+    *avoidance = (struct avoidance){.policy = policy,
+                                    .rollout.random = random_stream(seed, "plans"),
                                     .relieved_until_s = -INFINITY,
                                     .cornered_s = -INFINITY,
                                     .reason.logged_s = -INFINITY};
@@ -34,23 +35,27 @@ static void relieve(struct avoidance *avoidance, const struct situation *situati
 }
 
 /* False if the chosen avoider has nothing usable to propose. */
-static bool consult(struct avoidance *avoidance, const struct situation *situation, struct events *events)
+static bool consult(struct avoidance *avoidance, const struct situation *situation,
+                    struct events *events)
 {
     const char *method = situation->params->avoid_method;
     const struct policy *policy = policy_for_method(avoidance->policy, method);
     if (!policy && avoider_is_learned(method)) {
         if (!avoidance->said_missing) {
-            events_add(events, EVENT_WARNING, "fallback", "there is no %s policy; rollout takes over", method);
+            events_add(events, EVENT_WARNING, "fallback",
+                       "there is no %s policy; rollout takes over", method);
         }
         avoidance->said_missing = true;
         return false;
     }
-    const struct manoeuvre proposal = policy ? policy->propose(policy, situation) : apf_propose(situation);
+    const struct manoeuvre proposal =
+        policy ? policy->propose(policy, situation) : apf_propose(situation);
     if (!is_finite(proposal)) {
         relieve(avoidance, situation, "proposed nonsense", events);
         return false;
     }
-    rollout_adopt(&avoidance->rollout, &avoidance->scorer, plan_of_manoeuvre(situation, proposal, MANOEUVRE_S), &avoidance->proposal);
+    rollout_adopt(&avoidance->rollout, &avoidance->scorer,
+                  plan_of_manoeuvre(situation, proposal, MANOEUVRE_S), &avoidance->proposal);
     return true;
 }
 
@@ -65,7 +70,8 @@ static void follow_new_route(struct avoidance *avoidance, const struct guidance 
     avoidance->offset_m = guidance->place.offset_m;
 }
 
-static void propose(struct avoidance *avoidance, const struct situation *situation, double stalled_s, struct events *events)
+static void propose(struct avoidance *avoidance, const struct situation *situation,
+                    double stalled_s, struct events *events)
 {
     const struct params *params = situation->params;
     const bool plans = !situation->guidance.line || strcmp(params->avoid_method, "rollout") == 0;
@@ -82,30 +88,39 @@ static void propose(struct avoidance *avoidance, const struct situation *situati
     if (plans || (fallback && params->guard_enabled)) {
         rollout_search(&avoidance->rollout, &avoidance->scorer, &avoidance->proposal);
     } else if (fallback) {
-        rollout_adopt(&avoidance->rollout, &avoidance->scorer, (struct plan){0}, &avoidance->proposal);
+        rollout_adopt(&avoidance->rollout, &avoidance->scorer, (struct plan){0},
+                      &avoidance->proposal);
     }
-    const struct manoeuvre proposed = plan_manoeuvre(situation, &avoidance->rollout.plan, &avoidance->proposal);
+    const struct manoeuvre proposed =
+        plan_manoeuvre(situation, &avoidance->rollout.plan, &avoidance->proposal);
     avoidance->decision = (struct decision){.proposed = proposed, .fallback = fallback};
     if (!situation->guidance.line && avoidance->rollout.plan.count == 0) {
-        avoidance->proposal.trajectory = (struct trajectory){1, {{situation->time_s, proposed.course_rad, proposed.speed_mps, situation->own.position}}};
+        avoidance->proposal.trajectory =
+            (struct trajectory){1,
+                                {{situation->time_s, proposed.course_rad, proposed.speed_mps,
+                                  situation->own.position}}};
     }
 }
 
-void avoidance_decide(struct avoidance *avoidance, const struct situation *situation, double stalled_s, double north_rad, struct events *events)
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation,
+                      double stalled_s, double north_rad, struct events *events)
 {
     struct decision *decision = &avoidance->decision;
     const struct trajectory *proposal = &avoidance->proposal.trajectory;
     follow_new_route(avoidance, &situation->guidance);
     scorer_open(&avoidance->scorer, situation);
     propose(avoidance, situation, stalled_s, events);
-    const struct verdict verdict = situation->params->guard_enabled ? guard_review(&avoidance->guard, situation, proposal)
+    const struct verdict verdict = situation->params->guard_enabled
+                                       ? guard_review(&avoidance->guard, situation, proposal)
                                        : (struct verdict){.trajectory = proposal};
     avoidance->trajectory = *verdict.trajectory;
     const struct trajectory_point due = trajectory_at(verdict.trajectory, situation->time_s);
     decision->overridden = verdict.cause != GUARD_PASSED;
-    decision->steered = decision->overridden ? (struct manoeuvre){due.course_rad, due.speed_mps} : decision->proposed;
+    decision->steered = decision->overridden ? (struct manoeuvre){due.course_rad, due.speed_mps}
+                                             : decision->proposed;
     if (!decision->fallback) {
-        avoidance->overridden_share += (decision->overridden - avoidance->overridden_share) / RECENT_DECISIONS;
+        avoidance->overridden_share +=
+            (decision->overridden - avoidance->overridden_share) / RECENT_DECISIONS;
     }
     if (verdict.cornered) {
         if (situation->time_s - avoidance->cornered_s > ALARM_INTERVAL_S) {
@@ -114,5 +129,6 @@ void avoidance_decide(struct avoidance *avoidance, const struct situation *situa
         }
         avoidance->cornered_s = situation->time_s;
     }
-    reason_update(&avoidance->reason, situation, &avoidance->rollout, &verdict, decision->steered, north_rad, events);
+    reason_update(&avoidance->reason, situation, &avoidance->rollout, &verdict, decision->steered,
+                  north_rad, events);
 }

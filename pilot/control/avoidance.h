@@ -13,7 +13,7 @@ struct avoidance {
     struct scorer scorer;
     struct sailed_plan proposal;
     uint32_t route_id;
-    double offset_m; /* from that route, at the last decision */
+    double offset_m;              /* from that route, at the last decision */
     struct trajectory trajectory; /* that the boat is to follow */
     struct decision decision;
     struct reason reason;
@@ -26,5 +26,5 @@ struct avoidance {
 void avoidance_init(struct avoidance *avoidance, const struct policy *policy, uint64_t seed);
 
 /* `stalled_s` is how long the goal has got no nearer. */
-void avoidance_decide(struct avoidance *avoidance, const struct situation *situation, double stalled_s, double north_rad,
-                      struct events *events);
+void avoidance_decide(struct avoidance *avoidance, const struct situation *situation,
+                      double stalled_s, double north_rad, struct events *events);

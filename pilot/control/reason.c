@@ -18,7 +18,9 @@ static const struct target *find_stood_on_for(const struct situation *situation)
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
         if (encounter_is_hers_to_avoid(target->encounter)) {
-            const struct approach approach = encounter_closest_approach(vec2_sub(target->position, situation->own.position), vec2_sub(target->velocity, situation->own.velocity));
+            const struct approach approach =
+                encounter_closest_approach(vec2_sub(target->position, situation->own.position),
+                                           vec2_sub(target->velocity, situation->own.velocity));
             if (approach.time_s > 0 && approach.time_s < soonest_s) {
                 soonest_s = approach.time_s;
                 found = target;
@@ -38,14 +40,18 @@ static const struct target *find_cause(const struct rollout *rollout)
     return route->worst ? route->worst : rollout->price.worst;
 }
 
-static struct reason_summary summarise(const struct situation *situation, const struct rollout *rollout, const struct verdict *verdict, struct manoeuvre steered)
+static struct reason_summary summarise(const struct situation *situation,
+                                       const struct rollout *rollout, const struct verdict *verdict,
+                                       struct manoeuvre steered)
 {
     const struct guidance *guidance = &situation->guidance;
     struct reason_summary summary = {.guarded = verdict->cause != GUARD_PASSED};
     if (!summary.guarded && rollout->plan.count == 0) {
         return summary;
     }
-    const double route_rad = guidance->line ? route_line_course_rad(guidance->line, guidance->place.along_m, 1) : situation->own.heading_rad;
+    const double route_rad = guidance->line
+                                 ? route_line_course_rad(guidance->line, guidance->place.along_m, 1)
+                                 : situation->own.heading_rad;
     const double slant_rad = angle_wrap(steered.course_rad - route_rad);
     if (steered.speed_mps > 0 && (fabs(slant_rad) > AVOIDER_DEPARTURE_RAD || !guidance->line)) {
         summary.side = slant_rad < 0 ? -1 : 1;
@@ -54,10 +60,12 @@ static struct reason_summary summarise(const struct situation *situation, const 
     if (steered.speed_mps <= 0) {
         summary.pace = 2 + (steered.speed_mps < 0);
     } else if (guidance->line) {
-        summary.pace = (steered.speed_mps < guidance->wanted.speed_mps - slack_mps) - (steered.speed_mps > guidance->top_speed_mps + slack_mps);
+        summary.pace = (steered.speed_mps < guidance->wanted.speed_mps - slack_mps) -
+                       (steered.speed_mps > guidance->top_speed_mps + slack_mps);
     }
     summary.holds_off = !summary.guarded && !summary.side && !summary.pace;
-    summary.departs_from_rules = !summary.guarded && (rollout->price.turns_to_port || rollout->price.crossed);
+    summary.departs_from_rules =
+        !summary.guarded && (rollout->price.turns_to_port || rollout->price.crossed);
     return summary;
 }
 
@@ -97,7 +105,8 @@ static const char *name_turn(const struct situation *situation, struct manoeuvre
     return turn_rad < 0 ? "altering to port to" : "altering to starboard to";
 }
 
-static void write_action(char *text, const struct situation *situation, struct reason_summary summary, struct manoeuvre steered, double north_rad)
+static void write_action(char *text, const struct situation *situation,
+                         struct reason_summary summary, struct manoeuvre steered, double north_rad)
 {
     static const char *const paces[] = {"and speeding up to", "at", "and slowing to"};
     text_format(text, EVENT_TEXT_SIZE, "%s", summary.guarded ? "guard: " : "");
@@ -107,11 +116,13 @@ static void write_action(char *text, const struct situation *situation, struct r
         text_append(text, EVENT_TEXT_SIZE, "holding off the route");
     } else {
         text_append(text, EVENT_TEXT_SIZE, "%s %03.0f %s %.1f kn", name_turn(situation, steered),
-                    floor(angle_compass_deg(steered.course_rad - north_rad)), paces[summary.pace + 1], steered.speed_mps / KNOT_MPS);
+                    floor(angle_compass_deg(steered.course_rad - north_rad)),
+                    paces[summary.pace + 1], steered.speed_mps / KNOT_MPS);
     }
 }
 
-static void write_cause(char *text, const struct situation *situation, const struct verdict *verdict, const struct target *cause, double north_rad)
+static void write_cause(char *text, const struct situation *situation,
+                        const struct verdict *verdict, const struct target *cause, double north_rad)
 {
     if (verdict->cause == GUARD_INVALID) {
         text_append(text, EVENT_TEXT_SIZE, ", as the avoider's proposal was out of bounds");
@@ -120,8 +131,11 @@ static void write_cause(char *text, const struct situation *situation, const str
         append_vessel(text, situation, cause, north_rad);
     } else {
         const bool land = verdict->cause == GUARD_LAND || situation->target_count == 0 ||
-                          waters_clearance_m(&situation->waters, situation->own.position, 1e3) < situation->params->safety_passing_distance_m;
-        text_append(text, EVENT_TEXT_SIZE, land ? " to keep clear of a charted hazard or fence" : " to keep clear of traffic");
+                          waters_clearance_m(&situation->waters, situation->own.position, 1e3) <
+                              situation->params->safety_passing_distance_m;
+        text_append(text, EVENT_TEXT_SIZE,
+                    land ? " to keep clear of a charted hazard or fence"
+                         : " to keep clear of traffic");
     }
 }
 
@@ -130,19 +144,27 @@ static bool is_manoeuvre(struct reason_summary summary)
     return summary.side || summary.pace || summary.guarded || summary.holds_off;
 }
 
-static bool is_worth_logging(const struct reason *reason, struct reason_summary summary, double time_s)
+static bool is_worth_logging(const struct reason *reason, struct reason_summary summary,
+                             double time_s)
 {
     const struct reason_summary *logged = &reason->logged;
-    const bool changed = summary.side != logged->side || summary.pace != logged->pace || summary.guarded != logged->guarded ||
-                         summary.holds_off != logged->holds_off || summary.target_id != logged->target_id || summary.departs_from_rules > logged->departs_from_rules;
+    const bool changed = summary.side != logged->side || summary.pace != logged->pace ||
+                         summary.guarded != logged->guarded ||
+                         summary.holds_off != logged->holds_off ||
+                         summary.target_id != logged->target_id ||
+                         summary.departs_from_rules > logged->departs_from_rules;
     const bool begins = is_manoeuvre(summary) && !is_manoeuvre(*logged);
     return changed && (begins || time_s - reason->logged_s >= LOG_INTERVAL_S);
 }
 
-void reason_update(struct reason *reason, const struct situation *situation, const struct rollout *rollout, const struct verdict *verdict, struct manoeuvre steered, double north_rad, struct events *events)
+void reason_update(struct reason *reason, const struct situation *situation,
+                   const struct rollout *rollout, const struct verdict *verdict,
+                   struct manoeuvre steered, double north_rad, struct events *events)
 {
     struct reason_summary summary = summarise(situation, rollout, verdict, steered);
-    const struct target *cause = summary.guarded ? verdict->target : is_manoeuvre(summary) ? find_cause(rollout) : find_stood_on_for(situation);
+    const struct target *cause = summary.guarded         ? verdict->target
+                                 : is_manoeuvre(summary) ? find_cause(rollout)
+                                                         : find_stood_on_for(situation);
     summary.target_id = cause ? cause->id : 0;
     reason->text[0] = '\0';
     if (is_manoeuvre(summary)) {
@@ -158,6 +180,7 @@ void reason_update(struct reason *reason, const struct situation *situation, con
     if (is_worth_logging(reason, summary, situation->time_s)) {
         reason->logged = summary;
         reason->logged_s = situation->time_s;
-        events_add(events, EVENT_INFO, "manoeuvre", "%s", reason->text[0] ? reason->text : "clear; back to the route's course and speed");
+        events_add(events, EVENT_INFO, "manoeuvre", "%s",
+                   reason->text[0] ? reason->text : "clear; back to the route's course and speed");
     }
 }

@@ -73,7 +73,6 @@ struct drive_command station_step(struct station *station, struct follower_state
             : station_plan_step(&station->planner, situation, boat, point, step_s,
                                 &station->summary);
     station->summary.speed_mps =
-        greater(station->summary.speed_mps,
-                handling_sternway_mps(situation->vessel));
+        greater(station->summary.speed_mps, handling_sternway_mps(situation->vessel));
     return command;
 }

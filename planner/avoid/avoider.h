@@ -1,5 +1,5 @@
-/* The avoiders that need no training and keep no plan. Learned ones come in through policy.h, and the
- * planner is in rollout.h. */
+/* The avoiders that need no training and keep no plan. Learned ones come in through policy.h, and
+ * the planner is in rollout.h. */
 #pragma once
 
 #include <string.h>

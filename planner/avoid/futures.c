@@ -56,8 +56,11 @@ static struct future *add(struct foresight_of_traffic *traffic, const struct tar
     future->is_main = is_main;
     future->half_length_m = round ? 0 : target->length_m / 2;
     future->half_beam_m = (round ? target->length_m : target->beam_m) / 2;
-    const double near_m = target->fixed ? 2 * traffic->situation->params->safety_clearance_m : target->passing_m;
-    future->reach_m = target->length_m / 2 + near_m * (is_main && !target->fixed ? REACH_PASSING_DISTANCES : 1) + target->position_error_m;
+    const double near_m =
+        target->fixed ? 2 * traffic->situation->params->safety_clearance_m : target->passing_m;
+    future->reach_m = target->length_m / 2 +
+                      near_m * (is_main && !target->fixed ? REACH_PASSING_DISTANCES : 1) +
+                      target->position_error_m;
     return future;
 }
 
@@ -93,12 +96,14 @@ static void run_turning(struct future *future, double rate_radps, double most_ra
             velocity = vec2_along(vec2_scale(before, turn.y), vec2_starboard(before), turn.x);
             left_rad -= turn_rad;
         }
-        future->positions[point] = vec2_along(future->positions[point - 1], vec2_add(before, velocity), step_s / 2);
+        future->positions[point] =
+            vec2_along(future->positions[point - 1], vec2_add(before, velocity), step_s / 2);
     }
 }
 
 static void add_turning(struct foresight_of_traffic *traffic, const struct target *target,
-                        double weight, bool is_main, double rate_radps, double most_rad, double horizon_s)
+                        double weight, bool is_main, double rate_radps, double most_rad,
+                        double horizon_s)
 {
     struct future *future = add(traffic, target, weight, is_main);
     if (future) {
@@ -109,7 +114,8 @@ static void add_turning(struct foresight_of_traffic *traffic, const struct targe
 
 /* A vessel that runs along the boat's own route, and whose present course would take it ashore, is
  * in the same channel. It follows that route's bends, as far to the side as it is now. */
-static bool add_following(struct foresight_of_traffic *traffic, const struct target *target, double weight)
+static bool add_following(struct foresight_of_traffic *traffic, const struct target *target,
+                          double weight)
 {
     const struct situation *situation = traffic->situation;
     const struct route_line *line = situation->guidance.line;
@@ -124,7 +130,8 @@ static bool add_following(struct foresight_of_traffic *traffic, const struct tar
     const double cosine = vec2_dot(direction, route_line_direction(line, &cursor));
     const double run_m = speed_mps * HORIZON_S / 2;
     if (fabs(cosine) < CHANNEL_ANGLE_COSINE || fabs(place.offset_m) > CHANNEL_OFFSET_M ||
-        waters_run_m(&(struct waters){situation->waters.chart}, target->position, direction, target->beam_m, run_m) >= run_m) {
+        waters_run_m(&(struct waters){situation->waters.chart}, target->position, direction,
+                     target->beam_m, run_m) >= run_m) {
         return false;
     }
     struct future *future = add(traffic, target, weight, true);
@@ -134,8 +141,10 @@ static bool add_following(struct foresight_of_traffic *traffic, const struct tar
         const double reach_m = greater(fabs(place.offset_m), target->length_m);
         const struct vec2 behind = route_line_seek(line, &cursor, along_m - reach_m);
         const struct vec2 abreast = route_line_seek(line, &cursor, along_m);
-        const struct vec2 chord = vec2_sub(route_line_seek(line, &cursor, along_m + reach_m), behind);
-        const struct vec2 there = vec2_along(abreast, vec2_starboard(chord), place.offset_m / greater(vec2_length(chord), 1e-3));
+        const struct vec2 chord =
+            vec2_sub(route_line_seek(line, &cursor, along_m + reach_m), behind);
+        const struct vec2 there = vec2_along(abreast, vec2_starboard(chord),
+                                             place.offset_m / greater(vec2_length(chord), 1e-3));
         shift = point == 0 ? vec2_sub(target->position, there) : shift;
         future->positions[point] = vec2_add(there, shift);
     }
@@ -146,7 +155,8 @@ static bool add_following(struct foresight_of_traffic *traffic, const struct tar
 }
 
 /* Rule 17: alone with such a vessel the boat holds on, for as long as it could still get clear by
- * its own action. While it must alter for others anyway, it does not count on being kept clear of. */
+ * its own action. While it must alter for others anyway, it does not count on being kept clear of.
+ */
 static double duty_weight(const struct foresight_of_traffic *traffic, const struct target *target)
 {
     const struct situation *situation = traffic->situation;
@@ -156,15 +166,21 @@ static double duty_weight(const struct foresight_of_traffic *traffic, const stru
     const struct manoeuvre wanted = situation->guidance.wanted;
     const double time_s = encounter_time_to_range_s(
         vec2_sub(target->position, situation->own.position),
-        vec2_sub(target->velocity, vec2_polar(wanted.course_rad, wanted.speed_mps)), 2 * target->passing_m);
-    const double sidestep_s = SIDESTEP_PASSING_DISTANCES * target->passing_m / situation->vessel->cruise_mps;
+        vec2_sub(target->velocity, vec2_polar(wanted.course_rad, wanted.speed_mps)),
+        2 * target->passing_m);
+    const double sidestep_s =
+        SIDESTEP_PASSING_DISTANCES * target->passing_m / situation->vessel->cruise_mps;
     const double others = (double)traffic->other_count;
     return time_s < LAST_MOMENT_S + sidestep_s || isinf(time_s) ? 1 : others / (others + 1);
 }
 
-static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target, double weight)
+static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target,
+                              double weight)
 {
-    struct future *future = target->size_known || target->kind == TARGET_MARK ? NULL : add(traffic, target, weight * LARGE_SHIP_WEIGHT * traffic->sea_room, false);
+    struct future *future =
+        target->size_known || target->kind == TARGET_MARK
+            ? NULL
+            : add(traffic, target, weight * LARGE_SHIP_WEIGHT * traffic->sea_room, false);
     if (future) {
         const bool round = future->half_length_m == 0;
         future->half_length_m = round ? 0 : LARGE_SHIP_M / 2;
@@ -175,7 +191,8 @@ static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct
     }
 }
 
-static void add_vessel(struct foresight_of_traffic *traffic, const struct target *target, double soonest_s)
+static void add_vessel(struct foresight_of_traffic *traffic, const struct target *target,
+                       double soonest_s)
 {
     const double belief = target->established || encounter_can_judge(target) ? 1 : CLUTTER_WEIGHT;
     const double weight = belief * duty_weight(traffic, target);
@@ -186,37 +203,47 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
     }
     const double rate_radps = target->turn_rate_radps;
     if (rate_radps != 0) {
-        add_turning(traffic, target, weight, true, rate_radps, lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), HORIZON_S / 2);
+        add_turning(traffic, target, weight, true, rate_radps,
+                    lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), HORIZON_S / 2);
     }
     const bool follows = add_following(traffic, target, weight);
-    /* A young track's velocity is little more than a guess, which is worth following only so far. */
-    const double horizon_s = lesser(HORIZON_S, 2 * target->passing_m / greater(target->velocity_error_mps, 1e-3));
-    add_turning(traffic, target, weight * (rate_radps != 0 || follows ? STRAIGHT_WEIGHT : 1), true, 0, 0, horizon_s);
+    /* A young track's velocity is little more than a guess, which is worth following only so far.
+     */
+    const double horizon_s =
+        lesser(HORIZON_S, 2 * target->passing_m / greater(target->velocity_error_mps, 1e-3));
+    add_turning(traffic, target, weight * (rate_radps != 0 || follows ? STRAIGHT_WEIGHT : 1), true,
+                0, 0, horizon_s);
     if (belief == 1) {
         add_as_large_ship(traffic, target, weight);
     }
     /* A vessel turns a radian in about three of its lengths. */
-    const double swerve_radps = lesser(vec2_length(target->velocity) / (3 * target->length_m), 0.15);
+    const double swerve_radps =
+        lesser(vec2_length(target->velocity) / (3 * target->length_m), 0.15);
     for (int side = -1; side <= 1 && soonest_s < SWERVE_WITHIN_S && belief == 1; side += 2) {
-        add_turning(traffic, target, weight * SWERVE_WEIGHT, false, side * swerve_radps, SWERVE_RAD, 1.5 * SWERVE_WITHIN_S);
+        add_turning(traffic, target, weight * SWERVE_WEIGHT, false, side * swerve_radps, SWERVE_RAD,
+                    1.5 * SWERVE_WITHIN_S);
     }
 }
 
-static void note_duty(struct futures *futures, const struct situation *situation, const struct target *target)
+static void note_duty(struct futures *futures, const struct situation *situation,
+                      const struct target *target)
 {
     if (encounter_forbids_port_turn(target->encounter)) {
-        const struct approach approach = encounter_closest_approach(
-            vec2_sub(target->position, situation->own.position), vec2_sub(target->velocity, situation->own.velocity));
+        const struct approach approach =
+            encounter_closest_approach(vec2_sub(target->position, situation->own.position),
+                                       vec2_sub(target->velocity, situation->own.velocity));
         futures->port_forbidden_s = greater(futures->port_forbidden_s, approach.time_s);
     }
     futures->gives_way |= encounter_is_ours_to_avoid(target->encounter);
-    futures->widest_m = greater(futures->widest_m, target->fixed ? target->length_m / 2 : target->passing_m);
+    futures->widest_m =
+        greater(futures->widest_m, target->fixed ? target->length_m / 2 : target->passing_m);
 }
 
 void futures_foresee(struct futures *futures, const struct situation *situation)
 {
     const struct own_state *own = &situation->own;
-    struct foresight_of_traffic traffic = {situation, futures, greater(situation->guidance.fastest_mps, vec2_length(own->velocity))};
+    struct foresight_of_traffic traffic = {
+        situation, futures, greater(situation->guidance.fastest_mps, vec2_length(own->velocity))};
     futures->count = 0;
     futures->port_forbidden_s = 0;
     futures->gives_way = false;
@@ -230,13 +257,15 @@ void futures_foresee(struct futures *futures, const struct situation *situation)
     double fixed = 0;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
-        const double soonest_s = encounter_soonest_s(target, own->position, situation->guidance.top_speed_mps);
+        const double soonest_s =
+            encounter_soonest_s(target, own->position, situation->guidance.top_speed_mps);
         if (!(soonest_s < (target->fixed ? FIXED_HORIZON_S : HORIZON_S))) {
             continue;
         }
         busy += !target->fixed && soonest_s < BUSY_S;
         fixed += target->fixed;
-        traffic.other_count += !target->fixed && soonest_s < BUSY_S && !encounter_is_hers_to_avoid(target->encounter);
+        traffic.other_count +=
+            !target->fixed && soonest_s < BUSY_S && !encounter_is_hers_to_avoid(target->encounter);
         note_duty(futures, situation, target);
         size_t place = count;
         for (; place > 0 && near[place - 1].soonest_s > soonest_s; place--) {
@@ -250,7 +279,8 @@ void futures_foresee(struct futures *futures, const struct situation *situation)
     futures->patience_s = greater(PATIENCE_S / (1 + PATIENCE_LOST_EACH * beyond), LEAST_PATIENCE_S);
     if (count > 0) {
         const double open_m = waters_clearance_m(&situation->waters, own->position, SEA_ROOM_M);
-        traffic.sea_room = square(greater(open_m, 0) / SEA_ROOM_M) * greater(1 - greater(busy + fixed - QUIET_COUNT, 0) / QUIET_COUNT, 0);
+        traffic.sea_room = square(greater(open_m, 0) / SEA_ROOM_M) *
+                           greater(1 - greater(busy + fixed - QUIET_COUNT, 0) / QUIET_COUNT, 0);
     }
     for (size_t index = 0; index < count; index++) {
         add_vessel(&traffic, near[index].target, near[index].soonest_s);

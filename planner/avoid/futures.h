@@ -9,18 +9,19 @@
 
 struct future {
     const struct target *target;
-    double weight;     /* how likely it is */
-    bool is_main;      /* the rules and the passing distance are judged by these; the rest only warn of contact */
+    double weight; /* how likely it is */
+    bool is_main;  /* the rules and the passing distance are judged by these; the rest only warn of
+                      contact */
     double half_length_m;
     double half_beam_m;
-    double reach_m;   /* beyond this from its centre, nothing is at stake */
-    size_t first;     /* the points between which the boat could come within that */
+    double reach_m; /* beyond this from its centre, nothing is at stake */
+    size_t first;   /* the points between which the boat could come within that */
     size_t end;
     struct vec2 positions[PLAN_POINTS];
 };
 
 struct futures {
-    double patience_s;       /* what happens this far ahead counts half, as there is time to mend it */
+    double patience_s; /* what happens this far ahead counts half, as there is time to mend it */
     double port_forbidden_s; /* for this long the rules forbid a turn to port */
     double widest_m;         /* the largest passing distance that is at stake */
     bool gives_way;          /* to some vessel, which should be able to see that */

@@ -35,10 +35,12 @@ static double angle_to(struct vec2 ahead, struct vec2 wanted)
 static double most_rate_radps(const struct vessel *vessel, double speed_mps, double wanted_mps)
 {
     const struct vessel_limits *limits = &vessel->limits;
-    if (wanted_mps == 0 || (wanted_mps < 0 && (!limits->steers_astern || speed_mps > limits->least_mps))) {
+    if (wanted_mps == 0 ||
+        (wanted_mps < 0 && (!limits->steers_astern || speed_mps > limits->least_mps))) {
         return 0;
     }
-    const double turning_mps = greater(fabs(speed_mps), (fabs(speed_mps) + greater(fabs(wanted_mps), limits->least_mps)) / 2);
+    const double turning_mps = greater(
+        fabs(speed_mps), (fabs(speed_mps) + greater(fabs(wanted_mps), limits->least_mps)) / 2);
     const double pace_mps = limits->turns_on_spot ? vessel->cruise_mps : turning_mps;
     return lesser(pace_mps / (TURNING_RADII * limits->tightest_m), limits->turn_mps2 / turning_mps);
 }
@@ -61,23 +63,36 @@ double kinematics_step(struct kinematics *boat, const struct situation *situatio
     const struct vessel *vessel = situation->vessel;
     const struct vec2 current = situation->own.current;
     const struct vec2 water =
-        order.speed_mps > 0 ? handling_water_velocity(vessel, order.direction, order.speed_mps, current)
-                            : order.direction;
-    const double wanted_mps = order.holds_position ? -vec2_dot(current, boat->ahead)
-                              : order.speed_mps > 0 ? vec2_length(water) : order.speed_mps;
-    const double most_radps = order.holds_position ? 0 : most_rate_radps(vessel, boat->speed_mps, wanted_mps);
+        order.speed_mps > 0
+            ? handling_water_velocity(vessel, order.direction, order.speed_mps, current)
+            : order.direction;
+    const double wanted_mps = order.holds_position  ? -vec2_dot(current, boat->ahead)
+                              : order.speed_mps > 0 ? vec2_length(water)
+                                                    : order.speed_mps;
+    const double most_radps =
+        order.holds_position ? 0 : most_rate_radps(vessel, boat->speed_mps, wanted_mps);
     const double lag_s = RATE_LAG_REACTIONS * vessel->limits.reaction_s + vessel->delay_s;
     const double bend_radps = clamp(bend_rad / step_s, -most_radps, most_radps);
     const double error_rad = angle_to(boat->ahead, water) - (boat->rate_radps - bend_radps) * lag_s;
-    const double goal_radps = clamp(bend_radps * greater(1 - step_s / lag_s, 0) + error_rad / greater(step_s, CLOSING_REACTIONS * vessel->limits.reaction_s), -most_radps, most_radps);
+    const double goal_radps =
+        clamp(bend_radps * greater(1 - step_s / lag_s, 0) +
+                  error_rad / greater(step_s, CLOSING_REACTIONS * vessel->limits.reaction_s),
+              -most_radps, most_radps);
 
     /* The rate follows its goal with a lag. What is still to come of the turn stays in the rate. */
-    const double rate_radps = boat->rate_radps + (goal_radps - boat->rate_radps) * step_s / (step_s + lag_s);
+    const double rate_radps =
+        boat->rate_radps + (goal_radps - boat->rate_radps) * step_s / (step_s + lag_s);
     const double turn_rad = goal_radps * step_s + (boat->rate_radps - rate_radps) * lag_s;
     const double hardness = most_radps > 0 ? lesser(fabs(turn_rad) / (most_radps * step_s), 1) : 0;
     /* Slowing would take the steering away with the thrust, so a hard turn keeps its speed. */
-    const double kept_mps = wanted_mps > 0 ? greater(wanted_mps, hardness * lesser(greater(boat->speed_mps, vessel->limits.least_mps), vessel->cruise_mps)) : wanted_mps;
-    const double speed_mps = change_speed(boat, &vessel->limits, kept_mps, step_s) * (1 - TURNING_SPEED_LOSS * square(hardness));
+    const double kept_mps =
+        wanted_mps > 0
+            ? greater(wanted_mps,
+                      hardness * lesser(greater(boat->speed_mps, vessel->limits.least_mps),
+                                        vessel->cruise_mps))
+            : wanted_mps;
+    const double speed_mps = change_speed(boat, &vessel->limits, kept_mps, step_s) *
+                             (1 - TURNING_SPEED_LOSS * square(hardness));
 
     /* A turn that is soon over leaves most of a long step on the new heading. */
     const double turning_share = lesser(hardness + 2 * lag_s / step_s, 1);

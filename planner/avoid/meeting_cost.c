@@ -62,13 +62,16 @@ static double hull_distance_m(const struct future *future, const struct relative
     const double side = vec2_cross(step->from, step->axis);
     const double change = vec2_cross(step->run, step->axis);
     if (side * (side + change) < 0) {
-        const double along_m = fabs(vec2_dot(vec2_along(step->from, step->run, -side / change), step->axis));
+        const double along_m =
+            fabs(vec2_dot(vec2_along(step->from, step->run, -side / change), step->axis));
         if (along_m < future->half_length_m) {
             return -future->half_beam_m - (future->half_length_m - along_m) / 4;
         }
     }
-    return lesser(lesser(vec2_segment_distance(step->from, stern, bow), vec2_segment_distance(to, stern, bow)),
-                  lesser(vec2_segment_distance(bow, step->from, to), vec2_segment_distance(stern, step->from, to))) -
+    return lesser(lesser(vec2_segment_distance(step->from, stern, bow),
+                         vec2_segment_distance(to, stern, bow)),
+                  lesser(vec2_segment_distance(bow, step->from, to),
+                         vec2_segment_distance(stern, step->from, to))) -
            future->half_beam_m;
 }
 
@@ -86,7 +89,8 @@ static double passing_s(const struct situation *situation, const struct target *
     const double keep_m = target->passing_m + doubt_m(situation, target, step->time_s);
     const double lost = 1 - step->distance_m / keep_m;
     const double discomfort = clamp(1 + lost / COMFORT_SHARE, 0, 1);
-    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) * encounter_can_judge(target) +
+    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) *
+               encounter_can_judge(target) +
            SHORT_PASS_S * clamp(lost / SHORT_PASS_SHARE, 0, 1) + NO_PASS_S * greater(lost, 0);
 }
 
@@ -97,7 +101,8 @@ static double danger_s(const struct situation *situation, const struct future *f
     const double length_m = situation->params->vessel_length_m;
     const double wanted_m = GAP_LENGTHS * length_m + GAP_OTHER_LENGTHS * 2 * future->half_length_m +
                             GAP_CLOSING_S * vec2_length(step->run) / step->step_s;
-    const double gap_m = lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) + doubt_m(situation, target, step->time_s) / 2;
+    const double gap_m = lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) +
+                         doubt_m(situation, target, step->time_s) / 2;
     if (step->distance_m > gap_m + future->half_length_m + future->half_beam_m + length_m / 2) {
         return 0;
     }
@@ -114,12 +119,15 @@ static double fixed_s(const struct situation *situation, const struct future *fu
     const double contact_m = params->vessel_length_m / 2 + doubt;
     const double keep_m = greater(params->safety_clearance_m + doubt, contact_m + 1);
     const double distance_m = hull_distance_m(future, step);
-    const double near_s = lesser(step->step_s, step->step_s * (keep_m + future->half_beam_m) / greater(vec2_length(step->run), 1e-3));
+    const double near_s = lesser(step->step_s, step->step_s * (keep_m + future->half_beam_m) /
+                                                   greater(vec2_length(step->run), 1e-3));
     if (!future->is_main) {
-        return SHORT_PASS_S * clamp(1 - distance_m / keep_m, 0, 1 + future->half_beam_m / keep_m) * near_s / (4 + near_s);
+        return SHORT_PASS_S * clamp(1 - distance_m / keep_m, 0, 1 + future->half_beam_m / keep_m) *
+               near_s / (4 + near_s);
     }
     const double discomfort = clamp(1 + (1 - distance_m / keep_m) / FIXED_COMFORT_SHARE, 0, 1);
-    return near_s * (meeting_cost_of_clearance(distance_m, keep_m, contact_m) + FIXED_COMFORT_S * square(discomfort) / 10);
+    return near_s * (meeting_cost_of_clearance(distance_m, keep_m, contact_m) +
+                     FIXED_COMFORT_S * square(discomfort) / 10);
 }
 
 static double bow_crossing_s(const struct target *target, const struct relative_step *step)
@@ -130,20 +138,25 @@ static double bow_crossing_s(const struct target *target, const struct relative_
         return 0;
     }
     const double ahead_m = vec2_dot(vec2_along(step->from, step->run, -side / change), step->axis);
-    const double close_m = greater(BOW_PASSING_DISTANCES * target->passing_m, BOW_S * vec2_length(target->velocity));
-    const bool has_duty = target->encounter == ENCOUNTER_GIVE_WAY || target->encounter == ENCOUNTER_OVERTAKEN;
+    const double close_m =
+        greater(BOW_PASSING_DISTANCES * target->passing_m, BOW_S * vec2_length(target->velocity));
+    const bool has_duty =
+        target->encounter == ENCOUNTER_GIVE_WAY || target->encounter == ENCOUNTER_OVERTAKEN;
     const double nearness = ahead_m > 0 ? clamp(3 * (1 - ahead_m / close_m), 0, 1) : 0;
     return nearness * (has_duty ? DUTY_BOW_CROSSING_S : BOW_CROSSING_S * (1 - ahead_m / close_m));
 }
 
-static struct relative_step relative_step_of(const struct future *future, const struct trajectory *trajectory, size_t point)
+static struct relative_step relative_step_of(const struct future *future,
+                                             const struct trajectory *trajectory, size_t point)
 {
     struct relative_step step = {
         .from = vec2_sub(trajectory->points[point].position, future->positions[point]),
         .step_s = plan_times_s[point + 1] - plan_times_s[point],
     };
-    step.run = vec2_sub(vec2_sub(trajectory->points[point + 1].position, future->positions[point + 1]), step.from);
-    const double share = clamp(-vec2_dot(step.from, step.run) / (vec2_dot(step.run, step.run) + 1e-9), 0, 1);
+    step.run = vec2_sub(
+        vec2_sub(trajectory->points[point + 1].position, future->positions[point + 1]), step.from);
+    const double share =
+        clamp(-vec2_dot(step.from, step.run) / (vec2_dot(step.run, step.run) + 1e-9), 0, 1);
     step.nearest = vec2_along(step.from, step.run, share);
     step.time_s = plan_times_s[point] + share * step.step_s;
     return step;
@@ -152,7 +165,8 @@ static struct relative_step relative_step_of(const struct future *future, const 
 static struct vec2 axis_of(const struct future *future, size_t point)
 {
     const struct vec2 run = vec2_sub(future->positions[point + 1], future->positions[point]);
-    return future->target->fixed || vec2_dot(run, run) == 0 ? future->target->ahead : vec2_unit(run);
+    return future->target->fixed || vec2_dot(run, run) == 0 ? future->target->ahead
+                                                            : vec2_unit(run);
 }
 
 static double urgency(double time_s, double patience_s)
@@ -168,7 +182,8 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
     double summed_s = 0;
     double bow_s = 0;
     struct relative_step closest = {.distance_m = INFINITY};
-    for (size_t point = future->first; point < future->end && point + 1 < trajectory->count; point++) {
+    for (size_t point = future->first; point < future->end && point + 1 < trajectory->count;
+         point++) {
         struct relative_step step = relative_step_of(future, trajectory, point);
         if (vec2_dot(step.nearest, step.nearest) > square(future->reach_m)) {
             continue;
@@ -176,12 +191,14 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
         step.distance_m = vec2_length(step.nearest);
         step.axis = axis_of(future, point);
         if (target->fixed) {
-            summed_s += fixed_s(situation, future, &step) * urgency(step.time_s, future->is_main ? FIXED_PATIENCE_S : patience_s);
+            summed_s += fixed_s(situation, future, &step) *
+                        urgency(step.time_s, future->is_main ? FIXED_PATIENCE_S : patience_s);
             continue;
         }
         const double soon = urgency(step.time_s, patience_s);
         const double pass_s = future->is_main ? soon * passing_s(situation, target, &step) : 0;
-        const double harm_s = danger_s(situation, future, &step) * urgency(step.time_s, DANGER_PATIENCE_SHARE * patience_s);
+        const double harm_s = danger_s(situation, future, &step) *
+                              urgency(step.time_s, DANGER_PATIENCE_SHARE * patience_s);
         worst_s = greater(pass_s + harm_s, worst_s);
         summed_s += (pass_s + harm_s) * step.step_s * LINGERING_S_PER_S / NO_PASS_S;
         if (future->is_main) {
@@ -190,8 +207,16 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
         }
     }
     /* Rule 14: each is to pass on the port side of the other. */
-    const bool green = target->encounter == ENCOUNTER_HEAD_ON && vec2_cross(closest.nearest, closest.axis) > 0;
-    const double green_s = green ? GREEN_TO_GREEN_S * urgency(closest.time_s, patience_s) * clamp(3 * (1 - closest.distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)), 0, 1) : 0;
-    return (struct meeting_cost){future->weight * (worst_s + summed_s), future->weight * (bow_s + green_s),
-                                 green_s > GREEN_TO_GREEN_S / 2 || (target->encounter == ENCOUNTER_GIVE_WAY && bow_s > DUTY_BOW_CROSSING_S / 2)};
+    const bool green =
+        target->encounter == ENCOUNTER_HEAD_ON && vec2_cross(closest.nearest, closest.axis) > 0;
+    const double green_s =
+        green ? GREEN_TO_GREEN_S * urgency(closest.time_s, patience_s) *
+                    clamp(3 * (1 -
+                               closest.distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)),
+                          0, 1)
+              : 0;
+    return (struct meeting_cost){
+        future->weight * (worst_s + summed_s), future->weight * (bow_s + green_s),
+        green_s > GREEN_TO_GREEN_S / 2 ||
+            (target->encounter == ENCOUNTER_GIVE_WAY && bow_s > DUTY_BOW_CROSSING_S / 2)};
 }

@@ -1,8 +1,9 @@
 /* What it costs, in seconds of delay, to meet one future of one vessel.
  *
- * The passing distance has a bounded price. So the boat has all of it where that is cheap, as at sea,
- * and as much as it can in a channel, and never turns back for the sake of it. The gap between the
- * hulls, which follows their size and speed, has a price that outweighs everything but the land. */
+ * The passing distance has a bounded price. So the boat has all of it where that is cheap, as at
+ * sea, and as much as it can in a channel, and never turns back for the sake of it. The gap between
+ * the hulls, which follows their size and speed, has a price that outweighs everything but the
+ * land. */
 #pragma once
 
 #include "planner/avoid/futures.h"

@@ -54,10 +54,13 @@ static double speed_of(const struct situation *situation, double pace)
     return pace == 1 ? PLAN_ROUTE_SPEED : pace * guidance->top_speed_mps;
 }
 
-static struct plan_stage lane(const struct scorer *scorer, double sidestep, double pace, double for_s)
+static struct plan_stage lane(const struct scorer *scorer, double sidestep, double pace,
+                              double for_s)
 {
     const struct situation *situation = scorer->situation;
-    const double step_m = sidestep * (fabs(sidestep) < 1 ? situation->params->safety_passing_distance_m : scorer->futures.widest_m);
+    const double step_m =
+        sidestep * (fabs(sidestep) < 1 ? situation->params->safety_passing_distance_m
+                                       : scorer->futures.widest_m);
     return (struct plan_stage){
         .until_s = situation->time_s + for_s,
         .in_lane = true,
@@ -68,10 +71,12 @@ static struct plan_stage lane(const struct scorer *scorer, double sidestep, doub
     };
 }
 
-static struct plan_stage turn(const struct situation *situation, double turn_deg, double speed_mps, double for_s)
+static struct plan_stage turn(const struct situation *situation, double turn_deg, double speed_mps,
+                              double for_s)
 {
     return (struct plan_stage){.until_s = situation->time_s + for_s,
-                               .course_rad = angle_wrap(situation->own.heading_rad + turn_deg * DEGREE_RAD),
+                               .course_rad =
+                                   angle_wrap(situation->own.heading_rad + turn_deg * DEGREE_RAD),
                                .speed_mps = speed_mps};
 }
 
@@ -102,7 +107,8 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
     if ((index -= SIDESTEPS) < PACES) {
         const double pace = TAKE(index, paces);
         const double sidestep = TAKE(index, pace_sidesteps);
-        *stage = lane(scorer, isinf(pace) ? 6 * sidestep : sidestep, pace, TAKE(index, pace_times_s));
+        *stage =
+            lane(scorer, isinf(pace) ? 6 * sidestep : sidestep, pace, TAKE(index, pace_times_s));
         if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
             plan->stages[plan->count++] = *stage;
             *stage = lane(scorer, sidestep, 0.6, 0.6 * pace_times_s[0]);
@@ -111,12 +117,14 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
     }
     if ((index -= PACES) < TURNS) {
         const double turn_deg = TAKE(index, turns_deg);
-        *stage = turn(situation, turn_deg, speed_of(situation, turn_kinds[index].pace), turn_kinds[index].for_s);
+        *stage = turn(situation, turn_deg, speed_of(situation, turn_kinds[index].pace),
+                      turn_kinds[index].for_s);
         return true;
     }
     index -= TURNS;
     const double turn_deg = TAKE(index, backings_deg);
-    *stage = turn(situation, turn_deg, handling_sternway_mps(situation->vessel), TAKE(index, backing_times_s));
+    *stage = turn(situation, turn_deg, handling_sternway_mps(situation->vessel),
+                  TAKE(index, backing_times_s));
     return stage->speed_mps < 0;
 }
 
@@ -125,7 +133,8 @@ static void add_stage(const struct scorer *scorer, struct random *random, struct
     const struct situation *situation = scorer->situation;
     struct plan_stage *last = &plan->stages[plan->count - 1];
     const double left_s = last->until_s - situation->time_s;
-    struct plan_stage next = lane(scorer, sidesteps[random_index(random, 8)], 1, left_s + random_uniform(random, 15, 90));
+    struct plan_stage next = lane(scorer, sidesteps[random_index(random, 8)], 1,
+                                  left_s + random_uniform(random, 15, 90));
     next.offset_m += last->in_lane ? last->offset_m - situation->guidance.place.offset_m : 0;
     if (random_index(random, 3) == 0) {
         next.offset_m = last->in_lane ? last->offset_m : next.offset_m;
@@ -154,14 +163,16 @@ void menu_vary(const struct scorer *scorer, struct random *random, struct plan *
     }
     case 2:
     case 3:
-        stage->offset_m += amount * (situation->params->safety_clearance_m + fabs(stage->offset_m) / 2);
+        stage->offset_m +=
+            amount * (situation->params->safety_clearance_m + fabs(stage->offset_m) / 2);
         stage->course_rad += stage->in_lane ? 0 : amount / 2;
         break;
     case 4:
         stage->slant_rad = clamp(stage->slant_rad + amount / 2, LEAST_SLANT_RAD, MOST_SLANT_RAD);
         break;
     case 5:
-        stage->speed_mps = speed_of(situation, random_index(random, 2) ? 1 : random_uniform(random, 0.2, 0.85));
+        stage->speed_mps =
+            speed_of(situation, random_index(random, 2) ? 1 : random_uniform(random, 0.2, 0.85));
         break;
     case 6:
         if (plan->count < PLAN_MAX_STAGES) {

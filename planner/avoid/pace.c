@@ -25,10 +25,12 @@ static double bends_mps(const struct situation *situation, double along_m, doubl
     const double span_m = greater(reach_m / BEND_SAMPLES, limits->radius_m);
     double course_rad = route_line_course_rad(line, along_m, span_m / 2);
     for (int sample = 0; sample < BEND_SAMPLES; sample++) {
-        const double next_rad = route_line_course_rad(line, along_m + (sample + 1) * span_m, span_m / 2);
+        const double next_rad =
+            route_line_course_rad(line, along_m + (sample + 1) * span_m, span_m / 2);
         const double turn_rad = greater(fabs(angle_wrap(next_rad - course_rad)), 1e-6);
         const double radius_m = greater(span_m / turn_rad, limits->radius_m);
-        speed_mps = lesser(speed_mps, in_time_for(situation, sqrt(limits->turn_mps2 * radius_m), sample * span_m));
+        speed_mps = lesser(
+            speed_mps, in_time_for(situation, sqrt(limits->turn_mps2 * radius_m), sample * span_m));
         course_rad = next_rad;
     }
     return speed_mps;
@@ -37,9 +39,11 @@ static double bends_mps(const struct situation *situation, double along_m, doubl
 double pace_speed_mps(const struct situation *situation, double along_m)
 {
     const struct guidance *guidance = &situation->guidance;
-    const double reach_m = FAR_SLOWINGS * guidance->top_speed_mps * situation->vessel->limits.slowing_s;
+    const double reach_m =
+        FAR_SLOWINGS * guidance->top_speed_mps * situation->vessel->limits.slowing_s;
     const double left_m = route_line_length_m(guidance->line) - guidance->arrival.short_m - along_m;
     const double speed_mps = bends_mps(situation, along_m, reach_m);
-    return left_m < reach_m ? lesser(speed_mps, in_time_for(situation, guidance->arrival.speed_mps, left_m))
-                            : speed_mps;
+    return left_m < reach_m
+               ? lesser(speed_mps, in_time_for(situation, guidance->arrival.speed_mps, left_m))
+               : speed_mps;
 }

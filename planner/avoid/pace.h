@@ -1,4 +1,5 @@
-/* How fast the boat may go at each place on its route: it slows in time for bends and for the end. */
+/* How fast the boat may go at each place on its route: it slows in time for bends and for the end.
+ */
 #pragma once
 
 #include "planner/avoid/situation.h"

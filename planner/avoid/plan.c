@@ -6,15 +6,15 @@
 #include "planner/avoid/kinematics.h"
 #include "planner/avoid/pace.h"
 
-const double plan_times_s[PLAN_POINTS] = {0,  0.6, 1.3, 2.2, 3.3, 4.6, 6.2, 8,   10,  12.5, 15.5,
-                                          19, 23,  28,  33,  39,  46,  54,  63,  73,  85,   99,
+const double plan_times_s[PLAN_POINTS] = {0,   0.6, 1.3, 2.2, 3.3, 4.6, 6.2, 8,   10, 12.5, 15.5,
+                                          19,  23,  28,  33,  39,  46,  54,  63,  73, 85,   99,
                                           114, 131, 150, 171, 194, 219, 245, 272, 300};
 static_assert(PLAN_POINTS <= TRAJECTORY_MAX_POINTS, "a sailed plan is a trajectory");
 
 #define REJOINING_RAD (K(rejoin, 20) * DEGREE_RAD)
 #define SMOOTHING_REACTIONS 0.7 /* a bend begins and ends gradually, as the helm must */
 #define PACED_POINTS 9          /* later ones are too far off for the slowing to matter */
-#define PAST_GOAL_S 40.0        /* nothing is known of the next leg, so it is taken to go straight on */
+#define PAST_GOAL_S 40.0 /* nothing is known of the next leg, so it is taken to go straight on */
 #define STATION_RETURN_SHARE 0.5
 
 /* The boat on its way through a plan. */
@@ -66,20 +66,21 @@ static double follow_route(struct plan_progress *progress, bool paced)
     const struct situation *situation = progress->situation;
     const struct route_line *line = situation->guidance.line;
     struct route_line_place *place = &progress->place;
-    const struct vec2 from = vec2_sub(progress->boat.position,
-                                      route_line_seek(line, &progress->cursor, place->along_m));
+    const struct vec2 from =
+        vec2_sub(progress->boat.position, route_line_seek(line, &progress->cursor, place->along_m));
     const struct vec2 edge = route_line_direction(line, &progress->cursor);
     place->along_m += vec2_dot(from, edge);
     place->offset_m = vec2_cross(from, edge);
     if (paced) {
-        const double way_m = greater(route_line_length_m(line) - place->along_m, fabs(place->offset_m));
+        const double way_m =
+            greater(route_line_length_m(line) - place->along_m, fabs(place->offset_m));
         progress->pace_mps = pace_speed_mps(situation, route_line_length_m(line) - way_m);
     }
     const double speed_mps = greater(progress->boat.speed_mps, progress->pace_mps / 2);
     const double lead_m = speed_mps * greater(progress->step_s / 2 - 1, 0);
-    const double reach_m =
-        greater(greater(SMOOTHING_REACTIONS * situation->vessel->limits.reaction_s * speed_mps, lead_m),
-                fabs(place->offset_m) / 2);
+    const double reach_m = greater(
+        greater(SMOOTHING_REACTIONS * situation->vessel->limits.reaction_s * speed_mps, lead_m),
+        fabs(place->offset_m) / 2);
     struct route_line_cursor cursor = progress->cursor;
     const struct vec2 behind = route_line_seek(line, &cursor, place->along_m + lead_m - reach_m);
     const struct vec2 chord =
@@ -89,8 +90,8 @@ static double follow_route(struct plan_progress *progress, bool paced)
     return -vec2_cross(before, progress->tangent);
 }
 
-/* The slant is in proportion to a small offset, and for a larger one no steeper than a turn can take
- * off again. */
+/* The slant is in proportion to a small offset, and for a larger one no steeper than a turn can
+ * take off again. */
 static struct vec2 lane_direction(const struct plan_progress *progress,
                                   const struct plan_stage *stage, double speed_mps)
 {
@@ -113,12 +114,14 @@ static struct kinematics_order rejoin(const struct plan_progress *progress)
     const double left_m = route_line_length_m(guidance->line) - progress->place.along_m;
     const double offset_m = fabs(progress->place.offset_m);
     const struct vec2 to_goal = vec2_sub(route_line_end(guidance->line), progress->boat.position);
-    const bool misses_goal = offset_m > guidance->closing_m / 4 && offset_m > left_m * REJOINING_RAD;
+    const bool misses_goal =
+        offset_m > guidance->closing_m / 4 && offset_m > left_m * REJOINING_RAD;
     const bool overshot = left_m < 0 && progress->boat.time_s == 0;
     const struct plan_stage route = {.slant_rad = REJOINING_RAD};
-    return (struct kinematics_order){
-        (misses_goal || overshot) && vec2_length(to_goal) > 0 ? vec2_unit(to_goal) : lane_direction(progress, &route, progress->pace_mps),
-        progress->pace_mps};
+    return (struct kinematics_order){(misses_goal || overshot) && vec2_length(to_goal) > 0
+                                         ? vec2_unit(to_goal)
+                                         : lane_direction(progress, &route, progress->pace_mps),
+                                     progress->pace_mps};
 }
 
 static struct kinematics_order order_of(const struct plan_progress *progress,
@@ -127,17 +130,21 @@ static struct kinematics_order order_of(const struct plan_progress *progress,
     const struct situation *situation = progress->situation;
     const struct guidance *guidance = &situation->guidance;
     if (stage) {
-        const double speed_mps = stage->speed_mps == PLAN_ROUTE_SPEED ? progress->pace_mps : stage->speed_mps;
-        return (struct kinematics_order){stage->in_lane && guidance->line ? lane_direction(progress, stage, speed_mps)
-                                                        : vec2_polar(stage->course_rad, 1),
+        const double speed_mps =
+            stage->speed_mps == PLAN_ROUTE_SPEED ? progress->pace_mps : stage->speed_mps;
+        return (struct kinematics_order){stage->in_lane && guidance->line
+                                             ? lane_direction(progress, stage, speed_mps)
+                                             : vec2_polar(stage->course_rad, 1),
                                          speed_mps};
     }
     if (guidance->line) {
         return rejoin(progress);
     }
     const struct vec2 to_station = vec2_sub(guidance->goal, progress->boat.position);
-    return vec2_length(to_station) > situation->params->guidance_station_radius_m + situation->vessel->limits.radius_m
-               ? (struct kinematics_order){vec2_unit(to_station), STATION_RETURN_SHARE * progress->pace_mps}
+    return vec2_length(to_station) >
+                   situation->params->guidance_station_radius_m + situation->vessel->limits.radius_m
+               ? (struct kinematics_order){vec2_unit(to_station),
+                                           STATION_RETURN_SHARE * progress->pace_mps}
                : (struct kinematics_order){progress->boat.ahead, .holds_position = true};
 }
 
@@ -157,7 +164,8 @@ static struct kinematics_order order_for_step(const struct plan_progress *progre
     if (share >= 1 || progress->boat.time_s == 0) {
         return order;
     }
-    const struct kinematics_order next = order_of(progress, index + 1 < plan->count ? stage + 1 : NULL);
+    const struct kinematics_order next =
+        order_of(progress, index + 1 < plan->count ? stage + 1 : NULL);
     const struct vec2 mean = vec2_along(vec2_scale(order.direction, share * order.speed_mps),
                                         next.direction, (1 - share) * next.speed_mps);
     if (order.speed_mps < 0 || next.speed_mps < 0 || vec2_length(mean) < 1e-3) {
@@ -190,12 +198,15 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
     sailed->turning_rad = 0;
     double arrived_s = INFINITY;
     size_t count = 0;
-    for (; count < PLAN_POINTS && progress.boat.time_s <= arrived_s + (guidance->stops_at_goal ? 0 : PAST_GOAL_S); count++) {
+    for (; count < PLAN_POINTS &&
+           progress.boat.time_s <= arrived_s + (guidance->stops_at_goal ? 0 : PAST_GOAL_S);
+         count++) {
         progress.step_s = plan_times_s[count + (count + 1 < PLAN_POINTS)] - plan_times_s[count];
         const double bend_rad = guidance->line ? follow_route(&progress, count < PACED_POINTS) : 0;
         const double left_m = remaining_m(&progress);
         const bool arrives = guidance->line && isinf(arrived_s) && count > 0 &&
-                             left_m < situation->params->guidance_arrival_radius_m + progress.boat.speed_mps * progress.step_s;
+                             left_m < situation->params->guidance_arrival_radius_m +
+                                          progress.boat.speed_mps * progress.step_s;
         if (isinf(arrived_s)) {
             sailed->remaining_m = left_m;
             sailed->remaining_s = progress.boat.time_s;
@@ -205,15 +216,21 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
                              : (struct kinematics_order){progress.tangent, progress.pace_mps};
         arrived_s = arrives ? progress.boat.time_s + progress.step_s : arrived_s;
         sailed->trajectory.points[count] = (struct trajectory_point){
-            situation->time_s + progress.boat.time_s, vec2_bearing_rad(order.direction), order.speed_mps, progress.boat.position};
+            situation->time_s + progress.boat.time_s, vec2_bearing_rad(order.direction),
+            order.speed_mps, progress.boat.position};
         sailed->offset_m[count] = progress.place.offset_m;
-        sailed->slant[count] = order.speed_mps > 0 ? vec2_cross(order.direction, progress.tangent) : 0;
+        sailed->slant[count] =
+            order.speed_mps > 0 ? vec2_cross(order.direction, progress.tangent) : 0;
         sailed->pace_mps[count] = progress.pace_mps;
         if (progress.step_s > 0) {
             const struct vec2 before = progress.boat.position;
-            const bool holds_course = plan->count > 0 && !plan->stages[0].in_lane && plan->stages[0].until_s > situation->time_s + progress.boat.time_s;
-            sailed->turning_rad += kinematics_step(&progress.boat, situation, order, holds_course ? 0 : bend_rad, progress.step_s);
-            progress.place.along_m += vec2_dot(vec2_sub(progress.boat.position, before), progress.tangent);
+            const bool holds_course =
+                plan->count > 0 && !plan->stages[0].in_lane &&
+                plan->stages[0].until_s > situation->time_s + progress.boat.time_s;
+            sailed->turning_rad += kinematics_step(&progress.boat, situation, order,
+                                                   holds_course ? 0 : bend_rad, progress.step_s);
+            progress.place.along_m +=
+                vec2_dot(vec2_sub(progress.boat.position, before), progress.tangent);
         }
     }
     sailed->trajectory.count = count;

@@ -1,5 +1,5 @@
-/* A plan is a few manoeuvres, each until a time, and then the route again. It is what avoiders search
- * among and remember. Sailed on the vessel model, it gives a trajectory. */
+/* A plan is a few manoeuvres, each until a time, and then the route again. It is what avoiders
+ * search among and remember. Sailed on the vessel model, it gives a trajectory. */
 #pragma once
 
 #include "planner/avoid/situation.h"
@@ -35,10 +35,10 @@ struct plan {
 struct sailed_plan {
     struct trajectory trajectory;
     double offset_m[PLAN_POINTS];
-    double slant[PLAN_POINTS]; /* the sine of the course from the route's, to starboard */
+    double slant[PLAN_POINTS];    /* the sine of the course from the route's, to starboard */
     double pace_mps[PLAN_POINTS]; /* the speed that the route asks for there */
     double turning_rad;           /* summed, without the route's own bends */
-    double remaining_m; /* to the goal, */
+    double remaining_m;           /* to the goal, */
     double remaining_s; /* at this time from now: the end, or just before the boat arrives */
 };
 

@@ -15,7 +15,8 @@
 #define NEW_ORDER_S K(neword, 2.0)
 #define SWING_S_PER_RAD K(swing, 8.0)
 #define PACE_S K(pacec, 5.0)
-#define DOUBTED_SHARE K(dshare, 0.12) /* of the cost: a gain within that may be only the tracks' noise */
+#define DOUBTED_SHARE \
+    K(dshare, 0.12)      /* of the cost: a gain within that may be only the tracks' noise */
 #define COMPARED_POINT 7 /* about eight seconds on */
 
 /* Rule 8(b): a first action for a vessel that we give way to must be large enough to be seen. */
@@ -42,7 +43,8 @@ static double difference(struct trajectory_point a, struct trajectory_point b, d
 
 static struct trajectory_point soon_of(const struct trajectory *trajectory)
 {
-    return trajectory->points[trajectory->count > COMPARED_POINT ? COMPARED_POINT : trajectory->count - 1];
+    return trajectory
+        ->points[trajectory->count > COMPARED_POINT ? COMPARED_POINT : trajectory->count - 1];
 }
 
 static double change_s(const struct rollout_search *search, const struct trajectory *trajectory)
@@ -64,8 +66,10 @@ static struct price consider(struct rollout_search *search, const struct plan *p
 {
     struct sailed_plan sailed;
     plan_sail(search->scorer->situation, plan, &sailed);
-    const double switch_s = change_s(search, &sailed.trajectory) * (plan->count == 0 ? K(back, 0.3) : 1);
-    const struct price price = scorer_price(search->scorer, &sailed, whole ? INFINITY : search->least_s - switch_s);
+    const double switch_s =
+        change_s(search, &sailed.trajectory) * (plan->count == 0 ? K(back, 0.3) : 1);
+    const struct price price =
+        scorer_price(search->scorer, &sailed, whole ? INFINITY : search->least_s - switch_s);
     if (price.total_s + switch_s < search->least_s) {
         search->least_s = price.total_s + switch_s;
         search->rollout->plan = *plan;
@@ -80,7 +84,8 @@ static double trouble_s(struct price price)
     return price.traffic_s + price.land_s + price.rules_s;
 }
 
-void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct sailed_plan *sailed)
+void rollout_search(struct rollout *rollout, const struct scorer *scorer,
+                    struct sailed_plan *sailed)
 {
     const struct situation *situation = scorer->situation;
     plan_pass_time(&rollout->plan, situation->time_s);
@@ -108,7 +113,9 @@ void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct
                 consider(&search, &plan, false);
             }
         }
-        const int changes = rollout->plan.count == 0 ? 0 : surprised ? 8 * CHANGES_EACH_TIME : CHANGES_EACH_TIME;
+        const int changes = rollout->plan.count == 0 ? 0
+                            : surprised              ? 8 * CHANGES_EACH_TIME
+                                                     : CHANGES_EACH_TIME;
         for (int change = 0; change < changes && rollout->plan.count > 0; change++) {
             struct plan plan = rollout->plan;
             menu_vary(scorer, &rollout->random, &plan);
@@ -116,10 +123,13 @@ void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct
         }
     }
     const double left_s = trouble_s(rollout->price);
-    rollout->usual_s = surprised || left_s < rollout->usual_s ? left_s : rollout->usual_s + USUAL_MEMORY * (left_s - rollout->usual_s);
+    rollout->usual_s = surprised || left_s < rollout->usual_s
+                           ? left_s
+                           : rollout->usual_s + USUAL_MEMORY * (left_s - rollout->usual_s);
 }
 
-void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan, struct sailed_plan *sailed)
+void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan,
+                   struct sailed_plan *sailed)
 {
     plan_sail(scorer->situation, &(struct plan){0}, sailed);
     rollout->route_price = rollout->price = scorer_price(scorer, sailed, INFINITY);

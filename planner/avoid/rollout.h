@@ -8,17 +8,21 @@
 struct rollout {
     struct random random;
     struct plan plan;
-    struct price price;       /* of that plan */
-    struct price route_price; /* of following the route instead; its `worst` is the cause of a plan */
-    double usual_s;           /* what the plan has lately cost */
+    struct price price; /* of that plan */
+    struct price
+        route_price; /* of following the route instead; its `worst` is the cause of a plan */
+    double usual_s;  /* what the plan has lately cost */
     size_t next_in_menu;
 };
 
 /* Improves the plan, and leaves it sailed. */
-void rollout_search(struct rollout *rollout, const struct scorer *scorer, struct sailed_plan *sailed);
+void rollout_search(struct rollout *rollout, const struct scorer *scorer,
+                    struct sailed_plan *sailed);
 
 /* Takes a plan that another avoider has chosen, and sails and prices it. */
-void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan, struct sailed_plan *sailed);
+void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan,
+                   struct sailed_plan *sailed);
 
-/* For when the route has been replaced by one from which the boat is so much farther to starboard. */
+/* For when the route has been replaced by one from which the boat is so much farther to starboard.
+ */
 void rollout_change_route(struct rollout *rollout, double shift_m);

@@ -5,13 +5,15 @@
 #define CHART_SEARCH_M 600.0
 #define LAND_HORIZON_S 125.0
 #define LAND_PATIENCE_S K(landp, 45.0)
-#define SURE_S K(sure, 30.0)  /* after this a trajectory is too coarse to be held to the whole clearance */
-#define ON_ROUTE_SHARE 0.3 /* of the clearance: so near to the route, the water is known to be open */
+#define SURE_S \
+    K(sure, 30.0) /* after this a trajectory is too coarse to be held to the whole clearance */
+#define ON_ROUTE_SHARE \
+    0.3 /* of the clearance: so near to the route, the water is known to be open */
 #define DOUBTS K(ldoubt, 1.0)
 
 #define TURNING_S_PER_RAD K(turnc, 2.0)
-#define SPEED_CHANGE_S K(spc, 2.0)  /* for a change by the whole ordered speed */
-#define HASTE_PRICE K(haste, 2.5)     /* of the time that going too fast would gain */
+#define SPEED_CHANGE_S K(spc, 2.0) /* for a change by the whole ordered speed */
+#define HASTE_PRICE K(haste, 2.5)  /* of the time that going too fast would gain */
 #define ASTERN_S_PER_S 1.0
 #define OFF_ROUTE_S_PER_S K(offc, 0.01) /* at one passing distance */
 #define OFF_STATION_S_PER_S 0.05
@@ -25,7 +27,8 @@
 void scorer_open(struct scorer *scorer, const struct situation *situation)
 {
     scorer->situation = situation;
-    scorer->open_m = waters_clearance_m(&situation->waters, situation->own.position, CHART_SEARCH_M);
+    scorer->open_m =
+        waters_clearance_m(&situation->waters, situation->own.position, CHART_SEARCH_M);
     futures_foresee(&scorer->futures, situation);
 }
 
@@ -35,10 +38,13 @@ static double lost_s(const struct situation *situation, const struct sailed_plan
     if (!guidance->line) {
         return 0;
     }
-    return sailed->remaining_s + (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) / guidance->top_speed_mps;
+    return sailed->remaining_s +
+           (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) /
+               guidance->top_speed_mps;
 }
 
-static void price_manners(const struct scorer *scorer, const struct sailed_plan *sailed, struct price *price)
+static void price_manners(const struct scorer *scorer, const struct sailed_plan *sailed,
+                          struct price *price)
 {
     const struct situation *situation = scorer->situation;
     const struct guidance *guidance = &situation->guidance;
@@ -51,12 +57,20 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
         const double step_s = plan_times_s[point + 1] - plan_times_s[point];
         const double speed_mps = trajectory->points[point].speed_mps;
         const double change_mps = fabs(trajectory->points[point + 1].speed_mps - speed_mps);
-        const double haste = greater(speed_mps - sailed->pace_mps[point], 0) / guidance->top_speed_mps;
-        const double astray_s = guidance->line ? OFF_ROUTE_S_PER_S * fabs(sailed->offset_m[point]) : OFF_STATION_S_PER_S * vec2_distance(trajectory->points[point].position, guidance->goal);
+        const double haste =
+            greater(speed_mps - sailed->pace_mps[point], 0) / guidance->top_speed_mps;
+        const double astray_s =
+            guidance->line ? OFF_ROUTE_S_PER_S * fabs(sailed->offset_m[point])
+                           : OFF_STATION_S_PER_S *
+                                 vec2_distance(trajectory->points[point].position, guidance->goal);
         price->comfort_s += SPEED_CHANGE_S * change_mps / guidance->top_speed_mps +
-                            step_s * (astray_s / passing_m + HASTE_PRICE * haste + ASTERN_S_PER_S * (speed_mps < 0));
-        price->rules_s += step_s * WRONG_SIDE_S_PER_S * narrowness * clamp(-sailed->offset_m[point] / situation->params->safety_clearance_m, 0, 2);
-        if (plan_times_s[point] < scorer->futures.port_forbidden_s && sailed->slant[point] < -PORT_SLANT) {
+                            step_s * (astray_s / passing_m + HASTE_PRICE * haste +
+                                      ASTERN_S_PER_S * (speed_mps < 0));
+        price->rules_s +=
+            step_s * WRONG_SIDE_S_PER_S * narrowness *
+            clamp(-sailed->offset_m[point] / situation->params->safety_clearance_m, 0, 2);
+        if (plan_times_s[point] < scorer->futures.port_forbidden_s &&
+            sailed->slant[point] < -PORT_SLANT) {
             port_s += step_s / (1 + square(plan_times_s[point] / K(portp, 20)));
         }
     }
@@ -64,8 +78,8 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
     price->rules_s += PORT_TURN_S * lesser(port_s / (2 * PORT_TURN_LASTS_S), 1);
 }
 
-/* Walks along one step, by as far each time as is known to be open. `known` is a circle of open water
- * round the last place that was looked at. */
+/* Walks along one step, by as far each time as is known to be open. `known` is a circle of open
+ * water round the last place that was looked at. */
 struct open_water {
     struct vec2 centre;
     double radius_m;
@@ -76,16 +90,20 @@ static double step_land_s(const struct scorer *scorer, struct vec2 from, struct 
 {
     const struct situation *situation = scorer->situation;
     const double time_s = plan_times_s[point];
-    const double contact_m = situation->params->vessel_length_m / 2 + DOUBTS * situation->own.position_error_m;
-    const double whole_m = situation->params->safety_clearance_m + DOUBTS * situation->own.position_error_m;
-    const double keep_m = greater(time_s < SURE_S ? whole_m : K(coarse, 0.8) * whole_m, contact_m + 1);
+    const double contact_m =
+        situation->params->vessel_length_m / 2 + DOUBTS * situation->own.position_error_m;
+    const double whole_m =
+        situation->params->safety_clearance_m + DOUBTS * situation->own.position_error_m;
+    const double keep_m =
+        greater(time_s < SURE_S ? whole_m : K(coarse, 0.8) * whole_m, contact_m + 1);
     const double length_m = greater(vec2_distance(from, to), 1e-3);
     const double stride_m = greater(keep_m / 2, length_m / 8);
     double cost = 0;
     double done_m = 0;
     while (done_m < length_m) {
         const double span_m = lesser(stride_m, length_m - done_m);
-        const struct vec2 place = vec2_along(from, vec2_sub(to, from), (done_m + span_m) / length_m);
+        const struct vec2 place =
+            vec2_along(from, vec2_sub(to, from), (done_m + span_m) / length_m);
         double clearance_m = known->radius_m - vec2_distance(place, known->centre);
         if (clearance_m < keep_m) {
             clearance_m = waters_clearance_m(&situation->waters, place, 8 * keep_m);
@@ -94,7 +112,8 @@ static double step_land_s(const struct scorer *scorer, struct vec2 from, struct 
         }
         done_m += span_m + greater(clearance_m - keep_m, 0);
     }
-    return cost / length_m * (plan_times_s[point + 1] - time_s) / (1 + square(time_s / LAND_PATIENCE_S));
+    return cost / length_m * (plan_times_s[point + 1] - time_s) /
+           (1 + square(time_s / LAND_PATIENCE_S));
 }
 
 static double land_s(const struct scorer *scorer, const struct sailed_plan *sailed, double limit_s)
@@ -104,18 +123,24 @@ static double land_s(const struct scorer *scorer, const struct sailed_plan *sail
     const double on_route_m = ON_ROUTE_SHARE * situation->params->safety_clearance_m;
     struct open_water known = {situation->own.position, scorer->open_m};
     double cost_s = 0;
-    for (size_t point = 0; point + 1 < sailed->trajectory.count && plan_times_s[point] < LAND_HORIZON_S && cost_s <= limit_s; point++) {
+    for (size_t point = 0; point + 1 < sailed->trajectory.count &&
+                           plan_times_s[point] < LAND_HORIZON_S && cost_s <= limit_s;
+         point++) {
         const bool on_route = situation->guidance.line && plan_times_s[point] > SURE_S &&
-                              fabs(sailed->offset_m[point]) < on_route_m && fabs(sailed->offset_m[point + 1]) < on_route_m;
+                              fabs(sailed->offset_m[point]) < on_route_m &&
+                              fabs(sailed->offset_m[point + 1]) < on_route_m;
         if (plan_times_s[point] > sailed->remaining_s) {
             break;
         }
-        cost_s += on_route ? 0 : step_land_s(scorer, points[point].position, points[point + 1].position, point, &known);
+        cost_s += on_route ? 0
+                           : step_land_s(scorer, points[point].position, points[point + 1].position,
+                                         point, &known);
     }
     return cost_s;
 }
 
-struct price scorer_price(const struct scorer *scorer, const struct sailed_plan *sailed, double limit_s)
+struct price scorer_price(const struct scorer *scorer, const struct sailed_plan *sailed,
+                          double limit_s)
 {
     const struct situation *situation = scorer->situation;
     struct price price = {.time_s = lost_s(situation, sailed)};
@@ -124,7 +149,8 @@ struct price scorer_price(const struct scorer *scorer, const struct sailed_plan 
     double worst_s = 0;
     for (size_t index = 0; index < scorer->futures.count && price.total_s <= limit_s; index++) {
         const struct future *future = &scorer->futures.items[index];
-        const struct meeting_cost cost = meeting_cost_of(situation, future, scorer->futures.patience_s, &sailed->trajectory);
+        const struct meeting_cost cost =
+            meeting_cost_of(situation, future, scorer->futures.patience_s, &sailed->trajectory);
         price.traffic_s += cost.room_s;
         price.rules_s += cost.rules_s;
         price.total_s += cost.room_s + cost.rules_s;

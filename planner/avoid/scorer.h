@@ -1,5 +1,5 @@
-/* Prices a sailed plan, for every avoider. Each cost is in seconds of delay, so that the weights can
- * be read against each other. */
+/* Prices a sailed plan, for every avoider. Each cost is in seconds of delay, so that the weights
+ * can be read against each other. */
 #pragma once
 
 #include "planner/avoid/futures.h"
@@ -15,8 +15,8 @@ struct price {
     double time_s;    /* lost on the way to the goal */
     double comfort_s; /* turning, changes of speed, and being off the route */
     double rules_s;
-    double land_s;    /* and fences */
-    double traffic_s; /* too little room from vessels, moving or not */
+    double land_s;                /* and fences */
+    double traffic_s;             /* too little room from vessels, moving or not */
     bool turns_to_port;           /* while the rules forbid that */
     const struct target *crossed; /* a vessel that it passes on the wrong side, or close ahead of */
     const struct target *worst;   /* the vessel that costs the most */

@@ -3,10 +3,10 @@
 
 #include "common/params.h"
 #include "common/report.h"
+#include "planner/avoid/tuning.h"
 #include "planner/chart/waters.h"
 #include "planner/route/route_line.h"
 #include "planner/vessel/vessel.h"
-#include "planner/avoid/tuning.h"
 
 /* A course over the ground and a speed to hold. Speed 0 means stop. A negative speed means backing
  * while the bow swings towards the course, which is how a boat leaves a corner too tight to turn
@@ -91,10 +91,12 @@ struct arrival {
 
 /* Where the route leads from here. */
 struct guidance {
-    const struct route_line *line; /* NULL while there is none to follow: the boat stays at `goal` */
+    const struct route_line
+        *line; /* NULL while there is none to follow: the boat stays at `goal` */
     struct route_line_place place;
     struct arrival arrival;
-    double closing_m; /* in which the controller closes a small offset from a line by a factor of e */
+    double
+        closing_m; /* in which the controller closes a small offset from a line by a factor of e */
 
     struct manoeuvre wanted; /* line of sight along the route, at the speed that it asks for */
     struct vec2 aim;         /* a point of the route some way ahead, or the goal once it is near */

@@ -30,8 +30,7 @@ static struct vec2 on_circle(const struct momentum *momentum, struct vec2 direct
 
 static void sound(struct momentum *momentum)
 {
-    const double stopping_m =
-        momentum->speed_mps * momentum->situation->vessel->limits.stopping_s;
+    const double stopping_m = momentum->speed_mps * momentum->situation->vessel->limits.stopping_s;
     momentum->stopping_risk = 0;
     for (int point = 1; point <= STOPPING_SOUNDINGS; point++) {
         const struct vec2 ahead =

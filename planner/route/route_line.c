@@ -77,7 +77,8 @@ double route_line_course_rad(const struct route_line *line, double along_m, doub
 }
 
 /* Among the segments from `first` that begin within so many times the least distance beyond it. */
-static size_t nearest_segment(const struct route_line *line, struct vec2 position, size_t first, double reach)
+static size_t nearest_segment(const struct route_line *line, struct vec2 position, size_t first,
+                              double reach)
 {
     const struct vec2 *points = line->route.points;
     size_t nearest = first;
@@ -95,12 +96,14 @@ static size_t nearest_segment(const struct route_line *line, struct vec2 positio
     return nearest;
 }
 
-static struct route_line_place place_on(const struct route_line *line, size_t segment, struct vec2 position)
+static struct route_line_place place_on(const struct route_line *line, size_t segment,
+                                        struct vec2 position)
 {
     const struct vec2 *points = &line->route.points[segment];
     const struct vec2 edge = vec2_sub(points[1], points[0]);
     return (struct route_line_place){
-        line->along_m[segment] + vec2_length(edge) * vec2_segment_fraction(position, points[0], points[1]),
+        line->along_m[segment] +
+            vec2_length(edge) * vec2_segment_fraction(position, points[0], points[1]),
         vec2_cross(vec2_sub(position, points[0]), edge) / greater(vec2_length(edge), 1e-6)};
 }
 

@@ -41,7 +41,8 @@ struct route_line_cursor {
 };
 
 /* The point at a distance along the line. The search begins at the cursor, and leaves it there. */
-static inline struct vec2 route_line_seek(const struct route_line *line, struct route_line_cursor *cursor, double along_m)
+static inline struct vec2 route_line_seek(const struct route_line *line,
+                                          struct route_line_cursor *cursor, double along_m)
 {
     size_t index = cursor->segment;
     while (index > 0 && along_m < line->along_m[index]) {
@@ -58,7 +59,8 @@ static inline struct vec2 route_line_seek(const struct route_line *line, struct 
 }
 
 /* Of the cursor's segment, as a unit vector; or zero if that has no length. */
-static inline struct vec2 route_line_direction(const struct route_line *line, const struct route_line_cursor *cursor)
+static inline struct vec2 route_line_direction(const struct route_line *line,
+                                               const struct route_line_cursor *cursor)
 {
     const size_t index = cursor->segment;
     return vec2_scale(vec2_sub(line->route.points[index + 1], line->route.points[index]),

@@ -38,10 +38,10 @@ struct vessel_disturbance {
 
 /* What a planner may count on, with the controller at the helm. */
 struct vessel_limits {
-    double reaction_s;   /* from an order to turn until the turn is under way */
-    double tightest_m;   /* the radius at full helm */
-    double radius_m;     /* of the turns that are steered, below the speed that widens them */
-    double turn_mps2;    /* the sideways acceleration that then sets their radius */
+    double reaction_s; /* from an order to turn until the turn is under way */
+    double tightest_m; /* the radius at full helm */
+    double radius_m;   /* of the turns that are steered, below the speed that widens them */
+    double turn_mps2;  /* the sideways acceleration that then sets their radius */
     double fastest_mps;
     double least_mps;    /* at which the boat still steers well */
     double gathering_s;  /* the time constant with which it speeds up */
