@@ -78,7 +78,8 @@ void contact_describe(const struct contact *contact, const struct params *params
     }
 }
 
-struct contact_fit contact_fit(const struct contact *ship, const struct echo *echo, double time_s)
+struct contact_fit contact_fit(const struct contact *ship, const struct echo_track *echo,
+                               double time_s)
 {
     const struct track_estimate sent = transmitted(ship, time_s);
     const struct track_estimate seen = echo_at(echo, time_s);

@@ -12,7 +12,7 @@
 
 struct contact {
     uint32_t id;
-    struct echo echo;
+    struct echo_track echo;
     struct transmission ais; /* the last */
     bool announced;          /* as a distress beacon */
 
@@ -45,7 +45,8 @@ void contact_take_transmission(struct contact *contact, const struct params *par
 /* Notes how the echo lies and moves beside the AIS track, when either is new. */
 void contact_note_echo(struct contact *contact, double time_s);
 
-struct contact_fit contact_fit(const struct contact *ship, const struct echo *echo, double time_s);
+struct contact_fit contact_fit(const struct contact *ship, const struct echo_track *echo,
+                               double time_s);
 
 /* The track that is believed. */
 static inline const struct track *contact_track(const struct contact *contact)

@@ -50,7 +50,7 @@ struct echo_plot echo_read(struct echo_quality *quality, const struct viewpoint 
     };
 }
 
-double echo_surprise(const struct echo *echo, const struct echo_plot *plot, double length_m)
+double echo_surprise(const struct echo_track *echo, const struct echo_plot *plot, double length_m)
 {
     const struct track_estimate expected = track_at(&echo->track, plot->time_s);
     const struct covariance error =
@@ -59,7 +59,7 @@ double echo_surprise(const struct echo *echo, const struct echo_plot *plot, doub
     return covariance_surprise(error, vec2_sub(plot->position, expected.position));
 }
 
-void echo_sharpen(struct echo_quality *quality, struct echo *echo, struct echo_plot *plot,
+void echo_sharpen(struct echo_quality *quality, struct echo_track *echo, struct echo_plot *plot,
                   double sweep_s)
 {
     if (plot->key != echo->key) {
@@ -72,7 +72,7 @@ void echo_sharpen(struct echo_quality *quality, struct echo *echo, struct echo_p
     }
 }
 
-void echo_learn_scatter(struct echo_quality *quality, const struct echo *echo,
+void echo_learn_scatter(struct echo_quality *quality, const struct echo_track *echo,
                         const struct echo_plot *plot)
 {
     if (echo->count >= SETTLED_SWEEPS) {
@@ -85,7 +85,7 @@ void echo_learn_scatter(struct echo_quality *quality, const struct echo *echo,
 }
 
 /* A compass's error changes with the heading, so the picture turns a little when the boat does. */
-static void allow_for_turn(struct echo *echo, double heading_rad, double step_s)
+static void allow_for_turn(struct echo_track *echo, double heading_rad, double step_s)
 {
     const double behind_rad = angle_wrap(heading_rad - echo->heading_rad);
     const double share = step_s / (step_s + SMOOTHING_S);
@@ -97,7 +97,8 @@ static void allow_for_turn(struct echo *echo, double heading_rad, double step_s)
                                                        2 * share * square(behind_rad)));
 }
 
-void echo_take(struct echo *echo, const struct viewpoint *viewpoint, const struct echo_plot *plot)
+void echo_take(struct echo_track *echo, const struct viewpoint *viewpoint,
+               const struct echo_plot *plot)
 {
     const double steady_mps2 = viewpoint->params->tracker_manoeuvre_mps2;
     struct track *track = &echo->track;
@@ -121,7 +122,7 @@ void echo_take(struct echo *echo, const struct viewpoint *viewpoint, const struc
     echo->count++;
 }
 
-struct track_estimate echo_at(const struct echo *echo, double time_s)
+struct track_estimate echo_at(const struct echo_track *echo, double time_s)
 {
     struct track_estimate estimate = track_at(&echo->track, time_s);
     estimate.position_covariance =

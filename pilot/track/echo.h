@@ -36,7 +36,7 @@ struct echo_plot {
 };
 
 /* Zeroed, it has never been seen. */
-struct echo {
+struct echo_track {
     unsigned count; /* of sweeps that have shown it */
     uint64_t key;
     double heading_rad; /* the boat's, as far as the radar's own smoothing has caught up with it */
@@ -57,24 +57,25 @@ struct echo_plot echo_read(struct echo_quality *quality, const struct viewpoint 
                            const struct report *report);
 
 /* How many deviations a plot lies from the echo. It may come from any part of so long a hull. */
-double echo_surprise(const struct echo *echo, const struct echo_plot *plot, double length_m);
+double echo_surprise(const struct echo_track *echo, const struct echo_plot *plot, double length_m);
 
 /* Moves a plot that the echo is about to take to where it was before the radar smoothed it. */
-void echo_sharpen(struct echo_quality *quality, struct echo *echo, struct echo_plot *plot,
+void echo_sharpen(struct echo_quality *quality, struct echo_track *echo, struct echo_plot *plot,
                   double sweep_s);
 
 /* Learns how much the plots scatter, from one that a small vessel's echo is about to take. */
-void echo_learn_scatter(struct echo_quality *quality, const struct echo *echo,
+void echo_learn_scatter(struct echo_quality *quality, const struct echo_track *echo,
                         const struct echo_plot *plot);
 
 /* Starts the echo, or follows it to a new plot. */
-void echo_take(struct echo *echo, const struct viewpoint *viewpoint, const struct echo_plot *plot);
+void echo_take(struct echo_track *echo, const struct viewpoint *viewpoint,
+               const struct echo_plot *plot);
 
 /* With all of its errors. */
-struct track_estimate echo_at(const struct echo *echo, double time_s);
+struct track_estimate echo_at(const struct echo_track *echo, double time_s);
 
 /* INFINITY if it has never been seen. */
-static inline double echo_unseen_s(const struct echo *echo, double time_s)
+static inline double echo_unseen_s(const struct echo_track *echo, double time_s)
 {
     return echo->count ? time_s - echo->track.time_s : INFINITY;
 }

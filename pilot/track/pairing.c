@@ -13,7 +13,7 @@
 /* No hull reaches farther from its antenna than its length, nor an error farther than this. */
 #define FARTHEST_ERROR_M 300.0
 
-static bool is_live(const struct pairing *pairing, const struct echo *echo)
+static bool is_live(const struct pairing *pairing, const struct echo_track *echo)
 {
     return echo->key != ECHO_NO_KEY &&
            echo_unseen_s(echo, pairing->time_s) < LIVE_SWEEPS * pairing->sweep_s;
@@ -88,7 +88,7 @@ static void take_over(const struct pairing *pairing, struct contact *ship,
 
 static void exchange(const struct pairing *pairing, struct contact *ship, struct contact *seen)
 {
-    const struct echo better = seen->echo;
+    const struct echo_track better = seen->echo;
     *seen =
         (struct contact){.id = seen->id, .echo = ship->echo, .part_of_ship = seen->part_of_ship};
     if (ship->echo_leads) {

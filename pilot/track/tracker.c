@@ -96,7 +96,7 @@ static void part_echo(struct tracker *tracker, const struct viewpoint *viewpoint
                       struct contact *ship, double time_s)
 {
     const struct contact other = {.echo = ship->echo, .apart_from = ship->id};
-    ship->echo = (struct echo){0};
+    ship->echo = (struct echo_track){0};
     add_contact(tracker, viewpoint, &other, time_s);
 }
 
@@ -108,7 +108,7 @@ static bool is_numbered(uint64_t key)
 static struct contact *find_radar_key(struct tracker *tracker, uint64_t key)
 {
     for (size_t index = 0; index < tracker->count; index++) {
-        const struct echo *echo = &tracker->contacts[index].echo;
+        const struct echo_track *echo = &tracker->contacts[index].echo;
         if (echo->key == key && echo->count) {
             return &tracker->contacts[index];
         }
@@ -126,7 +126,7 @@ static struct contact *find_echo(struct tracker *tracker, const struct viewpoint
     double least_m = FARTHEST_ASSOCIATION_M;
     for (size_t index = 0; index < tracker->count; index++) {
         struct contact *contact = &tracker->contacts[index];
-        const struct echo *echo = &contact->echo;
+        const struct echo_track *echo = &contact->echo;
         const double unseen_s = echo_unseen_s(echo, plot->time_s);
         /* A radar that gives two numbers sees two things. */
         const bool taken =
