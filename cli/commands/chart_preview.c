@@ -28,7 +28,7 @@ static void print_counts(const struct chart *chart, bool as_json)
         blocking[shape.kind] += chart_blocks(chart, &shape);
     }
     if (!as_json) {
-        printf("%-10s %7s %12s\n", "kind", "shapes", "bar the way");
+        printf("%-15s %7s %12s\n", "kind", "shapes", "bar the way");
     }
     for (enum chart_kind kind = 0; kind < CHART_KIND_COUNT; kind++) {
         if (as_json) {
@@ -36,7 +36,7 @@ static void print_counts(const struct chart *chart, bool as_json)
                                   (json_int_t)counts[kind], "blocking",
                                   (json_int_t)blocking[kind]));
         } else {
-            printf("%-10s %7zu %12zu\n", chart_kind_name(kind), counts[kind], blocking[kind]);
+            printf("%-15s %7zu %12zu\n", chart_kind_name(kind), counts[kind], blocking[kind]);
         }
     }
 }

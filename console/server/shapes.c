@@ -46,8 +46,7 @@ char *shapes_to_json_text(const struct chart *chart)
     fputc('[', stream);
     for (size_t index = 0, printed = 0; chart && index < chart_shape_count(chart); index++) {
         const struct chart_shape shape = chart_shape(chart, index);
-        if (chart_blocks(chart, &shape) || shape.kind == CHART_SLOW ||
-            shape.kind == CHART_COVERAGE) {
+        if (chart_shows(chart, &shape)) {
             fputs(printed++ ? "," : "", stream);
             print_shape(stream, &shape, chart_plane(chart));
         }

@@ -14,12 +14,17 @@ const CLOSEST_FIT = 17;
 /** Stroke, fill and dashes of each kind of shape, in the order of drawing.
  * @type {Record<string, [string, string, string?]>} */
 const LOOKS = {
+  separation_zone: ["fence", "fence", "1 5"],
   shoal: ["shoal", "shoal"],
   slow: ["route", "", "2 6"],
   restricted: ["fence", "fence", "6 4"],
+  fairway: ["faint", "", "4 4"],
+  traffic_lane: ["fence", "", "12 8"],
   land: ["coast", "land"],
   bridge: ["faint", "obstacle"],
   obstacle: ["faint", "obstacle"],
+  port_mark: ["faint", "obstacle"],
+  starboard_mark: ["faint", "obstacle"],
   coverage: ["faint", "", "10 6"],
 };
 

@@ -43,6 +43,13 @@ static const struct look {
     [CHART_RESTRICTED] = {"no entry", SAMPLE_AREA, "#b5489b", "#f0d8ea", 1, "5 3", 3},
     [CHART_SLOW] = {"slow zone", SAMPLE_AREA, "#5d9c72", "none", 1, "2 4", 3},
     [CHART_COVERAGE] = {"chart's edge", SAMPLE_LINE, "#8796a1", "none", 1, "8 4", 3},
+    [CHART_FAIRWAY] = {"fairway", SAMPLE_AREA, "#7d8f9c", "none", 0.8, "4 4", 3},
+    [CHART_TRAFFIC_LANE] = {"traffic lane", SAMPLE_AREA, "#c77fb7", "none", 0.8, "9 5", 3},
+    [CHART_SEPARATION_ZONE] = {"separation zone", SAMPLE_AREA, "#dfb4d5", "#ecdcee", 1.6, "none",
+                               3},
+    /* The colours of marks differ between the IALA regions, so the picture gives neither. */
+    [CHART_PORT_MARK] = {"port mark", SAMPLE_DOT, "#37474f", "#37474f", 1, "none", 3},
+    [CHART_STARBOARD_MARK] = {"starboard mark", SAMPLE_DOT, "#37474f", "white", 1, "none", 3},
     [MAP_FENCE] = {"fence", SAMPLE_LINE, "#b5489b", "none", 1.6, "7 4", 3},
     [MAP_LEG] = {"straight line", SAMPLE_LINE, "#9aa8b2", "none", 1, "1 4", 2},
     [MAP_ROUTE] = {"route", SAMPLE_LINE, "#2f9469", "#2f9469", 1.4, "6 4", 2.5},
@@ -269,15 +276,15 @@ static void draw_shape(struct map *map, enum map_style style, const struct chart
 void map_chart(struct map *map, const struct chart *chart)
 {
     static const enum chart_kind bottom_first[CHART_KIND_COUNT] = {
-        CHART_SHOAL,  CHART_RESTRICTED, CHART_SLOW,     CHART_LAND,
-        CHART_BRIDGE, CHART_OBSTACLE,   CHART_COVERAGE,
+        CHART_SEPARATION_ZONE, CHART_SHOAL,        CHART_RESTRICTED,     CHART_SLOW,
+        CHART_FAIRWAY,         CHART_TRAFFIC_LANE, CHART_LAND,           CHART_BRIDGE,
+        CHART_OBSTACLE,        CHART_PORT_MARK,    CHART_STARBOARD_MARK, CHART_COVERAGE,
     };
     for (size_t layer = 0; chart && layer < CHART_KIND_COUNT; layer++) {
         const enum chart_kind kind = bottom_first[layer];
         for (size_t index = 0; index < chart_shape_count(chart); index++) {
             const struct chart_shape shape = chart_shape(chart, index);
-            if (shape.kind == kind &&
-                (kind == CHART_SLOW || kind == CHART_COVERAGE || chart_blocks(chart, &shape))) {
+            if (shape.kind == kind && chart_shows(chart, &shape)) {
                 draw_shape(map, (enum map_style)kind, &shape);
             }
         }

@@ -143,6 +143,9 @@ bool chart_blocks(const struct chart *chart, const struct chart_shape *shape)
         return !(shape->value > chart->hull.headroom_m);
     case CHART_SLOW:
     case CHART_COVERAGE:
+    case CHART_FAIRWAY:
+    case CHART_TRAFFIC_LANE:
+    case CHART_SEPARATION_ZONE:
         return false;
     default:
         return true;
@@ -152,9 +155,18 @@ bool chart_blocks(const struct chart *chart, const struct chart_shape *shape)
 const char *chart_kind_name(enum chart_kind kind)
 {
     static const char *const names[CHART_KIND_COUNT] = {
-        [CHART_LAND] = "land",         [CHART_OBSTACLE] = "obstacle",     [CHART_SHOAL] = "shoal",
-        [CHART_BRIDGE] = "bridge",     [CHART_RESTRICTED] = "restricted", [CHART_SLOW] = "slow",
+        [CHART_LAND] = "land",
+        [CHART_OBSTACLE] = "obstacle",
+        [CHART_SHOAL] = "shoal",
+        [CHART_BRIDGE] = "bridge",
+        [CHART_RESTRICTED] = "restricted",
+        [CHART_SLOW] = "slow",
         [CHART_COVERAGE] = "coverage",
+        [CHART_FAIRWAY] = "fairway",
+        [CHART_TRAFFIC_LANE] = "traffic_lane",
+        [CHART_SEPARATION_ZONE] = "separation_zone",
+        [CHART_PORT_MARK] = "port_mark",
+        [CHART_STARBOARD_MARK] = "starboard_mark",
     };
     return names[kind];
 }

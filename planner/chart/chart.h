@@ -19,6 +19,11 @@ enum chart_kind {
     CHART_RESTRICTED, /* no entry */
     CHART_SLOW,       /* value: speed limit in metres a second */
     CHART_COVERAGE,   /* where a chart has any, water outside all of it is not safe */
+    CHART_FAIRWAY,
+    CHART_TRAFFIC_LANE,    /* value: the bearing of its flow in the plane, in radians */
+    CHART_SEPARATION_ZONE, /* between lanes: an area or a line */
+    CHART_PORT_MARK, /* obstacles, named for the hand on which a vessel from sea leaves them */
+    CHART_STARBOARD_MARK,
     CHART_KIND_COUNT,
 };
 
@@ -30,7 +35,7 @@ enum chart_form {
     CHART_FORM_COUNT,
 };
 
-/* Shapes may overlap. Coverage is always an area. */
+/* Shapes may overlap. Coverage, a fairway and a traffic lane are always areas. */
 struct chart_shape {
     enum chart_kind kind;
     enum chart_form form;
@@ -112,8 +117,17 @@ struct chart_box chart_bounds(const struct chart *chart);
 size_t chart_shape_count(const struct chart *chart);
 struct chart_shape chart_shape(const struct chart *chart, size_t index);
 
-/* Whether the chart's hull must keep out of the shape. False for coverage and slow zones. */
+/* Whether the chart's hull must keep out of the shape. False for coverage, slow zones, and the
+ * parts of fairways and separation schemes. */
 bool chart_blocks(const struct chart *chart, const struct chart_shape *shape);
+
+/* Whether a picture of the chart needs the shape: all but the depths and bridges that let the hull
+ * pass. */
+static inline bool chart_shows(const struct chart *chart, const struct chart_shape *shape)
+{
+    return (shape->kind != CHART_SHOAL && shape->kind != CHART_BRIDGE) ||
+           chart_blocks(chart, shape);
+}
 
 /* Distance to one shape, negative inside it. It uses no index, so it suits a few shapes or a few
  * questions. */

@@ -150,6 +150,9 @@ static void add_as_each_kind(struct reader *reader, struct chart_shape shape)
     for (shape.kind = 0; shape.kind < CHART_KIND_COUNT; shape.kind++) {
         if (meaning->is[shape.kind] || (meaning->plain_hazard && shape.kind == plain_kind)) {
             shape.value = meaning->values[shape.kind];
+            if (shape.kind == CHART_TRAFFIC_LANE) {
+                shape.value += geo_true_north_rad(&reader->builder->plane, shape.vertices[0]);
+            }
             chart_add(reader->builder, &shape);
         }
     }
@@ -174,6 +177,18 @@ static void add_margin(struct reader *reader, const struct chart_shape *area)
     }
 }
 
+/* Its kind, if that is always an area and takes no margin; otherwise CHART_KIND_COUNT. */
+static enum chart_kind bare_area_kind(const struct meaning *meaning)
+{
+    static const enum chart_kind kinds[] = {CHART_COVERAGE, CHART_FAIRWAY, CHART_TRAFFIC_LANE};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (meaning->is[kinds[i]]) {
+            return kinds[i];
+        }
+    }
+    return CHART_KIND_COUNT;
+}
+
 static bool read_shape(struct reader *reader, enum chart_form form, const json_t *coordinates,
                        struct error *error)
 {
@@ -188,8 +203,9 @@ static bool read_shape(struct reader *reader, enum chart_form form, const json_t
         .radius_m = reader->meaning.radius_m,
         .ring_count = form == CHART_AREA ? json_array_size(coordinates) : 1,
     };
-    if (reader->meaning.is[CHART_COVERAGE] && form != CHART_AREA) {
-        return error_input(error, "coverage must be a polygon");
+    const enum chart_kind bare_area = bare_area_kind(&reader->meaning);
+    if (bare_area != CHART_KIND_COUNT && form != CHART_AREA) {
+        return error_input(error, "%s must be a polygon", chart_kind_name(bare_area));
     }
     if (reader->meaning.unread_size && form != CHART_AREA) {
         return error_input(error,
@@ -209,7 +225,7 @@ static bool read_shape(struct reader *reader, enum chart_form form, const json_t
         shape.ring_sizes = ring_sizes;
         shape.vertices = reader->vertices;
         add_as_each_kind(reader, shape);
-        if (form == CHART_AREA && shape.radius_m > 0 && !reader->meaning.is[CHART_COVERAGE]) {
+        if (form == CHART_AREA && shape.radius_m > 0 && bare_area == CHART_KIND_COUNT) {
             add_margin(reader, &shape);
         }
     }

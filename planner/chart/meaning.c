@@ -4,6 +4,7 @@
 
 #include "common/json.h"
 #include "common/text.h"
+#include "common/units.h"
 
 #define MAX_RADIUS_M 1e5
 /* Maps give piers and pens such widths. In metres, feet or pixels, the clearance covers them. */
@@ -48,6 +49,18 @@ static bool check_values(const struct meaning *meaning, bool named, struct error
            error_input(error, "a slow zone needs a speed_mps above 0");
 }
 
+static bool read_flow(struct meaning *meaning, const json_t *properties, struct error *error)
+{
+    double degrees;
+    if (!read_number(properties, "direction_deg", &degrees, error)) {
+        return false;
+    }
+    meaning->values[CHART_TRAFFIC_LANE] = degrees * DEGREE_RAD;
+    return (degrees >= 0 && degrees <= 360) ||
+           error_input(error, "a traffic lane needs a direction_deg from 0 to 360: the true "
+                              "bearing towards which its traffic goes");
+}
+
 static bool read_kinds(struct meaning *meaning, const json_t *properties, struct error *error)
 {
     const json_t *given = json_property(properties, "kind");
@@ -65,7 +78,8 @@ static bool read_kinds(struct meaning *meaning, const json_t *properties, struct
         understood |= this_kind;
     }
     meaning->plain_hazard = named ? !understood : !meaning->is[CHART_SHOAL];
-    return check_values(meaning, named, error);
+    return check_values(meaning, named, error) &&
+           (!meaning->is[CHART_TRAFFIC_LANE] || read_flow(meaning, properties, error));
 }
 
 static bool names_width(const char *name)

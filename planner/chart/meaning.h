@@ -10,7 +10,7 @@
 struct meaning {
     bool plain_hazard; /* an area is then land, and anything else an obstacle */
     bool is[CHART_KIND_COUNT];
-    double values[CHART_KIND_COUNT];
+    double values[CHART_KIND_COUNT]; /* a lane's is from true north as yet */
     double radius_m;
     const char *unread_size; /* a property that may widen it, in no known unit; or NULL */
 };

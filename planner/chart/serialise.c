@@ -1,8 +1,9 @@
 /* A chart as bytes. Only the shapes are stored, and the index is built again from them.
  *
- * Integers are 32 bits and reals are IEEE doubles, all little-endian. Version 1:
+ * Integers are 32 bits and reals are IEEE doubles, all little-endian:
  *   "COXC", version, origin latitude, origin longitude, hull depth, hull headroom, shape count
- *   each shape: kind, form, value, radius, ring count, each ring's size, each vertex's x and y */
+ *   each shape: kind, form, value, radius, ring count, each ring's size, each vertex's x and y
+ * Version 2 has the same layout as 1, and adds the kinds from CHART_FAIRWAY on. */
 #include <endian.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
 #include "planner/chart/parts.h"
 
 #define MAGIC 0x43584F43U
-#define VERSION 1U
+#define VERSION 2U
 /* Far beyond any chart, and small enough that the index's arithmetic stays finite. */
 #define MAX_COORDINATE_M 1e9
 
@@ -165,7 +166,7 @@ struct chart *chart_deserialise(const void *bytes, size_t size, struct error *er
     hull.headroom_m = take_real(&reader);
 
     struct chart_builder *builder = chart_builder_create(&origin);
-    sound &= version == VERSION && geo_point_valid(origin);
+    sound &= version > 0 && geo_point_valid(origin);
     for (uint32_t left = take_integer(&reader); sound && left > 0; left--) {
         sound = take_shape(&reader, builder);
     }

@@ -31,6 +31,8 @@ static bool explain_hazard(const struct chart *chart, struct vec2 point, char *t
         [CHART_SHOAL] = "where the depth is too little",
         [CHART_BRIDGE] = "where the headroom is too little",
         [CHART_RESTRICTED] = "in a restricted area",
+        [CHART_PORT_MARK] = "on a mark",
+        [CHART_STARBOARD_MARK] = "on a mark",
     };
     struct chart_shape found = {.kind = CHART_KIND_COUNT};
     for (size_t index = 0; index < chart_shape_count(chart); index++) {

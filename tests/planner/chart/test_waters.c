@@ -186,9 +186,9 @@ TEST(version_1_still_opens)
     assert_succeeds(chart, error);
     assert_near(clearance_m(chart, 0, 0), 24, 0);
     chart_destroy(chart);
-    bytes[4] = 2;
+    bytes[4] = 3;
     assert_null(chart_deserialise(bytes, sizeof bytes - 1, &error));
-    assert_contains(error.message, "version 2");
+    assert_contains(error.message, "version 3");
 }
 
 int main(void)
