@@ -16,6 +16,7 @@ static const struct field options[] = {
     {"export", OPTION(export, FIELD_PATH), .unit = "FILE.yaml",
      .help = "write the scene as sailed"},
     {"events", OPTION(events, FIELD_BOOLEAN), .help = "show what the pilot says as it sails"},
+    {"encounters", OPTION(encounters, FIELD_BOOLEAN), .help = "list and score each encounter"},
     {"family", OPTION(family, FIELD_TEXT), .unit = "NAME",
      .help =
          "generate scenes: channel, entrance, moorings, anchorage, separation, harbour, closed, "

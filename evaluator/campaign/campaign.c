@@ -34,6 +34,7 @@ struct campaign {
     pthread_mutex_t lock;     /* of everything below */
     struct outcome *outcomes; /* by their places in the shard */
     char **names;             /* of the voyages that have ended and are not yet printed */
+    json_t **encounters;      /* likewise, if they were asked for */
     size_t ended;
     struct result_table table;
     struct progress progress;
@@ -61,6 +62,9 @@ static bool check_options(struct campaign *campaign, struct error *error)
     }
     if (options->shard[0] && options->summary) {
         return error_input(error, "a shard has no --summary; give that to cox merge");
+    }
+    if (options->shard[0] && options->encounters) {
+        return error_input(error, "a shard has no --encounters; sail that scene again by itself");
     }
     if (!files && !family_parse(&campaign->family, options->family, error)) {
         return false;
@@ -202,8 +206,8 @@ static void make_scenario(const struct campaign *campaign, size_t index, struct 
     family_set_conduct(scenario, options->conduct, seed);
 }
 
-static bool sail(struct campaign *campaign, size_t index, struct scenario *scenario,
-                 struct outcome *outcome, struct error *error)
+static bool sail(struct campaign *campaign, size_t index, struct scenario *scenario, size_t place,
+                 struct error *error)
 {
     const struct campaign_options *options = campaign->options;
     const struct chart *kept = campaign->sources[index / campaign->variants].chart;
@@ -235,8 +239,9 @@ static bool sail(struct campaign *campaign, size_t index, struct scenario *scena
         .picture_path = file_for(campaign, options->svg, scenario->name, paths[2]),
         .log = campaign->log,
         .events = options->events ? stderr : NULL,
+        .encounters = options->encounters ? &campaign->encounters[place] : NULL,
     };
-    const bool sailed = scenario_run_sail(&run, outcome, error);
+    const bool sailed = scenario_run_sail(&run, &campaign->outcomes[place], error);
     chart_destroy(own);
     return sailed;
 }
@@ -253,7 +258,10 @@ static void print_ended(struct campaign *campaign)
         if (campaign->shard.given) {
             result_table_take_for_shard(table, &campaign->shard, name, outcome);
         } else {
-            result_table_take(table, name, outcome);
+            json_t **encounters = &campaign->encounters[table->taken];
+            result_table_take(table, name, outcome, *encounters);
+            json_decref(*encounters);
+            *encounters = NULL;
         }
     }
     fflush(stdout);
@@ -273,7 +281,7 @@ static void job(void *context, size_t place)
     struct error error;
     const size_t index = shard_job(&campaign->shard, place);
     make_scenario(campaign, index, &scenario);
-    const bool sailed = sail(campaign, index, &scenario, &campaign->outcomes[place], &error);
+    const bool sailed = sail(campaign, index, &scenario, place, &error);
     pthread_mutex_lock(&campaign->lock);
     if (sailed) {
         campaign->names[place] = memory_require(strdup(scenario.name));
@@ -299,6 +307,7 @@ static bool sail_all(struct campaign *campaign)
         .total = count, .json = options->json || sharded, .summary = options->summary};
     campaign->outcomes = memory_new(count, sizeof *campaign->outcomes);
     campaign->names = memory_new(count, sizeof *campaign->names);
+    campaign->encounters = memory_new(count, sizeof(json_t *));
     campaign->progress = progress_start("Sailing");
     parallel_run(count, threads, job, campaign);
     progress_clear(&campaign->progress);
@@ -307,7 +316,9 @@ static bool sail_all(struct campaign *campaign)
     }
     for (size_t index = 0; index < count; index++) {
         free(campaign->names[index]);
+        json_decref(campaign->encounters[index]);
     }
+    free(campaign->encounters);
     free(campaign->names);
     free(campaign->outcomes);
     return !campaign->failed;

@@ -28,6 +28,7 @@ struct campaign_options {
     char shard[SHARD_OPTION_SIZE];
     bool summary;
     bool events;
+    bool encounters;
     char db[PATH_MAX];
     char track[PATH_MAX];
     char svg[PATH_MAX];

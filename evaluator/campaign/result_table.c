@@ -9,17 +9,45 @@
 
 /* Every member, since the statistics must come out the same to the last digit. */
 static const struct field members[] = {
-    {MEMBER(arrived, FIELD_BOOLEAN)},         {MEMBER(contacts, FIELD_INTEGER)},
-    {MEMBER(time_s, FIELD_NUMBER)},           {MEMBER(track_m, FIELD_NUMBER)},
-    {MEMBER(straight_m, FIELD_NUMBER)},       {MEMBER(straight_s, FIELD_NUMBER)},
-    {MEMBER(min_distance_m, FIELD_NUMBER)},   {MEMBER(min_gap_m, FIELD_NUMBER)},
-    {MEMBER(passing_ratio, FIELD_NUMBER)},    {MEMBER(clearance_m, FIELD_NUMBER)},
-    {MEMBER(turning_rad, FIELD_NUMBER)},      {MEMBER(helm_reversals, FIELD_INTEGER)},
-    {MEMBER(encounters, FIELD_INTEGER)},      {MEMBER(port_turns, FIELD_INTEGER)},
-    {MEMBER(crossings_ahead, FIELD_INTEGER)}, {MEMBER(decisions, FIELD_INTEGER)},
-    {MEMBER(overrides, FIELD_INTEGER)},       {MEMBER(fallbacks, FIELD_INTEGER)},
-    {MEMBER(failsafes, FIELD_INTEGER)},       {MEMBER(gear_changes, FIELD_INTEGER)},
-    {MEMBER(reversing_mps, FIELD_NUMBER)},    {MEMBER(sideways_mps2, FIELD_NUMBER)},
+    {MEMBER(arrived, FIELD_BOOLEAN)},
+    {MEMBER(contacts, FIELD_INTEGER)},
+    {MEMBER(time_s, FIELD_NUMBER)},
+    {MEMBER(track_m, FIELD_NUMBER)},
+    {MEMBER(straight_m, FIELD_NUMBER)},
+    {MEMBER(straight_s, FIELD_NUMBER)},
+    {MEMBER(min_distance_m, FIELD_NUMBER)},
+    {MEMBER(min_gap_m, FIELD_NUMBER)},
+    {MEMBER(passing_ratio, FIELD_NUMBER)},
+    {MEMBER(clearance_m, FIELD_NUMBER)},
+    {MEMBER(turning_rad, FIELD_NUMBER)},
+    {MEMBER(helm_reversals, FIELD_INTEGER)},
+    {MEMBER(encounters, FIELD_INTEGER)},
+    {MEMBER(port_turns, FIELD_INTEGER)},
+    {MEMBER(crossings_ahead, FIELD_INTEGER)},
+    {MEMBER(decisions, FIELD_INTEGER)},
+    {MEMBER(overrides, FIELD_INTEGER)},
+    {MEMBER(fallbacks, FIELD_INTEGER)},
+    {MEMBER(failsafes, FIELD_INTEGER)},
+    {MEMBER(gear_changes, FIELD_INTEGER)},
+    {MEMBER(reversing_mps, FIELD_NUMBER)},
+    {MEMBER(sideways_mps2, FIELD_NUMBER)},
+    {MEMBER(waiting, FIELD_BOOLEAN)},
+    {MEMBER(least_score, FIELD_NUMBER)},
+    {MEMBER(least_range_score, FIELD_NUMBER)},
+    {MEMBER(bow_crossings, FIELD_INTEGER)},
+    {MEMBER(changes_of_mind, FIELD_INTEGER)},
+    {MEMBER(channel_s, FIELD_NUMBER)},
+    {MEMBER(wrong_side_s, FIELD_NUMBER)},
+    {MEMBER(rules[RULE_6], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_8], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_9], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_10], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_13], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_14], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_15], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_16], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_17], FIELD_NUMBER)},
+    {MEMBER(rules[RULE_18], FIELD_NUMBER)},
 };
 
 static json_t *outcome_to_json(const char *name, const struct outcome *outcome)
@@ -54,8 +82,10 @@ static bool outcome_from_json(const json_t *object, struct outcome *outcome, str
 {
     for (const struct field *field = members; field < members + COUNT_OF(members); field++) {
         if (!read_member(field, json_object_get(object, field->name), outcome)) {
-            return error_input(error, "the result of %s has no valid %s", json_text(object, "name"),
-                               field->name);
+            return error_input(
+                error,
+                "the result of %s has no valid %s; merge shards with the release that made them",
+                json_text(object, "name"), field->name);
         }
     }
     return true;
@@ -82,13 +112,14 @@ bool result_table_shows(const struct result_table *table, const struct outcome *
     return is_full(table) || is_mishap(outcome);
 }
 
-void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome)
+void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome,
+                       json_t *encounters)
 {
     if (result_table_shows(table, outcome)) {
         if (!table->json && (is_full(table) ? table->taken : table->mishaps) == 0) {
             results_print_heading();
         }
-        results_print(name, outcome, table->json);
+        results_print(name, outcome, encounters, table->json);
     }
     count(table, outcome);
 }
@@ -117,7 +148,7 @@ bool result_table_merge(const struct gathering *gathering, bool json, bool summa
         json_t *result = gather_result(gathering, job);
         read = outcome_from_json(result, &outcomes[job], error);
         if (read) {
-            result_table_take(&table, json_text(result, "name"), &outcomes[job]);
+            result_table_take(&table, json_text(result, "name"), &outcomes[job], NULL);
         }
         json_decref(result);
     }

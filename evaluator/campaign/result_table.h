@@ -15,7 +15,8 @@ struct result_table {
 
 /* A long table lists only the mishaps. */
 bool result_table_shows(const struct result_table *table, const struct outcome *outcome);
-void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome);
+void result_table_take(struct result_table *table, const char *name, const struct outcome *outcome,
+                       json_t *encounters);
 void result_table_finish(const struct result_table *table, const struct outcome *outcomes);
 
 /* Takes a result as a shard does: it is printed for result_table_merge. */

@@ -2,9 +2,13 @@
 
 #include "common/print/output.h"
 #include "common/quote.h"
+#include "evaluator/campaign/encounter_list.h"
 #include "evaluator/scenario/scenario.h"
 #include "evaluator/sim/summary.h"
 #include "pilot/pilot.h"
+
+#define REMARKED_STARBOARD_SHARE 0.9
+#define REMARKED_CHANGES_OF_MIND 3
 
 static json_t *failsafe_names(const struct outcome *outcome)
 {
@@ -42,6 +46,13 @@ static json_t *truth_json(const char *name, const struct outcome *outcome)
         {"encounters", json_integer(outcome->encounters)},
         {"port_turns", json_integer(outcome->port_turns)},
         {"crossings_ahead", json_integer(outcome->crossings_ahead)},
+        {"bow_crossings", json_integer(outcome->bow_crossings)},
+        {"changes_of_mind", json_integer(outcome->changes_of_mind)},
+        {"channel_s", json_measure(outcome->channel_s)},
+        {"starboard_share", json_measure(outcome_starboard_share(outcome))},
+        {"least_score", json_measure(outcome->least_score)},
+        {"least_range_score", json_measure(outcome->least_range_score)},
+        {"rules", encounter_list_rules(outcome->rules)},
     };
     json_t *object = json_object();
     for (size_t index = 0; index < COUNT_OF(members); index++) {
@@ -50,13 +61,17 @@ static json_t *truth_json(const char *name, const struct outcome *outcome)
     return object;
 }
 
-static void print_json(const char *name, const struct outcome *outcome)
+static void print_json(const char *name, const struct outcome *outcome, json_t *encounters)
 {
     json_t *object = truth_json(name, outcome);
     json_object_update_new(
         object, json_pack("{sf sf so}", "guard_share", outcome_share(outcome, outcome->overrides),
                           "fallback_share", outcome_share(outcome, outcome->fallbacks), "failsafes",
                           failsafe_names(outcome)));
+    json_object_set_new(object, "waiting", json_boolean(outcome->waiting));
+    if (encounters) {
+        json_object_set(object, "encounter_list", encounters);
+    }
     output_json(object);
 }
 
@@ -79,14 +94,14 @@ void results_print_truth(const char *name, const struct outcome *outcome, bool j
 
 void results_print_heading(void)
 {
-    printf("%-24s %7s %8s %7s %9s %7s %6s %6s %8s  %s\n", "Scenario", "Arrived", "Contacts",
-           "Pass m", "Hazard m", "Track m", "Time s", "Guard", "Fallback", "Remarks");
+    printf("%-24s %7s %8s %7s %9s %7s %6s %6s %8s %5s  %s\n", "Scenario", "Arrived", "Contacts",
+           "Pass m", "Hazard m", "Track m", "Time s", "Guard", "Fallback", "Score", "Remarks");
 }
 
-static void print_distance(int width, double distance_m)
+static void print_measure(int width, int decimals, double value)
 {
-    if (isfinite(distance_m)) {
-        printf(" %*.1f", width, distance_m);
+    if (isfinite(value)) {
+        printf(" %*.*f", width, decimals, value);
     } else {
         printf(" %*s", width, "-");
     }
@@ -96,9 +111,12 @@ static void print_remarks(const struct outcome *outcome)
 {
     const char *separator = "  ";
     const char *const faults[] = {
+        outcome->waiting ? "waiting safely" : NULL,
         outcome->passing_ratio < 1 ? "too close" : NULL,
         outcome->port_turns ? "turned to port" : NULL,
-        outcome->crossings_ahead ? "crossed ahead" : NULL,
+        outcome->crossings_ahead || outcome->bow_crossings ? "crossed ahead" : NULL,
+        outcome_starboard_share(outcome) < REMARKED_STARBOARD_SHARE ? "wrong side" : NULL,
+        outcome->changes_of_mind >= REMARKED_CHANGES_OF_MIND ? "weaved" : NULL,
     };
     for (size_t index = 0; index < COUNT_OF(faults); index++) {
         if (faults[index]) {
@@ -114,22 +132,24 @@ static void print_remarks(const struct outcome *outcome)
     }
 }
 
-void results_print(const char *name, const struct outcome *outcome, bool json)
+void results_print(const char *name, const struct outcome *outcome, json_t *encounters, bool json)
 {
     if (json) {
-        print_json(name, outcome);
+        print_json(name, outcome, encounters);
         return;
     }
     char plain[SCENARIO_NAME_SIZE];
     quote_plain(plain, sizeof plain, name);
     printf("%-24s %7s %8u", plain, outcome->arrived ? "yes" : "NO", outcome->contacts);
-    print_distance(7, outcome->min_distance_m);
-    print_distance(9, outcome->clearance_m);
+    print_measure(7, 1, outcome->min_distance_m);
+    print_measure(9, 1, outcome->clearance_m);
     printf(" %7.0f %6.0f %5.1f%% %7.1f%%", outcome->track_m, outcome->time_s,
            100 * outcome_share(outcome, outcome->overrides),
            100 * outcome_share(outcome, outcome->fallbacks));
+    print_measure(5, 2, outcome->least_score);
     print_remarks(outcome);
     putchar('\n');
+    encounter_list_print(encounters);
 }
 
 static void print_statistic(const struct statistic *statistic)

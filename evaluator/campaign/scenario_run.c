@@ -1,4 +1,5 @@
 #include "evaluator/campaign/scenario_run.h"
+#include "evaluator/campaign/encounter_list.h"
 
 #include "common/file.h"
 #include "common/memory.h"
@@ -167,6 +168,9 @@ static bool sail_and_record(struct run_recorder *recorder, struct outcome *outco
     struct simulation *simulation = simulation_create(&setup);
     sail(recorder, simulation);
     *outcome = *simulation_outcome(simulation);
+    if (run->encounters) {
+        *run->encounters = encounter_list_make(simulation_judge(simulation), run->scenario);
+    }
     const char *ending = outcome->arrived ? "arrived" : "time limit";
     bool kept = recorder->logged && (!run->picture_path || draw(recorder, simulation));
     if (kept && run->log) {

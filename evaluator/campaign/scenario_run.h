@@ -1,6 +1,7 @@
 /* Sails one scenario to its end, and keeps the records that were asked for. */
 #pragma once
 
+#include "common/json.h"
 #include "evaluator/sim/simulation.h"
 #include "log/log.h"
 
@@ -14,6 +15,7 @@ struct scenario_run {
     const char *picture_path;
     struct log *log;
     FILE *events;
+    json_t **encounters; /* is given a new list of them, for the caller to release */
 };
 
 bool scenario_run_sail(const struct scenario_run *run, struct outcome *outcome,

@@ -139,6 +139,7 @@ static bool play(struct emulation *emulation, struct error *error)
                                        &emulation->boat.described, world_truth(world));
     struct trace trace = {0};
     sail(emulation, world, judge, &trace);
+    judge_finish(judge);
     const struct simulation_plot plot = {
         &emulation->scenario,
         emulation->chart,

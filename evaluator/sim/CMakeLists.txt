@@ -1,2 +1,4 @@
-cox_library(judge SOURCES conduct.c judge.c plot.c summary.c trace.c USES world chart picture)
+cox_library(judge SOURCES conduct.c engagement.c grounding.c judge.c narrows.c passing.c plot.c
+  silhouette.c summary.c trace.c verdict.c waterway.c weaving.c
+  USES world chart picture)
 cox_library(sim SOURCES simulation.c USES family judge pilot route)

@@ -1,104 +1,54 @@
 #include "evaluator/sim/judge.h"
 
+#include <string.h>
+
 #include "common/memory.h"
-#include "evaluator/sim/conduct.h"
-#include "planner/chart/waters.h"
+#include "evaluator/sim/grounding.h"
+#include "evaluator/sim/weaving.h"
 
-/* Half of any length over this adds to the passing distance. The judge does not ask
- * params_passing_m, so that a mistake there would show. */
-#define PASSING_FREE_LENGTH_M 20.0
-
-#define PARTED_M 5.0 /* a contact is over once the gap has opened this far */
-#define CLEARANCE_SEARCH_M 2000.0
 #define HELM_DEAD_BAND 0.1
 #define AVERAGING_S 4.0               /* of the boat's motion, for judging its conduct */
 #define TURNING_RAD (10 * DEGREE_RAD) /* between its heading and its average */
 #define CONDUCT_STEPS 10
 
+/* The least swings that another skipper would notice. */
+#define WEAVE_RAD (15 * DEGREE_RAD)
+#define WEAVE_CRUISE_SHARE 0.25
+
+/* A boat is waiting if it has stayed this long within its turning circle, or within the distance of
+ * an arrival if that is more. */
+#define WAITING_S 120.0
+
 struct watched {
-    struct vec2 offset; /* from the boat, at the last step */
-    double contact_m;
-    double attention_m; /* farther off than this, nothing about the vessel can change the outcome */
-    bool touching;
-    struct closest_pass pass;
     struct conduct_record conduct;
+    struct engagement engagement;
 };
 
 struct judge {
     const struct scenario *scenario;
-    const struct chart *chart;
     const struct truth *truth;
+    struct params params;
     struct outcome outcome;
-    double half_length_m;
     uint64_t step;
     size_t waypoints_passed;
-    struct vec2 position; /* at the last step */
+    struct boat_sweep boat;
     double helm_side;
     int gear;
-    double sound_at_m; /* the track's length at which the boat could next be near a hazard */
-    bool aground;
+    struct grounding grounding;
+    struct waterway waterway;
     struct conduct_view view;
+    struct engagement_view scene;
+    double heading_rad; /* of the scene, not wrapped */
+    struct weaving turns;
+    struct weaving speeds;
+    struct vec2 stay; /* where it has been since stay_s */
+    double stay_s;
+    struct verdict *verdicts;
+    size_t verdict_count;
+    size_t verdict_capacity;
+    struct passing *passings; /* for each vessel, as is `watched` */
     struct watched watched[];
 };
-
-static void note_pass(struct judge *judge, struct watched *watched, struct vec2 offset,
-                      double fraction)
-{
-    const struct truth *truth = judge->truth;
-    const struct vec2 nearest =
-        vec2_along(watched->offset, vec2_sub(offset, watched->offset), fraction);
-    const double distance_m = vec2_length(nearest);
-    struct outcome *outcome = &judge->outcome;
-    struct closest_pass *pass = &watched->pass;
-    if (distance_m < pass->distance_m) {
-        pass->distance_m = distance_m;
-        pass->time_s = truth->time_s - (1 - fraction) * WORLD_STEP_S;
-        pass->boat =
-            vec2_along(judge->position, vec2_sub(truth->boat.position, judge->position), fraction);
-        pass->vessel = vec2_add(pass->boat, nearest);
-        outcome->min_distance_m = lesser(outcome->min_distance_m, distance_m);
-        outcome->min_gap_m = lesser(outcome->min_gap_m, distance_m - watched->contact_m);
-        outcome->passing_ratio = lesser(outcome->passing_ratio, distance_m / pass->required_m);
-    }
-    const bool touching = distance_m < watched->contact_m + (watched->touching ? PARTED_M : 0);
-    outcome->contacts += touching && !watched->touching;
-    watched->touching = touching;
-    /* Two steps at the greatest closing speed there can be. */
-    watched->attention_m = greater(pass->distance_m, watched->contact_m + PARTED_M) +
-                           4 * SCENARIO_MAX_SPEED_MPS * WORLD_STEP_S;
-}
-
-static void watch_vessels(struct judge *judge)
-{
-    const struct truth *truth = judge->truth;
-    for (size_t index = 0; index < truth->vessel_count; index++) {
-        struct watched *watched = &judge->watched[index];
-        const struct vec2 offset = vec2_sub(truth->vessels[index].position, truth->boat.position);
-        if (vec2_dot(offset, offset) < square(watched->attention_m)) {
-            note_pass(judge, watched, offset,
-                      vec2_segment_fraction((struct vec2){0}, watched->offset, offset));
-        }
-        watched->offset = offset;
-    }
-}
-
-static void watch_hazards(struct judge *judge)
-{
-    struct outcome *outcome = &judge->outcome;
-    if (!judge->chart || outcome->track_m < judge->sound_at_m) {
-        return;
-    }
-    const double clearance_m =
-        chart_hazard_distance_m(judge->chart, judge->truth->boat.position, CLEARANCE_SEARCH_M);
-    const bool aground = clearance_m < judge->half_length_m + (judge->aground ? PARTED_M : 0);
-    outcome->contacts += aground && !judge->aground;
-    judge->aground = aground;
-    if (clearance_m < CLEARANCE_SEARCH_M) {
-        outcome->clearance_m = lesser(outcome->clearance_m, clearance_m);
-    }
-    judge->sound_at_m = outcome->track_m + clearance_m -
-                        greater(outcome->clearance_m, judge->half_length_m + PARTED_M);
-}
 
 static void watch_waypoints(struct judge *judge)
 {
@@ -106,7 +56,7 @@ static void watch_waypoints(struct judge *judge)
     const struct vec2 waypoint = scenario->waypoints[judge->waypoints_passed].position;
     const struct vec2 position = judge->truth->boat.position;
     judge->view.to_waypoint = vec2_sub(waypoint, position);
-    if (vec2_segment_distance(waypoint, judge->position, position) <= JUDGE_ARRIVAL_M) {
+    if (vec2_segment_distance(waypoint, judge->boat.from.centre, position) <= JUDGE_ARRIVAL_M) {
         judge->outcome.arrived |= judge->waypoints_passed + 1 == scenario->waypoint_count;
         judge_pass_waypoints(judge, judge->waypoints_passed + 1);
     }
@@ -132,6 +82,79 @@ static void watch_harm(struct judge *judge)
     judge->gear = boat->gear;
 }
 
+static void watch_weaving(struct judge *judge)
+{
+    const double time_s = judge->truth->time_s;
+    const bool turned = weaving_watch(&judge->turns, judge->heading_rad, time_s);
+    const bool surged = weaving_watch(&judge->speeds, judge->scene.speed_mps, time_s);
+    judge->outcome.changes_of_mind += turned || surged;
+}
+
+static void watch_stay(struct judge *judge)
+{
+    const struct params *params = &judge->params;
+    const double circle_m = 2 * params->vessel_turning_radius_m + params->vessel_length_m;
+    if (vec2_distance(judge->boat.to.centre, judge->stay) > greater(circle_m, JUDGE_ARRIVAL_M)) {
+        judge->stay = judge->boat.to.centre;
+        judge->stay_s = judge->truth->time_s;
+    }
+}
+
+static void update_views(struct judge *judge)
+{
+    const struct truth *truth = judge->truth;
+    const double weight = CONDUCT_INTERVAL_S / AVERAGING_S;
+    struct conduct_view *view = &judge->view;
+    view->starting = judge->step == 0;
+    view->boat.position = truth->boat.position;
+    const struct vec2 swing = vec2_sub(judge->boat.to.ahead, view->ahead);
+    view->ahead = vec2_along(view->ahead, swing, weight);
+    view->turning = vec2_length(swing) > TURNING_RAD;
+
+    struct engagement_view *scene = &judge->scene;
+    judge->heading_rad += angle_wrap(vec2_bearing_rad(view->ahead) - judge->heading_rad);
+    scene->ahead = vec2_polar(judge->heading_rad, 1);
+    scene->hull = judge->boat.to;
+    scene->speed_mps += weight * (truth->boat.speed_mps - scene->speed_mps);
+    scene->ordered_mps =
+        scenario_leg_speed_mps(judge->scenario, judge->waypoints_passed, &judge->params);
+    scene->time_s = truth->time_s;
+    memmove(scene->wake + 1, scene->wake, sizeof scene->wake - sizeof *scene->wake);
+    scene->wake[0] = truth->boat.position;
+    scene->wake_count += scene->wake_count < COUNT_OF(scene->wake);
+}
+
+static void add_verdict(struct judge *judge, size_t vessel)
+{
+    judge->verdicts = memory_grow(judge->verdicts, &judge->verdict_capacity,
+                                  judge->verdict_count + 1, sizeof *judge->verdicts);
+    struct verdict *verdict = &judge->verdicts[judge->verdict_count++];
+    *verdict =
+        verdict_reach(&judge->watched[vessel].engagement, &judge->scene, &judge->passings[vessel]);
+    verdict->vessel = vessel;
+    struct outcome *outcome = &judge->outcome;
+    outcome->least_score = lesser(outcome->least_score, verdict_least(verdict));
+    outcome->least_range_score = lesser(outcome->least_range_score, verdict->parts[VERDICT_RANGE]);
+    outcome->bow_crossings += verdict->parts[VERDICT_BOW] < 1;
+}
+
+static void watch_encounters(struct judge *judge)
+{
+    const struct truth *truth = judge->truth;
+    bool obliged = false;
+    for (size_t index = 0; index < truth->vessel_count; index++) {
+        struct watched *watched = &judge->watched[index];
+        const struct vessel_truth *vessel = &truth->vessels[index];
+        const struct passing *passing = &judge->passings[index];
+        conduct_watch(&watched->conduct, &judge->view, vessel, passing->passing_m, &judge->outcome);
+        if (engagement_watch(&watched->engagement, &judge->scene, vessel, passing)) {
+            add_verdict(judge, index);
+        }
+        obliged |= watched->engagement.obliging;
+    }
+    judge->scene.obliged = obliged;
+}
+
 static void watch_conduct(struct judge *judge)
 {
     const struct truth *truth = judge->truth;
@@ -142,73 +165,145 @@ static void watch_conduct(struct judge *judge)
     if (judge->step % CONDUCT_STEPS != 0) {
         return;
     }
-    view->starting = judge->step == 0;
-    view->boat.position = truth->boat.position;
-    const struct vec2 swing = vec2_sub(vec2_polar(truth->boat.heading_rad, 1), view->ahead);
-    view->ahead = vec2_along(view->ahead, swing, CONDUCT_INTERVAL_S / AVERAGING_S);
-    view->turning = vec2_length(swing) > TURNING_RAD;
-    for (size_t index = 0; index < truth->vessel_count; index++) {
-        struct watched *watched = &judge->watched[index];
-        conduct_watch(&watched->conduct, view, &truth->vessels[index], watched->pass.required_m,
-                      &judge->outcome);
+    update_views(judge);
+    if (judge->step / CONDUCT_STEPS % WATERWAY_INTERVAL_S == 0) {
+        waterway_watch(&judge->waterway, truth, judge->scene.ahead, &judge->outcome);
     }
+    watch_encounters(judge);
+    watch_weaving(judge);
+    watch_stay(judge);
 }
 
-struct judge *judge_create(const struct scenario *scenario, const struct chart *chart,
-                           const struct params *params, const struct truth *truth)
+static struct outcome blank_outcome(const struct scenario *scenario, const struct params *params)
 {
     const struct straight straight = scenario_straight(scenario, params);
-    struct judge *judge =
-        memory_new(1, sizeof *judge + truth->vessel_count * sizeof(struct watched));
-    judge->scenario = scenario;
-    judge->chart = chart;
-    judge->truth = truth;
-    judge->half_length_m = params->vessel_length_m / 2;
-    judge->position = truth->boat.position;
-    judge->gear = truth->boat.gear;
-    judge->view.boat.velocity = truth->boat.velocity;
-    judge->view.ahead = vec2_polar(truth->boat.heading_rad, 1);
-    judge->outcome = (struct outcome){
+    struct outcome outcome = {
         .straight_m = straight.length_m,
         .straight_s = straight.time_s,
         .min_distance_m = INFINITY,
         .min_gap_m = INFINITY,
         .passing_ratio = INFINITY,
         .clearance_m = INFINITY,
+        .least_score = INFINITY,
+        .least_range_score = INFINITY,
+    };
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        outcome.rules[rule] = INFINITY;
+    }
+    return outcome;
+}
+
+struct judge *judge_create(const struct scenario *scenario, const struct chart *chart,
+                           const struct params *params, const struct truth *truth)
+{
+    const struct boat_truth *boat = &truth->boat;
+    const struct silhouette hull = {boat->position, vec2_polar(boat->heading_rad, 1),
+                                    params->vessel_length_m / 2, params->vessel_beam_m / 2};
+    struct judge *judge =
+        memory_new(1, sizeof *judge + truth->vessel_count * sizeof(struct watched));
+    *judge = (struct judge){
+        .scenario = scenario,
+        .truth = truth,
+        .params = *params,
+        .outcome = blank_outcome(scenario, params),
+        .boat = {hull, hull, truth->time_s},
+        .gear = boat->gear,
+        .grounding = grounding_start(chart, &hull),
+        .waterway = waterway_start(chart, params),
+        .view = {.boat.velocity = boat->velocity, .ahead = hull.ahead},
+        .scene = {&judge->view, &judge->waterway, &judge->params, .speed_mps = boat->speed_mps},
+        .heading_rad = boat->heading_rad,
+        .turns = weaving_start(boat->heading_rad, WEAVE_RAD),
+        .speeds =
+            weaving_start(boat->speed_mps, WEAVE_CRUISE_SHARE * params->vessel_cruise_speed_mps),
+        .stay = boat->position,
+        .passings = memory_new(truth->vessel_count, sizeof *judge->passings),
     };
     for (size_t index = 0; index < truth->vessel_count; index++) {
-        const struct vessel_truth *vessel = &truth->vessels[index];
-        judge->watched[index] = (struct watched){
-            .offset = vec2_sub(vessel->position, truth->boat.position),
-            .contact_m = judge->half_length_m + vessel->length_m / 2,
-            .attention_m = INFINITY,
-            .pass.distance_m = INFINITY,
-            .pass.required_m = params->safety_passing_distance_m +
-                               greater(0, vessel->length_m - PASSING_FREE_LENGTH_M) / 2,
-        };
+        judge->passings[index] = passing_start(&truth->vessels[index], &hull, params);
     }
-    watch_hazards(judge);
+    grounding_watch(&judge->grounding, &judge->boat, &judge->outcome);
     return judge;
 }
 
 void judge_destroy(struct judge *judge)
 {
-    free(judge);
+    if (judge) {
+        free(judge->verdicts);
+        free(judge->passings);
+        free(judge);
+    }
 }
 
 void judge_step(struct judge *judge)
 {
     const struct truth *truth = judge->truth;
-    judge->outcome.time_s = truth->time_s;
-    judge->outcome.track_m += vec2_distance(truth->boat.position, judge->position);
-    watch_vessels(judge);
-    watch_hazards(judge);
+    struct boat_sweep *boat = &judge->boat;
+    boat->from = boat->to;
+    boat->to.centre = truth->boat.position;
+    boat->to.ahead = vec2_polar(truth->boat.heading_rad, 1);
+    judge->outcome.time_s = boat->time_s = truth->time_s;
+    judge->outcome.track_m += vec2_distance(boat->to.centre, boat->from.centre);
+    passing_watch(judge->passings, truth->vessels, truth->vessel_count, boat, &judge->outcome);
+    grounding_watch(&judge->grounding, boat, &judge->outcome);
     watch_waypoints(judge);
     watch_helm(judge);
     watch_harm(judge);
     watch_conduct(judge);
-    judge->position = truth->boat.position;
     judge->step++;
+}
+
+/* `passage` is the score for where the boat sailed, or NaN. It counts as one more encounter. */
+static double mean_score(const struct judge *judge, enum rule rule, double passage)
+{
+    double sum = isnan(passage) ? 0 : passage;
+    double count = !isnan(passage);
+    for (size_t index = 0; index < judge->verdict_count; index++) {
+        if (!isnan(judge->verdicts[index].rules[rule])) {
+            sum += judge->verdicts[index].rules[rule];
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : INFINITY;
+}
+
+static bool is_waiting(const struct judge *judge)
+{
+    const struct chart *chart = judge->waterway.chart;
+    const double room_m = judge->params.safety_clearance_m / 2;
+    return !judge->outcome.arrived && judge->outcome.contacts == 0 &&
+           judge->truth->time_s - judge->stay_s >= WAITING_S &&
+           (!chart || judge->grounding.berthed ||
+            chart_hazard_distance_m(chart, judge->boat.to.centre, room_m) >= room_m);
+}
+
+void judge_finish(struct judge *judge)
+{
+    for (size_t index = 0; index < judge->truth->vessel_count; index++) {
+        struct engagement *engagement = &judge->watched[index].engagement;
+        if (engagement->open) {
+            engagement_end(engagement, &judge->scene, &judge->truth->vessels[index],
+                           &judge->passings[index]);
+            add_verdict(judge, index);
+        }
+    }
+    struct outcome *outcome = &judge->outcome;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        outcome->rules[rule] =
+            mean_score(judge, rule, rule == RULE_9 ? outcome_starboard_share(outcome) : NAN);
+    }
+    outcome->waiting = is_waiting(judge);
+}
+
+const struct verdict *judge_verdicts(const struct judge *judge, size_t *count)
+{
+    *count = judge->verdict_count;
+    return judge->verdicts;
+}
+
+const struct silhouette *judge_hull(const struct judge *judge)
+{
+    return &judge->boat.to;
 }
 
 struct outcome *judge_outcome(struct judge *judge)
@@ -218,7 +313,7 @@ struct outcome *judge_outcome(struct judge *judge)
 
 const struct closest_pass *judge_closest_pass(const struct judge *judge, size_t vessel)
 {
-    return &judge->watched[vessel].pass;
+    return &judge->passings[vessel].closest;
 }
 
 void judge_pass_waypoints(struct judge *judge, size_t count)

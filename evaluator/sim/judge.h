@@ -2,24 +2,13 @@
  * in-process simulator and the emulated boat alike. */
 #pragma once
 
-#include "evaluator/sim/outcome.h"
-#include "evaluator/world/world.h"
-#include "planner/chart/chart.h"
+#include "evaluator/sim/verdict.h"
 
 #define JUDGE_ARRIVAL_M 20.0
 
-/* The closest that a vessel has come, and where both were then. */
-struct closest_pass {
-    double distance_m;
-    double required_m;
-    double time_s;
-    struct vec2 boat;
-    struct vec2 vessel;
-};
-
 struct judge;
 
-/* `params` give the boat's length and the passing distance, and `truth` is where the voyage starts.
+/* `params` give the boat's size and the room that it owes, and `truth` is where the voyage starts.
  * The scenario, the chart (which may be NULL) and the truth are borrowed for the judge's life. */
 struct judge *judge_create(const struct scenario *scenario, const struct chart *chart,
                            const struct params *params, const struct truth *truth);
@@ -27,6 +16,16 @@ void judge_destroy(struct judge *judge);
 
 /* Call it after each step of the world. Distances are followed between steps too. */
 void judge_step(struct judge *judge);
+
+/* Call it when the voyage ends. It scores the encounters that are still open, and fills in the
+ * outcome's scores and whether the boat is waiting. */
+void judge_finish(struct judge *judge);
+
+/* The encounters that have ended, in the order of their ends. They hold until the next step. */
+const struct verdict *judge_verdicts(const struct judge *judge, size_t *count);
+
+/* The boat's outline, as it lies now. */
+const struct silhouette *judge_hull(const struct judge *judge);
 
 /* The caller adds what only the pilot knows: decisions and failsafes. */
 struct outcome *judge_outcome(struct judge *judge);

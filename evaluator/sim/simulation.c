@@ -192,7 +192,13 @@ bool simulation_step(struct simulation *simulation)
     }
     note_pilot(simulation);
     judge_step(simulation->judge);
-    return under_way(simulation);
+    if (under_way(simulation)) {
+        return true;
+    }
+    judge_finish(simulation->judge);
+    /* A boat that merely drifts slowly is not waiting. */
+    judge_outcome(simulation->judge)->waiting &= mode_is_autonomous(simulation->output.mode);
+    return false;
 }
 
 void simulation_finish_leg(struct simulation *simulation)

@@ -1,5 +1,7 @@
 #include "evaluator/sim/summary.h"
 
+#include <string.h>
+
 #include "common/memory.h"
 #include "common/sort.h"
 #include "evaluator/sim/judge.h"
@@ -12,6 +14,8 @@ struct measures {
     double arrived, contact, ample_gap, passing_kept, port_turn, crossing_ahead, failsafe;
     double distance_m, gap_m, clearance_m;
     double track_ratio, time_ratio, turning_deg, helm_reversals, guard_share, fallback_share;
+    double waiting, stranded, bow_crossing, starboard_share, changes_of_mind, least_score;
+    double least_range_score, rules[RULE_COUNT];
 };
 
 #define OF(member) offsetof(struct measures, member)
@@ -36,8 +40,25 @@ static const struct {
     {"time_ratio", "Mean time over the straight passage", STATISTIC_MEAN, OF(time_ratio)},
     {"turning_deg", "Mean turning, degrees", STATISTIC_MEAN, OF(turning_deg)},
     {"helm_reversals", "Mean helm reversals", STATISTIC_MEAN, OF(helm_reversals)},
-    {"guard_share", "Mean share overridden by the guard", STATISTIC_MEAN, OF(guard_share)},
-    {"fallback_share", "Mean share left to the fallback", STATISTIC_MEAN, OF(fallback_share)},
+    {"guard_share", "Mean share overridden by the guard", STATISTIC_SCORE, OF(guard_share)},
+    {"fallback_share", "Mean share left to the fallback", STATISTIC_SCORE, OF(fallback_share)},
+    {"waiting", "Not arrived, and waiting safely", STATISTIC_SHARE, OF(waiting)},
+    {"stranded", "Neither arrived nor waiting safely", STATISTIC_SHARE, OF(stranded)},
+    {"bow_crossing", "With a bow crossed too close", STATISTIC_SHARE, OF(bow_crossing)},
+    {"starboard_share", "Mean channel time to starboard", STATISTIC_SCORE, OF(starboard_share)},
+    {"changes_of_mind", "Mean changes of mind", STATISTIC_MEAN, OF(changes_of_mind)},
+    {"least_score", "Mean lowest score", STATISTIC_SCORE, OF(least_score)},
+    {"least_range_score", "Mean lowest score for range", STATISTIC_SCORE, OF(least_range_score)},
+    {"rule_6", "Rule 6, safe speed", STATISTIC_SCORE, OF(rules[RULE_6])},
+    {"rule_8", "Rule 8, avoiding action", STATISTIC_SCORE, OF(rules[RULE_8])},
+    {"rule_9", "Rule 9, channels", STATISTIC_SCORE, OF(rules[RULE_9])},
+    {"rule_10", "Rule 10, separation schemes", STATISTIC_SCORE, OF(rules[RULE_10])},
+    {"rule_13", "Rule 13, overtaking", STATISTIC_SCORE, OF(rules[RULE_13])},
+    {"rule_14", "Rule 14, head-on", STATISTIC_SCORE, OF(rules[RULE_14])},
+    {"rule_15", "Rule 15, crossing", STATISTIC_SCORE, OF(rules[RULE_15])},
+    {"rule_16", "Rule 16, giving way", STATISTIC_SCORE, OF(rules[RULE_16])},
+    {"rule_17", "Rule 17, standing on", STATISTIC_SCORE, OF(rules[RULE_17])},
+    {"rule_18", "Rule 18, kinds of vessel", STATISTIC_SCORE, OF(rules[RULE_18])},
 };
 
 static struct measures measure(const struct outcome *outcome)
@@ -46,7 +67,7 @@ static struct measures measure(const struct outcome *outcome)
     const double sailed = outcome->arrived && outcome->straight_m > JUDGE_ARRIVAL_M
                               ? 1 - JUDGE_ARRIVAL_M / outcome->straight_m
                               : NAN;
-    return (struct measures){
+    struct measures measures = {
         .arrived = outcome->arrived,
         .contact = outcome->contacts > 0,
         .ample_gap = outcome->min_gap_m >= AMPLE_GAP_M,
@@ -63,7 +84,16 @@ static struct measures measure(const struct outcome *outcome)
         .helm_reversals = outcome->helm_reversals,
         .guard_share = outcome_share(outcome, outcome->overrides),
         .fallback_share = outcome_share(outcome, outcome->fallbacks),
+        .waiting = outcome->waiting,
+        .stranded = !outcome->arrived && !outcome->waiting,
+        .bow_crossing = outcome->bow_crossings > 0,
+        .starboard_share = outcome_starboard_share(outcome),
+        .changes_of_mind = outcome->changes_of_mind,
+        .least_score = outcome->least_score,
+        .least_range_score = outcome->least_range_score,
     };
+    memcpy(measures.rules, outcome->rules, sizeof measures.rules);
+    return measures;
 }
 
 static double mean_of(const double *values, size_t count)
@@ -116,8 +146,10 @@ static void estimate_mean(struct statistic *statistic, const double *values)
         squares += square(values[index] - statistic->value);
     }
     const double spread = student_95(count - 1) * sqrt(squares / (count * (count - 1)));
-    statistic->low = statistic->value - spread;
-    statistic->high = statistic->value + spread;
+    /* No mean here can be negative, and no score can be over 1. */
+    statistic->low = greater(0, statistic->value - spread);
+    statistic->high =
+        lesser(statistic->kind == STATISTIC_SCORE ? 1 : INFINITY, statistic->value + spread);
 }
 
 static void estimate_median(struct statistic *statistic, const double *sorted)
@@ -139,6 +171,7 @@ static void estimate(struct statistic *statistic, double *values)
         estimate_share(statistic, values);
         break;
     case STATISTIC_MEAN:
+    case STATISTIC_SCORE:
         estimate_mean(statistic, values);
         break;
     case STATISTIC_MEDIAN:

@@ -5,11 +5,12 @@
 
 #include "evaluator/sim/outcome.h"
 
-#define SUMMARY_STATISTICS 16
+#define SUMMARY_STATISTICS (23 + RULE_COUNT)
 
 enum statistic_kind {
     STATISTIC_SHARE,  /* Wilson's interval */
-    STATISTIC_MEAN,   /* the normal interval */
+    STATISTIC_MEAN,   /* Student's interval */
+    STATISTIC_SCORE,  /* the same, of values from 0 to 1 */
     STATISTIC_MEDIAN, /* from order statistics */
     STATISTIC_LEAST,  /* no interval */
 };

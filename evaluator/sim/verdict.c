@@ -1,0 +1,222 @@
+#include "evaluator/sim/verdict.h"
+
+/* From no alteration to one that is readily apparent, after Hagen and others. */
+#define VISIBLE_FROM_RAD (2 * DEGREE_RAD)
+#define VISIBLE_RAD (30 * DEGREE_RAD)
+#define VISIBLE_FROM_SPEED_CHANGE 0.07
+#define VISIBLE_SPEED_CHANGE 0.25
+
+/* What steering in a seaway explains, after Krasowski and Althoff. */
+#define HELD_RAD (10 * DEGREE_RAD)
+#define HELD_SPEED_CHANGE 0.15
+#define LOST_SPEED_CHANGE 0.4
+#define TO_PORT_RAD (20 * DEGREE_RAD)
+
+/* Action is owed in full if to hold on would have left less than this of the passing distance. */
+#define NEEDED_SHARE 0.7
+
+/* Hagen's weights in rule 14. */
+#define PORT_TURN_WEIGHT 0.4
+#define WRONG_SIDE_WEIGHT 0.6
+
+#define BANK_ALLOWANCE_M 5.0 /* beyond the clearance, for the errors of position and steering */
+
+/* From 0 at `from` to 1 at `to`. */
+static double ramp(double value, double from, double to)
+{
+    return clamp((value - from) / (to - from), 0, 1);
+}
+
+/* For a product, in which a part that does not apply changes nothing. */
+static double factor(const struct verdict *verdict, enum verdict_part part)
+{
+    return isnan(verdict->parts[part]) ? 1 : verdict->parts[part];
+}
+
+/* Where the passing distance can't be had between the banks, the boat owes as much as can. */
+static double owed_m(const struct engagement *engagement, const struct engagement_view *view,
+                     const struct passing *passing)
+{
+    const struct engagement_moment *closest = &engagement->closest;
+    if (engagement->kind == ENGAGEMENT_AT_REST) {
+        return passing->clearance_m;
+    }
+    const struct vec2 bow = vec2_polar(closest->vessel.heading_rad, 1);
+    const struct narrows banks = waterway_banks(view->waterway, closest->position, bow);
+    if (!narrows_followed(&banks, bow)) {
+        return passing->passing_m;
+    }
+    const double abeam_m =
+        vec2_cross(vec2_sub(closest->position, closest->vessel.position), banks.along);
+    const double room_m = fabs(abeam_m) + (abeam_m > 0 ? banks.starboard_m : banks.port_m) -
+                          passing->clearance_m - BANK_ALLOWANCE_M;
+    const double least_m = passing->hull.half_beam_m + view->hull.half_beam_m + PASSING_PARTED_M;
+    return lesser(passing->passing_m, greater(room_m, least_m));
+}
+
+/* 1 at the distance that is owed, and 0 at a contact. */
+static double score_range(const struct verdict *verdict)
+{
+    const double short_m = greater(0, verdict->owed_m - verdict->distance_m);
+    return verdict->gap_m > 0 ? verdict->gap_m / (verdict->gap_m + short_m) : 0;
+}
+
+static void score_giving_way(struct verdict *verdict, const struct engagement *engagement,
+                             double need)
+{
+    const double late_s = engagement->late_s;
+    verdict->parts[VERDICT_EARLY] =
+        late_s > 0 ? 1 - need * late_s / (late_s + engagement->late_left_s) : 1;
+    if (engagement->past) {
+        const double shown = greater(
+            ramp(engagement->turn_rad, VISIBLE_FROM_RAD, VISIBLE_RAD),
+            ramp(engagement->speed_change, VISIBLE_FROM_SPEED_CHANGE, VISIBLE_SPEED_CHANGE));
+        verdict->parts[VERDICT_VISIBLE] = 1 - need * (1 - square(shown));
+    }
+}
+
+static double score_holding(const struct engagement *engagement)
+{
+    return 1 - greater(ramp(engagement->held_turn_rad, HELD_RAD, VISIBLE_RAD),
+                       ramp(engagement->held_speed_change, HELD_SPEED_CHANGE, LOST_SPEED_CHANGE));
+}
+
+/* By the vessel's side on which the boat passed, which a late swing of the boat cannot change. */
+static bool passed_port_to_port(const struct engagement_moment *closest)
+{
+    return vec2_cross(vec2_polar(closest->vessel.heading_rad, 1),
+                      vec2_sub(closest->position, closest->vessel.position)) > 0;
+}
+
+static void score_manoeuvre(struct verdict *verdict, const struct engagement *engagement,
+                            const struct passing *passing, bool in_channel)
+{
+    const enum engagement_kind kind = engagement->kind;
+    const double need = ramp(engagement->unchanged_m / passing->passing_m, 1, NEEDED_SHARE);
+    const bool power = engagement->first.vessel.kind == TRAFFIC_POWER;
+    /* A channel has no room for a bold turn. There the boat shows its mind by its side. */
+    if (verdict->stands_on) {
+        verdict->parts[VERDICT_HELD] = score_holding(engagement);
+    } else if (!in_channel) {
+        score_giving_way(verdict, engagement, need);
+    }
+    if (power && (kind == ENGAGEMENT_HEAD_ON || kind == ENGAGEMENT_FROM_PORT)) {
+        verdict->parts[VERDICT_NOT_TO_PORT] = 1 - ramp(engagement->port_rad, HELD_RAD, TO_PORT_RAD);
+    }
+    if (power && kind == ENGAGEMENT_HEAD_ON && engagement->past) {
+        verdict->parts[VERDICT_SIDE] = passed_port_to_port(&engagement->closest) ? 1 : 1 - need;
+    }
+    /* The right action takes the boat across the bow of a vessel that it meets or stands on for. */
+    if (kind != ENGAGEMENT_HEAD_ON && !(kind == ENGAGEMENT_FROM_PORT && verdict->stands_on)) {
+        verdict->parts[VERDICT_BOW] = engagement->bow_margin;
+    }
+}
+
+static void score_rules(struct verdict *verdict, bool power)
+{
+    double *rules = verdict->rules;
+    const double range = verdict->parts[VERDICT_RANGE];
+    const double bow = factor(verdict, VERDICT_BOW);
+    const double action = range * factor(verdict, VERDICT_EARLY) * factor(verdict, VERDICT_VISIBLE);
+    rules[RULE_6] = verdict->parts[VERDICT_SPEED];
+    rules[RULE_8] = action * bow;
+    if (verdict->kind == ENGAGEMENT_AT_REST) {
+        return;
+    }
+    if (verdict->stands_on) {
+        rules[RULE_17] =
+            range * verdict->parts[VERDICT_HELD] * factor(verdict, VERDICT_NOT_TO_PORT) * bow;
+    } else if (verdict->kind != ENGAGEMENT_HEAD_ON || !power) {
+        rules[RULE_16] = action;
+    }
+    if (verdict->kind == ENGAGEMENT_OVERTAKING) {
+        rules[RULE_13] = action * bow;
+    } else if (verdict->kind == ENGAGEMENT_OVERTAKEN) {
+        return;
+    } else if (!power) {
+        rules[RULE_18] = action * bow;
+    } else if (verdict->kind == ENGAGEMENT_HEAD_ON) {
+        rules[RULE_14] =
+            action * (1 - PORT_TURN_WEIGHT * (1 - factor(verdict, VERDICT_NOT_TO_PORT)) -
+                      WRONG_SIDE_WEIGHT * (1 - factor(verdict, VERDICT_SIDE)));
+    } else if (verdict->kind == ENGAGEMENT_FROM_STARBOARD) {
+        rules[RULE_15] = action * bow;
+    }
+}
+
+static void score_under_way(struct verdict *verdict, const struct engagement *engagement,
+                            const struct engagement_view *view, const struct passing *passing)
+{
+    const struct engagement_moment *closest = &engagement->closest;
+    const bool confined = waterway_confines(view->waterway, &closest->vessel);
+    verdict->stands_on &= !confined;
+    score_manoeuvre(verdict, engagement, passing, closest->in_channel);
+    if (closest->in_channel) {
+        verdict->parts[VERDICT_CHANNEL] = 1 - engagement->wrong_side_s / engagement->channel_s;
+    }
+    if (confined) {
+        verdict->parts[VERDICT_UNIMPEDED] = engagement->lead_s / ENGAGEMENT_AMPLE_S;
+    }
+    if (closest->in_channel || confined) {
+        verdict->rules[RULE_9] = factor(verdict, VERDICT_CHANNEL) *
+                                 factor(verdict, VERDICT_UNIMPEDED) * factor(verdict, VERDICT_BOW);
+    }
+}
+
+struct verdict verdict_reach(const struct engagement *engagement,
+                             const struct engagement_view *view, const struct passing *passing)
+{
+    struct verdict verdict = {
+        .kind = engagement->kind,
+        .stands_on = engagement->stands_on,
+        .began_s = engagement->first.time_s,
+        .closest_s = engagement->closest.time_s,
+        .distance_m = engagement->closest.distance_m,
+        .owed_m = owed_m(engagement, view, passing),
+        .gap_m = engagement->gap_m,
+    };
+    for (enum verdict_part part = 0; part < VERDICT_PART_COUNT; part++) {
+        verdict.parts[part] = NAN;
+    }
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        verdict.rules[rule] = NAN;
+    }
+    verdict.parts[VERDICT_RANGE] = score_range(&verdict);
+    verdict.parts[VERDICT_SPEED] = engagement->speed_share;
+    if (engagement->kind != ENGAGEMENT_AT_REST) {
+        score_under_way(&verdict, engagement, view, passing);
+    }
+    score_rules(&verdict, engagement->first.vessel.kind == TRAFFIC_POWER);
+    return verdict;
+}
+
+double verdict_least(const struct verdict *verdict)
+{
+    double least = 1;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        least = lesser(verdict->rules[rule], least);
+    }
+    return least;
+}
+
+const char *verdict_kind_name(enum engagement_kind kind)
+{
+    static const char *const names[] = {
+        [ENGAGEMENT_HEAD_ON] = "head-on",     [ENGAGEMENT_FROM_STARBOARD] = "from-starboard",
+        [ENGAGEMENT_FROM_PORT] = "from-port", [ENGAGEMENT_OVERTAKING] = "overtaking",
+        [ENGAGEMENT_OVERTAKEN] = "overtaken", [ENGAGEMENT_AT_REST] = "at-rest",
+    };
+    return names[kind];
+}
+
+const char *verdict_part_name(enum verdict_part part)
+{
+    static const char *const names[VERDICT_PART_COUNT] = {
+        [VERDICT_RANGE] = "range",     [VERDICT_SPEED] = "speed",
+        [VERDICT_EARLY] = "early",     [VERDICT_VISIBLE] = "visible",
+        [VERDICT_HELD] = "held",       [VERDICT_NOT_TO_PORT] = "not_to_port",
+        [VERDICT_SIDE] = "side",       [VERDICT_BOW] = "bow",
+        [VERDICT_CHANNEL] = "channel", [VERDICT_UNIMPEDED] = "unimpeded",
+    };
+    return names[part];
+}

@@ -1,0 +1,79 @@
+#include "evaluator/sim/waterway.h"
+
+#define SHIP_M 20.0    /* rule 9(b) */
+#define STEERING_M 2.0 /* how far a boat wanders from the line that it means to keep */
+
+/* A boat begins to go round a moored vessel this many clearances before it. */
+#define SIDESTEP_CLEARANCES 4.0
+
+struct waterway waterway_start(const struct chart *chart, const struct params *params)
+{
+    return (struct waterway){
+        .chart = chart,
+        .clearance_m = params->safety_clearance_m,
+        .has_banks = narrows_possible(chart),
+    };
+}
+
+struct narrows waterway_banks(const struct waterway *waterway, struct vec2 point,
+                              struct vec2 direction)
+{
+    return waterway->has_banks ? narrows_at(waterway->chart, point, direction)
+                               : (struct narrows){0};
+}
+
+static struct narrows channel_at(const struct waterway *waterway, struct vec2 point,
+                                 struct vec2 direction)
+{
+    return waterway_banks(waterway, point, direction);
+}
+
+/* A hull at rest that leaves no way between itself and the starboard side becomes that side. */
+static double starboard_limit_m(const struct waterway *waterway, const struct narrows *channel,
+                                const struct truth *truth)
+{
+    const struct vec2 abeam = vec2_starboard(channel->along);
+    double limit_m = channel->starboard_m;
+    for (size_t index = 0; index < truth->vessel_count; index++) {
+        if (!passing_at_rest(&truth->vessels[index])) {
+            continue;
+        }
+        const struct silhouette hull = silhouette_of(&truth->vessels[index]);
+        const struct vec2 offset = vec2_sub(hull.centre, truth->boat.position);
+        const double off_m =
+            fabs(vec2_dot(offset, channel->along)) - silhouette_reach_m(&hull, channel->along);
+        const double abeam_m = vec2_dot(offset, abeam);
+        const double half_m = silhouette_reach_m(&hull, abeam);
+        if (off_m < SIDESTEP_CLEARANCES * waterway->clearance_m &&
+            abeam_m + half_m + 2 * waterway->clearance_m > channel->starboard_m) {
+            limit_m = lesser(limit_m, abeam_m - half_m);
+        }
+    }
+    return limit_m;
+}
+
+/* Where the clearance from the starboard side reaches past the middle, to keep it is enough. */
+static bool on_wrong_side(const struct waterway *waterway, const struct narrows *channel,
+                          const struct truth *truth)
+{
+    return channel->starboard_m > channel->port_m &&
+           starboard_limit_m(waterway, channel, truth) >
+               greater(channel->port_m, waterway->clearance_m + STEERING_M);
+}
+
+void waterway_watch(struct waterway *waterway, const struct truth *truth, struct vec2 ahead,
+                    struct outcome *outcome)
+{
+    const struct narrows channel = channel_at(waterway, truth->boat.position, ahead);
+    waterway->in_channel = narrows_followed(&channel, ahead);
+    waterway->wrong_side = waterway->in_channel && on_wrong_side(waterway, &channel, truth);
+    outcome->channel_s += waterway->in_channel * WATERWAY_INTERVAL_S;
+    outcome->wrong_side_s += waterway->wrong_side * WATERWAY_INTERVAL_S;
+}
+
+bool waterway_confines(const struct waterway *waterway, const struct vessel_truth *vessel)
+{
+    const struct vec2 ahead = vec2_polar(vessel->heading_rad, 1);
+    const struct narrows channel = channel_at(waterway, vessel->position, ahead);
+    return vessel->length_m >= SHIP_M && narrows_followed(&channel, ahead);
+}
