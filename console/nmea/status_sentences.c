@@ -33,10 +33,12 @@ static void write_fix(FILE *stream, const json_t *own, double utc_s)
 
 static void write_vessel(FILE *stream, const json_t *target, uint32_t mmsi, bool with_name)
 {
-    write_report(stream, &(struct report){REPORT_AIS_POSITION,
-                                          .ais_position = {mmsi, false, position_of(target),
-                                                           json_measure_at(target, "speed_mps"),
-                                                           angle_at(target, "course_deg"), NAN}});
+    write_report(stream,
+                 &(struct report){REPORT_AIS_POSITION,
+                                  .ais_position = {mmsi, false, position_of(target),
+                                                   json_measure_at(target, "speed_mps"),
+                                                   angle_at(target, "course_deg"), NAN,
+                                                   AIS_STATUS_UNKNOWN, AIS_SENDER_UNKNOWN}});
     struct report named = {REPORT_AIS_STATIC, .ais_static.mmsi = mmsi};
     text_format(named.ais_static.name, VESSEL_NAME_SIZE, "%s", json_text(target, "name"));
     if (with_name && named.ais_static.name[0]) {

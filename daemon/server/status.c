@@ -56,6 +56,16 @@ static json_t *approach_to_json(const struct target *target, const struct own_st
                      json_measure(closest.time_s), "passing_m", json_measure(target->passing_m));
 }
 
+static json_t *outline_to_json(const struct target *target)
+{
+    static const char *const kinds[] = {
+        [TARGET_UNKNOWN] = "unknown", [TARGET_POWER] = "power",       [TARGET_SAILING] = "sailing",
+        [TARGET_FISHING] = "fishing", [TARGET_HAMPERED] = "hampered", [TARGET_MARK] = "mark",
+    };
+    return json_pack("{s:s, s:b, s:b, s:o}", "kind", kinds[target->kind], "fixed", target->fixed,
+                     "size_known", target->size_known, "beam_m", json_measure(target->beam_m));
+}
+
 static json_t *targets_to_json(const struct pilot_status *status)
 {
     const struct situation *situation = status->situation;
@@ -71,6 +81,7 @@ static json_t *targets_to_json(const struct pilot_status *status)
                       "length_m", json_measure(target->length_m), "distance_m",
                       json_measure(vec2_distance(target->position, situation->own.position))));
         json_object_update_new(object, approach_to_json(target, &situation->own));
+        json_object_update_new(object, outline_to_json(target));
         json_array_append_new(list, object);
     }
     return list;

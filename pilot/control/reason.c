@@ -80,6 +80,7 @@ static void append_vessel(char *text, const struct situation *situation,
         [ENCOUNTER_OVERTAKING] = "whom we overtake (rule 13)",
         [ENCOUNTER_OVERTAKEN] = "overtaking us, who is to keep clear (rule 17)",
         [ENCOUNTER_STATIONARY] = "not making way",
+        [ENCOUNTER_KEEP_CLEAR] = "of whom we keep clear",
     };
     const struct vec2 offset = vec2_sub(target->position, situation->own.position);
     if (target->name[0]) {

@@ -12,6 +12,7 @@
 /* A receiver's error changes slowly, so from one fix to the next it is far smaller than this. */
 #define JUMP_M 6.0
 #define JUMP_PATIENCE_S 8.0
+#define DOUBTED_S 60.0 /* after a jump, either the old position or the new may be the true one */
 #define FASTEST_MPS 60.0
 
 /* A receiver may step aside and back. One that jumps again and again is repeating an old fix or
@@ -33,7 +34,8 @@ void position_init(struct position_filter *filter)
 /* No filter removes the part of a receiver's error that changes slowly. */
 double position_error_m(const struct position_filter *filter)
 {
-    return greater(reckoning_error_m(&filter->reckoning), filter->accuracy_m / 2);
+    const double jump_m = filter->earlier.time_s < filter->doubted_until_s ? filter->jump_m : 0;
+    return greater(greater(reckoning_error_m(&filter->reckoning), filter->accuracy_m / 2), jump_m);
 }
 
 static void measure_scatter(struct position_filter *filter, const struct plane_fix *fix)
@@ -68,6 +70,8 @@ static bool admit(struct position_filter *filter, const struct plane_fix *fix,
     const bool after_outage =
         isnan(filter->rejected_s) && fix->time_s - filter->believed_s > JUMP_PATIENCE_S;
     if (filter->started && !fix->switched && !after_outage) {
+        filter->jump_m = jump_m;
+        filter->doubted_until_s = fix->time_s + DOUBTED_S;
         if (isnan(filter->rejected_s)) {
             filter->rejected_s = fix->time_s;
             events_add(events, EVENT_WARNING, "position", "rejected a fix that jumped %.0f m",

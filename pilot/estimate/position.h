@@ -25,6 +25,8 @@ struct position_filter {
     double trusted_s;         /* the same, but not while the fixes keep jumping */
     unsigned jumps;           /* how many have been followed in close succession */
     double jumped_s;
+    double jump_m; /* the last, whether it was rejected or followed */
+    double doubted_until_s;
     double rejected_s; /* when the present run of rejected fixes began, or NaN */
 };
 

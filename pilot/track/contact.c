@@ -85,9 +85,9 @@ struct contact_fit contact_fit(const struct contact *ship, const struct echo_tra
     const struct track_estimate seen = echo_at(echo, time_s);
     struct target hull;
     draw(ship, &sent, &hull);
-    const struct covariance position_error =
+    const struct plane_covariance position_error =
         covariance_add(sent.position_covariance, seen.position_covariance);
-    const struct covariance velocity_error =
+    const struct plane_covariance velocity_error =
         covariance_add(covariance_add(sent.velocity_covariance, seen.velocity_covariance),
                        covariance_round(ECHO_VELOCITY_MPS));
     return (struct contact_fit){
@@ -144,7 +144,7 @@ void contact_take_transmission(struct contact *contact, const struct params *par
                                const struct transmission *ais)
 {
     struct track *track = &contact->ais_track;
-    const struct covariance error = covariance_round(ais->error_m);
+    const struct plane_covariance error = covariance_round(ais->error_m);
     const bool first = !contact->ais.heard;
     const bool gives_velocity = vec2_length(ais->velocity) < TRACK_FASTEST_MPS;
     if (first) {

@@ -35,7 +35,7 @@ struct echo_plot echo_read(struct echo_quality *quality, const struct viewpoint 
     if (isnan(sight.x)) {
         sight = vec2_sub(geo_project(viewpoint->plane, radar->position), viewpoint->own->position);
     }
-    const struct covariance scatter =
+    const struct plane_covariance scatter =
         covariance_plus(covariance_round(errors->scatter_m),
                         covariance_along(vec2_starboard(sight)), square(errors->bearing_rad));
     return (struct echo_plot){
@@ -53,7 +53,7 @@ struct echo_plot echo_read(struct echo_quality *quality, const struct viewpoint 
 double echo_surprise(const struct echo_track *echo, const struct echo_plot *plot, double length_m)
 {
     const struct track_estimate expected = track_at(&echo->track, plot->time_s);
-    const struct covariance error =
+    const struct plane_covariance error =
         covariance_add(covariance_add(expected.position_covariance, plot->scatter),
                        covariance_round(length_m / 8));
     return covariance_surprise(error, vec2_sub(plot->position, expected.position));
@@ -92,8 +92,8 @@ static void allow_for_turn(struct echo_track *echo, double heading_rad, double s
     echo->heading_rad = angle_wrap(echo->heading_rad + share * behind_rad);
     /* The shifts of one turn are all the same way. So their variances must add up to the square of
      * the whole, which is more than the sum of their squares. */
-    const struct covariance twist = covariance_along(echo->twist_m);
-    track_doubt_position(&echo->track, covariance_plus((struct covariance){0}, twist,
+    const struct plane_covariance twist = covariance_along(echo->twist_m);
+    track_doubt_position(&echo->track, covariance_plus((struct plane_covariance){0}, twist,
                                                        2 * share * square(behind_rad)));
 }
 

@@ -29,7 +29,7 @@ struct echo_plot {
     uint64_t key;
     struct vec2 position;
     struct vec2 velocity; /* NaN if not given */
-    struct covariance scatter;
+    struct plane_covariance scatter;
     struct vec2 sight; /* from the boat */
     double twist_rad;  /* one deviation of the error that all bearings share */
     bool smoothed;     /* by the radar, probably */

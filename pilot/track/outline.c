@@ -133,14 +133,14 @@ void outline_draw(struct target *target, const struct transmission *ais)
 
 /* How far beyond `half_m` an offset reaches in one direction, in deviations. */
 static double beyond(struct vec2 offset, struct vec2 direction, double half_m,
-                     struct covariance error)
+                     struct plane_covariance error)
 {
     return (fabs(vec2_dot(offset, direction)) - half_m) / covariance_towards(error, direction);
 }
 
 /* The outline is convex, so a gap in any one direction puts the point outside. These are the
  * directions in which a gap is likeliest to be widest. */
-double outline_surprise(const struct target *target, struct vec2 point, struct covariance error)
+double outline_surprise(const struct target *target, struct vec2 point, struct plane_covariance error)
 {
     const struct vec2 offset = vec2_sub(point, target->position);
     const bool circle = vec2_equal(target->ahead, (struct vec2){0});

@@ -20,7 +20,7 @@
 #define SHIFT_DEVIATIONS 2.0 /* from the average, which then starts again */
 #define LEAST_CREEP_MPS 0.03
 
-static void settle(struct rest *rest, struct vec2 position, struct covariance error)
+static void settle(struct rest *rest, struct vec2 position, struct plane_covariance error)
 {
     if (!rest->fixed) {
         *rest = (struct rest){.fixed = true, .time_s = rest->time_s, .origin = position};
@@ -84,7 +84,7 @@ void rest_take_estimate(struct rest *rest, const struct track_estimate *estimate
 
 struct track_estimate rest_at(const struct rest *rest, double time_s)
 {
-    const struct covariance creep = covariance_round(rest->creep_mps);
+    const struct plane_covariance creep = covariance_round(rest->creep_mps);
     return (struct track_estimate){
         .position = rest->position,
         .position_covariance = covariance_plus(rest->error, creep, square(time_s - rest->time_s)),

@@ -15,7 +15,7 @@ struct rest {
     struct vec2 origin;   /* where it came to rest */
     struct vec2 position; /* an average */
     double averaged;      /* of how many reports */
-    struct covariance error;
+    struct plane_covariance error;
     double creep_mps; /* how fast it may be swinging */
 };
 

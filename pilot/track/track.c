@@ -28,14 +28,14 @@ static struct vec2 pair_of(const struct track_model *model, size_t at)
     return (struct vec2){model->state[at], model->state[at + 1]};
 }
 
-static struct covariance block_of(const struct track_model *model, size_t at)
+static struct plane_covariance block_of(const struct track_model *model, size_t at)
 {
-    return (struct covariance){model->covariance[at][at], model->covariance[at + 1][at + 1],
+    return (struct plane_covariance){model->covariance[at][at], model->covariance[at + 1][at + 1],
                                model->covariance[at][at + 1]};
 }
 
 static void add_to_block(struct track_model *model, size_t row, size_t column,
-                         struct covariance more)
+                         struct plane_covariance more)
 {
     model->covariance[row][column] += more.east;
     model->covariance[row + 1][column + 1] += more.north;
@@ -85,14 +85,14 @@ static void summarise(struct track *track)
     };
     const double *east = &all.covariance[TRACK_POSITION][TRACK_VELOCITY];
     const double *north = &all.covariance[TRACK_POSITION + 1][TRACK_VELOCITY];
-    track->spreading = (struct covariance){2 * east[0], 2 * north[1], east[1] + north[0]};
+    track->spreading = (struct plane_covariance){2 * east[0], 2 * north[1], east[1] + north[0]};
     track->wander_m2ps3 = square(track->steady_mps2);
     for (size_t index = 0; index < TRACK_MODELS; index++) {
         track->wander_m2ps3 += track->chances[index] * square(habits[index].acceleration_mps2);
     }
 }
 
-void track_start(struct track *track, double time_s, struct vec2 position, struct covariance error,
+void track_start(struct track *track, double time_s, struct vec2 position, struct plane_covariance error,
                  double steady_mps2)
 {
     *track = (struct track){.time_s = time_s, .steady_mps2 = steady_mps2};
@@ -215,10 +215,10 @@ static void wander(struct track_model *model, double wander_m2ps3, double step_s
     const double velocity = wander_m2ps3 * step_s;
     const double both = velocity * step_s / 2;
     const double position = velocity * square(step_s) / 3;
-    add_to_block(model, TRACK_POSITION, TRACK_POSITION, (struct covariance){position, position, 0});
-    add_to_block(model, TRACK_POSITION, TRACK_VELOCITY, (struct covariance){both, both, 0});
-    add_to_block(model, TRACK_VELOCITY, TRACK_POSITION, (struct covariance){both, both, 0});
-    add_to_block(model, TRACK_VELOCITY, TRACK_VELOCITY, (struct covariance){velocity, velocity, 0});
+    add_to_block(model, TRACK_POSITION, TRACK_POSITION, (struct plane_covariance){position, position, 0});
+    add_to_block(model, TRACK_POSITION, TRACK_VELOCITY, (struct plane_covariance){both, both, 0});
+    add_to_block(model, TRACK_VELOCITY, TRACK_POSITION, (struct plane_covariance){both, both, 0});
+    add_to_block(model, TRACK_VELOCITY, TRACK_VELOCITY, (struct plane_covariance){velocity, velocity, 0});
 }
 
 void track_advance(struct track *track, double time_s, double steady_mps2)
@@ -238,7 +238,7 @@ void track_advance(struct track *track, double time_s, double steady_mps2)
     }
 }
 
-void track_doubt_position(struct track *track, struct covariance shift)
+void track_doubt_position(struct track *track, struct plane_covariance shift)
 {
     for (size_t index = 0; index < TRACK_MODELS; index++) {
         add_to_block(&track->models[index], TRACK_POSITION, TRACK_POSITION, shift);
@@ -247,9 +247,9 @@ void track_doubt_position(struct track *track, struct covariance shift)
 
 /* Returns the logarithm of how likely the model found the measurement, less a constant. */
 static double correct(struct track_model *model, size_t at, struct vec2 value,
-                      struct covariance error)
+                      struct plane_covariance error)
 {
-    const struct covariance expected = covariance_add(block_of(model, at), error);
+    const struct plane_covariance expected = covariance_add(block_of(model, at), error);
     const struct vec2 miss = vec2_sub(value, pair_of(model, at));
     struct vec2 links[TRACK_STATES];
     for (size_t row = 0; row < TRACK_STATES; row++) {
@@ -269,7 +269,7 @@ static double correct(struct track_model *model, size_t at, struct vec2 value,
 }
 
 void track_measure(struct track *track, enum track_state what, struct vec2 value,
-                   struct covariance error)
+                   struct plane_covariance error)
 {
     double fits[TRACK_MODELS];
     double best = -INFINITY;
@@ -304,7 +304,7 @@ struct track_estimate track_at(const struct track *track, double time_s)
     }
     later.position = vec2_along(later.position, later.velocity, straight_s);
 
-    const struct covariance wandered = {track->wander_m2ps3 * age_s, track->wander_m2ps3 * age_s,
+    const struct plane_covariance wandered = {track->wander_m2ps3 * age_s, track->wander_m2ps3 * age_s,
                                         0};
     later.position_covariance = covariance_plus(
         covariance_plus(later.position_covariance, track->spreading, age_s),

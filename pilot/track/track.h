@@ -31,8 +31,8 @@ struct track_estimate {
     struct vec2 position;
     struct vec2 velocity;
     double turn_rate_radps; /* 0 unless a turn is evident */
-    struct covariance position_covariance;
-    struct covariance velocity_covariance;
+    struct plane_covariance position_covariance;
+    struct plane_covariance velocity_covariance;
 };
 
 struct track {
@@ -40,7 +40,7 @@ struct track {
     double steady_mps2;
     /* What the models say together. */
     struct track_estimate estimate;
-    struct covariance spreading; /* the position's, in each second */
+    struct plane_covariance spreading; /* the position's, in each second */
     double wander_m2ps3;         /* how fast the velocity's variance grows */
 
     double chances[TRACK_MODELS];
@@ -49,18 +49,18 @@ struct track {
 
 /* A vessel seen once, whose velocity is not known. `steady_mps2` is the acceleration expected of a
  * vessel that holds its course. */
-void track_start(struct track *track, double time_s, struct vec2 position, struct covariance error,
+void track_start(struct track *track, double time_s, struct vec2 position, struct plane_covariance error,
                  double steady_mps2);
 
 /* Moves on to the time of a report, before it is measured. */
 void track_advance(struct track *track, double time_s, double steady_mps2);
 
 /* The sensor's picture may have shifted by so much, which is no motion of the vessel. */
-void track_doubt_position(struct track *track, struct covariance shift);
+void track_doubt_position(struct track *track, struct plane_covariance shift);
 
 /* Takes a measurement of TRACK_POSITION or TRACK_VELOCITY at the track's time. */
 void track_measure(struct track *track, enum track_state what, struct vec2 value,
-                   struct covariance error);
+                   struct plane_covariance error);
 
 /* Cheap, and changes nothing. */
 struct track_estimate track_at(const struct track *track, double time_s);

@@ -366,10 +366,6 @@ size_t tracker_targets(struct tracker *tracker, const struct situation *situatio
         target->established = contact->ais.heard || contact->echo.count >= ESTABLISHING_ECHOES;
         if (is_confirmed(contact)) {
             target->encounter = encounter_follow(&contact->encounter, target, situation);
-            /* Until the log has words for it. */
-            if (target->encounter == ENCOUNTER_KEEP_CLEAR) {
-                target->encounter = ENCOUNTER_GIVE_WAY;
-            }
             count++;
         } else if (cannot_wait(contact, target, situation)) {
             target->passing_m /= 2;

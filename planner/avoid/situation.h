@@ -50,7 +50,7 @@ enum target_kind {
     TARGET_MARK,     /* a buoy or other aid to navigation */
 };
 
-struct covariance {
+struct plane_covariance {
     double east;
     double north;
     double cross;
@@ -69,8 +69,8 @@ struct target {
     struct vec2 position; /* of the outline's centre */
     struct vec2 velocity;
     double turn_rate_radps; /* of its course; 0 unless a turn is evident */
-    struct covariance position_covariance;
-    struct covariance velocity_covariance;
+    struct plane_covariance position_covariance;
+    struct plane_covariance velocity_covariance;
     double position_error_m; /* one standard deviation each, in the worst direction */
     double velocity_error_mps;
 

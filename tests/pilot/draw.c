@@ -168,7 +168,14 @@ static void draw_vessel(struct draw *draw, struct report *report)
     const bool rare = draw_chance(draw, 0.1);
     if (report->kind == REPORT_AIS_POSITION) {
         report->ais_position =
-            (struct ais_position_report){number, rare, position, speed_mps, course_rad, angle_rad};
+            (struct ais_position_report){number,
+                                         rare,
+                                         position,
+                                         speed_mps,
+                                         course_rad,
+                                         angle_rad,
+                                         (enum ais_status)(number % AIS_STATUS_COUNT),
+                                         (enum ais_sender)(number % (AIS_AID + 1))};
     } else if (report->kind == REPORT_AIS_STATIC) {
         report->ais_static = (struct ais_static_report){.mmsi = number,
                                                         .name = "%s%n",

@@ -47,11 +47,12 @@ TEST(positions_and_motion_survive_anywhere_on_earth)
         assert_near(fix.utc_s, 1.8e9, 0.001);
         assert_same_angle(fix.course_rad, angle_rad);
 
-        const struct report ship = {
-            REPORT_AIS_POSITION,
-            .ais_position = {412000001, false, place, speed_mps, angle_rad, NAN}};
+        const struct report ship = {REPORT_AIS_POSITION,
+                                    .ais_position = {412000001, false, place, speed_mps, angle_rad,
+                                                     NAN, AIS_MOORED, AIS_CLASS_A}};
         const struct ais_position_report ais = through_nmea(ship).ais_position;
         assert_int_equal(ais.mmsi, 412000001);
+        assert_int_equal(ais.status, AIS_MOORED);
         assert_near(geo_distance_m(ais.position, place), 0, 0.15);
         assert_near(ais.speed_mps, speed_mps, 0.03);
         assert_same_angle(ais.course_rad, angle_rad);
@@ -71,8 +72,8 @@ TEST(every_other_report_survives)
     assert_same_angle(radar.course_rad, 5);
 
     const struct ais_static_report ship =
-        through_nmea(
-            (struct report){REPORT_AIS_STATIC, .ais_static = {412000001, "Ferry 9*~", 35, 7, 0}})
+        through_nmea((struct report){REPORT_AIS_STATIC,
+                                     .ais_static = {412000001, "Ferry 9*~", 35, 7, 0, 0, 60}})
             .ais_static;
     assert_string_equal(ship.name, "FERRY 9*?");
     assert_near(ship.length_m, 35, 0);
