@@ -78,12 +78,12 @@ static void draw_conditions(struct site *site, const struct harbour_family *fami
 }
 
 /* Through traffic comes from far off, and from one side where another reach is in its way. */
-static void lead_fairway_away(struct site *site, bool alone)
+static void lead_fairway_away(struct site *site)
 {
     if (site->fairway.count == 0) {
         return;
     }
-    const double veer_rad = alone ? 0 : site->side * M_PI / 4;
+    const double veer_rad = site->alone ? 0 : site->side * M_PI / 4;
     polyline_extend(&site->fairway, 0, 2 * site->half_width_m + 100);
     polyline_extend(&site->fairway, veer_rad, SITE_FAR_M);
     struct polyline inwards = polyline_part(&site->fairway, site->fairway.count - 1, 0);
@@ -92,7 +92,7 @@ static void lead_fairway_away(struct site *site, bool alone)
 }
 
 /* The spine as the boat sails it, in the scenario's plane. */
-static struct polyline lay_passage(struct site *site, bool alone)
+static struct polyline lay_passage(struct site *site)
 {
     struct scenario *scenario = site->scenario;
     const size_t last = site->spine.count - 1;
@@ -101,7 +101,7 @@ static struct polyline lay_passage(struct site *site, bool alone)
         line.points[index] = site_place(site, line.points[index]);
     }
     site->keep_m =
-        alone ? clamp(site->half_width_m - END_CLEARANCE_M, 0, site->half_width_m / 2) : 0;
+        site->alone ? clamp(site->half_width_m - END_CLEARANCE_M, 0, site->half_width_m / 2) : 0;
     const struct polyline kept = polyline_beside(&line, site->keep_m);
     scenario->start = round_position(kept.points[0]);
     scenario->start_heading_rad =
@@ -139,7 +139,12 @@ static bool draw_scene(const struct harbour_family *family, const struct params 
                        struct random *random, bool with_traffic, struct scenario *scenario)
 {
     struct site site = {
-        .scenario = scenario, .random = random, .features = json_array(), .spine.count = 1};
+        .scenario = scenario,
+        .random = random,
+        .features = json_array(),
+        .spine.count = 1,
+        .alone = !family->reaches[1],
+    };
     scenario->traffic_count = 0;
     draw_conditions(&site, family);
     const struct reach_kind *kinds[MAX_REACHES];
@@ -154,8 +159,8 @@ static bool draw_scene(const struct harbour_family *family, const struct params 
         kinds[count]->lay(&site, &reaches[count]);
         reaches[count].last = site.spine.count - 1;
     }
-    lead_fairway_away(&site, count == 1);
-    const struct polyline line = lay_passage(&site, count == 1);
+    lead_fairway_away(&site);
+    const struct polyline line = lay_passage(&site);
     struct chart *chart = finish_chart(&site, boat);
     site.chart = chart;
     for (size_t index = 0; with_traffic && index < count; index++) {

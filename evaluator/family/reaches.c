@@ -30,6 +30,26 @@ static void join_fairway(struct site *site, size_t first)
     }
 }
 
+/* A bank of land, or a shoal with marks along its edge. */
+static void lay_bank(struct site *site, const struct polyline *middle, double starboard_m,
+                     bool marked)
+{
+    struct polyline bank = polyline_beside(middle, starboard_m);
+    const double length_m = polyline_distance_m(&bank, bank.count - 1);
+    const int spans = (int)ceil(length_m / MARK_SPACING_M);
+    for (int mark = 0; marked && mark <= spans; mark++) {
+        /* Marks are named as a vessel that enters the harbour sees them. */
+        site_chart_point(site, polyline_at(&bank, length_m * mark / spans).position,
+                         json_pack("{ss sf}", "kind",
+                                   starboard_m < 0 ? "starboard_mark" : "port_mark", "radius_m",
+                                   1.0));
+    }
+    const double outer_m = copysign(2 * SITE_SIDE_M, starboard_m);
+    polyline_add(&bank, (struct vec2){outer_m, polyline_end(&bank).y});
+    polyline_add(&bank, (struct vec2){outer_m, bank.points[0].y});
+    site_chart_area(site, &bank, marked ? json_pack("{sf}", "depth_m", 0.0) : of_kind("land"));
+}
+
 static void lay_moorings(struct site *site, struct reach *reach)
 {
     const double open_m = 90;
@@ -42,6 +62,13 @@ static void lay_moorings(struct site *site, struct reach *reach)
     const int rows = 2 + (int)random_index(site->random, 3);
     const double first_m = polyline_distance_m(&site->spine, reach->first + 1);
     const double last_m = polyline_distance_m(&site->spine, reach->first + 3);
+    if (site->alone && site_chance(site, 0.7)) { /* a creek, with no way round the moorings */
+        const struct polyline middle =
+            polyline_part(&site->spine, reach->first + 1, reach->first + 3);
+        const double out_m = reach->gap_m / 2 + rows * spacing_m + 10;
+        lay_bank(site, &middle, -out_m, false);
+        lay_bank(site, &middle, out_m, false);
+    }
     for (int rank = 0; first_m + rank * spacing_m < last_m; rank++) {
         for (int row = -rows; row < rows; row++) {
             const struct polyline_place place =
@@ -115,23 +142,6 @@ static void lay_bend(struct site *site, double from_rad, double to_rad)
     polyline_extend(&site->spine, to_rad, site_draw(site, 200, 400));
 }
 
-/* A bank of land, or a shoal with marks along its edge. */
-static void lay_bank(struct site *site, const struct polyline *middle, double side, bool marked)
-{
-    struct polyline bank = polyline_beside(middle, side * site->half_width_m);
-    const double length_m = polyline_distance_m(&bank, bank.count - 1);
-    const int spans = (int)ceil(length_m / MARK_SPACING_M);
-    for (int mark = 0; marked && mark <= spans; mark++) {
-        /* Marks are named as a vessel that enters the harbour sees them. */
-        site_chart_point(site, polyline_at(&bank, length_m * mark / spans).position,
-                         json_pack("{ss sf}", "kind", "obstacle", "radius_m", 1.0));
-    }
-    const double outer_m = side * 2 * SITE_SIDE_M;
-    polyline_add(&bank, (struct vec2){outer_m, polyline_end(&bank).y});
-    polyline_add(&bank, (struct vec2){outer_m, bank.points[0].y});
-    site_chart_area(site, &bank, marked ? json_pack("{sf}", "depth_m", 0.0) : of_kind("land"));
-}
-
 static void lay_channel(struct site *site, struct reach *reach)
 {
     const double first_rad = site_either_sign(site) * site_draw(site, 0.35, 0.9);
@@ -145,8 +155,16 @@ static void lay_channel(struct site *site, struct reach *reach)
     join_fairway(site, reach->first);
     struct polyline middle = polyline_part(&site->spine, reach->first, site->spine.count - 1);
     const bool marked = site_chance(site, 0.6);
-    lay_bank(site, &middle, -1, marked);
-    lay_bank(site, &middle, 1, marked);
+    lay_bank(site, &middle, -site->half_width_m, marked);
+    lay_bank(site, &middle, site->half_width_m, marked);
+    if (marked) {
+        struct polyline outline = polyline_beside(&middle, site->half_width_m);
+        const struct polyline port = polyline_beside(&middle, -site->half_width_m);
+        for (size_t index = port.count; index-- > 0;) {
+            polyline_add(&outline, port.points[index]);
+        }
+        site_chart_area(site, &outline, of_kind("fairway"));
+    }
 }
 
 static void populate_channel(struct site *site, const struct reach *reach)
@@ -191,6 +209,7 @@ static bool has_swinging_room(const struct site *site, struct vec2 position, dou
 
 static void lay_anchorage(struct site *site, struct reach *reach)
 {
+    (void)reach;
     const struct vec2 start = polyline_end(&site->spine);
     polyline_extend(&site->spine, 0, 1200);
     const int count = 8 + (int)random_index(site->random, 20);
@@ -208,7 +227,6 @@ static void lay_anchorage(struct site *site, struct reach *reach)
             site_moor(site, plan, position, lying_rad(site));
         }
     }
-    reach->middle = start;
 }
 
 static void populate_anchorage(struct site *site, const struct reach *reach)
@@ -227,14 +245,16 @@ static void chart_scheme(struct site *site, const struct reach *reach)
 {
     const struct polyline zone =
         site_rectangle(reach->middle, reach->bearing_rad, SCHEME_LENGTH_M, reach->gap_m);
-    site_chart_area(site, &zone, of_kind("water"));
+    site_chart_area(site, &zone, of_kind("separation_zone"));
     for (int turn = 0; turn < 2; turn++) {
         const double flow_rad = reach->bearing_rad + turn * M_PI;
         const struct vec2 out =
             vec2_polar(flow_rad + M_PI / 2, (reach->gap_m + reach->width_m) / 2);
         const struct polyline lane =
             site_rectangle(vec2_add(reach->middle, out), flow_rad, SCHEME_LENGTH_M, reach->width_m);
-        site_chart_area(site, &lane, of_kind("water"));
+        const double flow_deg = hundredths(angle_compass_deg(flow_rad + site->turn_rad));
+        site_chart_area(site, &lane,
+                        json_pack("{ss sf}", "kind", "traffic_lane", "direction_deg", flow_deg));
     }
 }
 

@@ -22,6 +22,7 @@ struct site {
     double turn_rad;
 
     struct polyline spine;   /* the middle of the water that the boat has to pass through */
+    bool alone;              /* it has only one reach */
     bool inbound;            /* the boat sails the spine backwards */
     double keep_m;           /* its start and goal are this far to its starboard of the spine */
     struct polyline fairway; /* the line of the through traffic, outbound; it may be empty */

@@ -98,13 +98,13 @@ static bool read_own_ship(const json_t *node, const struct geo_plane *plane,
     return true;
 }
 
-static double length_of(const json_t *node)
+/* Given whole, or as the two distances from the antenna. NaN if it is neither. */
+static double size_of(const json_t *node, const char *whole, const char *first, const char *second)
 {
     const json_t *size = member(node, "static", "dimensions");
-    const json_t *length = json_object_get(size, "length");
-    return length ? json_measure_value(length)
-                  : json_measure_value(json_object_get(size, "a")) +
-                        json_measure_value(json_object_get(size, "b"));
+    return json_object_get(size, whole)
+               ? json_measure_at(size, whole)
+               : json_measure_at(size, first) + json_measure_at(size, second);
 }
 
 static bool read_target(const json_t *node, const struct geo_plane *plane,
@@ -114,11 +114,13 @@ static bool read_target(const json_t *node, const struct geo_plane *plane,
     if (!read_ship(node, plane, &ship, error)) {
         return false;
     }
+    const double beam_m = size_of(node, "width", "c", "d");
     *plan = (struct traffic_plan){
         .position = ship.waypoints[0].position,
         .course_rad = first_course_rad(&ship),
         .speed_mps = ship.waypoints[1].speed_mps,
-        .length_m = length_of(node),
+        .length_m = size_of(node, "length", "a", "b"),
+        .beam_m = beam_m > 0 && beam_m <= TRAFFIC_MAX_BEAM_M ? beam_m : 0,
         /* It stands on after its last waypoint, so one leg is just a course and speed. */
         .waypoint_count = ship.count > 2 ? ship.count - 1 : 0,
     };

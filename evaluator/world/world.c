@@ -300,6 +300,9 @@ static void move_traffic(struct world *world)
         if (world->step >= 0 && !skipper->plan->fixes) {
             if (skipper->plan->keeps_rules) {
                 lookout_keep(skipper, &world->vessels[index], &boat, world->chart, truth->time_s);
+                world->vessels[index].giving_way =
+                    skipper->giving_way && (skipper->departure > 0 ||
+                                            skipper->speed_limit_mps < skipper->planned_speed_mps);
             }
             traffic_navigate(skipper, &world->vessels[index], truth->time_s);
         }

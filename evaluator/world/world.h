@@ -30,6 +30,7 @@ struct vessel_truth {
     double beam_m;
     double heading_rad;
     enum traffic_kind kind;
+    bool giving_way; /* it has altered course or slowed for the boat */
 };
 
 /* What is really so, in the scenario's plane. Only judges and pictures may look. */

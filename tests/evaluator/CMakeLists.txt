@@ -1,5 +1,7 @@
 add_subdirectory(campaign)
 add_subdirectory(emulator)
+add_subdirectory(family)
+add_subdirectory(recording)
 add_subdirectory(scenario)
 add_subdirectory(score)
 add_subdirectory(sim)

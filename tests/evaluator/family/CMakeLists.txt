@@ -1,0 +1,2 @@
+cox_test(harbour USES sim)
+cox_system_test(scenes)

@@ -1,0 +1,1 @@
+cox_test(recording USES world)
