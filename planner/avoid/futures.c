@@ -5,14 +5,16 @@
 #define HORIZON_S (plan_times_s[PLAN_POINTS - 1])
 #define FIXED_HORIZON_S 120.0
 #define MOST_VESSELS 40
-#define REACH_PASSING_DISTANCES 3.0
+#define REACH_PASSING_DISTANCES 3.3
+#define ROOM_PASSING_DISTANCES 2.0
+#define LEAST_ROOM_SHARE 0.2
 
 /* The more vessels there are, the less a distant meeting says of what will really happen. */
 #define PATIENCE_S K(pat, 130.0)
-#define LEAST_PATIENCE_S K(lpat, 45.0)
+#define LEAST_PATIENCE_S K(lpat, 33.0)
 #define BUSY_S 200.0
 #define QUIET_COUNT 3
-#define PATIENCE_LOST_EACH K(ple, 0.25)
+#define PATIENCE_LOST_EACH K(ple, 0.45)
 
 #define CLUTTER_WEIGHT K(clut, 0.05)
 #define TURNING_S 25.0
@@ -26,9 +28,9 @@
 #define LARGE_SHIP_WEIGHT 0.3
 #define SEA_ROOM_M 250.0
 
-/* The boat stands on until this long before it would have to begin stepping aside. */
-#define LAST_MOMENT_S K(last, 35.0)
-#define SIDESTEP_PASSING_DISTANCES 1.5
+/* The boat stands on until the passing distance would be lost this soon. */
+#define LAST_MOMENT_S K(last, 80.0)
+#define YOUNG_TRACK_S 70.0
 
 #define CHANNEL_ANGLE_COSINE 0.85
 #define CHANNEL_OFFSET_M 200.0
@@ -37,7 +39,9 @@
 struct foresight_of_traffic {
     const struct situation *situation;
     struct futures *futures;
-    double fastest_mps; /* of the boat */
+    double open_m;
+ struct vec2 on_route[PLAN_POINTS]; /* where the boat would be */
+ double fastest_mps; /* of the boat */
     double sea_room;    /* 0 to 1 */
     size_t other_count; /* vessels under way that the boat does not stand on for */
 };
@@ -54,14 +58,47 @@ static struct future *add(struct foresight_of_traffic *traffic, const struct tar
     future->target = target;
     future->weight = weight;
     future->is_main = is_main;
+ future->is_large = false;
+ future->passing_m = target->passing_m;
     future->half_length_m = round ? 0 : target->length_m / 2;
     future->half_beam_m = (round ? target->length_m : target->beam_m) / 2;
     const double near_m =
         target->fixed ? 2 * traffic->situation->params->safety_clearance_m : target->passing_m;
-    future->reach_m = target->length_m / 2 +
+    future->reach_m = (is_main ? vec2_length(target->velocity) * FUTURES_BOW_S / 2 : 0) + target->length_m / 2 +
                       near_m * (is_main && !target->fixed ? REACH_PASSING_DISTANCES : 1) +
                       target->position_error_m;
     return future;
+}
+
+/* Where the boat would meet the vessel on its route, and how much water lies beside it there. */
+static void measure_meeting(const struct foresight_of_traffic *traffic, struct future *future)
+{
+    const struct situation *situation = traffic->situation;
+    size_t nearest = future->first;
+    double least = INFINITY;
+    for (size_t point = future->first; point <= future->end; point++) {
+        const struct vec2 offset = vec2_sub(future->positions[point], traffic->on_route[point]);
+        if (vec2_dot(offset, offset) < least) {
+            least = vec2_dot(offset, offset);
+            nearest = point;
+        }
+    }
+    future->meeting_s = plan_times_s[nearest];
+    future->room_m = INFINITY;
+    const double wanted_m = ROOM_PASSING_DISTANCES * future->passing_m;
+    const double clearance_m = situation->params->safety_clearance_m;
+    if (!future->is_main || future->target->fixed || least > square(future->reach_m) ||
+        vec2_distance(future->positions[nearest], situation->own.position) + wanted_m + clearance_m < traffic->open_m) {
+        return;
+    }
+    const size_t from = nearest - (nearest > 0);
+    const struct vec2 run = vec2_sub(future->positions[from + 1], future->positions[from]);
+    const struct vec2 abeam = vec2_scale(vec2_starboard(run), 1 / greater(vec2_length(run), 1e-6));
+    double room_m = 0;
+    for (int side = -1; side <= 1 && room_m < wanted_m; side += 2) {
+        room_m = greater(room_m, waters_run_m(&situation->waters, future->positions[nearest], vec2_scale(abeam, side), clearance_m, wanted_m));
+    }
+    future->room_m = room_m < wanted_m ? greater(room_m, LEAST_ROOM_SHARE * future->passing_m) : INFINITY;
 }
 
 /* Keeps the future if the boat could ever come near it. */
@@ -78,7 +115,10 @@ static void keep(struct foresight_of_traffic *traffic, struct future *future, do
             future->end = point;
         }
     }
-    traffic->futures->count += future->end > 0;
+    if (future->end > 0) {
+ measure_meeting(traffic, future);
+ traffic->futures->count++;
+}
 }
 
 /* It turns at a rate until it has turned so far, and then holds on. */
@@ -164,28 +204,27 @@ static double duty_weight(const struct foresight_of_traffic *traffic, const stru
         return 1;
     }
     const struct manoeuvre wanted = situation->guidance.wanted;
-    const double time_s = encounter_time_to_range_s(
-        vec2_sub(target->position, situation->own.position),
-        vec2_sub(target->velocity, vec2_polar(wanted.course_rad, wanted.speed_mps)),
-        2 * target->passing_m);
-    const double sidestep_s =
-        SIDESTEP_PASSING_DISTANCES * target->passing_m / situation->vessel->cruise_mps;
+    const struct vec2 offset = vec2_sub(target->position, situation->own.position);
+    const struct vec2 motion = vec2_sub(target->velocity, vec2_polar(wanted.course_rad, wanted.speed_mps));
+    const double time_s = lesser(encounter_time_to_range_s(offset, motion, target->passing_m), encounter_closest_approach(offset, motion).time_s);
     const double others = (double)traffic->other_count;
-    return time_s < LAST_MOMENT_S + sidestep_s || isinf(time_s) ? 1 : others / (others + 1);
+    return time_s < LAST_MOMENT_S ? 1 : others / (others + 1);
 }
 
 static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target,
                               double weight)
 {
     struct future *future =
-        target->size_known || target->kind == TARGET_MARK
+        target->size_known || target->mmsi
             ? NULL
             : add(traffic, target, weight * LARGE_SHIP_WEIGHT * traffic->sea_room, false);
     if (future) {
         const bool round = future->half_length_m == 0;
         future->half_length_m = round ? 0 : LARGE_SHIP_M / 2;
         future->half_beam_m = round ? LARGE_SHIP_M / 2 : LARGE_SHIP_M / 12;
-        future->reach_m += LARGE_SHIP_M / 2;
+        future->passing_m = params_passing_m(traffic->situation->params, LARGE_SHIP_M);
+ future->reach_m += future->passing_m;
+ future->is_large = true;
         run_turning(future, 0, 0);
         keep(traffic, future, HORIZON_S);
     }
@@ -195,7 +234,9 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
                        double soonest_s)
 {
     const double belief = target->established || encounter_can_judge(target) ? 1 : CLUTTER_WEIGHT;
-    const double weight = belief * duty_weight(traffic, target);
+    /* Until a track is good enough to tell who gives way, the boat acts for it only if it is near. */
+    const double ripeness = encounter_can_judge(target) ? 1 : clamp(2 - 2 * soonest_s / YOUNG_TRACK_S, 0, 1);
+    const double weight = belief * ripeness * duty_weight(traffic, target);
     if (target->fixed) {
         add_turning(traffic, target, weight, true, 0, 0, FIXED_HORIZON_S);
         add_as_large_ship(traffic, target, weight);
@@ -239,11 +280,10 @@ static void note_duty(struct futures *futures, const struct situation *situation
         greater(futures->widest_m, target->fixed ? target->length_m / 2 : target->passing_m);
 }
 
-void futures_foresee(struct futures *futures, const struct situation *situation)
+void futures_foresee(struct futures *futures, const struct situation *situation, double open_m)
 {
     const struct own_state *own = &situation->own;
-    struct foresight_of_traffic traffic = {
-        situation, futures, greater(situation->guidance.fastest_mps, vec2_length(own->velocity))};
+    struct foresight_of_traffic traffic = {.situation = situation, .futures = futures, .open_m = open_m, .fastest_mps = greater(situation->guidance.fastest_mps, vec2_length(own->velocity))};
     futures->count = 0;
     futures->port_forbidden_s = 0;
     futures->gives_way = false;
@@ -277,10 +317,11 @@ void futures_foresee(struct futures *futures, const struct situation *situation)
     }
     const double beyond = greater(busy - QUIET_COUNT, 0);
     futures->patience_s = greater(PATIENCE_S / (1 + PATIENCE_LOST_EACH * beyond), LEAST_PATIENCE_S);
-    if (count > 0) {
-        const double open_m = waters_clearance_m(&situation->waters, own->position, SEA_ROOM_M);
-        traffic.sea_room = square(greater(open_m, 0) / SEA_ROOM_M) *
-                           greater(1 - greater(busy + fixed - QUIET_COUNT, 0) / QUIET_COUNT, 0);
+    traffic.sea_room = square(clamp(open_m / SEA_ROOM_M, 0, 1)) * greater(1 - greater(busy + fixed - QUIET_COUNT, 0) / QUIET_COUNT, 0);
+    const struct guidance *guidance = &situation->guidance;
+    struct route_line_cursor cursor = {guidance->line ? guidance->line->segment : 0};
+    for (size_t point = 0; count > 0 && point < PLAN_POINTS; point++) {
+        traffic.on_route[point] = guidance->line ? route_line_seek(guidance->line, &cursor, guidance->place.along_m + guidance->top_speed_mps * plan_times_s[point]) : own->position;
     }
     for (size_t index = 0; index < count; index++) {
         add_vessel(&traffic, near[index].target, near[index].soonest_s);

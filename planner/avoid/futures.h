@@ -6,13 +6,18 @@
 #include "planner/avoid/plan.h"
 
 #define FUTURES_MAX 96
+#define FUTURES_BOW_S 60.0 /* of its run: so near ahead of a vessel, crossing its bow is close */
 
 struct future {
     const struct target *target;
     double weight; /* how likely it is */
     bool is_main;  /* the rules and the passing distance are judged by these; the rest only warn of
                       contact */
-    double half_length_m;
+    bool is_large; /* it is the vessel taken as a large ship, whose passing distance counts too */
+ double passing_m;  /* the distance to keep, or as much of it as the water allows */
+ double room_m; /* that the water allows, where that is less than is worth having */
+ double meeting_s;  /* when the boat would meet it, if it kept to its route */
+ double half_length_m;
     double half_beam_m;
     double reach_m; /* beyond this from its centre, nothing is at stake */
     size_t first;   /* the points between which the boat could come within that */
@@ -29,4 +34,5 @@ struct futures {
     struct future items[FUTURES_MAX];
 };
 
-void futures_foresee(struct futures *futures, const struct situation *situation);
+/* `open_m` is the boat's distance from land, or at least a few hundred metres. */
+void futures_foresee(struct futures *futures, const struct situation *situation, double open_m);

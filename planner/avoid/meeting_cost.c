@@ -7,9 +7,9 @@
 #define MOST_DOUBT_SHARE K(mds, 0.35)
 
 /* The passing distance: losing any of it costs the first, and all of it the second as well. */
-#define SHORT_PASS_S K(sp1, 30.0)
+#define SHORT_PASS_S K(sp1, 80.0)
 #define NO_PASS_S K(sp2, 70.0)
-#define SHORT_PASS_SHARE K(sps, 0.2)
+#define SHORT_PASS_SHARE K(sps, 0.1)
 #define COMFORT_SHARE K(cs, 0.9) /* room beyond it that is still worth having */
 #define COMFORT_S K(cc, 12.0)
 #define LINGERING_S_PER_S K(ling, 0.3)
@@ -19,16 +19,18 @@
 #define GAP_OTHER_LENGTHS 0.1
 #define GAP_CLOSING_S K(gcs, 1.2)
 #define MOST_GAP_SHARE 0.7 /* of the passing distance */
-#define CONTACT_S K(contact, 900.0)
+#define CONTACT_S K(contact, 1400.0)
 #define DANGER_PATIENCE_SHARE K(dps, 0.6)
+
+#define DELAY_CREDIT K(dcr, 0.3)
 
 #define FIXED_PATIENCE_S 45.0
 #define FIXED_COMFORT_SHARE 0.6
 #define FIXED_COMFORT_S 2.0
 
-/* Crossing ahead of a vessel is close within so many passing distances, or seconds of its run. */
+/* Crossing ahead of a vessel is close within so many passing distances, or within its run. */
 #define BOW_PASSING_DISTANCES 3.3
-#define BOW_S 35.0
+
 #define BOW_CROSSING_S K(bow, 15.0)
 #define DUTY_BOW_CROSSING_S K(dbow, 45.0) /* when the boat gives way, or is being overtaken */
 #define GREEN_TO_GREEN_S K(green, 50.0)
@@ -38,7 +40,7 @@ double meeting_cost_of_clearance(double distance_m, double keep_m, double contac
 {
     const double depth = greater(keep_m - distance_m, 0) / (keep_m - contact_m);
     const double within = lesser(depth, 1);
-    return depth * (K(l1, 5) + within * (K(l2, 30) + K(l3, 300) * square(square(within))));
+    return depth * (K(l1, 12) + within * (K(l2, 70) + K(l3, 400) * square(square(within))));
 }
 
 /* One step, as the other vessel sees it: the boat runs from `from` by `run`. */
@@ -83,15 +85,16 @@ static double doubt_m(const struct situation *situation, const struct target *ta
                   MOST_DOUBT_SHARE * target->passing_m + target->position_error_m / 2);
 }
 
-static double passing_s(const struct situation *situation, const struct target *target,
-                        const struct relative_step *step)
+static double passing_s(const struct situation *situation, const struct future *future, const struct relative_step *step)
 {
-    const double keep_m = target->passing_m + doubt_m(situation, target, step->time_s);
+    const struct target *target = future->target;
+    const double whole_m = future->passing_m + doubt_m(situation, target, step->time_s);
+    const double keep_m = lesser(whole_m, future->room_m);
+    const double comfort_m = future->is_large ? 0 : lesser(whole_m * (1 + COMFORT_SHARE), future->room_m);
     const double lost = 1 - step->distance_m / keep_m;
-    const double discomfort = clamp(1 + lost / COMFORT_SHARE, 0, 1);
-    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) *
-               encounter_can_judge(target) +
-           SHORT_PASS_S * clamp(lost / SHORT_PASS_SHARE, 0, 1) + NO_PASS_S * greater(lost, 0);
+    const double discomfort = clamp((comfort_m - step->distance_m) / (whole_m * COMFORT_SHARE), 0, 1);
+    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) * encounter_can_judge(target) +
+           (SHORT_PASS_S * clamp(lost / SHORT_PASS_SHARE, 0, 1) + NO_PASS_S * greater(lost, 0)) * keep_m / whole_m;
 }
 
 static double danger_s(const struct situation *situation, const struct future *future,
@@ -139,9 +142,9 @@ static double bow_crossing_s(const struct target *target, const struct relative_
     }
     const double ahead_m = vec2_dot(vec2_along(step->from, step->run, -side / change), step->axis);
     const double close_m =
-        greater(BOW_PASSING_DISTANCES * target->passing_m, BOW_S * vec2_length(target->velocity));
+        greater(BOW_PASSING_DISTANCES * target->passing_m, FUTURES_BOW_S * vec2_length(target->velocity));
     const bool has_duty =
-        target->encounter == ENCOUNTER_GIVE_WAY || target->encounter == ENCOUNTER_OVERTAKEN;
+        target->encounter != ENCOUNTER_HEAD_ON && target->encounter != ENCOUNTER_STAND_ON && target->encounter != ENCOUNTER_NONE;
     const double nearness = ahead_m > 0 ? clamp(3 * (1 - ahead_m / close_m), 0, 1) : 0;
     return nearness * (has_duty ? DUTY_BOW_CROSSING_S : BOW_CROSSING_S * (1 - ahead_m / close_m));
 }
@@ -195,10 +198,12 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
                         urgency(step.time_s, future->is_main ? FIXED_PATIENCE_S : patience_s);
             continue;
         }
-        const double soon = urgency(step.time_s, patience_s);
-        const double pass_s = future->is_main ? soon * passing_s(situation, target, &step) : 0;
+        /* Putting a meeting off is not avoiding it. */
+ const double felt_s = lesser(step.time_s, future->meeting_s + DELAY_CREDIT * (step.time_s - future->meeting_s));
+ const double soon = urgency(felt_s, patience_s);
+        const double pass_s = future->is_main || future->is_large ? soon * passing_s(situation, future, &step) : 0;
         const double harm_s = danger_s(situation, future, &step) *
-                              urgency(step.time_s, DANGER_PATIENCE_SHARE * patience_s);
+                              urgency(felt_s, DANGER_PATIENCE_SHARE * patience_s);
         worst_s = greater(pass_s + harm_s, worst_s);
         summed_s += (pass_s + harm_s) * step.step_s * LINGERING_S_PER_S / NO_PASS_S;
         if (future->is_main) {

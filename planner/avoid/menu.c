@@ -109,7 +109,8 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
         const double sidestep = TAKE(index, pace_sidesteps);
         *stage =
             lane(scorer, isinf(pace) ? 6 * sidestep : sidestep, pace, TAKE(index, pace_times_s));
-        if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
+        stage->slant_rad = isinf(pace) ? MOST_SLANT_RAD : stage->slant_rad;
+ if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
             plan->stages[plan->count++] = *stage;
             *stage = lane(scorer, sidestep, 0.6, 0.6 * pace_times_s[0]);
         }
@@ -146,13 +147,32 @@ static void add_stage(const struct scorer *scorer, struct random *random, struct
     plan->stages[plan->count++] = next;
 }
 
+/* A brief change of speed or course, after which the plan goes on as it was. */
+static void add_first_stage(const struct scorer *scorer, struct random *random, struct plan *plan)
+{
+    const struct situation *situation = scorer->situation;
+    struct plan_stage first = plan->stages[0];
+    first.until_s = situation->time_s + random_uniform(random, 6, 35);
+    if (random_index(random, 3) == 0) {
+        first = turn(situation, random_uniform(random, -70, 90), first.speed_mps, random_uniform(random, 8, 30));
+    } else {
+        first.speed_mps = speed_of(situation, paces[random_index(random, COUNT_OF(paces))]);
+    }
+    plan->count -= plan->count == PLAN_MAX_STAGES;
+    memmove(plan->stages + 1, plan->stages, plan->count++ * sizeof first);
+    plan->stages[0] = first;
+    for (size_t later = 1; later < plan->count; later++) {
+        plan->stages[later].until_s = greater(plan->stages[later].until_s, first.until_s);
+    }
+}
+
 void menu_vary(const struct scorer *scorer, struct random *random, struct plan *plan)
 {
     const struct situation *situation = scorer->situation;
     const size_t index = random_index(random, plan->count);
     struct plan_stage *stage = &plan->stages[index];
     const double amount = random_uniform(random, -1, 1) * random_uniform(random, 0, 1);
-    switch (random_index(random, 8)) {
+    switch (random_index(random, 10)) {
     case 0:
     case 1: {
         const double shift_s = amount * (10 + (stage->until_s - situation->time_s) / 2);
@@ -175,7 +195,11 @@ void menu_vary(const struct scorer *scorer, struct random *random, struct plan *
             speed_of(situation, random_index(random, 2) ? 1 : random_uniform(random, 0.2, 0.85));
         break;
     case 6:
-        if (plan->count < PLAN_MAX_STAGES) {
+    case 7:
+ add_first_stage(scorer, random, plan);
+ break;
+ case 8:
+ if (plan->count < PLAN_MAX_STAGES) {
             add_stage(scorer, random, plan);
             break;
         }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "planner/avoid/handling.h"
 #include "planner/avoid/kinematics.h"
 #include "planner/avoid/pace.h"
 
@@ -15,6 +16,7 @@ static_assert(PLAN_POINTS <= TRAJECTORY_MAX_POINTS, "a sailed plan is a trajecto
 #define SMOOTHING_REACTIONS 0.7 /* a bend begins and ends gradually, as the helm must */
 #define PACED_POINTS 9          /* later ones are too far off for the slowing to matter */
 #define PAST_GOAL_S 40.0 /* nothing is known of the next leg, so it is taken to go straight on */
+#define STEMMING_COSINE 0.8
 #define STATION_RETURN_SHARE 0.5
 
 /* The boat on its way through a plan. */
@@ -124,6 +126,18 @@ static struct kinematics_order rejoin(const struct plan_progress *progress)
                                      progress->pace_mps};
 }
 
+/* In a stream that it cannot back against, the boat must first turn to head it. */
+static struct kinematics_order stay(const struct plan_progress *progress)
+{
+    const struct situation *situation = progress->situation;
+    const struct vec2 current = situation->own.current;
+    const double stream_mps = vec2_length(current);
+    const bool must_turn = stream_mps > -handling_sternway_mps(situation->vessel) / 2 && stream_mps > 0 &&
+                           -vec2_dot(current, progress->boat.ahead) < STEMMING_COSINE * stream_mps;
+    return must_turn ? (struct kinematics_order){vec2_scale(current, -1 / stream_mps), situation->vessel->limits.least_mps / 4}
+                     : (struct kinematics_order){progress->boat.ahead, .holds_position = true};
+}
+
 static struct kinematics_order order_of(const struct plan_progress *progress,
                                         const struct plan_stage *stage)
 {
@@ -145,7 +159,7 @@ static struct kinematics_order order_of(const struct plan_progress *progress,
                    situation->params->guidance_station_radius_m + situation->vessel->limits.radius_m
                ? (struct kinematics_order){vec2_unit(to_station),
                                            STATION_RETURN_SHARE * progress->pace_mps}
-               : (struct kinematics_order){progress->boat.ahead, .holds_position = true};
+               : stay(progress);
 }
 
 /* A step in which one stage gives way to the next has some of each, or a plan's cost would jump as
@@ -199,7 +213,7 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
     double arrived_s = INFINITY;
     size_t count = 0;
     for (; count < PLAN_POINTS &&
-           progress.boat.time_s <= arrived_s + (guidance->stops_at_goal ? 0 : PAST_GOAL_S);
+           progress.boat.time_s <= arrived_s + PAST_GOAL_S;
          count++) {
         progress.step_s = plan_times_s[count + (count + 1 < PLAN_POINTS)] - plan_times_s[count];
         const double bend_rad = guidance->line ? follow_route(&progress, count < PACED_POINTS) : 0;
@@ -213,7 +227,7 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
         }
         const struct kinematics_order order =
             isinf(arrived_s) ? order_for_step(&progress, plan)
-                             : (struct kinematics_order){progress.tangent, progress.pace_mps};
+                             : guidance->stops_at_goal ? stay(&progress) : (struct kinematics_order){progress.tangent, progress.pace_mps};
         arrived_s = arrives ? progress.boat.time_s + progress.step_s : arrived_s;
         sailed->trajectory.points[count] = (struct trajectory_point){
             situation->time_s + progress.boat.time_s, vec2_bearing_rad(order.direction),

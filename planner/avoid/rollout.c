@@ -5,7 +5,7 @@
 
 #define NO_TROUBLE_S K(notr, 1.0)
 #define MENU_EACH_TIME ((size_t)K(each, 4))
-#define CHANGES_EACH_TIME ((int)K(chg, 3))
+#define CHANGES_EACH_TIME ((int)K(chg, 6))
 #define SURPRISE_S K(surp, 12.0)
 #define SURPRISE_SHARE 0.25
 #define USUAL_MEMORY 0.2
