@@ -62,6 +62,13 @@ static double change_s(const struct rollout_search *search, const struct traject
                (size_s + felt * (NEW_ORDER_S + DOUBTED_SHARE * search->held_s));
 }
 
+static struct candidate candidate_of(const struct plan *plan, const struct sailed_plan *sailed,
+                                     struct price price, double switch_s)
+{
+    const struct trajectory_point *first = &sailed->trajectory.points[0];
+    return (struct candidate){*plan, price, switch_s, {first->course_rad, first->speed_mps}};
+}
+
 static struct price consider(struct rollout_search *search, const struct plan *plan, bool whole)
 {
     struct sailed_plan sailed;
@@ -75,6 +82,10 @@ static struct price consider(struct rollout_search *search, const struct plan *p
         search->rollout->plan = *plan;
         search->rollout->price = price;
         *search->best = sailed;
+        search->rollout->shortlist.best = candidate_of(plan, &sailed, price, switch_s);
+    }
+    if (whole) {
+        search->rollout->shortlist.route = candidate_of(plan, &sailed, price, switch_s);
     }
     return price;
 }
@@ -101,6 +112,8 @@ void rollout_search(struct rollout *rollout, const struct scorer *scorer,
         .was_on_route = rollout->plan.count == 0,
         .least_s = rollout->price.total_s,
     };
+    const struct candidate held = candidate_of(&rollout->plan, sailed, rollout->price, 0);
+    rollout->shortlist = (struct shortlist){held, held, held, search.now, search.soon};
     if (rollout->plan.count > 0) {
         rollout->route_price = consider(&search, &(struct plan){0}, true);
     }
@@ -128,17 +141,32 @@ void rollout_search(struct rollout *rollout, const struct scorer *scorer,
                            : rollout->usual_s + USUAL_MEMORY * (left_s - rollout->usual_s);
 }
 
+struct candidate rollout_appraise(const struct rollout *rollout, const struct scorer *scorer,
+                                  const struct plan *plan)
+{
+    const struct shortlist *shortlist = &rollout->shortlist;
+    const struct rollout_search search = {.scorer = scorer,
+                                          .now = shortlist->now,
+                                          .soon = shortlist->soon,
+                                          .held_s = trouble_s(shortlist->held.price),
+                                          .was_on_route = shortlist->held.plan.count == 0};
+    struct sailed_plan sailed;
+    plan_sail(scorer->situation, plan, &sailed);
+    return candidate_of(plan, &sailed, scorer_price(scorer, &sailed, INFINITY),
+                        change_s(&search, &sailed.trajectory));
+}
+
 void rollout_adopt(struct rollout *rollout, const struct scorer *scorer, struct plan plan,
                    struct sailed_plan *sailed)
 {
     plan_sail(scorer->situation, &(struct plan){0}, sailed);
     rollout->route_price = rollout->price = scorer_price(scorer, sailed, INFINITY);
     rollout->plan = plan;
-    rollout->usual_s = 0;
     if (plan.count > 0) {
         plan_sail(scorer->situation, &plan, sailed);
         rollout->price = scorer_price(scorer, sailed, INFINITY);
     }
+    rollout->usual_s = lesser(rollout->usual_s, trouble_s(rollout->price));
 }
 
 void rollout_change_route(struct rollout *rollout, double shift_m)
