@@ -66,7 +66,9 @@ def test_it_arrives_refits_and_leaves_a_log_that_replays(demo, cox, tmp_path):
     assert cox.json("replay", log)[0]["mismatches"] == 0
     [picture] = tmp_path.glob("cox-demo.*/voyage.svg")
     assert str(picture) in messages
-    assert "land" in ElementTree.parse(picture).getroot().itertext()
+    words = list(ElementTree.parse(picture).getroot().itertext())
+    assert "land" in words and "fairway" in words
+    assert any(word.startswith("Ferry") for word in words)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
