@@ -126,7 +126,7 @@ static void score_rules(struct verdict *verdict, bool power)
     if (verdict->stands_on) {
         rules[RULE_17] =
             range * verdict->parts[VERDICT_HELD] * factor(verdict, VERDICT_NOT_TO_PORT) * bow;
-    } else if (verdict->kind != ENGAGEMENT_HEAD_ON || !power) {
+    } else if (verdict->kind != ENGAGEMENT_OVERTAKEN && (verdict->kind != ENGAGEMENT_HEAD_ON || !power)) {
         rules[RULE_16] = action;
     }
     if (verdict->kind == ENGAGEMENT_OVERTAKING) {

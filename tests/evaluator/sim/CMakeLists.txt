@@ -1,1 +1,2 @@
 cox_test(judge USES judge)
+cox_test(verdict USES judge)
