@@ -2,8 +2,6 @@
 
 #include "common/quote.h"
 
-#define SHOWN_BELOW 0.995 /* any more would be printed as 1.00 */
-
 static void add_score(json_t *scores, const char *name, double score)
 {
     if (isfinite(score)) {
@@ -26,13 +24,15 @@ static json_t *verdict_json(const struct verdict *verdict, const char *name)
     for (enum verdict_part part = 0; part < VERDICT_PART_COUNT; part++) {
         add_score(parts, verdict_part_name(part), verdict->parts[part]);
     }
-    return json_pack("{sI so ss sb so so so so so so so}", "vessel",
-                     (json_int_t)verdict->vessel + 1, "name", json_plain(name), "kind",
-                     verdict_kind_name(verdict->kind), "stands_on", verdict->stands_on, "began_s",
-                     json_measure(verdict->began_s), "closest_s", json_measure(verdict->closest_s),
-                     "distance_m", json_measure(verdict->distance_m), "owed_m",
-                     json_measure(verdict->owed_m), "gap_m", json_measure(verdict->gap_m), "rules",
-                     encounter_list_rules(verdict->rules), "parts", parts);
+    char text[VERDICT_TEXT_SIZE];
+    verdict_describe(verdict, name, text);
+    return json_pack(
+        "{sI so ss sb so so so so so so so so}", "vessel", (json_int_t)verdict->vessel + 1, "name",
+        json_plain(name), "kind", verdict_kind_name(verdict->kind), "stands_on", verdict->stands_on,
+        "began_s", json_measure(verdict->began_s), "closest_s", json_measure(verdict->closest_s),
+        "distance_m", json_measure(verdict->distance_m), "owed_m", json_measure(verdict->owed_m),
+        "gap_m", json_measure(verdict->gap_m), "rules", encounter_list_rules(verdict->rules),
+        "parts", parts, "text", json_plain(text));
 }
 
 json_t *encounter_list_make(const struct judge *judge, const struct scenario *scenario)
@@ -47,30 +47,11 @@ json_t *encounter_list_make(const struct judge *judge, const struct scenario *sc
     return list;
 }
 
-static void print_faults(json_t *scores, const char *prefix)
-{
-    const char *name = NULL;
-    const json_t *score = NULL;
-    json_object_foreach (scores, name, score) {
-        if (json_number_value(score) < SHOWN_BELOW) {
-            printf("; %s%s %.2f", prefix, name, json_number_value(score));
-        }
-    }
-}
-
 void encounter_list_print(const json_t *list)
 {
     for (size_t index = 0; index < json_array_size(list); index++) {
-        const json_t *encounter = json_array_get(list, index);
-        char name[VESSEL_NAME_SIZE];
-        quote_plain(name, sizeof name, json_text(encounter, "name"));
-        printf("  %5.0f s  vessel %.0f%s%s, %s: %.0f m of %.0f m, gap %.0f m",
-               json_measure_at(encounter, "closest_s"), json_measure_at(encounter, "vessel"),
-               name[0] ? " " : "", name, json_text(encounter, "kind"),
-               json_measure_at(encounter, "distance_m"), json_measure_at(encounter, "owed_m"),
-               greater(0, json_measure_at(encounter, "gap_m")));
-        print_faults(json_object_get(encounter, "rules"), "rule ");
-        print_faults(json_object_get(encounter, "parts"), "");
-        putchar('\n');
+        char plain[VERDICT_TEXT_SIZE];
+        quote_plain(plain, sizeof plain, json_text(json_array_get(list, index), "text"));
+        printf("  %s\n", plain);
     }
 }

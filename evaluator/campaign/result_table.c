@@ -38,6 +38,8 @@ static const struct field members[] = {
     {MEMBER(changes_of_mind, FIELD_INTEGER)},
     {MEMBER(channel_s, FIELD_NUMBER)},
     {MEMBER(wrong_side_s, FIELD_NUMBER)},
+    {MEMBER(scheme_s, FIELD_NUMBER)},
+    {MEMBER(scheme_kept_s, FIELD_NUMBER)},
     {MEMBER(rules[RULE_6], FIELD_NUMBER)},
     {MEMBER(rules[RULE_8], FIELD_NUMBER)},
     {MEMBER(rules[RULE_9], FIELD_NUMBER)},

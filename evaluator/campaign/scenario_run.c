@@ -146,7 +146,6 @@ static bool draw(struct run_recorder *recorder, const struct simulation *simulat
         .trace = &recorder->trace,
         .judge = simulation_judge(simulation),
         .outcome = simulation_outcome(simulation),
-        .boat_length_m = run->pilot.params.vessel_length_m,
     };
     return plot_simulation(&plot, run->picture_path, recorder->error);
 }

@@ -141,12 +141,7 @@ static bool play(struct emulation *emulation, struct error *error)
     sail(emulation, world, judge, &trace);
     judge_finish(judge);
     const struct simulation_plot plot = {
-        &emulation->scenario,
-        emulation->chart,
-        &trace,
-        judge,
-        judge_outcome(judge),
-        emulation->boat.described.vessel_length_m,
+        &emulation->scenario, emulation->chart, &trace, judge, judge_outcome(judge),
     };
     results_print_truth(emulation->scenario.name, plot.outcome, emulation->options->json);
     const bool played =

@@ -14,6 +14,7 @@
 #define SMALLEST_VIEW_M 20.0
 #define SMALLEST_DOT 1.5
 #define SMALLEST_HULL 11.0
+#define BOW_BEAMS 0.7  /* the length of a drawn bow, which only shows which end is which */
 #define LEAST_STEP 0.7 /* pixels between the points of a line */
 #define LABEL_HEIGHT 13.0
 #define LABEL_GAP 7.0
@@ -53,9 +54,9 @@ static const struct look {
     [MAP_FENCE] = {"fence", SAMPLE_LINE, "#b5489b", "none", 1.6, "7 4", 3},
     [MAP_LEG] = {"straight line", SAMPLE_LINE, "#9aa8b2", "none", 1, "1 4", 2},
     [MAP_ROUTE] = {"route", SAMPLE_LINE, "#2f9469", "#2f9469", 1.4, "6 4", 2.5},
-    [MAP_TRACK] = {"track", SAMPLE_LINE, "#14508c", "#14508c", 2.2, "none", 2.4},
+    [MAP_TRACK] = {"track", SAMPLE_LINE, "#14508c", "#5b9bd9", 1.6, "none", 2.4},
     [MAP_GUARDED] = {"guard steering", SAMPLE_LINE, "#8d3fc0", "#8d3fc0", 3.2, "none", 3},
-    [MAP_TRAFFIC] = {"traffic", SAMPLE_LINE, "#dd9556", "#e8b383", 0.8, "none", 1.6},
+    [MAP_TRAFFIC] = {"traffic", SAMPLE_LINE, "#c4742c", "#e8b383", 0.8, "none", 1.6},
     [MAP_PASS] = {"closest approach", SAMPLE_LINE, "#37474f", "#37474f", 1, "2 3", 2},
     [MAP_TOO_CLOSE] = {"too close", SAMPLE_LINE, "#cf2e2e", "#cf2e2e", 1.6, "2 3", 2},
     [MAP_WAYPOINT] = {"waypoint", SAMPLE_DOT, SVG_INK, "white", 1.6, "none", 4.5},
@@ -173,6 +174,13 @@ void map_end(struct map *map)
 bool map_page_open(struct map_page *page, const char *path, const char *title, const char *subtitle,
                    struct chart_box box, double side_width, struct error *error)
 {
+    return map_page_open_tall(page, path, title, subtitle, box, side_width, 0, error);
+}
+
+bool map_page_open_tall(struct map_page *page, const char *path, const char *title,
+                        const char *subtitle, struct chart_box box, double side_width,
+                        double foot_height, struct error *error)
+{
     const struct vec2 size = size_of(box);
     const struct svg_box frame = {
         PAGE_MARGIN, HEADER_HEIGHT,
@@ -180,8 +188,9 @@ bool map_page_open(struct map_page *page, const char *path, const char *title, c
     page->side =
         (struct svg_box){frame.width + 2 * PAGE_MARGIN, frame.top, side_width, frame.height};
     const double width = page->side.left + (side_width > 0 ? side_width + PAGE_MARGIN : 0);
-    if (!svg_open(&page->svg, path, width, HEADER_HEIGHT + MAP_HEIGHT + LEGEND_HEIGHT, title,
-                  error)) {
+    page->foot = (struct svg_box){PAGE_MARGIN, HEADER_HEIGHT + MAP_HEIGHT + LEGEND_HEIGHT,
+                                  width - 2 * PAGE_MARGIN, foot_height};
+    if (!svg_open(&page->svg, path, width, page->foot.top + foot_height, title, error)) {
         return false;
     }
     svg_text(&page->svg, (struct vec2){PAGE_MARGIN, 34}, "font-size='20' font-weight='bold'",
@@ -351,23 +360,41 @@ void map_mark(struct map *map, enum map_style style, struct vec2 point, const ch
     }
 }
 
-void map_hull(struct map *map, enum map_style style, struct vec2 point, double heading_rad,
-              double length_m)
+static void draw_hull(struct map *map, enum map_style style, bool filled, struct vec2 point,
+                      double heading_rad, struct vec2 size_m)
 {
-    static const struct vec2 outline[] = {
-        {0, 0.5}, {0.17, 0.15}, {0.15, -0.5}, {-0.15, -0.5}, {-0.17, 0.15},
-    };
-    if (!shows_any(map, &point, 1, length_m)) {
+    if (!shows_any(map, &point, 1, size_m.y)) {
         return;
     }
-    const struct vec2 ahead =
-        vec2_polar(heading_rad, greater(length_m, SMALLEST_HULL / map->pixels_per_m));
-    svg_path_begin(map->svg, use_style(map, style, true, 0).text);
+    const double shoulder = 0.5 - lesser(BOW_BEAMS * size_m.x / size_m.y, 0.5);
+    const struct vec2 outline[] = {
+        {0, 0.5}, {0.5, shoulder}, {0.5, -0.5}, {-0.5, -0.5}, {-0.5, shoulder},
+    };
+    const double scale = greater(1, SMALLEST_HULL / map->pixels_per_m / size_m.y);
+    const struct vec2 ahead = vec2_polar(heading_rad, scale * size_m.y);
+    const struct vec2 abeam = vec2_starboard(vec2_polar(heading_rad, scale * size_m.x));
+    char attributes[96];
+    text_format(attributes, sizeof attributes, "stroke='%s' stroke-width='0.9' fill='%s'",
+                looks[style].stroke, filled ? looks[style].fill : "none");
+    map->styles_used |= 1U << style;
+    svg_path_begin(map->svg, attributes);
     for (size_t index = 0; index < COUNT_OF(outline); index++) {
-        const struct vec2 corner = vec2_along(vec2_along(point, ahead, outline[index].y),
-                                              vec2_starboard(ahead), outline[index].x);
+        const struct vec2 corner =
+            vec2_along(vec2_along(point, ahead, outline[index].y), abeam, outline[index].x);
         svg_path_point(map->svg, pixel_of(map, corner), index > 0);
     }
     svg_path_close_ring(map->svg);
     svg_path_end(map->svg);
+}
+
+void map_hull(struct map *map, enum map_style style, struct vec2 point, double heading_rad,
+              double length_m, double beam_m)
+{
+    draw_hull(map, style, true, point, heading_rad, (struct vec2){beam_m, length_m});
+}
+
+void map_ghost(struct map *map, enum map_style style, struct vec2 point, double heading_rad,
+               double length_m, double beam_m)
+{
+    draw_hull(map, style, false, point, heading_rad, (struct vec2){beam_m, length_m});
 }

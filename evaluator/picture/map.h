@@ -48,6 +48,7 @@ struct map_page {
     struct svg svg;
     struct map map;
     struct svg_box side; /* to the right of the map: the caller's, after map_end */
+    struct svg_box foot; /* likewise, below the legend */
 };
 
 void map_include(struct chart_box *box, struct vec2 point);
@@ -57,6 +58,11 @@ void map_include(struct chart_box *box, struct vec2 point);
 bool map_page_open(struct map_page *page, const char *path, const char *title, const char *subtitle,
                    struct chart_box box, double side_width, struct error *error);
 bool map_page_close(struct map_page *page, struct error *error);
+
+/* The same, with room for the caller below the legend too. */
+bool map_page_open_tall(struct map_page *page, const char *path, const char *title,
+                        const char *subtitle, struct chart_box box, double side_width,
+                        double foot_height, struct error *error);
 
 /* A map anywhere on a page, such as an inset. Nothing else is drawn between these two. */
 void map_begin(struct map *map, struct svg *svg, struct svg_box frame, struct chart_box box);
@@ -77,4 +83,8 @@ void map_label(struct map *map, enum map_style style, struct vec2 point, const c
 
 /* A hull to scale, or larger if it would be too small to see. */
 void map_hull(struct map *map, enum map_style style, struct vec2 point, double heading_rad,
-              double length_m);
+              double length_m, double beam_m);
+
+/* The same without its fill, for where a hull was or will be. */
+void map_ghost(struct map *map, enum map_style style, struct vec2 point, double heading_rad,
+               double length_m, double beam_m);

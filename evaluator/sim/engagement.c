@@ -331,7 +331,9 @@ static bool watch_under_way(struct engagement *engagement, const struct engageme
     if (view->waterway->chart) {
         watch_lead(engagement, view, seen);
     }
-    return closing || threat || seen->distance_m < seen->passing->passing_m;
+    const struct bow_place place = bow_place(view, seen);
+    return closing || threat || seen->distance_m < seen->passing->passing_m ||
+           (place.margin < 1 && place.beyond_m <= 0) || about_to_cross(view, seen);
 }
 
 void engagement_end(struct engagement *engagement, const struct engagement_view *view,

@@ -167,7 +167,8 @@ static void watch_conduct(struct judge *judge)
     }
     update_views(judge);
     if (judge->step / CONDUCT_STEPS % WATERWAY_INTERVAL_S == 0) {
-        waterway_watch(&judge->waterway, truth, judge->scene.ahead, &judge->outcome);
+        waterway_watch(&judge->waterway, truth, judge->scene.ahead, judge->scene.obliged,
+                       &judge->outcome);
     }
     watch_encounters(judge);
     watch_weaving(judge);
@@ -229,6 +230,7 @@ struct judge *judge_create(const struct scenario *scenario, const struct chart *
 void judge_destroy(struct judge *judge)
 {
     if (judge) {
+        waterway_release(&judge->waterway);
         free(judge->verdicts);
         free(judge->passings);
         free(judge);
@@ -289,8 +291,10 @@ void judge_finish(struct judge *judge)
     }
     struct outcome *outcome = &judge->outcome;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        outcome->rules[rule] =
-            mean_score(judge, rule, rule == RULE_9 ? outcome_starboard_share(outcome) : NAN);
+        const double passage = rule == RULE_9    ? outcome_starboard_share(outcome)
+                               : rule == RULE_10 ? outcome->scheme_kept_s / outcome->scheme_s
+                                                 : NAN;
+        outcome->rules[rule] = mean_score(judge, rule, passage);
     }
     outcome->waiting = is_waiting(judge);
 }

@@ -1,10 +1,24 @@
-/* Finds narrow water from a chart's bare shapes. It uses none of the planner's lanes, so that a
- * fault there cannot hide itself. */
+/* Finds channels from a chart's bare shapes. It uses none of the planner's lanes, so that a fault
+ * there cannot hide itself. */
 #pragma once
 
-#include "planner/chart/chart.h"
+#include "planner/chart/grid.h"
 
-#define NARROWS_WIDEST_M 400.0
+/* What may be the sides of a channel, from the most telling to the least. */
+enum narrows_source {
+    NARROWS_FAIRWAY,
+    NARROWS_MARKS, /* lines that join lateral marks of one hand */
+    NARROWS_BANKS, /* whatever bars the hull's way, but for a rock or a buoy */
+    NARROWS_SOURCE_COUNT,
+};
+
+struct narrows_finder {
+    const struct chart *chart;
+    bool has[NARROWS_SOURCE_COUNT];
+    struct grid sides[NARROWS_SOURCE_COUNT]; /* that of the banks is the chart's own */
+    struct chart_shape *fairways;
+    size_t fairway_count;
+};
 
 /* A cut across a channel, through a point in it. */
 struct narrows {
@@ -14,12 +28,17 @@ struct narrows {
     double port_m;
 };
 
-/* Whether any of its shapes could be a bank. NULL is open water. */
-bool narrows_possible(const struct chart *chart);
+/* The chart is borrowed, and NULL is open water. The caller releases the finder. */
+struct narrows_finder narrows_prepare(const struct chart *chart);
+void narrows_release(struct narrows_finder *finder);
 
-/* Water is narrow where two banks face each other within NARROWS_WIDEST_M, and go on for some way.
- * A rock or a buoy is no bank. */
-struct narrows narrows_at(const struct chart *chart, struct vec2 point, struct vec2 direction);
+/* There is a channel where two sides face each other, not too far apart, and go on for some way. */
+struct narrows narrows_between(const struct narrows_finder *finder, enum narrows_source source,
+                               struct vec2 point, struct vec2 direction);
+
+/* The same, from the first source that gives one. */
+struct narrows narrows_at(const struct narrows_finder *finder, struct vec2 point,
+                          struct vec2 direction);
 
 /* Whether a unit direction is along the channel, either way, rather than across it. */
 static inline bool narrows_followed(const struct narrows *narrows, struct vec2 direction)

@@ -57,6 +57,8 @@ struct outcome {
     uint32_t changes_of_mind; /* in heading or speed */
     double channel_s;         /* sailed along channels and fairways */
     double wrong_side_s;      /* of that, in their port halves */
+    double scheme_s;          /* in separation schemes */
+    double scheme_kept_s;     /* the same, weighted by its score */
 
     uint32_t decisions;
     uint32_t overrides; /* decisions that the guard changed */

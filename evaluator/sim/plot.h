@@ -1,5 +1,5 @@
-/* The picture of a voyage: a map, a close look at the closest pass, and speed, helm and range
- * against time. */
+/* The picture of a voyage: a map, a close look at its worst moment and those around it, graphs
+ * against time, and the lowest scores. */
 #pragma once
 
 #include "evaluator/sim/judge.h"
@@ -11,7 +11,6 @@ struct simulation_plot {
     const struct trace *trace; /* finished */
     const struct judge *judge;
     const struct outcome *outcome;
-    double boat_length_m;
 };
 
 bool plot_simulation(const struct simulation_plot *plot, const char *path, struct error *error);

@@ -1,5 +1,7 @@
 #include "evaluator/sim/verdict.h"
 
+#include "common/text.h"
+
 /* From no alteration to one that is readily apparent, after Hagen and others. */
 #define VISIBLE_FROM_RAD (2 * DEGREE_RAD)
 #define VISIBLE_RAD (30 * DEGREE_RAD)
@@ -20,6 +22,8 @@
 #define WRONG_SIDE_WEIGHT 0.6
 
 #define BANK_ALLOWANCE_M 5.0 /* beyond the clearance, for the errors of position and steering */
+
+#define SHOWN_BELOW 0.995 /* any more would be printed as 1.00 */
 
 /* From 0 at `from` to 1 at `to`. */
 static double ramp(double value, double from, double to)
@@ -42,7 +46,8 @@ static double owed_m(const struct engagement *engagement, const struct engagemen
         return passing->clearance_m;
     }
     const struct vec2 bow = vec2_polar(closest->vessel.heading_rad, 1);
-    const struct narrows banks = waterway_banks(view->waterway, closest->position, bow);
+    const struct narrows banks =
+        narrows_between(&view->waterway->narrows, NARROWS_BANKS, closest->position, bow);
     if (!narrows_followed(&banks, bow)) {
         return passing->passing_m;
     }
@@ -126,7 +131,8 @@ static void score_rules(struct verdict *verdict, bool power)
     if (verdict->stands_on) {
         rules[RULE_17] =
             range * verdict->parts[VERDICT_HELD] * factor(verdict, VERDICT_NOT_TO_PORT) * bow;
-    } else if (verdict->kind != ENGAGEMENT_OVERTAKEN && (verdict->kind != ENGAGEMENT_HEAD_ON || !power)) {
+    } else if (verdict->kind != ENGAGEMENT_OVERTAKEN &&
+               (verdict->kind != ENGAGEMENT_HEAD_ON || !power)) {
         rules[RULE_16] = action;
     }
     if (verdict->kind == ENGAGEMENT_OVERTAKING) {
@@ -149,15 +155,18 @@ static void score_under_way(struct verdict *verdict, const struct engagement *en
 {
     const struct engagement_moment *closest = &engagement->closest;
     const bool confined = waterway_confines(view->waterway, &closest->vessel);
-    verdict->stands_on &= !confined;
+    const bool in_lane = waterway_has_in_lane(view->waterway, &closest->vessel);
+    verdict->stands_on &= !confined && !in_lane;
     score_manoeuvre(verdict, engagement, passing, closest->in_channel);
     if (closest->in_channel) {
         verdict->parts[VERDICT_CHANNEL] = 1 - engagement->wrong_side_s / engagement->channel_s;
     }
-    if (confined) {
+    if (confined || in_lane) {
         verdict->parts[VERDICT_UNIMPEDED] = engagement->lead_s / ENGAGEMENT_AMPLE_S;
     }
-    if (closest->in_channel || confined) {
+    if (in_lane) {
+        verdict->rules[RULE_10] = verdict->parts[VERDICT_UNIMPEDED] * factor(verdict, VERDICT_BOW);
+    } else if (closest->in_channel || confined) {
         verdict->rules[RULE_9] = factor(verdict, VERDICT_CHANNEL) *
                                  factor(verdict, VERDICT_UNIMPEDED) * factor(verdict, VERDICT_BOW);
     }
@@ -219,4 +228,24 @@ const char *verdict_part_name(enum verdict_part part)
         [VERDICT_CHANNEL] = "channel", [VERDICT_UNIMPEDED] = "unimpeded",
     };
     return names[part];
+}
+
+void verdict_describe(const struct verdict *verdict, const char *name, char text[VERDICT_TEXT_SIZE])
+{
+    text_format(text, VERDICT_TEXT_SIZE,
+                "%.0f s: no. %zu%s%s, %s, %.0f m (%.0f m owed), gap %.0f m", verdict->closest_s,
+                verdict->vessel + 1, name[0] ? " " : "", name, verdict_kind_name(verdict->kind),
+                verdict->distance_m, verdict->owed_m, greater(verdict->gap_m, 0));
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (verdict->rules[rule] < SHOWN_BELOW) {
+            text_append(text, VERDICT_TEXT_SIZE, "; rule %s: %.2f", rule_number(rule),
+                        verdict->rules[rule]);
+        }
+    }
+    for (enum verdict_part part = 0; part < VERDICT_PART_COUNT; part++) {
+        if (verdict->parts[part] < SHOWN_BELOW) {
+            text_append(text, VERDICT_TEXT_SIZE, "; %s: %.2f", verdict_part_name(part),
+                        verdict->parts[part]);
+        }
+    }
 }

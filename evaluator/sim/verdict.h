@@ -38,5 +38,11 @@ struct verdict verdict_reach(const struct engagement *engagement,
 /* The lowest of its rules' scores. */
 double verdict_least(const struct verdict *verdict);
 
+#define VERDICT_TEXT_SIZE 384
+
+/* One line for people, with each score that is under 1. The vessel's name may be empty. */
+void verdict_describe(const struct verdict *verdict, const char *name,
+                      char text[VERDICT_TEXT_SIZE]);
+
 const char *verdict_kind_name(enum engagement_kind kind);
 const char *verdict_part_name(enum verdict_part part);

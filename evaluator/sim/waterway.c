@@ -11,21 +11,15 @@ struct waterway waterway_start(const struct chart *chart, const struct params *p
     return (struct waterway){
         .chart = chart,
         .clearance_m = params->safety_clearance_m,
-        .has_banks = narrows_possible(chart),
+        .narrows = narrows_prepare(chart),
+        .separation = separation_prepare(chart),
     };
 }
 
-struct narrows waterway_banks(const struct waterway *waterway, struct vec2 point,
-                              struct vec2 direction)
+void waterway_release(struct waterway *waterway)
 {
-    return waterway->has_banks ? narrows_at(waterway->chart, point, direction)
-                               : (struct narrows){0};
-}
-
-static struct narrows channel_at(const struct waterway *waterway, struct vec2 point,
-                                 struct vec2 direction)
-{
-    return waterway_banks(waterway, point, direction);
+    narrows_release(&waterway->narrows);
+    separation_release(&waterway->separation);
 }
 
 /* A hull at rest that leaves no way between itself and the starboard side becomes that side. */
@@ -62,10 +56,17 @@ static bool on_wrong_side(const struct waterway *waterway, const struct narrows 
 }
 
 void waterway_watch(struct waterway *waterway, const struct truth *truth, struct vec2 ahead,
-                    struct outcome *outcome)
+                    bool avoiding, struct outcome *outcome)
 {
-    const struct narrows channel = channel_at(waterway, truth->boat.position, ahead);
-    waterway->in_channel = narrows_followed(&channel, ahead);
+    const struct narrows channel = narrows_at(&waterway->narrows, truth->boat.position, ahead);
+    const double score =
+        separation_score(&waterway->separation, truth->boat.position, ahead, avoiding);
+    if (!isnan(score)) {
+        outcome->scheme_s += WATERWAY_INTERVAL_S;
+        outcome->scheme_kept_s += score * WATERWAY_INTERVAL_S;
+    }
+    /* A lane is one way, and has no wrong side. */
+    waterway->in_channel = isnan(score) && narrows_followed(&channel, ahead);
     waterway->wrong_side = waterway->in_channel && on_wrong_side(waterway, &channel, truth);
     outcome->channel_s += waterway->in_channel * WATERWAY_INTERVAL_S;
     outcome->wrong_side_s += waterway->wrong_side * WATERWAY_INTERVAL_S;
@@ -74,6 +75,13 @@ void waterway_watch(struct waterway *waterway, const struct truth *truth, struct
 bool waterway_confines(const struct waterway *waterway, const struct vessel_truth *vessel)
 {
     const struct vec2 ahead = vec2_polar(vessel->heading_rad, 1);
-    const struct narrows channel = channel_at(waterway, vessel->position, ahead);
+    const struct narrows channel = narrows_at(&waterway->narrows, vessel->position, ahead);
     return vessel->length_m >= SHIP_M && narrows_followed(&channel, ahead);
+}
+
+bool waterway_has_in_lane(const struct waterway *waterway, const struct vessel_truth *vessel)
+{
+    return vessel->kind == TRAFFIC_POWER &&
+           separation_followed(&waterway->separation, vessel->position,
+                               vec2_polar(vessel->heading_rad, 1));
 }

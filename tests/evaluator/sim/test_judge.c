@@ -12,8 +12,7 @@ static struct outcome judge_track(const struct order_at *orders, struct vessel_t
 
 TEST(a_straight_passage_has_the_measures_of_its_geometry)
 {
-    const struct outcome outcome =
-        judge_track(STRAIGHT, vessel_at(66, 1200, 180, 4, 40), NULL);
+    const struct outcome outcome = judge_track(STRAIGHT, vessel_at(66, 1200, 180, 4, 40), NULL);
     assert_true(outcome.arrived);
     assert_near(outcome.track_m, 980, 0.41);
     assert_near(outcome.time_s, 245, 0.11);
@@ -162,30 +161,32 @@ TEST(a_turn_to_port_is_a_fault_only_where_the_rules_forbid_it)
 
 TEST(a_gentle_turn_to_port_and_one_made_at_once_are_faults_too)
 {
-    assert_int_equal(judge_track(ORDERS(UNTIL(1, 0), UNTIL(150, -13), UNTIL(300, 0)), HEAD_ON, NULL).port_turns,
+    assert_int_equal(
+        judge_track(ORDERS(UNTIL(1, 0), UNTIL(150, -13), UNTIL(300, 0)), HEAD_ON, NULL).port_turns,
+        1);
+    assert_int_equal(judge_track(ORDERS(UNTIL(40, -45), UNTIL(300, 0)), HEAD_ON, NULL).port_turns,
                      1);
-    assert_int_equal(judge_track(ORDERS(UNTIL(40, -45), UNTIL(300, 0)), HEAD_ON, NULL).port_turns, 1);
 }
 
 TEST(swinging_through_a_collision_course_is_no_encounter)
 {
-    const struct order_at *swing = ORDERS(UNTIL(20, 40), UNTIL(21, 20), UNTIL(26, -4), UNTIL(27, -20), UNTIL(200, -40));
-    assert_int_equal(
-        judge_track(swing, vessel_at(60, 500, 180, 4, 20), NULL)
-            .encounters,
-        0);
+    const struct order_at *swing =
+        ORDERS(UNTIL(20, 40), UNTIL(21, 20), UNTIL(26, -4), UNTIL(27, -20), UNTIL(200, -40));
+    assert_int_equal(judge_track(swing, vessel_at(60, 500, 180, 4, 20), NULL).encounters, 0);
 }
 
 TEST(coming_back_is_no_fault_once_clear_but_is_one_before)
 {
-    const struct outcome clear =
-        judge_track(ORDERS(UNTIL(60, 0), UNTIL(100, 30), UNTIL(155, 0), UNTIL(195, -30), UNTIL(300, 0)), HEAD_ON, NULL);
+    const struct outcome clear = judge_track(
+        ORDERS(UNTIL(60, 0), UNTIL(100, 30), UNTIL(155, 0), UNTIL(195, -30), UNTIL(300, 0)),
+        HEAD_ON, NULL);
     assert_true(clear.arrived);
     assert_int_equal(clear.encounters, 1);
     assert_int_equal(clear.port_turns, 0);
     assert_int_equal(clear.helm_reversals, 1);
-    const struct outcome early =
-        judge_track(ORDERS(UNTIL(60, 0), UNTIL(100, 30), UNTIL(120, 0), UNTIL(160, -30), UNTIL(300, 0)), HEAD_ON, NULL);
+    const struct outcome early = judge_track(
+        ORDERS(UNTIL(60, 0), UNTIL(100, 30), UNTIL(120, 0), UNTIL(160, -30), UNTIL(300, 0)),
+        HEAD_ON, NULL);
     assert_int_equal(early.port_turns, 1);
 }
 
@@ -193,8 +194,9 @@ TEST(giving_way_ahead_of_a_vessel_is_a_fault_and_astern_is_not)
 {
     const struct vessel_truth late = vessel_at(650, 600, 270, 4, 20);
     assert_int_equal(judge_track(STRAIGHT, late, NULL).crossings_ahead, 1);
-    assert_int_equal(judge_track(ORDERS(UNTIL(30, 0), UNTIL(90, 45), UNTIL(300, 0)), late, NULL).crossings_ahead,
-                     0);
+    assert_int_equal(
+        judge_track(ORDERS(UNTIL(30, 0), UNTIL(90, 45), UNTIL(300, 0)), late, NULL).crossings_ahead,
+        0);
     const struct vessel_truth hers_to_avoid = vessel_at(-650, 600, 90, 4, 20);
     assert_int_equal(judge_track(STRAIGHT, hers_to_avoid, NULL).crossings_ahead, 0);
 }

@@ -67,7 +67,8 @@ TEST(late_small_and_close_are_each_marked_down_alone)
     const struct verdict small = verdict_on(ORDERS(UNTIL(10, 0), UNTIL(200, 9)), HEAD_ON);
     assert_near(small.parts[VERDICT_VISIBLE], square(7 / 28.0), 1e-3);
     assert_near(small.parts[VERDICT_EARLY] * small.parts[VERDICT_RANGE], 1, 0);
-    const struct verdict close = verdict_on(ORDERS(UNTIL(40, 0), UNTIL(50, 40), UNTIL(300, 0)), HEAD_ON);
+    const struct verdict close =
+        verdict_on(ORDERS(UNTIL(40, 0), UNTIL(50, 40), UNTIL(300, 0)), HEAD_ON);
     assert_near(close.parts[VERDICT_RANGE], (25.71 - 3.2) / (50 - 3.2), 0.01);
     assert_near(close.parts[VERDICT_EARLY] * close.parts[VERDICT_VISIBLE], 1, 0);
 }
@@ -192,7 +193,7 @@ TEST(the_side_of_a_channel_is_by_the_way_that_the_boat_goes)
     assert_near(starboard_share(-30, 70, STRAIGHT), 0, 0);
     assert_near(starboard_share(-70, 30, ORDERS(UNTIL(100, 0), UNTIL(200, 180))), 0.5, 0.02);
     assert_near(starboard_share(-14, 16, STRAIGHT), 1, 0);
-    assert_false(isfinite(starboard_share(-30, 500, STRAIGHT)));
+    assert_true(!isfinite(starboard_share(-30, 500, STRAIGHT)));
 }
 
 TEST(rocks_and_the_edge_of_the_chart_make_no_channel)
@@ -218,11 +219,13 @@ TEST(a_ship_moored_on_the_starboard_side_moves_the_middle)
 TEST(in_a_channel_the_boat_owes_the_room_that_there_is)
 {
     struct chart *chart = voyage_channel(-34, 16);
-    assert_faultless(voyage_meet(ORDERS({300, 0, -1.5}), vessel_at(-20, 1200, 180, 5, 30), chart).verdict,
-                     ENGAGEMENT_HEAD_ON, "6 8 9 14");
+    assert_faultless(
+        voyage_meet(ORDERS({300, 0, -1.5}), vessel_at(-20, 1200, 180, 5, 30), chart).verdict,
+        ENGAGEMENT_HEAD_ON, "6 8 9 14");
     chart_destroy(chart);
     chart = voyage_channel(-40, 120);
-    const struct verdict roomy = voyage_meet(STRAIGHT, vessel_at(-20, 1200, 180, 5, 30), chart).verdict;
+    const struct verdict roomy =
+        voyage_meet(STRAIGHT, vessel_at(-20, 1200, 180, 5, 30), chart).verdict;
     assert_near(roomy.owed_m, 55, 0);
     assert_true(roomy.rules[RULE_14] < 0.4);
     chart_destroy(chart);
@@ -235,6 +238,62 @@ TEST(a_ship_in_a_channel_is_not_to_be_impeded_even_from_astern)
     assert_faultless(voyage_meet(ASIDE(5, 40), ship, chart).verdict, ENGAGEMENT_OVERTAKEN, "6 8 9");
     const struct verdict late = voyage_meet(ASIDE(120, 40), ship, chart).verdict;
     assert_true(late.rules[RULE_9] < 0.35);
+    chart_destroy(chart);
+}
+
+TEST(a_fairway_in_parts_and_a_lane_of_buoys_are_channels_in_open_water)
+{
+    for (int buoyed = 0; buoyed < 2; buoyed++) {
+        struct chart_builder *builder = voyage_chart();
+        for (double north_m = -300; north_m < 1500; north_m += 150) {
+            if (!buoyed) {
+                voyage_add_box(builder, CHART_FAIRWAY, 0, BOX(-140, north_m, 60, north_m + 150));
+                continue;
+            }
+            for (int port = 0; port < 2; port++) {
+                chart_add(builder, &(struct chart_shape){
+                                       .kind = port ? CHART_PORT_MARK : CHART_STARBOARD_MARK,
+                                       .form = CHART_CIRCLE,
+                                       .ring_count = 1,
+                                       .ring_sizes = (uint32_t[]){1},
+                                       .vertices = &(struct vec2){port ? -140 : 60, north_m}});
+            }
+        }
+        struct chart *chart = chart_build(builder, &params_default);
+        const struct outcome outcome =
+            voyage_meet(ORDERS(UNTIL(150, 0), UNTIL(200, 180)), NO_VESSEL, chart).outcome;
+        assert_near(outcome.channel_s, 200, 4);
+        assert_near(outcome_starboard_share(&outcome), 0.75, 0.02);
+        chart_destroy(chart);
+    }
+}
+
+TEST(a_separation_scheme_is_followed_or_crossed_at_right_angles)
+{
+    struct chart_builder *builder = voyage_chart();
+    voyage_add_box(builder, CHART_TRAFFIC_LANE, M_PI / 2, BOX(-5000, -200, 5000, 700));
+    voyage_add_box(builder, CHART_SEPARATION_ZONE, 0, BOX(-5000, 700, 5000, 800));
+    struct chart *chart = chart_build(builder, &params_default);
+    const struct {
+        const struct order_at *orders;
+        double score;
+    } cases[] = {
+        {STRAIGHT, 1},
+        {ORDERS(UNTIL(300, 80)), 1},
+        {ORDERS(UNTIL(300, 40)), 0},
+        {ORDERS(UNTIL(300, 270)), 0},
+        {ORDERS(UNTIL(190, 0), UNTIL(380, 90)), 0.5},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        assert_near(voyage_meet(cases[index].orders, NO_VESSEL, chart).outcome.rules[RULE_10],
+                    cases[index].score, 0.02);
+    }
+    /* A ship in the lane is not to be impeded, although it comes from port. */
+    const struct order_at *wait = ORDERS(UNTIL(20, 0), {100, 0, -2}, UNTIL(400, 0));
+    assert_faultless(voyage_meet(wait, FROM_PORT, chart).verdict, ENGAGEMENT_FROM_PORT,
+                     "6 8 10 16");
+    const struct judged ahead = voyage_meet(STRAIGHT, vessel_at(-690, 600, 90, 4, 20), chart);
+    assert_true(ahead.verdict.rules[RULE_10] < 0.3);
     chart_destroy(chart);
 }
 
@@ -261,6 +320,8 @@ int main(void)
         cmocka_unit_test(a_ship_moored_on_the_starboard_side_moves_the_middle),
         cmocka_unit_test(in_a_channel_the_boat_owes_the_room_that_there_is),
         cmocka_unit_test(a_ship_in_a_channel_is_not_to_be_impeded_even_from_astern),
+        cmocka_unit_test(a_fairway_in_parts_and_a_lane_of_buoys_are_channels_in_open_water),
+        cmocka_unit_test(a_separation_scheme_is_followed_or_crossed_at_right_angles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

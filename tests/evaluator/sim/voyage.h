@@ -13,7 +13,10 @@ struct order_at {
     double faster_mps; /* than VOYAGE_SPEED_MPS */
 };
 
-#define UNTIL(time_s, degrees) {.until_s = (time_s), .heading_deg = (degrees)}
+#define UNTIL(time_s, degrees)                        \
+    {                                                 \
+        .until_s = (time_s), .heading_deg = (degrees) \
+    }
 #define ORDERS(...) ((const struct order_at[]){__VA_ARGS__, {0, 0, 0}})
 #define STRAIGHT ORDERS(UNTIL(300, 0))
 
