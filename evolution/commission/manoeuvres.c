@@ -33,9 +33,9 @@ static const struct manoeuvre_step {
     double duration_s;
     bool stops;
 } steps[] = {
-    {0, 1, 15, false},      {110, 1, 15, false},   {-110, 1, 15, false},   {-150, FAST, 35, false},
+    {0, 1, 20, false},      {110, 1, 15, false},   {-110, 1, 15, false},   {-150, FAST, 45, false},
     {20, IDLE, 30, false},  {100, 0.6, 20, false}, {-60, 1, 15, true},     {-40, 1.25, 20, false},
-    {50, 1, 12, false},     {-50, 1, 12, false},   {160, FAST, 35, false}, {-20, IDLE, 30, false},
+    {50, 1, 12, false},     {-50, 1, 12, false},   {160, FAST, 45, false}, {-20, IDLE, 30, false},
     {-120, 0.6, 20, false}, {140, 1.25, 20, true},
 };
 

@@ -7,6 +7,7 @@
 #define WIND_MPS 5.0
 #define COMPASS_RAD (2.5 * DEGREE_RAD)
 #define LATENESS_S 0.4
+#define HELM_DRAG 0.3 /* of the drag at cruise, with full helm */
 
 /* The pull of the readings. That on the heading is slower than most waves, and that on the speed
  * keeps a model from crossing a planing hump that the boat did not. */
@@ -82,6 +83,14 @@ static struct vessel_disturbance wind_load(const struct predictor *predictor, st
         vec2_dot(turning, vec2_starboard(ahead))};
 }
 
+static double helm_drag_mps2(const struct predictor *predictor)
+{
+    const struct vessel *vessel = predictor->vessel;
+    const double ratio = predictor->motion.surge_mps / vessel->cruise_mps;
+    return HELM_DRAG * predictor->surroundings->of[SURROUNDING_HELM_DRAG] *
+           vessel->acceleration_mps2 * square(predictor->motion.helm) * ratio * fabs(ratio);
+}
+
 static struct vec2 ground_velocity(const struct predictor *predictor, const struct sample *sample,
                                    struct vec2 ahead)
 {
@@ -115,7 +124,7 @@ static void advance(struct predictor *predictor, struct vessel_disturbance pull)
     const struct vec2 ahead = vec2_along(vec2_scale(sample->ahead, 1 - square(compass_rad) / 2),
                                          vec2_starboard(sample->ahead), -compass_rad);
     struct vessel_disturbance disturbance = wind_load(predictor, ahead);
-    disturbance.surge_mps2 += pull.surge_mps2;
+    disturbance.surge_mps2 += pull.surge_mps2 - helm_drag_mps2(predictor);
     disturbance.yaw_radps2 += pull.yaw_radps2 + predictor->gust_radps2;
     const double yaw_radps = predictor->motion.yaw_radps;
     vessel_predict(predictor->vessel, &predictor->motion, acting_command(predictor, index),

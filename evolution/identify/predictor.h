@@ -25,6 +25,9 @@ enum {
     SURROUNDING_COMPASS_SINE,
     SURROUNDING_COMPASS_COSINE,
     SURROUNDING_LATENESS, /* of the fixes beside the compass */
+    /* What helm costs in speed, beyond the model. It is the boat's own, but without it the turns
+     * would spoil the speeds that are fitted for a straight course. */
+    SURROUNDING_HELM_DRAG,
     SURROUNDING_COUNT,
 };
 

@@ -25,6 +25,8 @@
 #define HUMP_FROUDE 0.62
 #define FIRST_HUMP_DRAG 0.2
 
+#define SLOWER_HELM 2.5 /* times the present */
+
 #define FIRST_IDLE_SHARE 0.3  /* of the cruising speed */
 #define LEAST_IDLE_SHARE 0.12 /* less is only a bend in the thrust curve */
 #define DEAD_BAND_STEP 0.005
@@ -99,6 +101,20 @@ static void try_hump(struct least_squares *fit)
     /* Without the hump, these have bent themselves to its shape. */
     trial.shifts[UNKNOWN_SURGE_TIME] = trial.shifts[UNKNOWN_THRUST_EXPONENT] = 0;
     trial.shifts[UNKNOWN_QUADRATIC_DRAG] = trial.shifts[UNKNOWN_MAX_SPEED] = 0;
+    least_squares_solve(&trial);
+    if (trial.cost < fit->cost - CLEAR_GAIN) {
+        *fit = trial;
+    }
+}
+
+/* While the model's steering keeps up with every command, no slope leads to a slower one. */
+static void try_slower_helm(struct least_squares *fit)
+{
+    if (fit->doubts[UNKNOWN_HELM_TIME] < SHOWN_DOUBT) {
+        return;
+    }
+    struct least_squares trial = *fit;
+    set_value(&trial, UNKNOWN_HELM_TIME, SLOWER_HELM * fit->prior.vessel_helm_time_s);
     least_squares_solve(&trial);
     if (trial.cost < fit->cost - CLEAR_GAIN) {
         *fit = trial;
@@ -229,6 +245,7 @@ void search_model(struct least_squares *fit)
     }
     least_squares_solve(fit);
     try_hump(fit);
+    try_slower_helm(fit);
     const bool scanned = coverage.low_s > LEAST_TIME_S && fit_low_throttle(fit);
     if (!fit->moves[UNKNOWN_MAX_SPEED]) {
         try_top_speed(fit);

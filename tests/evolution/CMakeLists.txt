@@ -1,4 +1,6 @@
+add_subdirectory(commission)
 add_subdirectory(engine)
+add_subdirectory(identify)
 add_subdirectory(online)
 add_subdirectory(simulated)
 add_subdirectory(train)

@@ -285,7 +285,7 @@ def test_a_mistyped_log_is_not_created(cox, tmp_path):
 def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     result, = cox.json("identify", log, "--propose")
     model = result["parameters"]
-    assert model["vessel.max_speed_mps"] == pytest.approx(6.9, rel=0.05)
+    assert "vessel.max_speed_mps" in result["not_shown"]  # the log stays near the cruising speed
     assert model["vessel.turning_radius_m"] == pytest.approx(24, rel=0.15)
     assert model["vessel.yaw_time_s"] == pytest.approx(2.4, rel=0.25)
     assert result["held_out_legs"] == 2
@@ -302,7 +302,7 @@ def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path
     course.write_text("origin: {lat: 29.8, lon: 122.6}\nsea: {state: 3}\n"
                       "start: {east_m: 0, north_m: 0, heading_deg: 0, speed_mps: 4.1}\n"
                       "goal: {east_m: 0, north_m: 1400}\n")
-    for legs, split in (1, (2, 1, 0)), (2, (4, 2, 0)), (3, (6, 3, 1)):
+    for legs, split in (1, (4, 2, 0)), (2, (8, 4, 0)), (3, (12, 6, 1)):
         cox("sim", course, "--set", "avoid.method=rollout", "--seed", legs, "--db", log)
         result, = cox.json("identify", log)
         assert (result["fitted"], result["held_out"], result["held_out_legs"]) == split

@@ -1,0 +1,2 @@
+cox_test(manoeuvres USES commission)
+cox_system_test(commission)
