@@ -58,7 +58,7 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
         {voltage_read(&config->drive) && params->failsafe_battery_low_v == 0, "battery",
          "a low battery will not bring the boat home", "set failsafe.battery_low_v"},
         {params->vessel_model_error_m == 0, "model", "the vessel model has not been measured",
-         "sail in open water, then `cox identify --propose`"},
+         "run `cox commission` in open water"},
     };
     json_t *list = json_array();
     for (size_t index = 0; index < COUNT_OF(cautions); index++) {

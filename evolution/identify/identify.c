@@ -89,17 +89,13 @@ static void split(const struct least_squares *all, struct least_squares *fitted,
     result->fitted_count = fitted->count;
 }
 
-/* A fit of the same stretches in which the model stays, so that only the surroundings are found.
- * The pilot will not know the helm's drag, so that counts against the model. */
+/* A fit of the same stretches in which the model stays, so that only the surroundings are found. */
 static struct least_squares fit_surroundings(const struct least_squares *all,
                                              const struct params *model)
 {
     struct least_squares fit = *all;
     fit.prior = *model;
     least_squares_solve(&fit);
-    for (size_t tide = 0; tide < fit.count; tide++) {
-        fit.surroundings[tide].of[SURROUNDING_HELM_DRAG] = 0;
-    }
     return fit;
 }
 

@@ -202,7 +202,8 @@ static void linearise(struct least_squares *fit, struct workspace *work)
 static bool stays(const struct least_squares *fit, const struct workspace *work, size_t variable)
 {
     if (variable >= UNKNOWN_COUNT) {
-        return false;
+        return (variable - UNKNOWN_COUNT) % SURROUNDING_COUNT == SURROUNDING_HELM_DRAG &&
+               !fit->helm_drag_moves;
     }
     const double shift = fit->shifts[variable];
     const double downhill = shift - copysign(PROBE, work->gradient[variable]);

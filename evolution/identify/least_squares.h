@@ -14,6 +14,7 @@ struct least_squares {
     size_t count;
     const struct stretch *stretches[LEAST_SQUARES_MOST_STRETCHES];
     bool moves[UNKNOWN_COUNT];
+    bool helm_drag_moves; /* the other surroundings always do */
 
     double shifts[UNKNOWN_COUNT];
     struct surroundings surroundings[LEAST_SQUARES_MOST_STRETCHES]; /* see the next function */

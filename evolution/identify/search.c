@@ -220,6 +220,25 @@ static bool hold_unshown(struct least_squares *fit)
     return moved;
 }
 
+/* The pilot will not know the helm's drag, so the steering is fitted again without it. The speeds
+ * on a straight course stay. */
+static void fit_without_helm_drag(struct least_squares *fit)
+{
+    static const enum unknown of_speed[] = {
+        UNKNOWN_MAX_SPEED, UNKNOWN_IDLE_SPEED,     UNKNOWN_SURGE_TIME, UNKNOWN_THRUST_EXPONENT,
+        UNKNOWN_DEAD_BAND, UNKNOWN_QUADRATIC_DRAG, UNKNOWN_HUMP_DRAG,  UNKNOWN_HUMP_SPEED};
+    struct least_squares plain = *fit;
+    plain.helm_drag_moves = false;
+    for (size_t tide = 0; tide < plain.count; tide++) {
+        plain.surroundings[tide].of[SURROUNDING_HELM_DRAG] = 0;
+    }
+    for (size_t index = 0; index < COUNT_OF(of_speed); index++) {
+        plain.moves[of_speed[index]] = false;
+    }
+    least_squares_solve(&plain);
+    memcpy(fit->shifts, plain.shifts, sizeof fit->shifts);
+}
+
 void search_marked(struct least_squares *fit)
 {
     least_squares_solve(fit);
@@ -240,9 +259,7 @@ void search_model(struct least_squares *fit)
     fit->moves[UNKNOWN_SHIFT_TIME] = fit->prior.vessel_idle_speed_mps > 0;
     fit->moves[UNKNOWN_HUMP_DRAG] = fit->moves[UNKNOWN_HUMP_SPEED] =
         fit->prior.vessel_hump_drag > 0;
-    for (enum unknown unknown = 0; unknown < UNKNOWN_COUNT; unknown++) {
-        fit->shifts[unknown] *= fit->moves[unknown];
-    }
+    fit->helm_drag_moves = true;
     least_squares_solve(fit);
     try_hump(fit);
     try_slower_helm(fit);
@@ -253,5 +270,6 @@ void search_model(struct least_squares *fit)
     if (hold_unshown(fit)) {
         least_squares_solve(fit);
     }
+    fit_without_helm_drag(fit);
     fit->moves[UNKNOWN_DEAD_BAND] |= scanned;
 }

@@ -3,7 +3,7 @@
 
 #include "evolution/identify/least_squares.h"
 
-/* Goes on from the fit's present state. Afterwards `moves` marks what the stretches show, and every
+/* Begins from zeroed shifts. Afterwards `moves` marks what the stretches show, and every
  * other unknown has the prior's value. */
 void search_model(struct least_squares *fit);
 

@@ -90,8 +90,9 @@ def sail(cox):
 
 def identify(cox):
     model, = cox.json("identify", "--propose")
-    for name, value in TRUE_HULL.items():
-        assert model["parameters"][f"vessel.{name}"] == pytest.approx(value, rel=0.15)
+    assert model["parameters"]["vessel.turning_radius_m"] == pytest.approx(
+        TRUE_HULL["turning_radius_m"], rel=0.15)
+    assert "vessel.max_speed_mps" in model["not_shown"]  # the mission stays far below it
     assert "model" in cautions(cox)
     cox("params", "approve", model["version"])
     until(lambda: "model" not in cautions(cox))

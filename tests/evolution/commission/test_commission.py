@@ -80,7 +80,7 @@ def test_a_boat_measures_itself_from_three_facts(cox, launch, vessel, hull, radi
         assert result["parameters"][f"vessel.{name}"] == pytest.approx(value, rel=0.1 if "speed" in name else 0.25)
     stored, = cox.json("params", "show", result["version"])
     assert stored["state"] == "proposed"
-    assert len(ElementTree.parse("commission.svg").findall(".//{*}path")) == 6
+    assert len(ElementTree.parse("commission.svg").findall(".//{*}clipPath")) == 6  # the graphs
 
     after = status(cox)
     assert (after["mode"], after["failsafes"]) == ("station", [])

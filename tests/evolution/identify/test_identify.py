@@ -12,7 +12,7 @@ OUTBOARD = {"length_m": 7, "propulsion": "outboard", "cruise_speed_mps": 4.1}
 @pytest.fixture
 def sail(cox, tmp_path):
     """Turns at three speeds about the cruising speed. Returns the log."""
-    def run(vessel, hull, *options, corners=CORNERS, **scene):
+    def run(vessel, hull, *options, corners=CORNERS):
         cruise = vessel["cruise_speed_mps"]
         *waypoints, goal = [{"east_m": 70 * cruise * east, "north_m": 70 * cruise * north,
                              "speed_mps": cruise * (1, 0.6, 1.15)[index % 3]}
@@ -21,7 +21,7 @@ def sail(cox, tmp_path):
         (tmp_path / "sea.yaml").write_text(json.dumps({
             "origin": {"lat": 29.8, "lon": 122.6}, "sea": BREEZE, "hull": hull,
             "start": {"east_m": 0, "north_m": 0, "heading_deg": 0}, "waypoints": waypoints,
-            "goal": goal, **scene}))
+            "goal": goal}))
         (tmp_path / "boat.yaml").write_text(json.dumps(
             {"vessel": vessel, "avoid": {"method": "rollout"}}))
         log = tmp_path / "log.db"
@@ -68,3 +68,8 @@ def test_a_model_that_is_no_better_is_not_proposed(cox, sail):
     assert (second["better"], second["version"]) == (False, None)
     assert second["parameters"] == first["parameters"]
     assert "Nothing is proposed" in cox("identify", log).stdout
+
+
+def test_too_little_sailing_is_refused(cox, sail):
+    log = sail(OUTBOARD, {}, corners=CORNERS[:1])
+    assert "3 are needed" in cox("identify", log, code=1).stderr

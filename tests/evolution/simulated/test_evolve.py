@@ -293,7 +293,6 @@ def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     assert model["vessel.model_error_m"] >= result["error"]["position_m"]
     stored, = cox.json("params", "show", result["version"], "--db", log)
     assert (stored["origin"], stored["state"]) == ("identify", "proposed")
-    assert "3 are needed" in cox("identify", log, "--run", 1, code=1).stderr
 
 
 def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path):
