@@ -20,9 +20,8 @@ enum scaling {
     BY_TURN_IF_SMALLER,
 };
 
-/* A row for each type of propulsion. Anything that a row leaves at 0 is as in params_default. */
-static const struct params boats[] = {
-    {.vessel_propulsion = "rudder",
+/* Each type has a boat of its own. What it leaves at 0 is as in params_default: the outboard boat. */
+static const struct params workboat = {.vessel_propulsion = "rudder",
      .vessel_length_m = 10,
      .vessel_beam_m = 3.3,
      .vessel_draught_m = 1.2,
@@ -35,8 +34,9 @@ static const struct params boats[] = {
      .vessel_engine_time_s = 1.2,
      .vessel_shift_time_s = 2,
      .vessel_thrust_exponent = 2,
-     .vessel_quadratic_drag = 0.8},
-    {.vessel_propulsion = "twin",
+     .vessel_quadratic_drag = 0.8,};
+
+static const struct params catamaran = {.vessel_propulsion = "twin",
      .vessel_length_m = 2,
      .vessel_beam_m = 1.1,
      .vessel_cruise_speed_mps = 1.5,
@@ -50,8 +50,9 @@ static const struct params boats[] = {
      .vessel_delay_s = 0.1,
      .vessel_engine_time_s = 0.15,
      .vessel_thrust_exponent = 1.8,
-     .vessel_quadratic_drag = 0.3},
-};
+     .vessel_quadratic_drag = 0.3,};
+
+static const struct params *const boats[] = {&workboat, &catamaran};
 
 /* What differs for an engine with a gearbox, where the type's own boat says nothing. */
 static const struct params geared = {
@@ -107,8 +108,8 @@ static struct params own_boat_of_type(const struct params *params)
         overlay(&boat, &geared);
     }
     for (size_t row = 0; row < COUNT_OF(boats); row++) {
-        if (strcmp(boats[row].vessel_propulsion, params->vessel_propulsion) == 0) {
-            overlay(&boat, &boats[row]);
+        if (strcmp(boats[row]->vessel_propulsion, params->vessel_propulsion) == 0) {
+            overlay(&boat, boats[row]);
         }
     }
     return boat;

@@ -19,7 +19,6 @@
 #define MOST_INSTABILITY_PER_S 3.0 /* that readings ten times a second can hold */
 #define ORDINARY_STABILITY 0.6
 
-#define RING COUNT_OF(((struct predictor *)0)->velocities)
 #define FIRST_TURN_SAMPLES 10
 
 static struct vec2 vector_at(const struct predictor *predictor, size_t east, double size)
@@ -60,7 +59,7 @@ struct predictor predictor_start(const struct vessel *vessel,
     predictor.motion.yaw_radps = (first[FIRST_TURN_SAMPLES].heading_rad - first->heading_rad) /
                                  (FIRST_TURN_SAMPLES * PILOT_STEP_S);
     predictor.heading_rad = first->heading_rad - compass_error_rad(&predictor, first);
-    for (size_t index = 0; index < RING; index++) {
+    for (size_t index = 0; index < PREDICTOR_RING; index++) {
         predictor.velocities[index] = first->velocity;
     }
     return predictor;
@@ -109,10 +108,10 @@ static struct vec2 expected_fix(const struct predictor *predictor, size_t index)
 {
     const double steps =
         lesser(LATENESS_S * predictor->surroundings->of[SURROUNDING_LATENESS] / PILOT_STEP_S,
-               (double)RING - 2);
+               (double)PREDICTOR_RING - 2);
     const size_t whole = (size_t)greater(steps, 0);
-    const struct vec2 later = predictor->velocities[(index + RING - whole) % RING];
-    const struct vec2 earlier = predictor->velocities[(index + RING - whole - 1) % RING];
+    const struct vec2 later = predictor->velocities[(index + PREDICTOR_RING - whole) % PREDICTOR_RING];
+    const struct vec2 earlier = predictor->velocities[(index + PREDICTOR_RING - whole - 1) % PREDICTOR_RING];
     return vec2_along(later, vec2_sub(earlier, later), steps - (double)whole);
 }
 
@@ -130,7 +129,7 @@ static void advance(struct predictor *predictor, struct vessel_disturbance pull)
     vessel_predict(predictor->vessel, &predictor->motion, acting_command(predictor, index),
                    disturbance, sample->step_s);
     predictor->heading_rad += (yaw_radps + predictor->motion.yaw_radps) / 2 * sample->step_s;
-    predictor->velocities[index % RING] = ground_velocity(predictor, sample, ahead);
+    predictor->velocities[index % PREDICTOR_RING] = ground_velocity(predictor, sample, ahead);
     if (sample->new_heading) {
         predictor->heading_error_rad = sample->heading_rad - compass_rad - predictor->heading_rad;
     }

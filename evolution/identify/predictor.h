@@ -6,6 +6,8 @@
 #include "evolution/identify/stretch.h"
 #include "planner/vessel/vessel.h"
 
+#define PREDICTOR_RING 32 /* samples: enough for the latest fix */
+
 /* What shapes the readings besides the boat, and is steady for the stretches of one tide. Each is
  * in units of its usual size, which predictor.c gives. */
 enum {
@@ -44,7 +46,7 @@ struct predictor {
     struct vessel_motion motion;
     double heading_rad;
     double gust_radps2;         /* what has lately turned the bow, beyond the surroundings */
-    struct vec2 velocities[32]; /* a ring of the latest, over the ground: enough for a late fix */
+    struct vec2 velocities[PREDICTOR_RING]; /* the latest, over the ground */
 
     /* The latest readings, less what was predicted for them. */
     double heading_error_rad;

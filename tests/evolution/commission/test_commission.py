@@ -77,7 +77,8 @@ def test_a_boat_measures_itself_from_three_facts(cox, launch, vessel, hull, radi
     launch(vessel, hull, speed=150)
     result, = cox.json("commission", CENTRE, "--radius", radius_m, "--arm")
     for name, value in hull.items():
-        assert result["parameters"][f"vessel.{name}"] == pytest.approx(value, rel=0.1 if "speed" in name else 0.25)
+        tolerance = 0.1 if "speed" in name else 0.25
+        assert result["parameters"][f"vessel.{name}"] == pytest.approx(value, rel=tolerance)
     stored, = cox.json("params", "show", result["version"])
     assert stored["state"] == "proposed"
     assert len(ElementTree.parse("commission.svg").findall(".//{*}clipPath")) == 6  # the graphs
@@ -105,7 +106,8 @@ def test_it_sets_out_only_when_all_is_well_and_gives_the_mission_back(cox, build
 
     for cut_short, mode in ((lambda process: process.send_signal(signal.SIGINT), "station"),
                             (lambda process: cox("stop"), "stopped")):
-        process = subprocess.Popen([build / "bin/cox", "commission", CENTRE, "--radius=400", "--arm"])
+        process = subprocess.Popen(
+            [build / "bin/cox", "commission", CENTRE, "--radius=400", "--arm"])
         until(lambda: status(cox)["mode"] == "mission")
         cut_short(process)
         assert process.wait(60) == 1

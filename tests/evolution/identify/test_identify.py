@@ -35,7 +35,8 @@ def sail(cox, tmp_path):
     (OUTBOARD, {"turning_radius_m": 26, "helm_time_s": 3}, "ordinary"),
     ({"length_m": 10, "propulsion": "rudder", "cruise_speed_mps": 4, "idle_speed_mps": 1.3},
      {"turning_radius_m": 30, "helm_time_s": 8}, "good"),
-    ({"length_m": 2, "propulsion": "twin", "cruise_speed_mps": 1.5}, {"turning_radius_m": 6}, "good"),
+    ({"length_m": 2, "propulsion": "twin", "cruise_speed_mps": 1.5},
+     {"turning_radius_m": 6}, "good"),
 ], ids=["outboard", "rudder", "twin"])
 def test_it_finds_each_type_of_hull_in_wind_and_current(cox, sail, tmp_path, vessel, hull, grade):
     result, = cox.json("identify", sail(vessel, hull, "--instruments", grade))
