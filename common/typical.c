@@ -20,37 +20,42 @@ enum scaling {
     BY_TURN_IF_SMALLER,
 };
 
-/* Each type has a boat of its own. What it leaves at 0 is as in params_default: the outboard boat. */
-static const struct params workboat = {.vessel_propulsion = "rudder",
-     .vessel_length_m = 10,
-     .vessel_beam_m = 3.3,
-     .vessel_draught_m = 1.2,
-     .vessel_air_draught_m = 4.3,
-     .vessel_max_speed_mps = 5.2,
-     .vessel_turning_radius_m = 20,
-     .vessel_yaw_time_s = 1.3,
-     .vessel_helm_time_s = 5,
-     .vessel_slip_time_s = 1.3,
-     .vessel_engine_time_s = 1.2,
-     .vessel_shift_time_s = 2,
-     .vessel_thrust_exponent = 2,
-     .vessel_quadratic_drag = 0.8,};
+/* Each type has a boat of its own. What it leaves at 0 is as in params_default: the outboard boat.
+ */
+static const struct params workboat = {
+    .vessel_propulsion = "rudder",
+    .vessel_length_m = 10,
+    .vessel_beam_m = 3.3,
+    .vessel_draught_m = 1.2,
+    .vessel_air_draught_m = 4.3,
+    .vessel_max_speed_mps = 5.2,
+    .vessel_turning_radius_m = 20,
+    .vessel_yaw_time_s = 1.3,
+    .vessel_helm_time_s = 5,
+    .vessel_slip_time_s = 1.3,
+    .vessel_engine_time_s = 1.2,
+    .vessel_shift_time_s = 2,
+    .vessel_thrust_exponent = 2,
+    .vessel_quadratic_drag = 0.8,
+};
 
-static const struct params catamaran = {.vessel_propulsion = "twin",
-     .vessel_length_m = 2,
-     .vessel_beam_m = 1.1,
-     .vessel_cruise_speed_mps = 1.5,
-     .vessel_max_speed_mps = 3,
-     .vessel_turning_radius_m = 3.6,
-     .vessel_surge_time_s = 1.2,
-     .vessel_yaw_time_s = 0.5,
-     .vessel_helm_time_s = 0.2,
-     .vessel_course_stability = 0.01,
-     .vessel_slip_time_s = 0.6,
-     .vessel_delay_s = 0.1,
-     .vessel_engine_time_s = 0.15,
-     .vessel_thrust_exponent = 1.8,
-     .vessel_quadratic_drag = 0.3,};
+static const struct params catamaran = {
+    .vessel_propulsion = "twin",
+    .vessel_length_m = 2,
+    .vessel_beam_m = 1.1,
+    .vessel_cruise_speed_mps = 1.5,
+    .vessel_max_speed_mps = 3,
+    .vessel_turning_radius_m = 3.6,
+    .vessel_surge_time_s = 1.2,
+    .vessel_yaw_time_s = 0.5,
+    .vessel_helm_time_s = 0.2,
+    .vessel_course_stability = 0.01,
+    .vessel_slip_time_s = 0.6,
+    .vessel_delay_s = 0.1,
+    .vessel_engine_time_s = 0.15,
+    .vessel_thrust_exponent = 1.8,
+    .vessel_quadratic_drag = 0.3,
+};
 
 static const struct params *const boats[] = {&workboat, &catamaran};
 

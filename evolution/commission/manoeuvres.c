@@ -10,7 +10,6 @@
 #define SHORTEST_LEG_RADII 2.5
 
 #define PLANNED_SHARE 0.9 /* of the time */
-#define CORNER_S 3.0      /* lost at each waypoint */
 #define HOLD_S 20.0
 
 #define FAST_SHARE 0.9  /* of the top speed */
@@ -115,7 +114,7 @@ static void add_waypoints(const struct params *params, const struct geo_plane *p
         const double speed_mps =
             lesser(wanted_mps, greater(length_m / FAST_LEG_S, params->vessel_cruise_speed_mps));
         const double hold_s = step->stops ? HOLD_S : 0;
-        planned_s += length_m / speed_mps + CORNER_S + hold_s;
+        planned_s += length_m / speed_mps + hold_s;
         if (planned_s > PLANNED_SHARE * duration_s && mission->waypoint_count > 0) {
             return;
         }

@@ -128,8 +128,9 @@ double least_squares_cost(const struct least_squares *fit)
 static double probe(struct least_squares *fit, size_t variable)
 {
     double *value = variable_at(fit, variable);
-    const bool barred = variable < UNKNOWN_COUNT &&
-                        unknown_bound((enum unknown)variable, &fit->prior, *value + PROBE) < *value + PROBE;
+    const bool barred =
+        variable < UNKNOWN_COUNT &&
+        unknown_bound((enum unknown)variable, &fit->prior, *value + PROBE) < *value + PROBE;
     *value += barred ? -PROBE : PROBE;
     return barred ? -PROBE : PROBE;
 }
@@ -207,7 +208,8 @@ static bool stays(const struct least_squares *fit, const struct workspace *work,
     }
     const double shift = fit->shifts[variable];
     const double downhill = shift - copysign(PROBE, work->gradient[variable]);
-    return !fit->moves[variable] || unknown_bound((enum unknown)variable, &fit->prior, downhill) == shift;
+    return !fit->moves[variable] ||
+           unknown_bound((enum unknown)variable, &fit->prior, downhill) == shift;
 }
 
 static bool factorise(struct workspace *work, const bool *staying, double damping)

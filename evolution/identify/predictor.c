@@ -110,8 +110,10 @@ static struct vec2 expected_fix(const struct predictor *predictor, size_t index)
         lesser(LATENESS_S * predictor->surroundings->of[SURROUNDING_LATENESS] / PILOT_STEP_S,
                (double)PREDICTOR_RING - 2);
     const size_t whole = (size_t)greater(steps, 0);
-    const struct vec2 later = predictor->velocities[(index + PREDICTOR_RING - whole) % PREDICTOR_RING];
-    const struct vec2 earlier = predictor->velocities[(index + PREDICTOR_RING - whole - 1) % PREDICTOR_RING];
+    const struct vec2 later =
+        predictor->velocities[(index + PREDICTOR_RING - whole) % PREDICTOR_RING];
+    const struct vec2 earlier =
+        predictor->velocities[(index + PREDICTOR_RING - whole - 1) % PREDICTOR_RING];
     return vec2_along(later, vec2_sub(earlier, later), steps - (double)whole);
 }
 

@@ -45,7 +45,7 @@ struct predictor {
     size_t next; /* sample */
     struct vessel_motion motion;
     double heading_rad;
-    double gust_radps2;         /* what has lately turned the bow, beyond the surroundings */
+    double gust_radps2; /* what has lately turned the bow, beyond the surroundings */
     struct vec2 velocities[PREDICTOR_RING]; /* the latest, over the ground */
 
     /* The latest readings, less what was predicted for them. */

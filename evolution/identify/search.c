@@ -20,8 +20,10 @@
 #define WRONG_TOP_SPEED 0.1
 #define WRONG_TOP_GAIN 15.0
 
-/* Froude numbers on the length: of the top speed of a boat that may plane, and of its hump. */
+/* Froude numbers on the length: of the least and the usual top speed of a planing boat, and of its
+ * hump. */
 #define PLANING_FROUDE 0.8
+#define FULL_PLANING_FROUDE 1.7
 #define HUMP_FROUDE 0.62
 #define FIRST_HUMP_DRAG 0.2
 
@@ -89,19 +91,34 @@ static struct params model_of(const struct least_squares *fit)
     return unknowns_apply(&fit->prior, fit->shifts);
 }
 
+/* Without the hump, the other unknowns of speed have bent themselves to its shape. */
+static struct least_squares fit_hump(const struct least_squares *fit, double top_mps)
+{
+    struct least_squares trial = *fit;
+    trial.prior.vessel_hump_speed_mps = HUMP_FROUDE * wave_mps(&fit->prior);
+    trial.moves[UNKNOWN_HUMP_DRAG] = trial.moves[UNKNOWN_HUMP_SPEED] = true;
+    trial.moves[UNKNOWN_MAX_SPEED] |= top_mps != fit->prior.vessel_max_speed_mps;
+    trial.shifts[UNKNOWN_SURGE_TIME] = trial.shifts[UNKNOWN_THRUST_EXPONENT] = 0;
+    trial.shifts[UNKNOWN_QUADRATIC_DRAG] = 0;
+    set_value(&trial, UNKNOWN_HUMP_DRAG, FIRST_HUMP_DRAG);
+    set_value(&trial, UNKNOWN_MAX_SPEED, top_mps);
+    least_squares_solve(&trial);
+    return trial;
+}
+
+/* A top speed that leaves no room to plane beyond the hump may be a guess from the length. */
 static void try_hump(struct least_squares *fit)
 {
     if (fit->prior.vessel_hump_drag > 0 || !may_plane(&fit->prior)) {
         return;
     }
-    struct least_squares trial = *fit;
-    trial.prior.vessel_hump_speed_mps = HUMP_FROUDE * wave_mps(&fit->prior);
-    trial.moves[UNKNOWN_HUMP_DRAG] = trial.moves[UNKNOWN_HUMP_SPEED] = true;
-    set_value(&trial, UNKNOWN_HUMP_DRAG, FIRST_HUMP_DRAG);
-    /* Without the hump, these have bent themselves to its shape. */
-    trial.shifts[UNKNOWN_SURGE_TIME] = trial.shifts[UNKNOWN_THRUST_EXPONENT] = 0;
-    trial.shifts[UNKNOWN_QUADRATIC_DRAG] = trial.shifts[UNKNOWN_MAX_SPEED] = 0;
-    least_squares_solve(&trial);
+    const double top_mps = fit->prior.vessel_max_speed_mps;
+    const double planing_mps = FULL_PLANING_FROUDE * wave_mps(&fit->prior);
+    struct least_squares trial = fit_hump(fit, top_mps);
+    if (top_mps < HIGH_SPEED_SHARE * planing_mps) {
+        const struct least_squares faster = fit_hump(fit, planing_mps);
+        trial = faster.cost < trial.cost - WRONG_TOP_GAIN ? faster : trial;
+    }
     if (trial.cost < fit->cost - CLEAR_GAIN) {
         *fit = trial;
     }
@@ -195,9 +212,13 @@ static bool fit_low_throttle(struct least_squares *fit)
         fit->moves[UNKNOWN_DEAD_BAND] = true;
         least_squares_solve(fit);
     }
-    const bool believed = !is_twin(&fit->prior) && fit_gearbox(&geared) &&
-                          model_of(&geared).vessel_idle_speed_mps > LEAST_IDLE_SHARE * cruise_mps &&
-                          (known_gearbox || geared.cost < fit->cost - CLEAR_GAIN);
+    if (is_twin(&fit->prior)) {
+        return false;
+    }
+    /* An owner's idle speed gives way only to a log that shows where the gear engages. */
+    const bool engages = fit_gearbox(&geared);
+    const bool believed = model_of(&geared).vessel_idle_speed_mps > LEAST_IDLE_SHARE * cruise_mps &&
+                          (known_gearbox ? engages : geared.cost < fit->cost - CLEAR_GAIN);
     if (believed) {
         *fit = geared;
     }
