@@ -168,8 +168,9 @@ static bool watch(struct commission *commission, struct error *error)
         if (json_measure_at(commission->status, "time_s") >= end_s) {
             return true;
         }
-        if (json_integer_at(mission, "reached") != said) {
-            said = json_integer_at(mission, "reached");
+        const json_int_t reached = json_integer_at(mission, "reached");
+        if (reached != said && reached < json_integer_at(mission, "waypoints")) {
+            said = reached;
             fprintf(stderr, "manoeuvre %d of %zu\n", (int)said + 1,
                     commission->manoeuvres.waypoint_count);
         }

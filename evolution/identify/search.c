@@ -184,7 +184,7 @@ static double scan_dead_band(struct least_squares *fit)
             narrowest = lesser(narrowest, widest);
         }
     }
-    *fit = with_dead_band(fit, widest);
+    *fit = with_dead_band(fit, widest + DEAD_BAND_STEP); /* the truth may lie between two steps */
     return widest - narrowest;
 }
 
