@@ -27,7 +27,6 @@ struct evolve_campaign {
     struct set_store store;
     struct engine_log engine_log;
     char name[CAMPAIGN_NAME_SIZE];
-    char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
     bool logging; /* false once a step has failed, and then `fault` says how */
     struct error fault;
     uint32_t earlier_contacts; /* before this lap */
@@ -95,10 +94,10 @@ static void name_campaign(struct evolve_campaign *session)
 {
     const struct scenario *scenario = session->course.simulation.scenario;
     const struct weather *weather = &scenario->weather;
-    text_format(session->short_name, sizeof session->short_name, "%s in sea state %d from set %u",
-                scenario->name, weather->state, session->engine_log.baseline);
-    text_format(session->name, sizeof session->name, "%s, wind %g m/s, current %g m/s",
-                session->short_name, weather->wind_mps, weather->current_mps);
+    text_format(session->name, sizeof session->name,
+                "%s in sea state %d from set %u, wind %g m/s, current %g m/s", scenario->name,
+                weather->state, session->engine_log.baseline, weather->wind_mps,
+                weather->current_mps);
 }
 
 /* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
@@ -110,13 +109,12 @@ static bool find_place(struct evolve_campaign *session, struct error *error)
     }
     json_t *rows = log_query(
         session->store.log,
-        "WITH own AS (SELECT run FROM runs WHERE name IN (?2, ?3) AND "
+        "WITH own AS (SELECT run FROM runs WHERE name = ?2 AND "
         "run IN (SELECT value FROM json_each(?1))) "
         "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
         "sum(run IN own) AS sailed, (SELECT details -> 'state' FROM refits WHERE run IN own "
         "ORDER BY id DESC LIMIT 1) AS state FROM legs",
-        json_pack("[s, o, o]", runs, json_plain(session->name), json_plain(session->short_name)),
-        error);
+        json_pack("[s, o]", runs, json_plain(session->name)), error);
     free(runs);
     const json_t *row = json_array_get(rows, 0);
     const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");

@@ -72,33 +72,10 @@ json_t *method_layout(enum method method)
     return layout;
 }
 
-/* The first version's rows and values are the first of today's, and only lie closer together. */
-static bool widen_hits(struct network *network)
-{
-    const struct spaces *spaces = method_spaces(METHOD_PPO);
-    const size_t start = spaces_scan_start(spaces);
-    const size_t old_size = FLOATS(offsetof(struct hit, shoal));
-    if (network->observation_size != start + RAY_COUNT * old_size) {
-        return false;
-    }
-    network->observation_size = spaces_observation_size(spaces);
-    for (int index = 0; index < network->layer_count; index++) {
-        struct layer *layer = &network->layers[index];
-        if (layer->kind == LAYER_OBSERVATION && layer->first == start && layer->step == old_size) {
-            layer->step = spaces->scan_size;
-        }
-    }
-    return true;
-}
-
-bool method_adopt(enum method method, const json_t *layout, struct network *network)
+bool method_has_layout(enum method method, const json_t *layout)
 {
     json_t *known = method_layout(method);
-    bool adopted = json_equal(known, layout);
-    if (!adopted && method == METHOD_PPO) {
-        json_object_set_new(known, "sensors", json_integer(1));
-        adopted = json_equal(known, layout) && widen_hits(network);
-    }
+    const bool same = json_equal(known, layout);
     json_decref(known);
-    return adopted;
+    return same;
 }

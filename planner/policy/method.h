@@ -24,6 +24,5 @@ const struct spaces *method_spaces(enum method method);
 /* The versions, names and scales of what it sees, as a policy file records them. */
 json_t *method_layout(enum method method);
 
-/* Whether a network trained on that layout can sail. One from an earlier release is changed to read
- * the same values from today's observation. */
-bool method_adopt(enum method method, const json_t *layout, struct network *network);
+/* Whether a network trained on that layout can sail. */
+bool method_has_layout(enum method method, const json_t *layout);

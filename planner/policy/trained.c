@@ -56,7 +56,7 @@ static bool read_header(struct trained *trained, struct error *error)
     if (!network_from_json(network, json_object_get(header, "network"), error)) {
         return false;
     }
-    if (!method_adopt(trained->method, json_object_get(header, "observation"), network)) {
+    if (!method_has_layout(trained->method, json_object_get(header, "observation"))) {
         return error_input(error,
                            "trained on another observation than this release's (version %d); "
                            "train it again with `cox train %s`",

@@ -90,12 +90,6 @@ def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, writ
     assert rows(tmp_path / "log.db", "SELECT count(*) FROM legs") == [(12,)]
 
 
-def test_a_campaign_that_was_named_without_wind_and_current_resumes(cox, campaign, log):
-    rows(log, "UPDATE runs SET name = 'dogleg in sea state 2 from set 1'")
-    assert cox.json(*campaign[0], "--trials", 8, "--db", log) == [campaign[1]]
-    assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
-
-
 def last_refit(log):
     """How many legs it was fitted to."""
     return rows(log, "SELECT trials FROM refits ORDER BY id DESC")[0][0]

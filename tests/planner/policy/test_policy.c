@@ -260,42 +260,6 @@ TEST(each_shipped_policy_turns_plainly_to_starboard_when_head_on)
     policy_free(list);
 }
 
-/* The file is run twice: as it loads, and as it was written, on rows of the length it knew. */
-TEST(a_ppo_policy_from_before_soundings_answers_as_it_did)
-{
-    struct error error;
-    struct policy *policy =
-        policy_load(SOURCE_DIR "/tests/planner/policy/first-sensors.policy", &error);
-    assert_succeeds(policy, error);
-    size_t size;
-    const void *bytes = policy_bytes(policy, &size);
-    struct archive archive;
-    struct network network;
-    assert_succeeds(archive_unpack(&archive, "policy", bytes, size, &error), error);
-    assert_succeeds(network_from_json(&network, json_object_get(archive.header, "network"), &error),
-                    error);
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        struct target targets[MAX_TARGETS];
-        const struct situation situation = random_traffic(seed, 0, targets);
-        struct view view;
-        const float *observation = view_open(&view, METHOD_PPO, &situation, true);
-        char *rows = (char *)view.orders.named.hits;
-        const size_t row_size = offsetof(struct hit, shoal);
-        for (size_t ray = 0; ray < RAY_COUNT; ray++) {
-            memmove(rows + ray * row_size, rows + ray * sizeof(struct hit), row_size);
-        }
-        float scores[ORDER_CHOICES];
-        float action[ORDER_MAX_PARTS];
-        network_infer(&network, archive.numbers, observation, scores);
-        spaces_best_action(method_spaces(METHOD_PPO), scores, action);
-        const struct manoeuvre answers[] = {view_decode(&view, action),
-                                            policy->propose(policy, &situation)};
-        assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
-    }
-    archive_close(&archive);
-    policy_free(policy);
-}
-
 /* Changes one member of the shipped policy's header, with a checksum to match. */
 static void assert_refused(const char *part, const char *key, json_t *value, const char *reason)
 {
@@ -334,7 +298,6 @@ int main(void)
         cmocka_unit_test(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull),
         cmocka_unit_test(each_shipped_policy_holds_the_route_exactly_in_empty_water),
         cmocka_unit_test(each_shipped_policy_turns_plainly_to_starboard_when_head_on),
-        cmocka_unit_test(a_ppo_policy_from_before_soundings_answers_as_it_did),
         cmocka_unit_test(a_mismatched_policy_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
