@@ -56,8 +56,6 @@ struct parser {
     bool given[CLI_MAX_OPTIONS];
     size_t own_count;
     struct shared_options shared;
-    const char *assignments[CLI_MAX_ASSIGNMENTS];
-    size_t assignment_count;
 };
 
 size_t cli_options(const struct command *command, struct field fields[CLI_MAX_OPTIONS + 1])
@@ -101,10 +99,10 @@ static bool take_option(struct parser *parser, size_t index, struct invocation *
     const struct field *field = &parser->fields[index];
     parser->given[index] = true;
     if (strcmp(field->name, "set") == 0) {
-        if (parser->assignment_count == CLI_MAX_ASSIGNMENTS) {
+        if (call->assignment_count == CLI_MAX_ASSIGNMENTS) {
             return error_input(error, "--set may be given %d times", CLI_MAX_ASSIGNMENTS);
         }
-        parser->assignments[parser->assignment_count++] = optarg;
+        call->assignments[call->assignment_count++] = optarg;
         return true;
     }
     void *target = index < parser->own_count ? call->options : &parser->shared;
@@ -232,12 +230,13 @@ static bool check_outputs(const struct parser *parser, const struct invocation *
 }
 
 /* The vessel file, then the set, then the assignments. */
-static bool load_config(const struct parser *parser, struct config *config, struct error *error)
+static bool load_config(const struct parser *parser, struct invocation *call, struct error *error)
 {
     const struct shared_options *shared = &parser->shared;
+    struct config *config = &call->config;
     return config_read(config, shared->config[0] ? shared->config : NULL, error) &&
            (!shared->params[0] || params_file_read(shared->params, &config->params, error)) &&
-           config_amend(config, parser->assignments, parser->assignment_count, error);
+           config_amend(config, call->assignments, call->assignment_count, error);
 }
 
 /* argv[0] is the last word of the command's name. */
@@ -254,7 +253,7 @@ static bool invoke(const struct command *command, int argc, char **argv, struct 
         return true;
     }
     return check_complete(&parser, command, call, error) && check_outputs(&parser, call, error) &&
-           (!(command->shared & CLI_CONFIG) || load_config(&parser, &call->config, error)) &&
+           (!(command->shared & CLI_CONFIG) || load_config(&parser, call, error)) &&
            command->run(call, error) &&
            ((fflush(stdout) == 0 && !ferror(stdout)) ||
             error_failed(error, "cannot write the result: %s", strerror(errno)));

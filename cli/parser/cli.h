@@ -29,7 +29,9 @@ struct invocation {
     char *const *arguments;       /* the whole command line, for handing over to another program */
     char **operands;
     size_t operand_count;
-    void *options; /* the command's own struct */
+    void *options;                                /* the command's own struct */
+    const char *assignments[CLI_MAX_ASSIGNMENTS]; /* of each --set */
+    size_t assignment_count;
     bool json;
     uint64_t seed;        /* 1 unless given */
     struct config config; /* loaded, with CLI_CONFIG */
