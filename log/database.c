@@ -126,10 +126,10 @@ double database_real(sqlite3_stmt *row, int column)
                                                            : sqlite3_column_double(row, column);
 }
 
-bool database_params(const char *text, struct params *params, struct error *error)
+bool database_params(struct log *log, const char *text, struct params *params, struct error *error)
 {
     json_t *object = json_loads(text, 0, NULL);
-    const bool read = params_from_stored(params, object, error);
+    const bool read = params_from_history(params, object, log->stand_ins, error);
     json_decref(object);
     return read;
 }

@@ -20,6 +20,7 @@ struct log {
         const char *sql;
         sqlite3_stmt *statement;
     } cache[DATABASE_MAX_STATEMENTS];
+    json_t *stand_ins;        /* see log_allow_stand_ins */
     struct recorder recorder; /* these two serve log_step */
     struct batch batch;
 };
@@ -50,4 +51,4 @@ bool database_integer(struct log *log, const char *sql, const struct cell *cells
 double database_real(sqlite3_stmt *row, int column);
 
 /* Reads a set that a CELL_PARAMS wrote, as params_from_stored does. */
-bool database_params(const char *text, struct params *params, struct error *error);
+bool database_params(struct log *log, const char *text, struct params *params, struct error *error);

@@ -114,6 +114,11 @@ struct logged_leg *log_read_legs(struct log *log, int64_t after, size_t *count, 
     return legs;
 }
 
+void log_allow_stand_ins(struct log *log, json_t *notes)
+{
+    log->stand_ins = notes;
+}
+
 static struct log_file copy_file(sqlite3_stmt *row, int column)
 {
     const void *bytes = sqlite3_column_blob(row, column);
@@ -141,7 +146,7 @@ bool log_read_start(struct log *log, int64_t run, struct logged_start *start, st
         start->setup.seed = (uint64_t)sqlite3_column_int64(row, 2);
         start->chart = copy_file(row, 3);
         start->policy = copy_file(row, 4);
-        read = database_params((const char *)sqlite3_column_text(row, 0), &start->setup.params,
+        read = database_params(log, (const char *)sqlite3_column_text(row, 0), &start->setup.params,
                                error) ||
                error_context(error, "%s: run %lld", log->path, (long long)run);
     }
@@ -159,8 +164,8 @@ struct frame_room {
     struct params params;
 };
 
-static bool read_frame(sqlite3_stmt *row, struct frame_room *room, struct logged_frame *frame,
-                       struct error *error)
+static bool read_frame(struct log *log, sqlite3_stmt *row, struct frame_room *room,
+                       struct logged_frame *frame, struct error *error)
 {
     *frame = (struct logged_frame){
         .step = sqlite3_column_int64(row, 0),
@@ -172,7 +177,10 @@ static bool read_frame(sqlite3_stmt *row, struct frame_room *room, struct logged
     const char *staged = (const char *)sqlite3_column_text(row, 8);
     frame->input.params = staged ? &room->params : NULL;
     const void *bytes = sqlite3_column_blob(row, 9);
-    return (!staged || database_params(staged, &room->params, error)) &&
+    if (frame->mode > MODE_STOPPED) {
+        return error_input(error, "its mode is damaged");
+    }
+    return (!staged || database_params(log, staged, &room->params, error)) &&
            (codec_decode(bytes, (size_t)sqlite3_column_bytes(row, 9), &room->codec,
                          &frame->input) ||
             error_input(error, "its input is damaged"));
@@ -199,11 +207,32 @@ bool log_read_steps(struct log *log, int64_t run, int64_t first, int64_t last,
     bool read = true;
     while (read && sqlite3_step(row) == SQLITE_ROW) {
         struct logged_frame frame;
-        read = (read_frame(row, room, &frame, error) ||
+        read = (read_frame(log, row, room, &frame, error) ||
                 error_context(error, "%s: run %lld, step %lld", log->path, (long long)run,
                               (long long)frame.step)) &&
                visit(context, &frame, error);
     }
     free(room);
     return sqlite3_reset(row) == SQLITE_OK ? read : database_fail(log, error);
+}
+
+bool log_read_decision(struct log *log, int64_t run, int64_t step, struct decision *decision,
+                       bool *found, struct error *error)
+{
+    sqlite3_stmt *row =
+        database_prepare(log,
+                         "SELECT proposed_course_rad, proposed_speed_mps, course_rad, speed_mps, "
+                         "overridden, fallback FROM decisions WHERE run = ? AND step = ?",
+                         CELLS(cell_integer(run), cell_integer(step)), error);
+    if (!row) {
+        return false;
+    }
+    *found = sqlite3_step(row) == SQLITE_ROW;
+    if (*found) {
+        *decision = (struct decision){.proposed = {database_real(row, 0), database_real(row, 1)},
+                                      .steered = {database_real(row, 2), database_real(row, 3)},
+                                      .overridden = sqlite3_column_int(row, 4),
+                                      .fallback = sqlite3_column_int(row, 5)};
+    }
+    return sqlite3_reset(row) == SQLITE_OK || database_fail(log, error);
 }

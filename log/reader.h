@@ -15,6 +15,10 @@ typedef void log_row_visitor(void *context, json_t *row);
 bool log_query_each(struct log *log, const char *sql, json_t *arguments, log_row_visitor *visit,
                     void *context, struct error *error);
 
+/* From now on, a logged set that has a value which this release refuses is read with the default in
+ * its place, and the object `notes` gets a key that says so. NULL ends that. */
+void log_allow_stand_ins(struct log *log, json_t *notes);
+
 /* What a run's pilot was made from. The setup's chart and policy are left NULL. */
 struct logged_start {
     struct pilot_setup setup;
@@ -58,3 +62,7 @@ bool log_read_frames(struct log *log, int64_t run, log_frame_visitor *visit, voi
 /* The same, from step `first` to step `last`. */
 bool log_read_steps(struct log *log, int64_t run, int64_t first, int64_t last,
                     log_frame_visitor *visit, void *context, struct error *error);
+
+/* The decision of a step, if it made one. Its courses are from true north. */
+bool log_read_decision(struct log *log, int64_t run, int64_t step, struct decision *decision,
+                       bool *found, struct error *error);

@@ -1,7 +1,5 @@
 #include "log/recorder.h"
 
-#include <assert.h>
-
 #include "common/memory.h"
 #include "log/codec.h"
 
@@ -31,11 +29,15 @@ void recorder_destroy(struct recorder *recorder)
     free(recorder->encoded);
 }
 
-/* A direction in the plane, from true north in [0, 2 pi). */
-static struct cell cell_bearing(const struct pilot_status *status, double bearing_rad)
+double recorder_bearing_rad(const struct pilot_status *status, double bearing_rad)
 {
     const double north_rad = geo_true_north_rad(status->plane, status->situation->own.position);
-    return cell_real(angle_compass_deg(bearing_rad - north_rad) * DEGREE_RAD);
+    return angle_compass_deg(bearing_rad - north_rad) * DEGREE_RAD;
+}
+
+static struct cell cell_bearing(const struct pilot_status *status, double bearing_rad)
+{
+    return cell_real(recorder_bearing_rad(status, bearing_rad));
 }
 
 static bool add_gap(const struct recorder *recorder, struct batch *batch, int64_t end)
@@ -163,8 +165,6 @@ static bool add_picture(const struct recorder *recorder, struct batch *batch,
            (!targets_due || add_nearest_targets(recorder, batch, status)) &&
            (!output->decision || add_decision(recorder, batch, output->decision, status));
 }
-
-static_assert(sizeof(struct leg) == 208, "a new member needs a column in leg_columns.def");
 
 static bool add_leg(const struct recorder *recorder, struct batch *batch, const struct leg *leg)
 {

@@ -22,6 +22,9 @@ struct recorder {
 struct recorder recorder_create(int64_t run);
 void recorder_destroy(struct recorder *recorder);
 
+/* A direction in the pilot's plane as the log stores it: from true north, in [0, 2 pi). */
+double recorder_bearing_rad(const struct pilot_status *status, double bearing_rad);
+
 /* Adds all of a step or, if the batch is full, none: the next step that fits then marks the gap. */
 bool recorder_add_step(struct recorder *recorder, struct batch *batch, double utc_s,
                        const struct pilot_input *input, const struct pilot_output *output,

@@ -76,7 +76,7 @@ bool log_sets_read(struct log *log, uint32_t version, struct params *params, str
     }
     const bool read =
         sqlite3_step(row) == SQLITE_ROW
-            ? database_params((const char *)sqlite3_column_text(row, 0), params, error) ||
+            ? database_params(log, (const char *)sqlite3_column_text(row, 0), params, error) ||
                   error_context(error, "%s: parameter set %u", log->path, version)
             : error_input(error, "%s has no parameter set %u", log->path, version);
     return sqlite3_reset(row) == SQLITE_OK ? read : database_fail(log, error);

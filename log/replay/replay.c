@@ -1,47 +1,81 @@
 #include "log/replay/replay.h"
 
-#include "common/text.h"
+#include "log/recorder.h"
+#include "log/replay/logged_routes.h"
 #include "planner/chart/chart.h"
 #include "planner/policy/list.h"
 
 struct replay_state {
+    struct log *log;
+    int64_t run;
+    struct replay_changes changes;
+    struct comparison *comparison;
     struct pilot *pilot;
     struct pilot_output output;
-    struct replay_result *result;
+    struct logged_routes routes;
+    int64_t next_step;
 };
 
-static bool agrees(const struct logged_frame *frame, const struct pilot_output *output)
+static bool change_params(struct replay_changes changes, struct params *params, struct error *error)
 {
-    return frame->command.enabled == output->command.enabled &&
-           frame->command.throttle == output->command.throttle &&
-           frame->command.steering == output->command.steering && frame->mode == output->mode &&
-           frame->failsafes == output->failsafes;
+    bool changed = true;
+    for (size_t index = 0; changed && index < changes.count; index++) {
+        changed = params_assign(params, changes.assignments[index], error);
+    }
+    return (changed && (changes.count == 0 || params_check(params, error))) ||
+           error_context(error, "--set");
 }
 
-static bool compare_frame(void *context, const struct logged_frame *frame, struct error *error)
+static bool compare_decision(struct replay_state *replay, struct log_moment at, struct error *error)
 {
-    (void)error;
-    struct replay_state *replay = context;
-    struct replay_result *result = replay->result;
-    const struct pilot_output *output = &replay->output;
-    if (frame->step != result->frames) {
-        result->unreachable++;
-        return true;
+    struct decision logged;
+    bool found = false;
+    if (!log_read_decision(replay->log, at.run, at.step, &logged, &found, error)) {
+        return false;
     }
-    pilot_step(replay->pilot, &frame->input, &replay->output);
-    result->frames++;
-    if (!agrees(frame, output) && result->mismatches++ == 0) {
-        text_format(result->first_mismatch, sizeof result->first_mismatch,
-                    "step %lld: throttle %.17g, steering %.17g, mode %d and failsafes %u were "
-                    "logged, but now come %.17g, %.17g, %d and %u",
-                    (long long)frame->step, frame->command.throttle, frame->command.steering,
-                    (int)frame->mode, frame->failsafes, output->command.throttle,
-                    output->command.steering, (int)output->mode, output->failsafes);
+    struct pilot_status status;
+    pilot_status(replay->pilot, &status);
+    if (found && status.plane) {
+        struct decision replayed = *replay->output.decision;
+        replayed.steered.course_rad = recorder_bearing_rad(&status, replayed.steered.course_rad);
+        comparison_add_decision(replay->comparison, at, &logged, &replayed);
     }
     return true;
 }
 
-bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged,
+static bool replay_frame(void *context, const struct logged_frame *frame, struct error *error)
+{
+    struct replay_state *replay = context;
+    struct pilot_output *output = &replay->output;
+    if (frame->step != replay->next_step) {
+        replay->comparison->unreachable++;
+        return true;
+    }
+    replay->next_step++;
+    struct pilot_input input = frame->input;
+    struct params staged;
+    if (input.params) {
+        staged = *input.params;
+        input.params = &staged;
+        if (!change_params(replay->changes, &staged, error)) {
+            return false;
+        }
+    }
+    input.route = logged_routes_answer(&replay->routes, input.route);
+    pilot_step(replay->pilot, &input, output);
+    if (output->route_request) {
+        logged_routes_ask(&replay->routes, output->route_request);
+    }
+    if (!comparison_same_command(output->command, frame->command)) {
+        pilot_correct_command(replay->pilot, frame->command);
+    }
+    const struct log_moment at = {replay->run, frame->step, input.time_s, frame->mode};
+    comparison_add_frame(replay->comparison, at, frame, output);
+    return !output->decision || compare_decision(replay, at, error);
+}
+
+/* With `notes`, it goes on without a policy that cannot be read. */
+static bool read_setup(struct log *log, int64_t run, struct replay_setup *logged, json_t *notes,
                        struct error *error)
 {
     struct logged_start start;
@@ -53,12 +87,20 @@ bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged
         read = logged->chart != NULL;
     }
     if (read && start.policy.size) {
+        const struct log_file file = start.policy;
         logged->setup.policy = logged->policy =
-            policy_list_unpack(start.policy.bytes, start.policy.size, "the logged policy", error);
-        read = logged->policy != NULL;
+            notes ? policy_list_salvage(file.bytes, file.size, "a logged policy", notes)
+                  : policy_list_unpack(file.bytes, file.size, "the logged policy", error);
+        read = logged->policy || notes;
     }
     log_release_start(&start);
     return read;
+}
+
+bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged,
+                       struct error *error)
+{
+    return read_setup(log, run, logged, NULL, error);
 }
 
 void replay_release_setup(struct replay_setup *logged)
@@ -67,16 +109,22 @@ void replay_release_setup(struct replay_setup *logged)
     chart_destroy(logged->chart);
 }
 
-bool replay_run(struct log *log, int64_t run, struct replay_result *result, struct error *error)
+bool replay_run(struct log *log, int64_t run, struct replay_changes changes,
+                struct comparison *comparison, json_t *notes, struct error *error)
 {
-    *result = (struct replay_result){0};
     struct replay_setup logged;
-    bool done = replay_read_setup(log, run, &logged, error);
+    log_allow_stand_ins(log, notes);
+    bool done = read_setup(log, run, &logged, notes, error) &&
+                change_params(changes, &logged.setup.params, error);
     if (done) {
-        struct replay_state replay = {.pilot = pilot_create(&logged.setup), .result = result};
-        done = log_read_frames(log, run, compare_frame, &replay, error);
+        struct replay_state replay = {log, run, changes, comparison,
+                                      .pilot = pilot_create(&logged.setup)};
+        done = log_read_frames(log, run, replay_frame, &replay, error);
+        comparison->unused_routes += replay.routes.unused;
+        logged_routes_release(&replay.routes);
         pilot_destroy(replay.pilot);
     }
+    log_allow_stand_ins(log, NULL);
     replay_release_setup(&logged);
     return done;
 }

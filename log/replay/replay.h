@@ -1,8 +1,10 @@
-/* Sails a logged run again from its logged inputs, and compares every answer of the pilot with the
- * logged one. On the build that made the log they are the same, bit for bit. */
+/* Gives a pilot the inputs of a logged run, and compares its answers with the logged ones. On the
+ * build that made the log they are the same, bit for bit. A changed pilot goes on from the logged
+ * command at every step, since that is the one which the logged reports answer. */
 #pragma once
 
 #include "log/reader.h"
+#include "log/replay/comparison.h"
 
 /* What a logged run's pilot was made from. The setup's chart and policy are these, or NULL. */
 struct replay_setup {
@@ -16,12 +18,13 @@ bool replay_read_setup(struct log *log, int64_t run, struct replay_setup *logged
                        struct error *error);
 void replay_release_setup(struct replay_setup *logged);
 
-struct replay_result {
-    int64_t frames; /* compared */
-    int64_t mismatches;
-    int64_t unreachable;      /* frames after a gap, where the pilot's state is not known */
-    char first_mismatch[256]; /* empty if there is none */
+/* "NAME=VALUE" for each parameter to change, in every set that a run sailed. */
+struct replay_changes {
+    const char *const *assignments;
+    size_t count;
 };
 
-/* The log has all that it needs, the chart and the policy too. */
-bool replay_run(struct log *log, int64_t run, struct replay_result *result, struct error *error);
+/* Adds the run to the comparison. The log has all that it needs, the chart and the policy too.
+ * Where this release cannot read a policy or a value, a key of `notes` says what stands in. */
+bool replay_run(struct log *log, int64_t run, struct replay_changes changes,
+                struct comparison *comparison, json_t *notes, struct error *error);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/quote.h"
+#include "common/text.h"
 
 /* How each file starts. The line break cannot be in a header, whose JSON escapes it. */
 #define OPENING "coxswain policy 1\n{"
@@ -39,8 +41,9 @@ void *policy_list_pack(const struct policy *list, size_t *size)
     return all;
 }
 
-struct policy *policy_list_unpack(const void *bytes, size_t size, const char *name,
-                                  struct error *error)
+/* With `notes`, a file that cannot be read is left out. */
+static struct policy *unpack(const void *bytes, size_t size, const char *name, json_t *notes,
+                             struct error *error)
 {
     struct policy *first = NULL;
     struct policy *last = NULL;
@@ -49,6 +52,13 @@ struct policy *policy_list_unpack(const void *bytes, size_t size, const char *na
         const char *stop = memmem(start + 1, (size_t)(end - start - 1), OPENING, strlen(OPENING));
         stop = stop ? stop : end;
         struct policy *policy = policy_from_bytes(start, (size_t)(stop - start), name, error);
+        start = stop;
+        if (!policy && notes) {
+            text_append(error->message, sizeof error->message, "; rollout stands in for it");
+            quote_plain(error->message, sizeof error->message, error->message);
+            json_object_set_new(notes, error->message, json_null());
+            continue;
+        }
         if (!policy) {
             policy_free(first);
             return NULL;
@@ -59,7 +69,18 @@ struct policy *policy_list_unpack(const void *bytes, size_t size, const char *na
             first = policy;
         }
         last = policy;
-        start = stop;
     }
     return first;
+}
+
+struct policy *policy_list_unpack(const void *bytes, size_t size, const char *name,
+                                  struct error *error)
+{
+    return unpack(bytes, size, name, NULL, error);
+}
+
+struct policy *policy_list_salvage(const void *bytes, size_t size, const char *name, json_t *notes)
+{
+    struct error noted;
+    return unpack(bytes, size, name, notes, &noted);
 }

@@ -2,7 +2,6 @@
 #include "tests/support/testing.h"
 
 #include "common/params.h"
-#include "common/units.h"
 
 const struct param_rename params_renames[] = {
     {"helm.kp", .new_name = "helm.gain"},
@@ -19,17 +18,18 @@ TEST(every_reader_follows_the_table)
 {
     json_t *old =
         json_pack("{s:f, s:s, s:i}", "helm.kp", 2.5, "planner.method", "dijkstra", "helm.boost", 3);
-    struct params sets[3] = {params_default, params_default, params_default};
-    assert_succeeds(params_from_json(&sets[0], old, &error) &&
-                        params_from_stored(&sets[1], old, &error) &&
-                        params_assign(&sets[2], "Helm.Kp=2.5", &error) &&
-                        params_assign(&sets[2], "planner.method=dijkstra", &error),
+    struct params imported = params_default;
+    struct params stored = {0};
+    struct params assigned = params_default;
+    assert_succeeds(params_from_json(&imported, old, &error) &&
+                        params_from_stored(&stored, old, &error) &&
+                        params_assign(&assigned, "Helm.Kp=2.5", &error) &&
+                        params_assign(&assigned, "planner.method=dijkstra", &error),
                     error);
-    for (size_t index = 0; index < COUNT_OF(sets); index++) {
-        assert_near(sets[index].steering_proportional, 2.5, 0);
-        assert_string_equal(sets[index].planner_algorithm, "astar");
-    }
-    assert_false(params_assign(&sets[0], "helm.boost=1", &error));
+    assert_near(stored.steering_proportional, 2.5, 0);
+    assert_string_equal(stored.planner_algorithm, "astar");
+    assert_true(params_equal(&imported, &stored) && params_equal(&assigned, &stored));
+    assert_false(params_assign(&assigned, "helm.boost=1", &error));
     assert_contains(error.message, "retired parameter 'helm.boost'");
     json_decref(old);
 }
