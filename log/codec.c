@@ -29,7 +29,7 @@ struct member {
 #define STAMP REAL(time_s), MEMBER(WHOLE, report, source)
 
 /* These lists are the stored format: add at the end of one, and old logs read the new member as
- * unknown. */
+ * unknown. tests/log/test_records.c fails if a member of a struct is in none of them. */
 static const struct member *const report_members[] = {
     [REPORT_FIX] = MEMBERS(STAMP, POINT(report, fix.position), REAL(fix.speed_mps),
                            REAL(fix.course_rad), REAL(fix.utc_s)),
@@ -60,20 +60,6 @@ static const struct member *const report_members[] = {
     [REPORT_LOG] = MEMBERS(STAMP),
 };
 static_assert(COUNT_OF(report_members) == REPORT_KIND_COUNT, "every report is stored");
-
-#define STORED(name, size) \
-    static_assert(sizeof(struct name) == (size), "a new member of " #name " must be listed here")
-STORED(fix_report, 40);
-STORED(heading_report, 16);
-STORED(attitude_report, 24);
-STORED(radar_report, 56);
-STORED(ais_position_report, 48);
-STORED(ais_static_report, 56);
-STORED(wind_report, 24);
-STORED(drive_report, 24);
-STORED(order, 48);
-STORED(waypoint, 32);
-STORED(mission_fence, 32);
 
 static const struct member *const order_members =
     MEMBERS(MEMBER(WHOLE, order, kind), POINT(order, position), MEMBER(REAL, order, throttle),

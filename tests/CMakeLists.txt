@@ -11,6 +11,7 @@ add_subdirectory(limits)
 add_subdirectory(log)
 add_subdirectory(pilot)
 add_subdirectory(planner)
+add_subdirectory(released)
 add_subdirectory(scripts)
 add_subdirectory(support)
 

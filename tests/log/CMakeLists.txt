@@ -1,3 +1,6 @@
 cox_test(log USES trial_log)
 cox_system_test(log_commands)
 cox_system_test(log_merge)
+cox_test(logged_routes USES replay)
+cox_test(records USES trial_log)
+cox_system_test(replay_changes)

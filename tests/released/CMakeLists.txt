@@ -1,0 +1,1 @@
+cox_system_test(released)
