@@ -44,6 +44,7 @@ const steps = {
 
   async "a mission is drawn and saved"(tab, page) {
     await tab.open("Mission");
+    await tab.see("#legs", "No waypoints yet"); // Until then the page does not listen for a file.
     await page.setInputFiles("#mission-file", {
       name: "one.csv",
       mimeType: "text/csv",
