@@ -31,6 +31,14 @@ static inline json_t *json_plain(const char *text)
     return string;
 }
 
+/* Prints the value and releases it. Twelve digits hold a longitude to a tenth of a millimetre. */
+static inline void json_print_line(FILE *stream, json_t *value)
+{
+    json_dumpf(memory_require(value), stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    fputc('\n', stream);
+    json_decref(value);
+}
+
 /* An object's string, or "" if it has none under that key. */
 static inline const char *json_text(const json_t *object, const char *key)
 {

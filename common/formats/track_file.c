@@ -118,13 +118,6 @@ json_t *track_file_geometry(const struct geo_point *points, size_t count)
     return geometry;
 }
 
-void track_file_print_json(FILE *stream, json_t *value)
-{
-    json_dumpf(memory_require(value), stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    fputc('\n', stream);
-    json_decref(value);
-}
-
 static void write_geojson(FILE *stream, const char *name, const struct track_point *points,
                           size_t count)
 {
@@ -137,10 +130,9 @@ static void write_geojson(FILE *stream, const char *name, const struct track_poi
     }
     char plain[NAME_SIZE];
     quote_plain(plain, sizeof plain, name);
-    track_file_print_json(stream,
-                          json_pack("{sss[{sss{ss}so}]}", "type", "FeatureCollection", "features",
-                                    "type", "Feature", "properties", "name", plain, "geometry",
-                                    track_file_geometry(positions, valid)));
+    json_print_line(stream, json_pack("{sss[{sss{ss}so}]}", "type", "FeatureCollection", "features",
+                                      "type", "Feature", "properties", "name", plain, "geometry",
+                                      track_file_geometry(positions, valid)));
     free(positions);
 }
 

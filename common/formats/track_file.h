@@ -31,9 +31,6 @@ void track_file_write(FILE *stream, enum track_format format, const char *name,
  * there into a MultiLineString, since map programs would draw it round the world. */
 json_t *track_file_geometry(const struct geo_point *points, size_t count);
 
-/* Prints a JSON value with enough digits for its positions, and releases it. */
-void track_file_print_json(FILE *stream, json_t *value);
-
 enum gpx_line {
     GPX_TRACK, /* the points have times */
     GPX_ROUTE  /* the points have numbers */

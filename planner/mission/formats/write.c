@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/document.h"
 #include "common/file.h"
 #include "common/formats/track_file.h"
-#include "common/memory.h"
 #include "planner/mission/formats/readers.h"
 
 const char *const mission_format_names[] = {
@@ -35,9 +35,7 @@ static void print_position(FILE *stream, const char *before, struct geo_point po
 static void write_yaml(FILE *stream, const struct mission *mission)
 {
     fprintf(stream, "version: %d\nname: ", MISSION_YAML_VERSION);
-    json_t *name = memory_require(json_string(mission->name)); /* JSON's quoting is YAML's too */
-    json_dumpf(name, stream, JSON_ENCODE_ANY);
-    json_decref(name);
+    document_write_text(stream, mission->name);
     fprintf(stream, "\nreturn_home: %s\n", mission->return_home ? "true" : "false");
     if (has_return_speed(mission)) {
         fprintf(stream, "return_speed_mps: %g\n", mission->return_speed_mps);
@@ -149,8 +147,7 @@ static void write_geojson(FILE *stream, const struct mission *mission)
                        circle ? point_geometry(vertices[0])
                               : polygon_geometry(vertices, fence->vertex_count));
     }
-    track_file_print_json(stream,
-                          json_pack("{ssso}", "type", "FeatureCollection", "features", features));
+    json_print_line(stream, json_pack("{ssso}", "type", "FeatureCollection", "features", features));
 }
 
 static enum mission_format format_of(const struct mission_destination *destination)
