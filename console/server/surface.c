@@ -196,15 +196,22 @@ static json_t *surface_to_json(const struct surface_cache *survey, const struct 
 {
     const struct space *space = &survey->settings.space;
     const struct genome incumbent = survey->incumbent;
+    const size_t cells = x->count * y->count;
+    double *points = memory_new(cells * space->count, sizeof *points);
+    for (size_t cell = 0; cell < cells; cell++) {
+        double *genes = points + cell * space->count;
+        memcpy(genes, incumbent.genes, space->count * sizeof *genes);
+        genes[x->gene] = x->coordinates[cell % x->count];
+        genes[y->gene] = y->coordinates[cell / x->count];
+    }
+    struct gaussian gains[GRID * GRID];
+    surrogate_gains(survey->surrogate, &incumbent, points, cells, gains);
+    free(points);
     json_t *means = json_array();
     json_t *deviations = json_array();
-    for (size_t cell = 0; cell < x->count * y->count; cell++) {
-        struct genome point = incumbent;
-        point.genes[x->gene] = x->coordinates[cell % x->count];
-        point.genes[y->gene] = y->coordinates[cell / x->count];
-        const struct gaussian gain = surrogate_gain(survey->surrogate, &incumbent, &point);
-        json_array_append_new(means, json_measure(round(gain.mean * 100) / 100));
-        json_array_append_new(deviations, json_measure(round(gain.sd * 100) / 100));
+    for (size_t cell = 0; cell < cells; cell++) {
+        json_array_append_new(means, json_measure(round(gains[cell].mean * 100) / 100));
+        json_array_append_new(deviations, json_measure(round(gains[cell].sd * 100) / 100));
     }
     json_t *names = json_array();
     for (size_t index = 0; index < space->count; index++) {
