@@ -96,7 +96,7 @@ static bool run(const struct invocation *call, struct error *error)
                 mission.return_home ? ", like the way home," : "");
     }
     struct mission_check check =
-        check_mission(&mission, &site, home, &call->config.params, call->seed);
+        check_mission(&mission, &site, home, &call->config.params, call->seed, CHECK_IN_PROCESS);
     const bool sound = report(call, mission.name, &check, &site, error);
     check_release(&check);
     site_close(&site);

@@ -92,7 +92,8 @@ bool missions_check(struct exchange *exchange, struct error *error)
     const struct geo_point *from = geo_point_valid(start) ? &start : NULL;
     json_t *reply = NULL;
     if (!from || site_reaches(&site, start, error)) {
-        struct mission_check check = check_mission(&mission, &site, from, &params, PREVIEW_SEED);
+        struct mission_check check =
+            check_mission(&mission, &site, from, &params, PREVIEW_SEED, CHECK_IN_CHILD);
         if (homeward) {
             check.legs[check.leg_count - 1].waypoint = 0;
         }

@@ -16,7 +16,8 @@
 
 struct checker {
     const struct site *site;
-    struct router_process *router;
+    struct router *router; /* one of these two is NULL */
+    struct router_process *process;
     int failure_count;
     struct route_request request;
     struct route route;
@@ -147,9 +148,11 @@ static bool plan_leg(struct checked_leg *leg, struct checker *checker, const str
     checker->request.from = leg->from;
     checker->request.to = leg->to;
     struct error error = {.message = "it was not checked, as the route planner keeps failing"};
-    if (checker->failure_count >= MAX_FAILURES ||
-        !router_process_plan(checker->router, &checker->request, INFINITY, &checker->route,
-                             &error)) {
+    if (checker->router) {
+        router_plan(checker->router, &checker->request, &checker->route);
+    } else if (checker->failure_count >= MAX_FAILURES ||
+               !router_process_plan(checker->process, &checker->request, INFINITY, &checker->route,
+                                    &error)) {
         checker->failure_count++;
         text_format(leg->problem, sizeof leg->problem, "%s", error.message);
         return true;
@@ -165,11 +168,12 @@ static bool plan_leg(struct checked_leg *leg, struct checker *checker, const str
 
 struct mission_check check_mission(const struct mission *mission, const struct site *site,
                                    const struct geo_point *home, const struct params *params,
-                                   uint64_t seed)
+                                   uint64_t seed, enum check_planner planner)
 {
     struct checker *checker = memory_new(1, sizeof *checker);
     checker->site = site;
-    checker->router = router_process_create(site->chart);
+    checker->router = planner == CHECK_IN_PROCESS ? router_create(site->chart) : NULL;
+    checker->process = checker->router ? NULL : router_process_create(site->chart);
     checker->request = (struct route_request){
         .seed = seed, .heading_rad = NAN, .params = *params, .fences = site->fences};
     /* As the pilot does. */
@@ -198,7 +202,11 @@ struct mission_check check_mission(const struct mission *mission, const struct s
         progress_update(&progress, (double)index / (double)check.leg_count, "");
     }
     progress_clear(&progress);
-    router_process_destroy(checker->router);
+    if (checker->router) {
+        router_destroy(checker->router);
+    } else {
+        router_process_destroy(checker->process);
+    }
     free(checker);
     return check;
 }

@@ -27,11 +27,16 @@ struct mission_check {
     size_t problem_count;
 };
 
+enum check_planner {
+    CHECK_IN_PROCESS,
+    CHECK_IN_CHILD, /* slower, for a program that must outlive a fault in a planner */
+};
+
 /* `home` is where the boat starts and returns to. If it is NULL, the first leg has no length and
  * there is none home. The caller releases the check. */
 struct mission_check check_mission(const struct mission *mission, const struct site *site,
                                    const struct geo_point *home, const struct params *params,
-                                   uint64_t seed);
+                                   uint64_t seed, enum check_planner planner);
 void check_release(struct mission_check *check);
 
 json_t *check_leg_to_json(const struct checked_leg *leg, const struct geo_plane *plane);
