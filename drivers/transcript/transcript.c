@@ -23,8 +23,15 @@ static void put(json_t *line, const char *key, json_t *value)
 
 static void put_number(json_t *line, const char *key, double value, int decimals)
 {
-    const double steps = pow(10, decimals);
-    put(line, key, json_measure(round(value * steps) / steps + 0.0)); /* adding 0 turns -0 into 0 */
+    static const double steps[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    const double rounded = round(value * steps[decimals]) / steps[decimals];
+    put(line, key, json_measure(rounded + 0.0)); /* adding 0 turns -0 into 0 */
+}
+
+/* Only for our own words, which need no cleaning. */
+static void put_word(json_t *line, const char *key, const char *word)
+{
+    put(line, key, json_string_nocheck(word));
 }
 
 static void put_text(json_t *line, const char *key, const char *text)
@@ -53,7 +60,7 @@ static void put_motion(json_t *line, double speed_mps, double course_rad)
 
 static void put_fix(json_t *line, struct transcript *transcript, const struct fix_report *fix)
 {
-    put_text(line, "type", "fix");
+    put_word(line, "type", "fix");
     put_position(line, fix->position);
     put_motion(line, fix->speed_mps, fix->course_rad);
     put_number(line, "utc_s", fix->utc_s, 3);
@@ -70,16 +77,16 @@ static void put_heading(json_t *line, struct transcript *transcript,
     const bool borrowed = observation->bearing_reference == REFERENCE_MAGNETIC &&
                           !heading->magnetic && isnan(observation->variation_rad) &&
                           isnan(transcript->instrument->variation_deg);
-    put_text(line, "type", "heading");
+    put_word(line, "type", "heading");
     put_direction(line, "heading_deg",
                   heading->heading_rad - (borrowed ? transcript->resolver.variation_rad : 0));
-    put_text(line, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
+    put_word(line, "reference", heading->magnetic || borrowed ? "magnetic" : "true");
     put_direction(line, "true_deg", heading->magnetic ? NAN : heading->heading_rad);
 }
 
 static void put_attitude(json_t *line, const struct attitude_report *attitude)
 {
-    put_text(line, "type", "attitude");
+    put_word(line, "type", "attitude");
     put_number(line, "roll_deg", attitude->roll_rad / DEGREE_RAD, DECIMALS);
     put_number(line, "pitch_deg", attitude->pitch_rad / DEGREE_RAD, DECIMALS);
     put_number(line, "heave_m", attitude->heave_m, DECIMALS);
@@ -95,13 +102,13 @@ static void put_target(json_t *line, struct transcript *transcript,
         target.range_m = vec2_length(offset);
         target.bearing_rad = vec2_bearing_rad(offset);
     }
-    put_text(line, "type", "radar");
+    put_word(line, "type", "radar");
     put(line, "id", target.id == RADAR_UNNUMBERED ? json_null() : json_integer(target.id));
     put_number(line, "range_m", target.range_m, DECIMALS);
     put_direction(line, "bearing_deg", target.bearing_rad);
     put_motion(line, target.speed_mps, target.course_rad);
     put_position(line, target.position);
-    put_text(line, "status",
+    put_word(line, "status",
              target.lost              ? "lost"
              : observation->acquiring ? "acquiring"
                                       : "tracking");
@@ -111,9 +118,9 @@ static void put_ais_position(json_t *line, const struct observation *observation
 {
     const struct ais_position_report *vessel = &observation->report.ais_position;
     if (observation->kind == OBSERVATION_REPORT) {
-        put_text(line, "type", "ais");
+        put_word(line, "type", "ais");
     } else {
-        put_text(line, "type",
+        put_word(line, "type",
                  observation->kind == OBSERVATION_AIS_AID ? "ais_aid" : "ais_station");
     }
     put(line, "mmsi", json_integer(vessel->mmsi));
@@ -129,7 +136,7 @@ static void put_ais_position(json_t *line, const struct observation *observation
 
 static void put_ais_static(json_t *line, const struct ais_static_report *vessel)
 {
-    put_text(line, "type", "ais_static");
+    put_word(line, "type", "ais_static");
     put(line, "mmsi", json_integer(vessel->mmsi));
     put_text(line, "name", vessel->name);
     put_number(line, "length_m", vessel->length_m, 1);
@@ -139,7 +146,7 @@ static void put_ais_static(json_t *line, const struct ais_static_report *vessel)
 
 static void put_wind(json_t *line, const struct wind_report *wind)
 {
-    put_text(line, "type", "wind");
+    put_word(line, "type", "wind");
     put_number(line, "speed_mps", wind->speed_mps, DECIMALS);
     put_direction(line, "from_deg", wind->from_rad);
     put(line, "apparent", json_boolean(wind->apparent));
@@ -157,7 +164,7 @@ static void print_report(struct transcript *transcript, const struct observation
         put_heading(line, transcript, observation);
         break;
     case REPORT_TURN_RATE:
-        put_text(line, "type", "turn_rate");
+        put_word(line, "type", "turn_rate");
         put_number(line, "deg_per_s", report->turn_rate_radps / DEGREE_RAD, DECIMALS + 2);
         break;
     case REPORT_ATTITUDE:
@@ -176,11 +183,11 @@ static void print_report(struct transcript *transcript, const struct observation
         put_wind(line, &report->wind);
         break;
     case REPORT_DEPTH:
-        put_text(line, "type", "depth");
+        put_word(line, "type", "depth");
         put_number(line, "depth_m", report->depth_m, DECIMALS);
         break;
     default:
-        put_text(line, "type", "radar_heartbeat");
+        put_word(line, "type", "radar_heartbeat");
         break;
     }
     put_text(line, "talker", observation->talker);
