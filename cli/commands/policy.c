@@ -9,6 +9,7 @@
 #include "common/print/output.h"
 #include "common/quote.h"
 #include "common/text.h"
+#include "common/units.h"
 #include "evolution/train/policy_check.h"
 #include "evolution/train/policy_history.h"
 
@@ -30,7 +31,7 @@ static void print_history(const json_t *history)
 {
     for (size_t index = 0; index < json_array_size(history); index++) {
         const json_t *entry = json_array_get(history, index);
-        const time_t utc = (time_t)json_integer_value(json_object_get(entry, "utc_s"));
+        const time_t utc = (time_t)greater(json_measure_at(entry, "utc_s"), 0);
         struct tm parts = {0};
         char when[32];
         gmtime_r(&utc, &parts);

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -175,6 +176,8 @@ def test_the_policy_and_its_history(cox, folder):
     [shown] = cox.json("policy", "show", "--config", "vessel.yaml")
     assert_holds(shown, {"method": "d3qn", "checksum": entry["checksum"]})
     assert_holds(shown["history"][0], json.loads(json.dumps(entry), parse_int=float))
+    activated = time.strftime("%F %T UTC", time.gmtime(entry["utc_s"]))
+    assert activated in cox("policy", "show", "--config", "vessel.yaml").stdout
     cox("policy", "revert", "--config", "vessel.yaml")
     [shown] = cox.json("policy", "show", "--config", "vessel.yaml")
     assert_holds(shown, {"method": "ddpg", "checksum": entry["replaced"], "history": [{}, {}]})
