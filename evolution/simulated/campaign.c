@@ -129,18 +129,43 @@ static bool find_place(struct evolve_campaign *session, struct error *error)
     return found;
 }
 
+/* A log may hold the same values under several numbers, as coxd adds its own. A campaign keeps the
+ * number that it began with. */
+static bool find_baseline(struct evolve_campaign *session, struct error *error)
+{
+    struct log *log = session->store.log;
+    uint32_t *baseline = &session->engine_log.baseline;
+    const struct params *params = &session->course.simulation.pilot.params;
+    json_t *rows = log_query(log,
+                             "SELECT name, details ->> 'baseline' AS baseline FROM refits "
+                             "JOIN runs USING (run) WHERE host = ?1 AND json_valid(details) "
+                             "GROUP BY 1, 2 ORDER BY max(id) DESC",
+                             json_pack("[s]", HOST), error);
+    bool found = false;
+    for (size_t index = 0; !found && index < json_array_size(rows); index++) {
+        const json_t *row = json_array_get(rows, index);
+        struct params stored;
+        *baseline = (uint32_t)json_integer_at(row, "baseline");
+        name_campaign(session);
+        found = strcmp(session->name, json_text(row, "name")) == 0 &&
+                log_sets_read(log, *baseline, &stored, error) && params_equal(&stored, params);
+    }
+    json_decref(rows);
+    const struct set_source source = {.origin = "simulation", .author = session->store.author};
+    return rows && (found || log_sets_find_or_add(log, params, &source, baseline, error));
+}
+
 /* Opens the log, and takes up whatever it holds of this campaign. */
 static bool resume(struct evolve_campaign *session, struct error *error)
 {
     struct set_store *store = &session->store;
     struct engine_log *engine_log = &session->engine_log;
     struct pilot_setup *pilot = &session->course.simulation.pilot;
-    const struct set_source source = {.origin = "simulation", .author = store->author};
     *engine_log =
         (struct engine_log){store,        &session->job->settings, session->course.evolution,
                             .host = HOST, .simulated = true,       .policy = session->job->policy};
     if (!set_store_open_log(store, session->job->options->db, LOG_WRITE, error) ||
-        !log_sets_find_or_add(store->log, &pilot->params, &source, &engine_log->baseline, error)) {
+        !find_baseline(session, error)) {
         return false;
     }
     name_campaign(session);

@@ -76,6 +76,15 @@ def test_it_resumes_where_it_was(cox, campaign, log):
     assert rows(log, "SELECT params_version FROM legs WHERE id = 9") == [(incumbent,)]
 
 
+def test_it_resumes_after_its_starting_set_was_stored_again(cox, campaign, log):
+    """As coxd does with the vessel file."""
+    arguments, result, _ = campaign
+    rows(log, "INSERT INTO parameter_sets SELECT NULL, NULL, 'vessel', 'coxd', 0, parameters, NULL "
+              "FROM parameter_sets WHERE version = 1")
+    assert cox.json(*arguments, "--trials", 8, "--db", log) == [result]
+    assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
+
+
 def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, write_setup, tmp_path):
     def sail(arguments, trials):
         result, = cox.json(*arguments, "--trials", trials, "--db", tmp_path / "log.db")
