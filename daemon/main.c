@@ -101,9 +101,9 @@ static void settle_parameters(struct daemon *daemon)
     const struct config *config = &daemon->options.config;
     struct log *readable =
         daemon->log ? NULL : log_open(config->log_path, LOG_READ, &(struct error){0});
-    struct baseline baseline = baseline_choose(daemon->log ? daemon->log : readable,
-                                               &store_inherited(daemon->store)->approval,
-                                               &config->params, daemon->journal);
+    struct baseline baseline =
+        baseline_choose(daemon->log ? daemon->log : readable,
+                        &store_inherited(daemon->store)->approval, config, daemon->journal);
     log_close(readable);
     if (daemon->log && baseline_record(daemon->log, &baseline, &daemon->log_problem)) {
         store_note_approval(daemon->store, &baseline.approval);

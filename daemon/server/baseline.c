@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "daemon/config/config.h"
 #include "log/sets.h"
 
 #define AUTHOR "coxd"
@@ -91,8 +90,9 @@ static bool holds(struct log *log, const struct approval *saved)
 }
 
 struct baseline baseline_choose(struct log *log, const struct approval *saved,
-                                const struct params *file, struct journal *journal)
+                                const struct config *config, struct journal *journal)
 {
+    const struct params *file = &config->params;
     struct error error;
     struct approval logged = {0};
     if (log && !read_logged(log, &logged, &error)) {
@@ -112,7 +112,9 @@ struct baseline baseline_choose(struct log *log, const struct approval *saved,
     approval->params.vessel_propulsion = file->vessel_propulsion; /* the drive is wired for it */
     baseline.is_new |= !params_equal(&approval->file, file);
     approval->file = *file;
-    if (!config_fit_for_sea(&approval->params, &error)) {
+    struct drive_config drive = config->drive;
+    if (!config_fit_for_sea(&approval->params, &error) ||
+        !drive_config_fit(&drive, &approval->params, &error)) {
         journal_add(journal, EVENT_ALARM, "parameters",
                     "the vessel file alone is used, in place of baseline %u: %s", approval->version,
                     error.message);

@@ -3,6 +3,7 @@
  * believed instead only if there is no state file, or if it holds that approval and a later one. */
 #pragma once
 
+#include "daemon/config/config.h"
 #include "daemon/state/saved.h"
 #include "daemon/workers/journal.h"
 #include "log/log.h"
@@ -19,7 +20,7 @@ struct baseline {
 /* `log` may be NULL, and is only read. The journal learns of edits, and of where the baseline
  * departs from the file. */
 struct baseline baseline_choose(struct log *log, const struct approval *saved,
-                                const struct params *file, struct journal *journal);
+                                const struct config *config, struct journal *journal);
 
 /* Approves in the log a baseline that is new to it. Commits. */
 bool baseline_record(struct log *log, struct baseline *baseline, struct error *error);

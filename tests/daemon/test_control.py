@@ -162,6 +162,17 @@ def test_the_baseline_survives_a_restart_and_takes_edits_of_the_vessel_file(rig)
     assert restart() == (50, 30)
 
 
+def test_a_baseline_without_a_gearbox_is_not_sailed_with_a_geared_drive(rig):
+    rig.vessel["vessel"]["idle_speed_mps"] = 1.2
+    rig.start()
+    rig.ask("params.add", by="operator", base=1, values={"vessel.idle_speed_mps": 0})
+    assert rig.ask("params.mark", by="operator", version=2, state="approved")["ok"]
+    rig.stop()
+    rig.vessel["drive"][0]["gear"] = {"address": 5, "ahead": 1, "neutral": 0, "astern": 2}
+    assert rig.start().ask("params.get")["values"]["vessel.idle_speed_mps"] == 1.2
+    assert "in place of baseline 2: drive: a gear needs vessel.idle_speed_mps" in rig.journal()
+
+
 def test_the_fast_clock_waits_for_whoever_follows_the_legs(rig):
     rig.start(fast=True).await_ready()
     rig.order("mission", mission={"waypoints": [position(0, 40), position(0, 2000)]})
