@@ -97,13 +97,15 @@ bool genome_kindred(const struct space *space, const struct params *a, const str
     return true;
 }
 
+/* The object may use the names of an earlier release. */
 static json_t *select_evolving(const struct space *space, const json_t *object)
 {
     json_t *selected = json_object();
-    for (size_t index = 0; index < space->count; index++) {
-        const char *name = space->dimensions[index].name;
-        json_t *value = json_object_get(object, name);
-        if (value) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)object, name, value) {
+        const struct field *field = params_find(name, &(struct error){0});
+        if (field && space_find(space, field->name)) {
             json_object_set(selected, name, value);
         }
     }

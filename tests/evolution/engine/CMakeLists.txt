@@ -1,1 +1,2 @@
 cox_test(engine SOURCES toy_boat.c USES evolution)
+cox_test(genome USES evolution)
