@@ -81,7 +81,14 @@ function showState() {
       : mode === "disarmed" && status.ready && "every pre-arm check passes",
   );
   fill(byId("progress"), describeProgress());
-  const side = drive.steering < 0 ? " P" : drive.steering > 0 ? " S" : "";
+  /** @type {[string, string][]} Only some drives have these. */
+  const gauges = [];
+  if (typeof drive.rudder_deg === "number") {
+    gauges.push(["Rudder", sided(drive.rudder_deg, "°")]);
+  }
+  if (typeof drive.engine_rpm === "number") {
+    gauges.push(["Engine", fixed(drive.engine_rpm, 0, " rpm")]);
+  }
   fill(
     byId("readings"),
     ...figures([
@@ -90,11 +97,20 @@ function showState() {
       ["To go", distance(route?.remaining_m)],
       ["Off route", distance(route && Math.abs(route.cross_track_m))],
       ["Throttle", fixed(100 * drive.throttle, 0, "%")],
-      ["Helm", fixed(100 * Math.abs(drive.steering), 0, `%${side}`)],
+      ["Helm", sided(100 * drive.steering, "%")],
       ["Course", bearing(own.course_deg)],
       ["Battery", fixed(drive.voltage_v, 1, " V")],
+      ...gauges,
     ]),
   );
+}
+
+/**
+ * @param {number} value Positive to starboard.
+ * @param {string} unit
+ */
+function sided(value, unit) {
+  return fixed(Math.abs(value), 0, unit + (value < 0 ? " P" : value > 0 ? " S" : ""));
 }
 
 function showChecks() {

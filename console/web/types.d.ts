@@ -111,6 +111,8 @@ interface Status {
     throttle: number;
     steering: number;
     voltage_v: number | null;
+    rudder_deg: number | null;
+    engine_rpm: number | null;
     devices: Device[];
   };
   sensors: Device[];

@@ -51,7 +51,24 @@ async function moveWaypoint(page, { lat, lon }) {
   await page.fill("#waypoint-lon", lon);
 }
 
+/** Runs in a page, and fills the two readings that the emulated drive leaves null. */
+function fitGauges() {
+  const { parse } = JSON;
+  const readings = new Map(Object.entries({ rudder_deg: -12.4, engine_rpm: 1850 }));
+  JSON.parse = (text) => parse(text, (key, value) => readings.get(key) ?? value);
+}
+
 const steps = {
+  async "rudder angle and engine speed show only if the drive reads them"(tab, page) {
+    await tab.see("#readings", "Helm");
+    assert.doesNotMatch(await page.textContent("#readings"), /Rudder|Engine/);
+    const other = await page.context().newPage();
+    await other.addInitScript(fitGauges);
+    await other.goto(`${CONSOLE}#token=${TOKEN}`);
+    await other.locator("#readings", { hasText: /Rudder12° PEngine1,?850 rpm/ }).waitFor();
+    await other.close();
+  },
+
   async "every page shows the stop while it is latched, and none afterwards"(tab, page) {
     await tab.see("#mode", "Disarmed");
     await page.click("#stop");
