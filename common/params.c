@@ -226,18 +226,18 @@ json_t *params_to_json(const struct params *params)
     return object;
 }
 
-static void note(json_t *notes, const char *name, const char *value, const char *stand_in)
+static void note(json_t *notes, const char *name, const char *value, const char *replacement)
 {
-    json_t *text = stand_in ? json_sprintf("%s cannot be '%s' in this release; %s stands in", name,
-                                           value, stand_in)
-                            : json_sprintf("this release has no parameter %s; its value, %s, is "
-                                           "not used",
-                                           name, value);
+    json_t *text = replacement ? json_sprintf("%s cannot be '%s' in this release; %s is used", name,
+                                              value, replacement)
+                               : json_sprintf("this release has no parameter %s; its value, %s, is "
+                                              "not used",
+                                              name, value);
     json_object_set_new(notes, json_string_value(text), json_null());
     json_decref(text);
 }
 
-/* `notes` is NULL unless the default may stand in for a value. */
+/* `notes` is NULL unless the default may replace a value. */
 static bool read_value(struct params *params, struct param_text text, bool stored, json_t *notes,
                        struct error *error)
 {
@@ -249,9 +249,9 @@ static bool read_value(struct params *params, struct param_text text, bool store
     }
     const bool set = set_value(params, text, error);
     if (notes && (!set || present.value != text.value)) {
-        char stand_in[32];
-        field_format(field, params, stand_in, sizeof stand_in);
-        note(notes, text.name, text.value, stand_in);
+        char replacement[32];
+        field_format(field, params, replacement, sizeof replacement);
+        note(notes, text.name, text.value, replacement);
     }
     return set || notes;
 }

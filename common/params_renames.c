@@ -4,7 +4,7 @@
  * unit changes is retired, not renamed.
  *
  *     {"section.old", .new_name = "section.new"}                a renamed parameter
- *     {"section.name", .choice = "old", .new_choice = "new"}    a choice, and what stands in for it
+ *     {"section.name", .choice = "old", .new_choice = "new"}    a choice, and what replaces it
  *     {.name = "section.old"}                                   a retired parameter */
 #include "common/params.h"
 

@@ -127,7 +127,7 @@ void inspection_print(const json_t *findings)
 {
     const json_t *params = json_object_get(findings, "parameters");
     printf("A boat of %g by %g m that draws %g m, cruises at %.1f kn of %.1f and turns in a radius "
-           "of %g m.\nShe keeps %g m from hazards and %g m from vessels.\n\n",
+           "of %g m.\nIt keeps %g m from hazards and %g m from vessels.\n\n",
            json_measure_at(params, "vessel.length_m"), json_measure_at(params, "vessel.beam_m"),
            json_measure_at(params, "vessel.draught_m"),
            json_measure_at(params, "vessel.cruise_speed_mps") / KNOT_MPS,

@@ -47,7 +47,7 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
         {!config->chart[0], "chart", "there is no chart, so all water counts as open",
          "name one in the vessel file, or fence the mission"},
         {circumstances->policy_missing, "policy",
-         "the policy is missing or bad, and rollout stands in", "`cox policy show` says why"},
+         "the policy is missing or bad, so rollout is used", "`cox policy show` says why"},
         {params->safety_clearance_m < LEAST_CLEARANCE_SHARE * params->vessel_turning_radius_m,
          "clearance", "the boat turns too widely for its clearance from land",
          "raise safety.clearance_m to about vessel.turning_radius_m"},

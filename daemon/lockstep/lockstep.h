@@ -24,7 +24,7 @@ int lockstep_listen(const char *path, struct error *error);
 int lockstep_accept(int listener, struct error *error);
 int lockstep_connect(const char *path, struct error *error);
 
-/* These are false once the other end has gone. Receiving blocks, so poll the descriptor first if
+/* These are false once the other end is closed. Receiving blocks, so poll the descriptor first if
  * there is other work to do. */
 bool lockstep_send_tick(int link, const struct lockstep_tick *tick);
 bool lockstep_receive_tick(int link, struct lockstep_tick *tick);

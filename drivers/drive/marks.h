@@ -12,7 +12,7 @@ struct marks {
 };
 
 /* These follow the setup sequence and the enable sequence. A register that cannot be read, or that
- * clears itself, is no mark. False, with an error, if the link has gone. */
+ * clears itself, is no mark. False, with an error, if the link is lost. */
 bool marks_note_setup(struct marks *marks, struct link *link,
                       const struct drive_device_config *device, struct error *error);
 bool marks_note_enable(struct marks *marks, struct link *link,

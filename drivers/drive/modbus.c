@@ -297,7 +297,7 @@ rule_out_echo(struct link *link, const struct drive_device_config *device, struc
     const uint8_t request[] = {(uint8_t)device->unit, MODBUS_FC_READ_HOLDING_REGISTERS, 0, 0, 0, 1};
     if (!begin(link, device, error) ||
         modbus_send_raw_request(link->modbus, request, sizeof request) < 0) {
-        error_set(error, ERROR_FAILED, "the port has gone");
+        error_set(error, ERROR_FAILED, "the port was lost");
         return EXCHANGE_GONE;
     }
     uint8_t heard[sizeof request];

@@ -81,7 +81,7 @@ static void set_open(struct listener *listener, bool open)
     pthread_cond_broadcast(&listener->state_changed);
 }
 
-/* These two are false if the device has gone. */
+/* These two are false if the device is lost. */
 static bool read_once(struct listener *listener, struct source_news *news, struct error *error)
 {
     const struct observation_source *source = listener->source;

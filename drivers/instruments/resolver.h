@@ -30,7 +30,7 @@ struct resolver {
     struct own_ais own_ais;
     double variation_rad; /* the last that any sentence gave */
     struct own_estimate own;
-    struct own_estimate radar_own; /* stands in where `own` is missing */
+    struct own_estimate radar_own; /* is used where `own` is missing */
     struct track_to_lend tracks[INSTRUMENTS_MAX];
 };
 

@@ -18,7 +18,7 @@ struct observation_source {
     /* True as soon as there is something to read. It changes nothing. NULL if `read` sets its own
      * pace. */
     bool (*ready)(const void *state, double timeout_s);
-    /* Hands over what has come. False once the device has gone. */
+    /* Hands over what has come. False once the device is lost. */
     bool (*read)(void *state, struct source_news *news, struct error *error);
     void (*close)(void *state);
 };

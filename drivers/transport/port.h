@@ -20,11 +20,11 @@ void port_close(struct port *port);
 /* True as soon as port_read has something to say. */
 bool port_ready(const struct port *port, double timeout_s);
 
-/* The number of bytes read: 0 if none came in time, and -1 once the device has gone. */
+/* The number of bytes read: 0 if none came in time, and -1 once the device is lost. */
 ssize_t port_read(struct port *port, void *bytes, size_t size, double timeout_s,
                   struct error *error);
 
-/* False if the device has gone, or takes no more. */
+/* False if the device is lost, or takes no more. */
 bool port_write(struct port *port, const void *bytes, size_t size, struct error *error);
 
 /* Drops input until none has come for `silence_s`, but gives a babbling device up after a few

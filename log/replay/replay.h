@@ -25,6 +25,6 @@ struct replay_changes {
 };
 
 /* Adds the run to the comparison. The log has all that it needs, the chart and the policy too.
- * Where this release cannot read a policy or a value, a key of `notes` says what stands in. */
+ * Where this release cannot read a policy or a value, a key of `notes` says what replaces it. */
 bool replay_run(struct log *log, int64_t run, struct replay_changes changes,
                 struct comparison *comparison, json_t *notes, struct error *error);

@@ -46,8 +46,8 @@ TEST(a_default_stands_in_only_for_a_set_that_no_boat_will_sail)
     assert_near(params.steering_proportional, 2, 0);
     char *text = json_dumps(notes, 0);
     assert_int_equal(json_object_size(notes), 3);
-    assert_contains(text, "link_action cannot be 'anchor' in this release; return stands in");
-    assert_contains(text, "planner.method cannot be 'dijkstra' in this release; astar stands in");
+    assert_contains(text, "link_action cannot be 'anchor' in this release; return is used");
+    assert_contains(text, "planner.method cannot be 'dijkstra' in this release; astar is used");
     assert_contains(text, "no parameter helm.boost; its value, 3, is not used");
     free(text);
     json_decref(notes);

@@ -90,7 +90,7 @@ def test_names_that_this_release_lacks_get_stand_ins(cox, edited):
                  '{"planner.algorithm": "prm", "planner.roadmap": 7}')
     [result] = cox.json("replay", log)
     assert result["stand_ins"] == [
-        "planner.algorithm cannot be 'prm' in this release; rrt-star stands in",
+        "planner.algorithm cannot be 'prm' in this release; rrt-star is used",
         "this release has no parameter planner.roadmap; its value, 7, is not used"]
 
 
