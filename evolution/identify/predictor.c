@@ -16,7 +16,7 @@
 #define GUST_S 8.0 /* in which a lasting error of heading is put down to the wind */
 #define SURGE_PULL_PER_S 0.5
 
-#define MOST_INSTABILITY_PER_S 3.0 /* that readings ten times a second can hold */
+#define MOST_INSTABILITY_PER_S 2.0 /* a harder pull follows the waves, and spoils the fit */
 #define ORDINARY_STABILITY 0.6
 
 #define FIRST_TURN_SAMPLES 10
