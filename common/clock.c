@@ -1,6 +1,6 @@
 #include "common/clock.h"
 
-#include <time.h>
+#include <math.h>
 
 static double read_s(clockid_t clock)
 {
@@ -12,6 +12,11 @@ static double read_s(clockid_t clock)
 double clock_monotonic_s(void)
 {
     return read_s(CLOCK_MONOTONIC);
+}
+
+struct timespec clock_deadline(double time_s)
+{
+    return (struct timespec){(time_t)time_s, (long)(fmod(time_s, 1) * 1e9)};
 }
 
 double clock_utc_s(void)

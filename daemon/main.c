@@ -7,7 +7,6 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-#include "common/text.h"
 #include "daemon/config/cautions.h"
 #include "daemon/lockstep/lockstep.h"
 #include "daemon/options.h"

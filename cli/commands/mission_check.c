@@ -112,7 +112,6 @@ const struct command command_mission_check = {
         "cox mission check survey.plan --chart US5WA22M.000 --from 47.28,-122.44 --svg survey.svg",
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = fields,
-
     .options_size = sizeof(struct legs_options),
     .run = run,
 };

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/monitor.h"
 #include "console/access/address.h"
 #include "console/nmea/status_sentences.h"
-#include "daemon/workers/monitor.h"
 
 #define MAX_LISTENERS 16
 #define BEATS_PER_SENDING 2

@@ -1,4 +1,4 @@
-cox_library(console_feed SOURCES feed.c picture.c USES client monitor)
+cox_library(console_feed SOURCES feed.c picture.c USES client)
 
 cox_library(console_server
     SOURCES api.c assets.c command.c exchange.c http.c live.c missions.c parameters.c present.c

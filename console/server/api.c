@@ -1,6 +1,5 @@
 #include "console/server/api.h"
 
-#include "common/text.h"
 #include "common/text_file.h"
 #include "common/units.h"
 #include "console/access/address.h"

@@ -1,8 +1,8 @@
 #include "console/server/feed.h"
 
 #include "common/clock.h"
+#include "common/monitor.h"
 #include "console/server/picture.h"
-#include "daemon/workers/monitor.h"
 
 #define PATIENCE_S 1.0
 

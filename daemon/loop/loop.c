@@ -5,9 +5,9 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "daemon/lockstep/lockstep.h"
 #include "daemon/loop/recovery.h"
-#include "daemon/workers/monitor.h"
 #include "drivers/instruments/instruments.h"
 
 #define MAX_SENSOR_REPORTS 1024

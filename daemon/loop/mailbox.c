@@ -4,8 +4,8 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "common/text.h"
-#include "daemon/workers/monitor.h"
 
 #define ORDER_PATIENCE_S 4.0
 

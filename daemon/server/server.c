@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/monitor.h"
 #include "daemon/control/json_stream.h"
 #include "daemon/control/protocol.h"
-#include "daemon/workers/monitor.h"
 
 #define MAX_CLIENTS 32
 

@@ -6,8 +6,8 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/json.h"
+#include "common/monitor.h"
 #include "common/text.h"
-#include "daemon/workers/monitor.h"
 
 #define COPY_SUFFIX ".state"
 #define BOOT_ID_PATH "/proc/sys/kernel/random/boot_id"

@@ -4,7 +4,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
-#include "daemon/workers/monitor.h"
+#include "common/monitor.h"
 
 struct drive_thread {
     struct drive *drive;

@@ -9,9 +9,9 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "common/quote.h"
 #include "common/text.h"
-#include "daemon/workers/monitor.h"
 
 #define KEPT_ENTRIES 256
 

@@ -7,8 +7,8 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "common/text.h"
-#include "daemon/workers/monitor.h"
 
 #define SUFFIX "-stopped"
 #define PATIENCE_S 0.5

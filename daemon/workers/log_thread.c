@@ -2,8 +2,8 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "common/text.h"
-#include "daemon/workers/monitor.h"
 #include "log/reader.h"
 #include "log/recorder.h"
 #include "log/writer.h"
@@ -48,9 +48,7 @@ struct log *log_thread_borrow(struct log_thread *log_thread, struct error *error
         error_set(error, ERROR_FAILED, "there is no trial log: %s", log_thread->status.problem);
         return NULL;
     }
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += LONGEST_WAIT_S;
+    const struct timespec deadline = clock_deadline(clock_monotonic_s() + LONGEST_WAIT_S);
     if (pthread_mutex_clocklock(&log_thread->log_lock, CLOCK_MONOTONIC, &deadline) == 0) {
         return log_thread->log;
     }

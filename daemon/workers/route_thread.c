@@ -1,7 +1,7 @@
 #include "daemon/workers/route_thread.h"
 
 #include "common/memory.h"
-#include "daemon/workers/monitor.h"
+#include "common/monitor.h"
 #include "planner/route/router_process.h"
 
 enum route_thread_stage {

@@ -1,5 +1,6 @@
 #include "drivers/instruments/instruments.h"
 
+#include "common/clock.h"
 #include "common/memory.h"
 #include "drivers/instruments/listener.h"
 #include "drivers/instruments/selector.h"
@@ -155,15 +156,15 @@ size_t instruments_read(struct instruments *instruments, struct report *reports,
 
 void instruments_settle(struct instruments *instruments)
 {
-    const struct timespec deadline = listener_deadline(SETTLE_LIMIT_S);
+    const double deadline_s = clock_monotonic_s() + SETTLE_LIMIT_S;
     for (size_t index = 0; index < instruments->line_count; index++) {
-        listener_settle(instruments->lines[index].listener, &deadline);
+        listener_settle(instruments->lines[index].listener, deadline_s);
     }
 }
 
 bool instruments_wait(struct instruments *instruments, double timeout_s)
 {
-    const struct timespec deadline = listener_deadline(timeout_s);
+    const struct timespec deadline = clock_deadline(clock_monotonic_s() + timeout_s);
     do {
         for (size_t index = 0; index < instruments->line_count; index++) {
             if (listener_queued(instruments->lines[index].listener) > 0) {

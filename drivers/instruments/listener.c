@@ -1,12 +1,12 @@
 #include "drivers/instruments/listener.h"
 
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/monitor.h"
 #include "common/text.h"
 #include "drivers/instruments/source.h"
 
@@ -35,8 +35,7 @@ struct listener {
     uint64_t dropped;
 
     /* Held while `state` changes, and so while bytes are between the kernel and the queue. */
-    pthread_mutex_t state_lock;
-    pthread_cond_t state_changed;
+    struct monitor monitor;
     bool open;
 
     pthread_mutex_t news_lock;
@@ -75,10 +74,9 @@ static void publish(struct listener *listener, const char *problem)
 
 static void set_open(struct listener *listener, bool open)
 {
-    pthread_mutex_lock(&listener->state_lock);
+    monitor_lock(&listener->monitor);
     listener->open = listener->draft.open = open;
-    pthread_mutex_unlock(&listener->state_lock);
-    pthread_cond_broadcast(&listener->state_changed);
+    monitor_publish(&listener->monitor);
 }
 
 /* These two are false if the device is lost. */
@@ -88,10 +86,9 @@ static bool read_once(struct listener *listener, struct source_news *news, struc
     if (source->ready && !source->ready(listener->state, WAIT_S)) {
         return true;
     }
-    pthread_mutex_lock(&listener->state_lock);
+    monitor_lock(&listener->monitor);
     const bool present = source->read(listener->state, news, error);
-    pthread_mutex_unlock(&listener->state_lock);
-    pthread_cond_broadcast(&listener->state_changed);
+    monitor_publish(&listener->monitor);
     if (!listener->stopping && listener_queued(listener) > 0) {
         sem_trywait(listener->arrivals); /* so that it cannot count up for ever */
         sem_post(listener->arrivals);
@@ -151,19 +148,6 @@ static void *run(void *context)
     return NULL;
 }
 
-/* The thread that settles may run in real time, so it lends its priority to the one it waits for.
- */
-static void start_locks(struct listener *listener)
-{
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
-    pthread_mutex_init(&listener->state_lock, &attributes);
-    pthread_mutexattr_destroy(&attributes);
-    pthread_cond_init(&listener->state_changed, NULL);
-    pthread_mutex_init(&listener->news_lock, NULL);
-}
-
 struct listener *listener_start(const struct instrument_config *instrument,
                                 const struct instruments_setup *setup, sem_t *arrivals)
 {
@@ -179,7 +163,8 @@ struct listener *listener_start(const struct instrument_config *instrument,
     listener->clock_s = setup->clock_s;
     listener->clock_context = setup->clock_context;
     listener->arrivals = arrivals;
-    start_locks(listener);
+    monitor_init(&listener->monitor);
+    pthread_mutex_init(&listener->news_lock, NULL);
 
     /* Signals are for the program's own threads; and libgps writes in a way that raises SIGPIPE. */
     sigset_t all;
@@ -201,36 +186,27 @@ void listener_ask_to_stop(struct listener *listener)
  * its memory: it touches nothing else once it has been asked to stop. */
 void listener_destroy(struct listener *listener)
 {
-    const struct timespec deadline = listener_deadline(STOP_PATIENCE_S);
+    const struct timespec deadline = clock_deadline(clock_monotonic_s() + STOP_PATIENCE_S);
     if (pthread_clockjoin_np(listener->thread, NULL, CLOCK_MONOTONIC, &deadline) != 0) {
         pthread_detach(listener->thread);
         return;
     }
-    pthread_mutex_destroy(&listener->state_lock);
-    pthread_cond_destroy(&listener->state_changed);
+    monitor_destroy(&listener->monitor);
     pthread_mutex_destroy(&listener->news_lock);
     free(listener->state);
     free(listener);
 }
 
-struct timespec listener_deadline(double after_s)
-{
-    const double time_s = clock_monotonic_s() + after_s;
-    return (struct timespec){(time_t)time_s, (long)(fmod(time_s, 1) * 1e9)};
-}
-
-void listener_settle(struct listener *listener, const struct timespec *deadline)
+void listener_settle(struct listener *listener, double deadline_s)
 {
     if (!listener->source->ready) {
         return;
     }
-    pthread_mutex_lock(&listener->state_lock);
-    bool in_time = true;
-    while (in_time && listener->open && listener->source->ready(listener->state, 0)) {
-        in_time = pthread_cond_clockwait(&listener->state_changed, &listener->state_lock,
-                                         CLOCK_MONOTONIC, deadline) == 0;
+    monitor_lock(&listener->monitor);
+    while (listener->open && listener->source->ready(listener->state, 0) &&
+           monitor_wait(&listener->monitor, deadline_s)) {
     }
-    pthread_mutex_unlock(&listener->state_lock);
+    monitor_unlock(&listener->monitor);
 }
 
 size_t listener_queued(const struct listener *listener)

@@ -19,7 +19,8 @@ struct listener_news {
 
 struct listener;
 
-/* `arrivals` is raised when something has been queued. */
+/* `arrivals` is raised when something has been queued, or until that time on
+ * clock_monotonic_s. */
 struct listener *listener_start(const struct instrument_config *instrument,
                                 const struct instruments_setup *setup, sem_t *arrivals);
 
@@ -27,11 +28,9 @@ struct listener *listener_start(const struct instrument_config *instrument,
 void listener_ask_to_stop(struct listener *listener);
 void listener_destroy(struct listener *listener);
 
-/* The moment on CLOCK_MONOTONIC that is so far from now. */
-struct timespec listener_deadline(double after_s);
-
-/* Waits until everything that could be read has been queued. */
-void listener_settle(struct listener *listener, const struct timespec *deadline);
+/* Waits until everything that could be read has been queued, or until that time on
+ * clock_monotonic_s. */
+void listener_settle(struct listener *listener, double deadline_s);
 
 /* These never wait. `listener_oldest` needs a queue that is not empty, and its observation is the
  * caller's until `listener_pop`. `listener_news` may leave `news` as it was. */

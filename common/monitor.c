@@ -1,4 +1,4 @@
-#include "daemon/workers/monitor.h"
+#include "common/monitor.h"
 
 #include <errno.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NANOSECONDS 1e9
+#include "common/clock.h"
 
 void monitor_init(struct monitor *monitor)
 {
@@ -50,9 +50,7 @@ bool monitor_wait(struct monitor *monitor, double deadline_s)
         pthread_cond_wait(&monitor->changed, &monitor->mutex);
         return !monitor->closing;
     }
-    const double whole_s = floor(deadline_s);
-    const struct timespec deadline = {(time_t)whole_s,
-                                      (long)((deadline_s - whole_s) * NANOSECONDS)};
+    const struct timespec deadline = clock_deadline(deadline_s);
     return pthread_cond_clockwait(&monitor->changed, &monitor->mutex, CLOCK_MONOTONIC, &deadline) !=
                ETIMEDOUT &&
            !monitor->closing;
