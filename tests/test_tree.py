@@ -112,9 +112,7 @@ def test_each_struct_name_has_one_meaning(source):
     assert {tag: paths for tag, paths in homes.items() if len(paths) > 1} == {}
 
 
-NOT_YET_PLAIN = ("cli/boat/", "pilot/", "planner/avoid/", "planner/policy/", "common/params.def",
-                 "evolution/identify/", "evolution/train/scenes.c", "evaluator/world/",
-                 "evaluator/scenario/", "evaluator/sim/", "evaluator/emulator/", "log/")
+NOT_YET_PLAIN = ("pilot/", "planner/avoid/", "planner/policy/", "evolution/train/scenes.c")
 
 
 def test_no_vessel_is_called_she(source):
@@ -130,7 +128,7 @@ def test_coxd_links_no_trainer_server_or_importer(build):
     libraries = subprocess.run(["ldd", build / "bin/coxd"], check=True, capture_output=True,
                                text=True).stdout
     assert "libmodbus" in libraries
-    assert re.findall("blis|lapack|nlopt|microhttpd|gdal|geos|libproj|pty_shim", libraries) == []
+    assert re.findall("blas|lapack|nlopt|microhttpd|gdal|geos|libproj|pty_shim", libraries) == []
 
 
 def test_the_reference_pages_are_current(cox, source):

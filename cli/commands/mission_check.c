@@ -96,7 +96,7 @@ static bool run(const struct invocation *call, struct error *error)
                 mission.return_home ? ", like the way home," : "");
     }
     struct mission_check check =
-        check_mission(&mission, &site, home, &call->config.params, call->seed);
+        check_mission(&mission, &site, home, &call->config.params, call->seed, CHECK_IN_PROCESS);
     const bool sound = report(call, mission.name, &check, &site, error);
     check_release(&check);
     site_close(&site);
@@ -112,7 +112,6 @@ const struct command command_mission_check = {
         "cox mission check survey.plan --chart US5WA22M.000 --from 47.28,-122.44 --svg survey.svg",
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = fields,
-
     .options_size = sizeof(struct legs_options),
     .run = run,
 };

@@ -47,7 +47,7 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
         {!config->chart[0], "chart", "there is no chart, so all water counts as open",
          "name one in the vessel file, or fence the mission"},
         {circumstances->policy_missing, "policy",
-         "the policy is missing or bad, and rollout stands in", "`cox policy show` says why"},
+         "the policy is missing or bad, so rollout is used", "`cox policy show` says why"},
         {params->safety_clearance_m < LEAST_CLEARANCE_SHARE * params->vessel_turning_radius_m,
          "clearance", "the boat turns too widely for its clearance from land",
          "raise safety.clearance_m to about vessel.turning_radius_m"},
@@ -58,7 +58,7 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
         {voltage_read(&config->drive) && params->failsafe_battery_low_v == 0, "battery",
          "a low battery will not bring the boat home", "set failsafe.battery_low_v"},
         {params->vessel_model_error_m == 0, "model", "the vessel model has not been measured",
-         "sail in open water, then `cox identify --propose`"},
+         "run `cox commission` in open water"},
     };
     json_t *list = json_array();
     for (size_t index = 0; index < COUNT_OF(cautions); index++) {

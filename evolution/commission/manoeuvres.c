@@ -10,7 +10,6 @@
 #define SHORTEST_LEG_RADII 2.5
 
 #define PLANNED_SHARE 0.9 /* of the time */
-#define CORNER_S 3.0      /* lost at each waypoint */
 #define HOLD_S 20.0
 
 #define FAST_SHARE 0.9  /* of the top speed */
@@ -33,9 +32,9 @@ static const struct manoeuvre_step {
     double duration_s;
     bool stops;
 } steps[] = {
-    {0, 1, 15, false},      {110, 1, 15, false},   {-110, 1, 15, false},   {-150, FAST, 35, false},
+    {0, 1, 20, false},      {110, 1, 15, false},   {-110, 1, 15, false},   {-150, FAST, 45, false},
     {20, IDLE, 30, false},  {100, 0.6, 20, false}, {-60, 1, 15, true},     {-40, 1.25, 20, false},
-    {50, 1, 12, false},     {-50, 1, 12, false},   {160, FAST, 35, false}, {-20, IDLE, 30, false},
+    {50, 1, 12, false},     {-50, 1, 12, false},   {160, FAST, 45, false}, {-20, IDLE, 30, false},
     {-120, 0.6, 20, false}, {140, 1.25, 20, true},
 };
 
@@ -115,7 +114,7 @@ static void add_waypoints(const struct params *params, const struct geo_plane *p
         const double speed_mps =
             lesser(wanted_mps, greater(length_m / FAST_LEG_S, params->vessel_cruise_speed_mps));
         const double hold_s = step->stops ? HOLD_S : 0;
-        planned_s += length_m / speed_mps + CORNER_S + hold_s;
+        planned_s += length_m / speed_mps + hold_s;
         if (planned_s > PLANNED_SHARE * duration_s && mission->waypoint_count > 0) {
             return;
         }

@@ -7,6 +7,7 @@
 #define WIND_MPS 5.0
 #define COMPASS_RAD (2.5 * DEGREE_RAD)
 #define LATENESS_S 0.4
+#define HELM_DRAG 0.3 /* of the drag at cruise, with full helm */
 
 /* The pull of the readings. That on the heading is slower than most waves, and that on the speed
  * keeps a model from crossing a planing hump that the boat did not. */
@@ -15,10 +16,9 @@
 #define GUST_S 8.0 /* in which a lasting error of heading is put down to the wind */
 #define SURGE_PULL_PER_S 0.5
 
-#define MOST_INSTABILITY_PER_S 3.0 /* that readings ten times a second can hold */
+#define MOST_INSTABILITY_PER_S 2.0 /* a harder pull follows the waves, and spoils the fit */
 #define ORDINARY_STABILITY 0.6
 
-#define RING COUNT_OF(((struct predictor *)0)->velocities)
 #define FIRST_TURN_SAMPLES 10
 
 static struct vec2 vector_at(const struct predictor *predictor, size_t east, double size)
@@ -59,7 +59,7 @@ struct predictor predictor_start(const struct vessel *vessel,
     predictor.motion.yaw_radps = (first[FIRST_TURN_SAMPLES].heading_rad - first->heading_rad) /
                                  (FIRST_TURN_SAMPLES * PILOT_STEP_S);
     predictor.heading_rad = first->heading_rad - compass_error_rad(&predictor, first);
-    for (size_t index = 0; index < RING; index++) {
+    for (size_t index = 0; index < PREDICTOR_RING; index++) {
         predictor.velocities[index] = first->velocity;
     }
     return predictor;
@@ -82,6 +82,14 @@ static struct vessel_disturbance wind_load(const struct predictor *predictor, st
         vec2_dot(turning, vec2_starboard(ahead))};
 }
 
+static double helm_drag_mps2(const struct predictor *predictor)
+{
+    const struct vessel *vessel = predictor->vessel;
+    const double ratio = predictor->motion.surge_mps / vessel->cruise_mps;
+    return HELM_DRAG * predictor->surroundings->of[SURROUNDING_HELM_DRAG] *
+           vessel->acceleration_mps2 * square(predictor->motion.helm) * ratio * fabs(ratio);
+}
+
 static struct vec2 ground_velocity(const struct predictor *predictor, const struct sample *sample,
                                    struct vec2 ahead)
 {
@@ -100,10 +108,12 @@ static struct vec2 expected_fix(const struct predictor *predictor, size_t index)
 {
     const double steps =
         lesser(LATENESS_S * predictor->surroundings->of[SURROUNDING_LATENESS] / PILOT_STEP_S,
-               (double)RING - 2);
+               (double)PREDICTOR_RING - 2);
     const size_t whole = (size_t)greater(steps, 0);
-    const struct vec2 later = predictor->velocities[(index + RING - whole) % RING];
-    const struct vec2 earlier = predictor->velocities[(index + RING - whole - 1) % RING];
+    const struct vec2 later =
+        predictor->velocities[(index + PREDICTOR_RING - whole) % PREDICTOR_RING];
+    const struct vec2 earlier =
+        predictor->velocities[(index + PREDICTOR_RING - whole - 1) % PREDICTOR_RING];
     return vec2_along(later, vec2_sub(earlier, later), steps - (double)whole);
 }
 
@@ -115,13 +125,13 @@ static void advance(struct predictor *predictor, struct vessel_disturbance pull)
     const struct vec2 ahead = vec2_along(vec2_scale(sample->ahead, 1 - square(compass_rad) / 2),
                                          vec2_starboard(sample->ahead), -compass_rad);
     struct vessel_disturbance disturbance = wind_load(predictor, ahead);
-    disturbance.surge_mps2 += pull.surge_mps2;
+    disturbance.surge_mps2 += pull.surge_mps2 - helm_drag_mps2(predictor);
     disturbance.yaw_radps2 += pull.yaw_radps2 + predictor->gust_radps2;
     const double yaw_radps = predictor->motion.yaw_radps;
     vessel_predict(predictor->vessel, &predictor->motion, acting_command(predictor, index),
                    disturbance, sample->step_s);
     predictor->heading_rad += (yaw_radps + predictor->motion.yaw_radps) / 2 * sample->step_s;
-    predictor->velocities[index % RING] = ground_velocity(predictor, sample, ahead);
+    predictor->velocities[index % PREDICTOR_RING] = ground_velocity(predictor, sample, ahead);
     if (sample->new_heading) {
         predictor->heading_error_rad = sample->heading_rad - compass_rad - predictor->heading_rad;
     }

@@ -6,6 +6,8 @@
 #include "evolution/identify/stretch.h"
 #include "planner/vessel/vessel.h"
 
+#define PREDICTOR_RING 32 /* samples: enough for the latest fix */
+
 /* What shapes the readings besides the boat, and is steady for the stretches of one tide. Each is
  * in units of its usual size, which predictor.c gives. */
 enum {
@@ -25,6 +27,9 @@ enum {
     SURROUNDING_COMPASS_SINE,
     SURROUNDING_COMPASS_COSINE,
     SURROUNDING_LATENESS, /* of the fixes beside the compass */
+    /* What helm costs in speed, beyond the model. It is the boat's own, but without it the turns
+     * would spoil the speeds that are fitted for a straight course. */
+    SURROUNDING_HELM_DRAG,
     SURROUNDING_COUNT,
 };
 
@@ -40,8 +45,8 @@ struct predictor {
     size_t next; /* sample */
     struct vessel_motion motion;
     double heading_rad;
-    double gust_radps2;         /* what has lately turned the bow, beyond the surroundings */
-    struct vec2 velocities[32]; /* a ring of the latest, over the ground: enough for a late fix */
+    double gust_radps2; /* what has lately turned the bow, beyond the surroundings */
+    struct vec2 velocities[PREDICTOR_RING]; /* the latest, over the ground */
 
     /* The latest readings, less what was predicted for them. */
     double heading_error_rad;

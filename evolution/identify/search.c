@@ -20,10 +20,14 @@
 #define WRONG_TOP_SPEED 0.1
 #define WRONG_TOP_GAIN 15.0
 
-/* Froude numbers on the length: of the top speed of a boat that may plane, and of its hump. */
+/* Froude numbers on the length: of the least and the usual top speed of a planing boat, and of its
+ * hump. */
 #define PLANING_FROUDE 0.8
+#define FULL_PLANING_FROUDE 1.7
 #define HUMP_FROUDE 0.62
 #define FIRST_HUMP_DRAG 0.2
+
+#define SLOWER_HELM 2.5 /* times the present */
 
 #define FIRST_IDLE_SHARE 0.3  /* of the cruising speed */
 #define LEAST_IDLE_SHARE 0.12 /* less is only a bend in the thrust curve */
@@ -87,18 +91,47 @@ static struct params model_of(const struct least_squares *fit)
     return unknowns_apply(&fit->prior, fit->shifts);
 }
 
+/* Without the hump, the other unknowns of speed have bent themselves to its shape. */
+static struct least_squares fit_hump(const struct least_squares *fit, double top_mps)
+{
+    struct least_squares trial = *fit;
+    trial.prior.vessel_hump_speed_mps = HUMP_FROUDE * wave_mps(&fit->prior);
+    trial.moves[UNKNOWN_HUMP_DRAG] = trial.moves[UNKNOWN_HUMP_SPEED] = true;
+    trial.moves[UNKNOWN_MAX_SPEED] |= top_mps != fit->prior.vessel_max_speed_mps;
+    trial.shifts[UNKNOWN_SURGE_TIME] = trial.shifts[UNKNOWN_THRUST_EXPONENT] = 0;
+    trial.shifts[UNKNOWN_QUADRATIC_DRAG] = 0;
+    set_value(&trial, UNKNOWN_HUMP_DRAG, FIRST_HUMP_DRAG);
+    set_value(&trial, UNKNOWN_MAX_SPEED, top_mps);
+    least_squares_solve(&trial);
+    return trial;
+}
+
+/* A top speed that leaves no room to plane beyond the hump may be a guess from the length. */
 static void try_hump(struct least_squares *fit)
 {
     if (fit->prior.vessel_hump_drag > 0 || !may_plane(&fit->prior)) {
         return;
     }
+    const double top_mps = fit->prior.vessel_max_speed_mps;
+    const double planing_mps = FULL_PLANING_FROUDE * wave_mps(&fit->prior);
+    struct least_squares trial = fit_hump(fit, top_mps);
+    if (top_mps < HIGH_SPEED_SHARE * planing_mps) {
+        const struct least_squares faster = fit_hump(fit, planing_mps);
+        trial = faster.cost < trial.cost - WRONG_TOP_GAIN ? faster : trial;
+    }
+    if (trial.cost < fit->cost - CLEAR_GAIN) {
+        *fit = trial;
+    }
+}
+
+/* While the model's steering keeps up with every command, no slope leads to a slower one. */
+static void try_slower_helm(struct least_squares *fit)
+{
+    if (fit->doubts[UNKNOWN_HELM_TIME] < SHOWN_DOUBT) {
+        return;
+    }
     struct least_squares trial = *fit;
-    trial.prior.vessel_hump_speed_mps = HUMP_FROUDE * wave_mps(&fit->prior);
-    trial.moves[UNKNOWN_HUMP_DRAG] = trial.moves[UNKNOWN_HUMP_SPEED] = true;
-    set_value(&trial, UNKNOWN_HUMP_DRAG, FIRST_HUMP_DRAG);
-    /* Without the hump, these have bent themselves to its shape. */
-    trial.shifts[UNKNOWN_SURGE_TIME] = trial.shifts[UNKNOWN_THRUST_EXPONENT] = 0;
-    trial.shifts[UNKNOWN_QUADRATIC_DRAG] = trial.shifts[UNKNOWN_MAX_SPEED] = 0;
+    set_value(&trial, UNKNOWN_HELM_TIME, SLOWER_HELM * fit->prior.vessel_helm_time_s);
     least_squares_solve(&trial);
     if (trial.cost < fit->cost - CLEAR_GAIN) {
         *fit = trial;
@@ -151,7 +184,7 @@ static double scan_dead_band(struct least_squares *fit)
             narrowest = lesser(narrowest, widest);
         }
     }
-    *fit = with_dead_band(fit, widest);
+    *fit = with_dead_band(fit, widest + DEAD_BAND_STEP); /* the truth may lie between two steps */
     return widest - narrowest;
 }
 
@@ -179,9 +212,13 @@ static bool fit_low_throttle(struct least_squares *fit)
         fit->moves[UNKNOWN_DEAD_BAND] = true;
         least_squares_solve(fit);
     }
-    const bool believed = !is_twin(&fit->prior) && fit_gearbox(&geared) &&
-                          model_of(&geared).vessel_idle_speed_mps > LEAST_IDLE_SHARE * cruise_mps &&
-                          (known_gearbox || geared.cost < fit->cost - CLEAR_GAIN);
+    if (is_twin(&fit->prior)) {
+        return false;
+    }
+    /* An owner's idle speed gives way only to a log that shows where the gear engages. */
+    const bool engages = fit_gearbox(&geared);
+    const bool believed = model_of(&geared).vessel_idle_speed_mps > LEAST_IDLE_SHARE * cruise_mps &&
+                          (known_gearbox ? engages : geared.cost < fit->cost - CLEAR_GAIN);
     if (believed) {
         *fit = geared;
     }
@@ -204,6 +241,25 @@ static bool hold_unshown(struct least_squares *fit)
     return moved;
 }
 
+/* The pilot will not know the helm's drag, so the steering is fitted again without it. The speeds
+ * on a straight course stay. */
+static void fit_without_helm_drag(struct least_squares *fit)
+{
+    static const enum unknown of_speed[] = {
+        UNKNOWN_MAX_SPEED, UNKNOWN_IDLE_SPEED,     UNKNOWN_SURGE_TIME, UNKNOWN_THRUST_EXPONENT,
+        UNKNOWN_DEAD_BAND, UNKNOWN_QUADRATIC_DRAG, UNKNOWN_HUMP_DRAG,  UNKNOWN_HUMP_SPEED};
+    struct least_squares plain = *fit;
+    plain.helm_drag_moves = false;
+    for (size_t tide = 0; tide < plain.count; tide++) {
+        plain.surroundings[tide].of[SURROUNDING_HELM_DRAG] = 0;
+    }
+    for (size_t index = 0; index < COUNT_OF(of_speed); index++) {
+        plain.moves[of_speed[index]] = false;
+    }
+    least_squares_solve(&plain);
+    memcpy(fit->shifts, plain.shifts, sizeof fit->shifts);
+}
+
 void search_marked(struct least_squares *fit)
 {
     least_squares_solve(fit);
@@ -224,11 +280,10 @@ void search_model(struct least_squares *fit)
     fit->moves[UNKNOWN_SHIFT_TIME] = fit->prior.vessel_idle_speed_mps > 0;
     fit->moves[UNKNOWN_HUMP_DRAG] = fit->moves[UNKNOWN_HUMP_SPEED] =
         fit->prior.vessel_hump_drag > 0;
-    for (enum unknown unknown = 0; unknown < UNKNOWN_COUNT; unknown++) {
-        fit->shifts[unknown] *= fit->moves[unknown];
-    }
+    fit->helm_drag_moves = true;
     least_squares_solve(fit);
     try_hump(fit);
+    try_slower_helm(fit);
     const bool scanned = coverage.low_s > LEAST_TIME_S && fit_low_throttle(fit);
     if (!fit->moves[UNKNOWN_MAX_SPEED]) {
         try_top_speed(fit);
@@ -236,5 +291,6 @@ void search_model(struct least_squares *fit)
     if (hold_unshown(fit)) {
         least_squares_solve(fit);
     }
+    fit_without_helm_drag(fit);
     fit->moves[UNKNOWN_DEAD_BAND] |= scanned;
 }

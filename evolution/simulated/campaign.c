@@ -27,7 +27,6 @@ struct evolve_campaign {
     struct set_store store;
     struct engine_log engine_log;
     char name[CAMPAIGN_NAME_SIZE];
-    char short_name[CAMPAIGN_NAME_SIZE]; /* without wind and current, as older logs have it */
     bool logging; /* false once a step has failed, and then `fault` says how */
     struct error fault;
     uint32_t earlier_contacts; /* before this lap */
@@ -95,10 +94,10 @@ static void name_campaign(struct evolve_campaign *session)
 {
     const struct scenario *scenario = session->course.simulation.scenario;
     const struct weather *weather = &scenario->weather;
-    text_format(session->short_name, sizeof session->short_name, "%s in sea state %d from set %u",
-                scenario->name, weather->state, session->engine_log.baseline);
-    text_format(session->name, sizeof session->name, "%s, wind %g m/s, current %g m/s",
-                session->short_name, weather->wind_mps, weather->current_mps);
+    text_format(session->name, sizeof session->name,
+                "%s in sea state %d from set %u, wind %g m/s, current %g m/s", scenario->name,
+                weather->state, session->engine_log.baseline, weather->wind_mps,
+                weather->current_mps);
 }
 
 /* The log may hold other campaigns. All are learned from, but this one's kind is the present. */
@@ -110,13 +109,12 @@ static bool find_place(struct evolve_campaign *session, struct error *error)
     }
     json_t *rows = log_query(
         session->store.log,
-        "WITH own AS (SELECT run FROM runs WHERE name IN (?2, ?3) AND "
+        "WITH own AS (SELECT run FROM runs WHERE name = ?2 AND "
         "run IN (SELECT value FROM json_each(?1))) "
         "SELECT max(id) AS last_leg, max(iif(run IN own, id, 0)) AS last_own, "
         "sum(run IN own) AS sailed, (SELECT details -> 'state' FROM refits WHERE run IN own "
         "ORDER BY id DESC LIMIT 1) AS state FROM legs",
-        json_pack("[s, o, o]", runs, json_plain(session->name), json_plain(session->short_name)),
-        error);
+        json_pack("[s, o]", runs, json_plain(session->name)), error);
     free(runs);
     const json_t *row = json_array_get(rows, 0);
     const int64_t last_leg = session->course.last_leg = json_integer_at(row, "last_leg");
@@ -131,18 +129,43 @@ static bool find_place(struct evolve_campaign *session, struct error *error)
     return found;
 }
 
+/* A log may hold the same values under several numbers, as coxd adds its own. A campaign keeps the
+ * number that it began with. */
+static bool find_baseline(struct evolve_campaign *session, struct error *error)
+{
+    struct log *log = session->store.log;
+    uint32_t *baseline = &session->engine_log.baseline;
+    const struct params *params = &session->course.simulation.pilot.params;
+    json_t *rows = log_query(log,
+                             "SELECT name, details ->> 'baseline' AS baseline FROM refits "
+                             "JOIN runs USING (run) WHERE host = ?1 AND json_valid(details) "
+                             "GROUP BY 1, 2 ORDER BY max(id) DESC",
+                             json_pack("[s]", HOST), error);
+    bool found = false;
+    for (size_t index = 0; !found && index < json_array_size(rows); index++) {
+        const json_t *row = json_array_get(rows, index);
+        struct params stored;
+        *baseline = (uint32_t)json_integer_at(row, "baseline");
+        name_campaign(session);
+        found = strcmp(session->name, json_text(row, "name")) == 0 &&
+                log_sets_read(log, *baseline, &stored, error) && params_equal(&stored, params);
+    }
+    json_decref(rows);
+    const struct set_source source = {.origin = "simulation", .author = session->store.author};
+    return rows && (found || log_sets_find_or_add(log, params, &source, baseline, error));
+}
+
 /* Opens the log, and takes up whatever it holds of this campaign. */
 static bool resume(struct evolve_campaign *session, struct error *error)
 {
     struct set_store *store = &session->store;
     struct engine_log *engine_log = &session->engine_log;
     struct pilot_setup *pilot = &session->course.simulation.pilot;
-    const struct set_source source = {.origin = "simulation", .author = store->author};
     *engine_log =
         (struct engine_log){store,        &session->job->settings, session->course.evolution,
                             .host = HOST, .simulated = true,       .policy = session->job->policy};
     if (!set_store_open_log(store, session->job->options->db, LOG_WRITE, error) ||
-        !log_sets_find_or_add(store->log, &pilot->params, &source, &engine_log->baseline, error)) {
+        !find_baseline(session, error)) {
         return false;
     }
     name_campaign(session);

@@ -211,20 +211,34 @@ static double duty_weight(const struct foresight_of_traffic *traffic, const stru
     return time_s < LAST_MOMENT_S ? 1 : others / (others + 1);
 }
 
-static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target,
-                              double weight)
+/* A vessel at rest reaches no farther than the land, nor more than half way to its neighbour. */
+static double longest_at_rest_m(const struct situation *situation, const struct target *target)
 {
-    struct future *future =
-        target->size_known || target->mmsi
-            ? NULL
-            : add(traffic, target, weight * LARGE_SHIP_WEIGHT * traffic->sea_room, false);
+    double length_m = 2 * waters_clearance_m(&(struct waters){.chart = situation->waters.chart}, target->position, LARGE_SHIP_M / 2);
+    for (size_t index = 0; index < situation->target_count; index++) {
+        const struct target *other = &situation->targets[index];
+        if (other != target && other->fixed) {
+            length_m = lesser(vec2_distance(other->position, target->position), length_m);
+        }
+    }
+    return length_m;
+}
+
+/* An echo says nothing of size. */
+static void add_as_large_ship(struct foresight_of_traffic *traffic, const struct target *target, double weight)
+{
+    if (target->size_known || target->mmsi) {
+        return;
+    }
+    const double length_m = target->fixed ? longest_at_rest_m(traffic->situation, target) : LARGE_SHIP_M;
+    const double likelihood = target->fixed ? length_m > 2 * target->length_m : traffic->sea_room;
+    struct future *future = add(traffic, target, weight * LARGE_SHIP_WEIGHT * likelihood, false);
     if (future) {
-        const bool round = future->half_length_m == 0;
-        future->half_length_m = round ? 0 : LARGE_SHIP_M / 2;
-        future->half_beam_m = round ? LARGE_SHIP_M / 2 : LARGE_SHIP_M / 12;
-        future->passing_m = params_passing_m(traffic->situation->params, LARGE_SHIP_M);
- future->reach_m += future->passing_m;
- future->is_large = true;
+        future->is_large = true;
+        future->half_length_m = target->fixed ? 0 : length_m / 2;
+        future->half_beam_m = length_m / (target->fixed ? 2 : 12);
+        future->passing_m = params_passing_m(traffic->situation->params, length_m);
+        future->reach_m += future->passing_m;
         run_turning(future, 0, 0);
         keep(traffic, future, HORIZON_S);
     }

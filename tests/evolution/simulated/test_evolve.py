@@ -76,6 +76,15 @@ def test_it_resumes_where_it_was(cox, campaign, log):
     assert rows(log, "SELECT params_version FROM legs WHERE id = 9") == [(incumbent,)]
 
 
+def test_it_resumes_after_its_starting_set_was_stored_again(cox, campaign, log):
+    """As coxd does with the vessel file."""
+    arguments, result, _ = campaign
+    rows(log, "INSERT INTO parameter_sets SELECT NULL, NULL, 'vessel', 'coxd', 0, parameters, NULL "
+              "FROM parameter_sets WHERE version = 1")
+    assert cox.json(*arguments, "--trials", 8, "--db", log) == [result]
+    assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
+
+
 def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, write_setup, tmp_path):
     def sail(arguments, trials):
         result, = cox.json(*arguments, "--trials", trials, "--db", tmp_path / "log.db")
@@ -88,12 +97,6 @@ def test_campaigns_that_share_a_log_each_resume_as_their_own(cox, campaign, writ
     sail((*slack, "--set", "guidance.lookahead_m=30"), 1)
     assert (sail(tide, 1), sail(slack, 10)) == (untuned, tuned)
     assert rows(tmp_path / "log.db", "SELECT count(*) FROM legs") == [(12,)]
-
-
-def test_a_campaign_that_was_named_without_wind_and_current_resumes(cox, campaign, log):
-    rows(log, "UPDATE runs SET name = 'dogleg in sea state 2 from set 1'")
-    assert cox.json(*campaign[0], "--trials", 8, "--db", log) == [campaign[1]]
-    assert rows(log, "SELECT count(*) FROM legs") == [(8,)]
 
 
 def last_refit(log):
@@ -285,7 +288,7 @@ def test_a_mistyped_log_is_not_created(cox, tmp_path):
 def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     result, = cox.json("identify", log, "--propose")
     model = result["parameters"]
-    assert model["vessel.max_speed_mps"] == pytest.approx(6.9, rel=0.05)
+    assert "vessel.max_speed_mps" in result["not_shown"]  # the log stays near the cruising speed
     assert model["vessel.turning_radius_m"] == pytest.approx(24, rel=0.15)
     assert model["vessel.yaw_time_s"] == pytest.approx(2.4, rel=0.25)
     assert result["held_out_legs"] == 2
@@ -293,7 +296,6 @@ def test_identify_finds_the_true_hull_and_waits_for_approval(cox, log):
     assert model["vessel.model_error_m"] >= result["error"]["position_m"]
     stored, = cox.json("params", "show", result["version"], "--db", log)
     assert (stored["origin"], stored["state"]) == ("identify", "proposed")
-    assert "3 are needed" in cox("identify", log, "--run", 1, code=1).stderr
 
 
 def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path):
@@ -302,7 +304,7 @@ def test_identify_holds_out_legs_whole_or_else_stretches(cox, campaign, tmp_path
     course.write_text("origin: {lat: 29.8, lon: 122.6}\nsea: {state: 3}\n"
                       "start: {east_m: 0, north_m: 0, heading_deg: 0, speed_mps: 4.1}\n"
                       "goal: {east_m: 0, north_m: 1400}\n")
-    for legs, split in (1, (2, 1, 0)), (2, (4, 2, 0)), (3, (6, 3, 1)):
+    for legs, split in (1, (4, 2, 0)), (2, (8, 4, 0)), (3, (12, 6, 1)):
         cox("sim", course, "--set", "avoid.method=rollout", "--seed", legs, "--db", log)
         result, = cox.json("identify", log)
         assert (result["fitted"], result["held_out"], result["held_out_legs"]) == split
