@@ -27,7 +27,7 @@
 
 static double roomy_clearance_m(const struct navigator *navigator)
 {
-    return navigator->clearance_m * (navigator->narrow ? 1 : NAVIGATOR_ROOMY_CLEARANCE);
+    return navigator->clearance_m * (navigator->narrow ? 1 : ROUTE_ROOMY_CLEARANCE);
 }
 
 static void gather(const struct navigator *navigator, const struct situation *situation,
@@ -69,6 +69,8 @@ static void give_obstacles(struct navigator *navigator, const struct situation *
 static void send_request(struct navigator *navigator, double time_s)
 {
     navigator->request.id++;
+    navigator->request.spare_m =
+        navigator->request.params.safety_clearance_m - navigator->clearance_m;
     navigator->request_unsent = navigator->request_open = true;
     navigator->asked_s = time_s;
 }

@@ -6,7 +6,6 @@
 #include "planner/avoid/situation.h"
 #include "planner/route/route_line.h"
 
-#define NAVIGATOR_ROOMY_CLEARANCE 1.4 /* what routes keep where there is room, in clearances */
 #define NAVIGATOR_RETRY_S 20.0        /* between tries of a way that obstacles close */
 
 enum navigator_state {

@@ -101,6 +101,7 @@ struct chart *chart_build_for(struct chart_builder *builder, struct chart_hull h
     }
     chart->boundary = boundary_build(areas, coverage, others);
     chart->soundings = soundings_build(chart);
+    chart->channels = channels_build(chart);
     return chart;
 }
 
@@ -115,6 +116,7 @@ void chart_destroy(struct chart *chart)
         free_shapes(&chart->source);
         boundary_free(&chart->boundary);
         soundings_free(&chart->soundings);
+        channels_free(&chart->channels);
         free(chart->slow_zones);
         free(chart);
     }

@@ -1,7 +1,7 @@
 /* The inside of a chart, for the files of this folder. */
 #pragma once
 
-#include "planner/chart/boundary.h"
+#include "planner/chart/channel.h"
 #include "planner/chart/soundings.h"
 
 struct shape_record {
@@ -34,6 +34,7 @@ struct chart {
     struct chart_hull hull;
     struct boundary boundary;
     struct soundings soundings;
+    struct channels channels;
     size_t *slow_zones; /* indices of shapes */
     size_t slow_zone_count;
 };

@@ -17,10 +17,17 @@ struct route_problem {
     struct vec2 to;
     double heading_rad;             /* or NaN */
     double margin_m;                /* what every leg keeps */
+    bool keeps_lanes;               /* lanes.h, for which a leg may keep as little as */
+    double least_margin_m;
     const struct grid *fence_edges; /* the obstacles' too, which come first */
     const struct corners *chart_corners;
     const struct corners *fence_corners;
 };
+
+static inline bool route_problem_has_margin(const struct route_problem *problem, struct vec2 point)
+{
+    return waters_clearance_m(&problem->waters, point, problem->margin_m) >= problem->margin_m;
+}
 
 static inline bool route_problem_is_clear(const struct route_problem *problem, struct vec2 from,
                                           struct vec2 to)

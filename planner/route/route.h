@@ -8,6 +8,7 @@
 #include "planner/chart/waters.h"
 
 #define ROUTE_MAX_POINTS 2048
+#define ROUTE_ROOMY_CLEARANCE 1.4 /* what the boat's routes keep where there is room, in clearances */
 
 struct route_request {
     uint32_t id;
@@ -16,6 +17,10 @@ struct route_request {
     struct vec2 to;
     double heading_rad; /* the way the boat is going, which a replan prefers to keep; NaN at rest */
     bool nearest;       /* if `to` cannot be reached, end at the nearest open water that can */
+    bool as_drawn;      /* a survey line: it keeps to no side of a channel, and to no lane */
+    /* The part of safety.clearance_m in `params` that is only room for steering. The route gives
+     * it up to be on the starboard side of a narrow channel. */
+    double spare_m;
     struct params params;
     struct fences fences;
     struct obstacle_list obstacles;

@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "planner/chart/grid.h"
 #include "planner/route/escape.h"
+#include "planner/route/lanes.h"
 #include "planner/route/nearest.h"
 #include "planner/route/planners.h"
 #include "planner/route/smooth.h"
@@ -114,8 +115,12 @@ static bool plan_by(struct router *router, const struct route_problem *problem,
         escape_ease(problem, &path);
         path_reverse(&path);
     }
+    struct route_problem rounding = *problem;
+    if (problem->keeps_lanes && lanes_keep(problem, &path)) {
+        rounding.margin_m = problem->least_margin_m;
+    }
     const size_t count = route->count;
-    smooth_path(problem, &path, route);
+    smooth_path(&rounding, &path, route);
     if (route->count > ROUTE_MAX_POINTS) {
         route->count = count;
         path_append(route, &path);
@@ -187,6 +192,7 @@ static bool plan_reentry(struct router *router, const struct route_problem *prob
     struct obstacle_list shrunk;
     obstacle_list_exclude(problem->waters.obstacles, problem->from, &shrunk);
     struct route_problem eased = *problem;
+    eased.keeps_lanes = false;
     eased.waters = (struct waters){problem->waters.chart, &uncrossed, &shrunk};
     struct fenced_problem back;
     fenced_open(&back, router, &eased);
@@ -197,8 +203,7 @@ static bool plan_reentry(struct router *router, const struct route_problem *prob
     fenced_close(&back);
     /* On its way round a hazard the boat may come back sooner, and then must not leave again. */
     for (size_t i = 0; i < route->count; i++) {
-        if (waters_clearance_m(&problem->waters, route->points[i], problem->margin_m) >=
-            problem->margin_m) {
+        if (route_problem_has_margin(problem, route->points[i])) {
             route->count = i + 1;
         }
     }
@@ -322,6 +327,7 @@ static enum route_result plan(struct fenced_problem *fenced, bool nearest, struc
 
 static void answer(struct router *router, const struct route_request *request, struct route *route)
 {
+    const double margin_m = request->params.safety_clearance_m + ROUTE_PROBLEM_SPARE_M;
     const struct route_problem problem = {
         .waters = {router->chart, &request->fences, &request->obstacles},
         .params = &request->params,
@@ -329,7 +335,9 @@ static void answer(struct router *router, const struct route_request *request, s
         .from = request->from,
         .to = request->to,
         .heading_rad = request->heading_rad,
-        .margin_m = request->params.safety_clearance_m + ROUTE_PROBLEM_SPARE_M,
+        .margin_m = margin_m,
+        .keeps_lanes = request->params.planner_keep_lanes && !request->as_drawn,
+        .least_margin_m = margin_m - request->spare_m,
         .chart_corners = &router->corners,
     };
     struct path path = {0};

@@ -1,0 +1,210 @@
+#include "planner/chart/channel.h"
+
+#include "planner/chart/parts.h"
+
+#define WIDEST_FAIRWAY_M 2000.0
+#define MARK_SPACING_M 1200.0 /* marks that are farther apart do not make one side */
+#define FACING_COSINE 0.82    /* of 35 degrees, which lets a channel flare and bend */
+#define ALONG_COSINE 0.64     /* of 50 degrees */
+#define ON_HAZARD_M 0.5
+
+/* The nearest other mark that is not in the direction `taken`, which may be zero; or NULL. */
+static const struct edge *neighbour_of(const struct grid *marks, struct vec2 mark,
+                                       struct vec2 taken)
+{
+    const struct edge *nearest = NULL;
+    double nearest_m = MARK_SPACING_M;
+    struct grid_scan scan = grid_scan_box(marks, chart_box_around(mark, MARK_SPACING_M));
+    for (const struct edge *other; (other = grid_scan_next(&scan));) {
+        const struct vec2 offset = vec2_sub(other->a, mark);
+        const double distance_m = vec2_length(offset);
+        /* Overlapping charts give one mark twice, a few metres apart. */
+        const double same_mark_m = 10;
+        if (distance_m > same_mark_m && distance_m < nearest_m && vec2_dot(offset, taken) <= 0) {
+            nearest = other;
+            nearest_m = distance_m;
+        }
+    }
+    return nearest;
+}
+
+static struct grid join_marks(const struct chart *chart, enum chart_kind hand)
+{
+    struct edge_list points = {0};
+    for (size_t i = 0; i < chart_shape_count(chart); i++) {
+        const struct chart_shape shape = chart_shape(chart, i);
+        if (shape.kind == hand) {
+            edge_list_add(&points, (struct edge){shape.vertices[0], shape.vertices[0], 0});
+        }
+    }
+    struct grid marks = grid_build(points, 1);
+    struct edge_list lines = {0};
+    for (size_t i = 0; i < marks.edges.count; i++) {
+        const struct vec2 mark = marks.edges.items[i].a;
+        struct vec2 taken = {0};
+        const struct edge *next;
+        for (int way = 0; way < 2 && (next = neighbour_of(&marks, mark, taken)); way++) {
+            edge_list_add(&lines, (struct edge){mark, next->a, 0});
+            taken = vec2_sub(next->a, mark);
+        }
+    }
+    grid_free(&marks);
+    return grid_build(lines, 1);
+}
+
+struct channels channels_build(const struct chart *chart)
+{
+    struct channels channels = {.port_marks = join_marks(chart, CHART_PORT_MARK),
+                                .starboard_marks = join_marks(chart, CHART_STARBOARD_MARK)};
+    struct region_outlines fairways = {0};
+    for (size_t i = 0; i < chart_shape_count(chart); i++) {
+        const struct chart_shape shape = chart_shape(chart, i);
+        channels.has_banks |= shape.form != CHART_CIRCLE && chart_blocks(chart, &shape);
+        if (shape.kind == CHART_FAIRWAY && shape.form == CHART_AREA) {
+            region_add_area(&fairways, &shape, true);
+        }
+    }
+    channels.fairways =
+        boundary_build((struct region_outlines){0}, fairways, (struct edge_list){0});
+    return channels;
+}
+
+void channels_free(struct channels *channels)
+{
+    boundary_free(&channels->fairways);
+    grid_free(&channels->port_marks);
+    grid_free(&channels->starboard_marks);
+}
+
+struct side {
+    double distance_m; /* INFINITY if there is none */
+    struct vec2 direction;
+};
+
+/* The nearest that lies abeam, within reach. `abeam` is a unit vector. */
+static struct side side_within(const struct grid *sides, struct vec2 point, struct vec2 abeam,
+                               double least_cosine, double reach_m)
+{
+    struct side side = {.distance_m = INFINITY};
+    struct grid_scan scan = grid_scan_box(sides, chart_box_around(point, reach_m));
+    for (const struct edge *edge; (edge = grid_scan_next(&scan));) {
+        const double distance_m = edge_distance_m(edge, point);
+        if (distance_m > 0 && distance_m < reach_m && !vec2_equal(edge->a, edge->b)) {
+            const struct vec2 direction = vec2_unit(vec2_sub(edge_nearest(edge, point), point));
+            if (vec2_dot(direction, abeam) >= least_cosine) {
+                side = (struct side){distance_m, direction};
+                reach_m = distance_m;
+            }
+        }
+    }
+    return side;
+}
+
+/* Most sides are near, and a small box holds far fewer edges. */
+static struct side side_of(const struct grid *sides, struct vec2 point, struct vec2 abeam,
+                           double least_cosine, double reach_m)
+{
+    const struct side near = side_within(sides, point, abeam, least_cosine, reach_m / 4);
+    return isfinite(near.distance_m) ? near
+                                     : side_within(sides, point, abeam, least_cosine, reach_m);
+}
+
+struct cutting {
+    struct vec2 point;
+    struct vec2 starboard; /* of the direction that was asked for */
+    struct side sides[2];  /* what was found to port and to starboard */
+};
+
+/* The nearer side gives the channel's direction, and the other must face it. */
+static bool find_sides(struct cutting *cutting, const struct grid *port,
+                       const struct grid *starboard, double widest_m)
+{
+    const struct grid *grids[2] = {port, starboard};
+    struct side *sides = cutting->sides;
+    for (int hand = 0; hand < 2; hand++) {
+        sides[hand] = side_of(grids[hand], cutting->point,
+                              vec2_scale(cutting->starboard, hand ? 1 : -1), 0, widest_m / 2);
+    }
+    const int near = sides[1].distance_m < sides[0].distance_m;
+    if (isinf(sides[near].distance_m)) {
+        return false;
+    }
+    sides[!near] = side_of(grids[!near], cutting->point, vec2_scale(sides[near].direction, -1),
+                           FACING_COSINE, widest_m - sides[near].distance_m);
+    return isfinite(sides[!near].distance_m);
+}
+
+/* Where a chart merely ends, there is no bank. */
+static bool are_banks(const struct chart *chart, const struct cutting *cutting)
+{
+    for (int hand = 0; hand < 2; hand++) {
+        const struct side *side = &cutting->sides[hand];
+        const struct vec2 shore = vec2_along(cutting->point, side->direction, side->distance_m);
+        if (chart_hazard_distance_m(chart, shore, ON_HAZARD_M) >= ON_HAZARD_M) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool runs_along(const struct cutting *cutting, struct channel_cut *cut)
+{
+    const struct side *sides = cutting->sides;
+    *cut = (struct channel_cut){vec2_unit(vec2_sub(sides[1].direction, sides[0].direction)),
+                                sides[0].distance_m, sides[1].distance_m};
+    return vec2_dot(cut->starboard, cutting->starboard) >= ALONG_COSINE;
+}
+
+static double width_m(const struct channel_cut *cut)
+{
+    return cut->port_m + cut->starboard_m;
+}
+
+/* A fairway, or the line of its marks, may be drawn over water that is too shallow for this hull,
+ * so of several channels the narrowest counts. */
+static void keep_narrowest(const struct cutting *cutting, struct channel_cut *cut)
+{
+    struct channel_cut offered;
+    if (runs_along(cutting, &offered) && width_m(&offered) < width_m(cut)) {
+        *cut = offered;
+    }
+}
+
+bool channel_cut_at(const struct chart *chart, struct vec2 point, struct vec2 direction,
+                    struct channel_cut *cut)
+{
+    const struct channels *channels = &chart->channels;
+    const struct grid *fairways = &channels->fairways.edges;
+    const struct grid *marks[2] = {&channels->port_marks, &channels->starboard_marks};
+    struct cutting cutting = {.point = point, .starboard = vec2_starboard(direction)};
+    *cut = (struct channel_cut){.port_m = INFINITY};
+    if (region_contains(&channels->fairways.coverage, point) &&
+        find_sides(&cutting, fairways, fairways, WIDEST_FAIRWAY_M)) {
+        keep_narrowest(&cutting, cut);
+    }
+    for (int outbound = 0; outbound < 2; outbound++) {
+        if (find_sides(&cutting, marks[outbound], marks[!outbound], CHANNEL_WIDEST_M)) {
+            keep_narrowest(&cutting, cut);
+        }
+    }
+    if (channels->has_banks &&
+        find_sides(&cutting, chart_edges(chart), chart_edges(chart), CHANNEL_WIDEST_M) &&
+        are_banks(chart, &cutting)) {
+        keep_narrowest(&cutting, cut);
+    }
+    return isfinite(cut->port_m);
+}
+
+double channel_none_within_m(const struct chart *chart, struct vec2 point, double limit_m)
+{
+    const struct channels *channels = &chart->channels;
+    const double half_m = CHANNEL_WIDEST_M / 2;
+    double side_m = grid_distance_m(&channels->port_marks, point, limit_m + half_m);
+    side_m = grid_distance_m(&channels->starboard_marks, point, side_m);
+    if (channels->has_banks) {
+        side_m = grid_distance_m(chart_edges(chart), point, side_m);
+    }
+    return region_contains(&channels->fairways.coverage, point)
+               ? 0
+               : grid_distance_m(&channels->fairways.edges, point, greater(side_m - half_m, 0));
+}
