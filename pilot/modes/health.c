@@ -69,13 +69,13 @@ static void watch_steering(struct health *health, const struct situation *situat
     const double expected = heading->expected_rate_radps / full_radps;
     const double followed = copysign(1, expected) * heading->measured_rate_radps / full_radps;
     const bool firm = fabs(expected) > FIRM_HELM_SHARE && heading->push_radps2 * expected > 0;
-    /* Hard helm may also be what holds a course against a strong wind. */
+    /* Firm helm may also be what holds a course against the wind, or checks an unstable hull. */
     const struct own_state *own = &situation->own;
     const struct manoeuvre bow =
         handling_through_water(situation->vessel, situation->previous, own->current);
-    const bool astray = fabs(angle_wrap(bow.course_rad - own->heading_rad)) > ASTRAY_RAD;
+    const bool astray = copysign(1, expected) * angle_wrap(bow.course_rad - own->heading_rad) > ASTRAY_RAD;
     health->opposed_rad =
-        firm ? greater(health->opposed_rad - followed * full_radps * step_s, 0) : 0;
+        firm ? greater(health->opposed_rad - astray * followed * full_radps * step_s, 0) : 0;
     health->unanswered_s = accumulate(
         health->unanswered_s,
         firm && fabs(expected) > HARD_HELM_SHARE && followed < NO_TURN_SHARE && astray, step_s);

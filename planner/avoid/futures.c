@@ -252,7 +252,7 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
     const double ripeness = encounter_can_judge(target) ? 1 : clamp(2 - 2 * soonest_s / YOUNG_TRACK_S, 0, 1);
     const double weight = belief * ripeness * duty_weight(traffic, target);
     if (target->fixed) {
-        add_turning(traffic, target, weight, true, 0, 0, FIXED_HORIZON_S);
+        add_turning(traffic, target, weight, true, 0, 0, HORIZON_S);
         add_as_large_ship(traffic, target, weight);
         return;
     }

@@ -25,6 +25,8 @@
 #define DELAY_CREDIT K(dcr, 0.3)
 
 #define FIXED_PATIENCE_S 45.0
+#define LARGE_AT_REST_S_PER_S 4.0
+#define LINGERING_SHARE 0.15
 #define FIXED_COMFORT_SHARE 0.6
 #define FIXED_COMFORT_S 2.0
 
@@ -122,14 +124,12 @@ static double fixed_s(const struct situation *situation, const struct future *fu
     const double contact_m = params->vessel_length_m / 2 + doubt;
     const double keep_m = greater(params->safety_clearance_m + doubt, contact_m + 1);
     const double distance_m = hull_distance_m(future, step);
-    const double near_s = lesser(step->step_s, step->step_s * (keep_m + future->half_beam_m) /
-                                                   greater(vec2_length(step->run), 1e-3));
+    const double near_share = lesser((keep_m + future->half_beam_m) / greater(vec2_length(step->run), 1e-3), 1);
     if (!future->is_main) {
-        return SHORT_PASS_S * clamp(1 - distance_m / keep_m, 0, 1 + future->half_beam_m / keep_m) *
-               near_s / (4 + near_s);
+        return near_share * LARGE_AT_REST_S_PER_S * greater(1 - distance_m / keep_m, 0);
     }
     const double discomfort = clamp(1 + (1 - distance_m / keep_m) / FIXED_COMFORT_SHARE, 0, 1);
-    return near_s * (meeting_cost_of_clearance(distance_m, keep_m, contact_m) +
+    return near_share * (meeting_cost_of_clearance(distance_m, keep_m, contact_m) +
                      FIXED_COMFORT_S * square(discomfort) / 10);
 }
 
@@ -177,10 +177,17 @@ static double urgency(double time_s, double patience_s)
     return 1 / (1 + square(time_s / patience_s));
 }
 
-struct meeting_cost meeting_cost_of(const struct situation *situation, const struct future *future,
-                                    double patience_s, const struct trajectory *trajectory)
+double meeting_cost_exposure_s(const struct sailed_plan *sailed, size_t point)
 {
-    const struct target *target = future->target;
+    const double step_s = plan_times_s[point + 1] - plan_times_s[point];
+    return (1 - LINGERING_SHARE) * (sailed->way_s[point + 1] - sailed->way_s[point]) * urgency(sailed->way_s[point], FIXED_PATIENCE_S) +
+           LINGERING_SHARE * step_s * urgency(plan_times_s[point], FIXED_PATIENCE_S);
+}
+
+struct meeting_cost meeting_cost_of(const struct situation *situation, const struct future *future,
+                                    double patience_s, const struct sailed_plan *sailed) {
+ const struct trajectory *trajectory = &sailed->trajectory;
+ const struct target *target = future->target;
     double worst_s = 0;
     double summed_s = 0;
     double bow_s = 0;
@@ -194,8 +201,7 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
         step.distance_m = vec2_length(step.nearest);
         step.axis = axis_of(future, point);
         if (target->fixed) {
-            summed_s += fixed_s(situation, future, &step) *
-                        urgency(step.time_s, future->is_main ? FIXED_PATIENCE_S : patience_s);
+            summed_s += fixed_s(situation, future, &step) * meeting_cost_exposure_s(sailed, point);
             continue;
         }
         /* Putting a meeting off is not avoiding it. */

@@ -236,6 +236,7 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
         sailed->slant[count] =
             order.speed_mps > 0 ? vec2_cross(order.direction, progress.tangent) : 0;
         sailed->pace_mps[count] = progress.pace_mps;
+ sailed->way_s[count] = count == 0 ? 0 : sailed->way_s[count - 1] + vec2_distance(progress.boat.position, sailed->trajectory.points[count - 1].position) / guidance->top_speed_mps;
         if (progress.step_s > 0) {
             const struct vec2 before = progress.boat.position;
             const bool holds_course =

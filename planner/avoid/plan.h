@@ -37,7 +37,10 @@ struct sailed_plan {
     double offset_m[PLAN_POINTS];
     double slant[PLAN_POINTS];    /* the sine of the course from the route's, to starboard */
     double pace_mps[PLAN_POINTS]; /* the speed that the route asks for there */
-    double turning_rad;           /* summed, without the route's own bends */
+    /* The way that has been sailed, as a time at the ordered speed. What is fixed is met by this
+ * clock, which waiting does not move. */
+ double way_s[PLAN_POINTS];
+ double turning_rad;           /* summed, without the route's own bends */
     double remaining_m;           /* to the goal, */
     double remaining_s; /* at this time from now: the end, or just before the boat arrives */
 };

@@ -4,7 +4,7 @@
 
 #define CHART_SEARCH_M 600.0
 #define LAND_HORIZON_S 125.0
-#define LAND_PATIENCE_S K(landp, 45.0)
+#define USUAL_ERROR_M 2.0 /* of the position, which a route allows for already */
 #define SURE_S \
     K(sure, 30.0) /* after this a trajectory is too coarse to be held to the whole clearance */
 #define ON_ROUTE_SHARE \
@@ -87,15 +87,15 @@ struct open_water {
     double radius_m;
 };
 
-static double step_land_s(const struct scorer *scorer, struct vec2 from, struct vec2 to,
-                          size_t point, struct open_water *known)
+static double step_land_s(const struct scorer *scorer, const struct sailed_plan *sailed, size_t point, bool on_route, struct open_water *known)
 {
     const struct situation *situation = scorer->situation;
-    const double time_s = plan_times_s[point];
-    const double contact_m =
+    const struct vec2 from = sailed->trajectory.points[point].position;
+ const struct vec2 to = sailed->trajectory.points[point + 1].position;
+ const double time_s = plan_times_s[point]; const double contact_m =
         situation->params->vessel_length_m / 2 + DOUBTS * situation->own.position_error_m;
     const double whole_m =
-        situation->params->safety_clearance_m + DOUBTS * situation->own.position_error_m;
+        situation->params->safety_clearance_m + DOUBTS * greater(situation->own.position_error_m - on_route * USUAL_ERROR_M, 0);
     const double keep_m =
         greater(time_s < SURE_S ? whole_m : K(coarse, 0.8) * whole_m, contact_m + 1);
     const double length_m = greater(vec2_distance(from, to), 1e-3);
@@ -114,29 +114,21 @@ static double step_land_s(const struct scorer *scorer, struct vec2 from, struct 
         }
         done_m += span_m + greater(clearance_m - keep_m, 0);
     }
-    return cost / length_m * (plan_times_s[point + 1] - time_s) /
-           (1 + square(time_s / LAND_PATIENCE_S));
+    return cost / length_m * meeting_cost_exposure_s(sailed, point);
 }
 
 static double land_s(const struct scorer *scorer, const struct sailed_plan *sailed, double limit_s)
 {
     const struct situation *situation = scorer->situation;
-    const struct trajectory_point *points = sailed->trajectory.points;
     const double on_route_m = ON_ROUTE_SHARE * situation->params->safety_clearance_m;
     struct open_water known = {situation->own.position, scorer->open_m};
     double cost_s = 0;
-    for (size_t point = 0; point + 1 < sailed->trajectory.count &&
-                           plan_times_s[point] < LAND_HORIZON_S && cost_s <= limit_s;
+    for (size_t point = 0; point + 1 < sailed->trajectory.count && sailed->way_s[point] < LAND_HORIZON_S && cost_s <= limit_s;
          point++) {
-        const bool on_route = situation->guidance.line && plan_times_s[point] > SURE_S &&
-                              fabs(sailed->offset_m[point]) < on_route_m &&
+        const bool on_route = situation->guidance.line && fabs(sailed->offset_m[point]) < on_route_m &&
                               fabs(sailed->offset_m[point + 1]) < on_route_m;
-        if (plan_times_s[point] > sailed->remaining_s) {
-            break;
-        }
-        cost_s += on_route ? 0
-                           : step_land_s(scorer, points[point].position, points[point + 1].position,
-                                         point, &known);
+        if (plan_times_s[point] > sailed->remaining_s && !situation->guidance.stops_at_goal) { break; }
+        cost_s += on_route && plan_times_s[point] > SURE_S ? 0 : step_land_s(scorer, sailed, point, on_route, &known);
     }
     return cost_s;
 }
@@ -152,7 +144,7 @@ struct price scorer_price(const struct scorer *scorer, const struct sailed_plan 
     for (size_t index = 0; index < scorer->futures.count && price.total_s <= limit_s; index++) {
         const struct future *future = &scorer->futures.items[index];
         const struct meeting_cost cost =
-            meeting_cost_of(situation, future, scorer->futures.patience_s, &sailed->trajectory);
+            meeting_cost_of(situation, future, scorer->futures.patience_s, sailed);
         price.traffic_s += cost.room_s;
         price.rules_s += cost.rules_s;
         price.total_s += cost.room_s + cost.rules_s;
