@@ -1,6 +1,8 @@
 #include "planner/avoid/futures.h"
 
+#include "planner/avoid/channel_run.h"
 #include "planner/avoid/encounter.h"
+#include "planner/chart/channel.h"
 
 #define HORIZON_S (plan_times_s[PLAN_POINTS - 1])
 #define FIXED_HORIZON_S 120.0
@@ -32,9 +34,11 @@
 #define LAST_MOMENT_S K(last, 80.0)
 #define YOUNG_TRACK_S 70.0
 
-#define CHANNEL_ANGLE_COSINE 0.85
-#define CHANNEL_OFFSET_M 200.0
-#define CHANNEL_SEARCH_STEPS 40
+/* A vessel follows a channel if it is within about 12 degrees of its direction, and not beyond 45. */
+#define ALONG_COSINE 0.978
+#define ACROSS_COSINE 0.7
+#define CHANNEL_BEYOND_S 30.0
+#define STRAYING_S K(stray, 25.0) /* for which it may still hold its course, wherever that leads */
 
 struct foresight_of_traffic {
     const struct situation *situation;
@@ -87,7 +91,7 @@ static void measure_meeting(const struct foresight_of_traffic *traffic, struct f
     future->room_m = INFINITY;
     const double wanted_m = ROOM_PASSING_DISTANCES * future->passing_m;
     const double clearance_m = situation->params->safety_clearance_m;
-    if (!future->is_main || future->target->fixed || least > square(future->reach_m) ||
+    if (future->is_large || future->target->fixed || least > square(future->reach_m) ||
         vec2_distance(future->positions[nearest], situation->own.position) + wanted_m + clearance_m < traffic->open_m) {
         return;
     }
@@ -152,46 +156,20 @@ static void add_turning(struct foresight_of_traffic *traffic, const struct targe
     }
 }
 
-/* A vessel that runs along the boat's own route, and whose present course would take it ashore, is
- * in the same channel. It follows that route's bends, as far to the side as it is now. */
-static bool add_following(struct foresight_of_traffic *traffic, const struct target *target,
-                          double weight)
+/* Returns how surely the vessel follows a channel, from 0 to 1. */
+static double add_following(struct foresight_of_traffic *traffic, const struct target *target, double weight, double soonest_s)
 {
-    const struct situation *situation = traffic->situation;
-    const struct route_line *line = situation->guidance.line;
-    const double speed_mps = vec2_length(target->velocity);
-    if (!line || line->route.point_count == 2 || traffic->sea_room == 1 || speed_mps == 0) {
-        return false;
+    struct future *future = traffic->open_m < CHANNEL_WIDEST_M ? add(traffic, target, weight, true) : NULL;
+    if (!future) {
+        return 0;
     }
-    const struct route_line_place place = route_line_nearest(line, target->position);
-    struct route_line_cursor cursor = {0};
-    route_line_seek(line, &cursor, place.along_m);
-    const struct vec2 direction = vec2_scale(target->velocity, 1 / speed_mps);
-    const double cosine = vec2_dot(direction, route_line_direction(line, &cursor));
-    const double run_m = speed_mps * HORIZON_S / 2;
-    if (fabs(cosine) < CHANNEL_ANGLE_COSINE || fabs(place.offset_m) > CHANNEL_OFFSET_M ||
-        waters_run_m(&(struct waters){situation->waters.chart}, target->position, direction,
-                     target->beam_m, run_m) >= run_m) {
-        return false;
-    }
-    struct future *future = add(traffic, target, weight, true);
-    struct vec2 shift = {0};
-    for (size_t point = 0; future && point < PLAN_POINTS; point++) {
-        const double along_m = place.along_m + copysign(speed_mps, cosine) * plan_times_s[point];
-        const double reach_m = greater(fabs(place.offset_m), target->length_m);
-        const struct vec2 behind = route_line_seek(line, &cursor, along_m - reach_m);
-        const struct vec2 abreast = route_line_seek(line, &cursor, along_m);
-        const struct vec2 chord =
-            vec2_sub(route_line_seek(line, &cursor, along_m + reach_m), behind);
-        const struct vec2 there = vec2_along(abreast, vec2_starboard(chord),
-                                             place.offset_m / greater(vec2_length(chord), 1e-3));
-        shift = point == 0 ? vec2_sub(target->position, there) : shift;
-        future->positions[point] = vec2_add(there, shift);
-    }
-    if (future) {
+    const double cosine = channel_run(traffic->situation->waters.chart, target, CHANNEL_BEYOND_S + 1.5 * greater(soonest_s, 0), future->positions);
+    const double sureness = clamp((cosine - ACROSS_COSINE) / (ALONG_COSINE - ACROSS_COSINE), 0, 1);
+    if (sureness > 0) {
+        future->weight *= lesser(2 * sureness, 1);
         keep(traffic, future, HORIZON_S);
     }
-    return true;
+    return sureness;
 }
 
 /* Rule 17: alone with such a vessel the boat holds on, for as long as it could still get clear by
@@ -259,15 +237,15 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
     const double rate_radps = target->turn_rate_radps;
     if (rate_radps != 0) {
         add_turning(traffic, target, weight, true, rate_radps,
-                    lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), HORIZON_S / 2);
+                    lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), traffic->open_m < SEA_ROOM_M / 2 ? 1.5 * TURNING_S : HORIZON_S / 2);
     }
-    const bool follows = add_following(traffic, target, weight);
+    const double follows = add_following(traffic, target, weight, soonest_s);
     /* A young track's velocity is little more than a guess, which is worth following only so far.
      */
     const double horizon_s =
         lesser(HORIZON_S, 2 * target->passing_m / greater(target->velocity_error_mps, 1e-3));
-    add_turning(traffic, target, weight * (rate_radps != 0 || follows ? STRAIGHT_WEIGHT : 1), true,
-                0, 0, horizon_s);
+    add_turning(traffic, target, weight * (rate_radps != 0 ? STRAIGHT_WEIGHT : 1) * (1 - follows), true, 0, 0, horizon_s);
+    add_turning(traffic, target, weight * STRAIGHT_WEIGHT * follows, false, 0, 0, STRAYING_S);
     if (belief == 1) {
         add_as_large_ship(traffic, target, weight);
     }

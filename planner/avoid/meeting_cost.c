@@ -16,6 +16,7 @@
 
 /* The gap between hulls. */
 #define GAP_LENGTHS 1.0 /* of the boat */
+#define LEAST_GAP_LENGTHS K(lgl, 1.0)
 #define GAP_OTHER_LENGTHS 0.1
 #define GAP_CLOSING_S K(gcs, 1.2)
 #define MOST_GAP_SHARE 0.7 /* of the passing distance */
@@ -106,8 +107,9 @@ static double danger_s(const struct situation *situation, const struct future *f
     const double length_m = situation->params->vessel_length_m;
     const double wanted_m = GAP_LENGTHS * length_m + GAP_OTHER_LENGTHS * 2 * future->half_length_m +
                             GAP_CLOSING_S * vec2_length(step->run) / step->step_s;
-    const double gap_m = lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) +
-                         doubt_m(situation, target, step->time_s) / 2;
+    /* Where the water allows less, all that is asked is to use what there is. */
+    const double room_m = greater(future->room_m - future->half_beam_m - length_m / 2, LEAST_GAP_LENGTHS * length_m);
+    const double gap_m = lesser(lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) + doubt_m(situation, target, step->time_s) / 2, room_m);
     if (step->distance_m > gap_m + future->half_length_m + future->half_beam_m + length_m / 2) {
         return 0;
     }

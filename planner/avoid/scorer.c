@@ -14,6 +14,7 @@
 #define TURNING_S_PER_RAD K(turnc, 2.0)
 #define SPEED_CHANGE_S K(spc, 2.0) /* for a change by the whole ordered speed */
 #define HASTE_S_PER_S K(haste, 0.8) /* for going too fast by the cruising speed */
+#define OUTRUNNING_PRICE K(outr, 1.5)
 #define ASTERN_S_PER_S 1.0
 #define OFF_ROUTE_S_PER_S K(offc, 0.01) /* at one passing distance */
 #define OFF_STATION_S_PER_S 0.05
@@ -59,14 +60,14 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
         const double change_mps = fabs(trajectory->points[point + 1].speed_mps - speed_mps);
         const double pace_mps = sailed->pace_mps[point];
         const double haste = greater(speed_mps - pace_mps, 0) / situation->vessel->cruise_mps;
-        /* Time that is gained by going too fast is no gain. */
+        /* Time that is gained by going too fast is a loss: haste is for getting aside, not ahead. */
         const double gain = haste > 0 && guidance->line ? greater(speed_mps * sqrt(greater(1 - square(sailed->slant[point]), 0)) - pace_mps, 0) / guidance->top_speed_mps : 0;
         const double astray_s =
             guidance->line ? OFF_ROUTE_S_PER_S * fabs(sailed->offset_m[point])
                            : OFF_STATION_S_PER_S *
                                  vec2_distance(trajectory->points[point].position, guidance->goal);
         price->comfort_s += SPEED_CHANGE_S * change_mps / guidance->top_speed_mps +
-                            step_s * (astray_s / passing_m + HASTE_S_PER_S * haste + gain +
+                            step_s * (astray_s / passing_m + HASTE_S_PER_S * haste + (1 + OUTRUNNING_PRICE) * gain +
                                       ASTERN_S_PER_S * (speed_mps < 0));
         price->rules_s +=
             step_s * WRONG_SIDE_S_PER_S * narrowness *
