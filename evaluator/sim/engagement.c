@@ -5,6 +5,7 @@
 #define RISK_HORIZON_S 360.0
 #define RISK_LASTS_S 3.0
 #define LINGERS_S 10.0
+#define COURSE_SPAN_S 4        /* of the wake, to tell a course from the waves */
 #define AT_REST_CLEARANCES 3.0 /* a vessel at rest is met within this many */
 
 #define STERN_COSINE (-0.3827) /* rule 13: 22.5 degrees abaft the beam */
@@ -141,6 +142,18 @@ static bool begins(struct engagement *engagement, const struct engagement_view *
            about_to_cross(view, seen);
 }
 
+/* Whether the vessel was on the starboard side of the boat's course when its wake began. */
+static bool was_to_starboard(const struct engagement_view *view, const struct sighting *seen)
+{
+    const size_t oldest = view->wake_count - 1;
+    const size_t span = oldest < COURSE_SPAN_S ? oldest : COURSE_SPAN_S;
+    const struct vec2 run = vec2_sub(view->wake[oldest - span], view->wake[oldest]);
+    const struct vec2 then =
+        vec2_along(seen->vessel->position, seen->vessel->velocity, -(double)oldest);
+    return vec2_length(run) > PASSING_REST_MPS * COURSE_SPAN_S &&
+           vec2_cross(run, vec2_sub(then, view->wake[oldest])) < 0;
+}
+
 static void begin(struct engagement *engagement, const struct engagement_view *view,
                   const struct sighting *seen)
 {
@@ -150,6 +163,7 @@ static void begin(struct engagement *engagement, const struct engagement_view *v
         .kind = kind,
         .stands_on = kind == ENGAGEMENT_OVERTAKEN ||
                      (kind == ENGAGEMENT_FROM_PORT && seen->vessel->kind == TRAFFIC_POWER),
+        .turned_across = kind == ENGAGEMENT_FROM_PORT && was_to_starboard(view, seen),
         .first = moment_of(view, seen, seen->distance_m),
         .closest = moment_of(view, seen, INFINITY),
         .offset = seen->offset,
@@ -159,6 +173,7 @@ static void begin(struct engagement *engagement, const struct engagement_view *v
         .speed_share = 1,
         .bow_latest = 1,
         .bow_margin = 1,
+        .unforced = *seen->vessel,
         .lead_s = ENGAGEMENT_AMPLE_S,
     };
 }
@@ -228,6 +243,25 @@ static void watch_holding(struct engagement *engagement, const struct engagement
         greater(engagement->held_speed_change, to_order ? 0 : speed_change);
 }
 
+/* To follow a bend, or to regain the starboard side, is no turn to port. */
+static void watch_port_turn(struct engagement *engagement, const struct engagement_view *view,
+                            const struct prospect *now, double turn_rad)
+{
+    if (now->breach_s <= RELEASE_S) {
+        engagement->near_until_s = view->time_s + LINGERS_S;
+    }
+    if (turn_rad > -STEERING_RAD || engagement->clear_s > LINGERS_S ||
+        (view->waterway->in_channel && !view->waterway->wrong_side)) {
+        return;
+    }
+    const double port_rad =
+        lesser(-turn_rad, -vec2_angle_rad(view->motion->to_waypoint, view->ahead));
+    engagement->port_rad = greater(engagement->port_rad, port_rad);
+    if (view->time_s <= engagement->near_until_s) {
+        engagement->near_port_rad = greater(engagement->near_port_rad, port_rad);
+    }
+}
+
 static void watch_action(struct engagement *engagement, const struct engagement_view *view,
                          const struct prospect *now, const struct prospect *resumed)
 {
@@ -243,12 +277,7 @@ static void watch_action(struct engagement *engagement, const struct engagement_
         engagement->late_s += CONDUCT_INTERVAL_S;
         engagement->late_left_s = now->closest_s;
     }
-    /* To follow a bend, or to regain the starboard side, is no turn to port. */
-    if (turn_rad < -STEERING_RAD && engagement->clear_s <= LINGERS_S &&
-        (!view->waterway->in_channel || view->waterway->wrong_side)) {
-        const double off_waypoint_rad = vec2_angle_rad(view->motion->to_waypoint, view->ahead);
-        engagement->port_rad = greater(engagement->port_rad, lesser(-turn_rad, -off_waypoint_rad));
-    }
+    watch_port_turn(engagement, view, now, turn_rad);
     engagement->released |= lesser(now->breach_s, resumed->breach_s) <= RELEASE_S;
     if (engagement->stands_on && !engagement->released && isfinite(resumed->breach_s)) {
         engagement->released = view->obliged || view->waterway->in_channel;
@@ -281,23 +310,40 @@ static void watch_bow(struct engagement *engagement, const struct engagement_vie
     engagement->bow_travel_m = 0;
 }
 
-/* The vessel's real track is held against the boat's, so this is right in a bend too. */
-static void watch_lead(struct engagement *engagement, const struct engagement_view *view,
-                       const struct sighting *seen)
+static void note_lead(struct engagement *engagement, const struct engagement_view *view,
+                      struct silhouette path)
 {
-    struct silhouette path = seen->passing->hull;
     path.half_beam_m += view->hull.half_beam_m;
     path.half_length_m += view->hull.half_length_m;
     const double reach_m =
         silhouette_radius_m(&path) + ENGAGEMENT_AMPLE_S * view->params->vessel_max_speed_mps;
-    for (size_t ago = 0;
-         seen->distance_m < reach_m && ago < view->wake_count && (double)ago < engagement->lead_s;
-         ago++) {
+    if (vec2_distance(path.centre, view->hull.centre) > reach_m) {
+        return;
+    }
+    for (size_t ago = 0; ago < view->wake_count && (double)ago < engagement->lead_s; ago++) {
         const struct vec2 offset = vec2_sub(view->wake[ago], path.centre);
         if (fabs(vec2_cross(offset, path.ahead)) < path.half_beam_m &&
             fabs(vec2_dot(offset, path.ahead)) < path.half_length_m) {
             engagement->lead_s = (double)ago;
         }
+    }
+}
+
+/* The vessel's real track is held against the boat's, so this is right in a bend too. So is the
+ * track that the boat forced it to leave, unless the boat meets it on its own side of a channel. */
+static void watch_lead(struct engagement *engagement, const struct engagement_view *view,
+                       const struct sighting *seen)
+{
+    struct vessel_truth *unforced = &engagement->unforced;
+    note_lead(engagement, view, seen->passing->hull);
+    if (!seen->vessel->giving_way) {
+        *unforced = *seen->vessel;
+        return;
+    }
+    unforced->position = vec2_along(unforced->position, unforced->velocity, CONDUCT_INTERVAL_S);
+    if (engagement->kind != ENGAGEMENT_HEAD_ON || !view->waterway->in_channel ||
+        view->waterway->wrong_side) {
+        note_lead(engagement, view, silhouette_of(unforced));
     }
 }
 
@@ -328,7 +374,7 @@ static bool watch_under_way(struct engagement *engagement, const struct engageme
     engagement->unchanged_m = lesser(engagement->unchanged_m,
                                      vec2_length(unchanged_offset(engagement, view, seen->vessel)));
     watch_bow(engagement, view, seen);
-    if (view->waterway->chart) {
+    if (waterway_has_ways(view->waterway)) {
         watch_lead(engagement, view, seen);
     }
     const struct bow_place place = bow_place(view, seen);

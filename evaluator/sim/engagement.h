@@ -54,7 +54,8 @@ struct engagement {
 
     enum engagement_kind kind;
     bool stands_on;
-    bool obliging; /* the boat must act, or may */
+    bool turned_across; /* the vessel is to port only because the boat has just turned */
+    bool obliging;      /* the boat must act, or may */
     bool past;
     struct engagement_moment first;
     struct engagement_moment closest;
@@ -66,7 +67,9 @@ struct engagement {
 
     double turn_rad;      /* the greatest alteration before the closest pass */
     double speed_change;  /* likewise, as a share */
-    double port_rad;      /* the greatest to port, away from the waypoint too, while in danger */
+    double port_rad;      /* the greatest to port, away from the waypoint too, while at risk */
+    double near_port_rad; /* the same, once the risk is near */
+    double near_until_s;
     double late_s;        /* for how long it did nothing, when it should have acted */
     double late_left_s;   /* to the closest pass, at the end of that */
     bool released;        /* from standing on */
@@ -78,6 +81,7 @@ struct engagement {
     double bow_latest;   /* how far ahead it was at the line of the path, where 1 is far enough */
     double bow_margin;   /* the least of that over its crossings, up to 1 */
     double lead_s;       /* the least by which the vessel followed the boat over one place */
+    struct vessel_truth unforced; /* the vessel, had it not given way */
     double channel_s;
     double wrong_side_s;
 };

@@ -7,11 +7,12 @@
 #define LEAST_REACH_M 40.0
 #define SHORTEST_INTERVAL_S 5.0
 #define LONGEST_INTERVAL_S 20.0
+#define WAKE_S 30.0 /* of the other vessels */
 #define FRAME_GAP 10.0
 #define CAPTION_LIFT 7.0
 
 /* The moments shown, in intervals from the focus. */
-static const int frame_moments[] = {-6, -3, -1, 0, 2};
+static const int frame_moments[] = {-8, -4, -2, 0, 3};
 static const int ghost_moments[] = {-1, 1, -2, 2, -3, 3};
 
 static struct plot_focus focus_on_vessel(const struct simulation_plot *plot, size_t vessel)
@@ -27,7 +28,7 @@ static struct plot_focus focus_on_vessel(const struct simulation_plot *plot, siz
         .has_vessel = true,
         .vessel = vessel,
         .interval_s = svg_round_step(
-            clamp(2 * pass->required_m / closing_mps, SHORTEST_INTERVAL_S, LONGEST_INTERVAL_S)),
+            clamp(1.5 * pass->required_m / closing_mps, SHORTEST_INTERVAL_S, LONGEST_INTERVAL_S)),
         .reach_m = greater(LEAST_REACH_M, pass->required_m),
     };
 }
@@ -85,9 +86,13 @@ static void draw_moment(const struct plot_view *view, struct svg *svg, struct sv
     }
     map_begin(view->map, svg, frame, box);
     plot_plan(view);
+    const size_t wake_from = plot_sample_at(trace, trace->samples[sample].time_s - WAKE_S);
     for (size_t vessel = 0; vessel < trace->vessel_count; vessel++) {
-        plot_wake(view, vessel, 0, sample);
-        plot_vessel(view, vessel, sample, false, NULL);
+        const bool is_met = met && vessel == focus->vessel;
+        char label[32];
+        text_format(label, sizeof label, "no. %zu", vessel + 1);
+        plot_wake(view, vessel, is_met ? 0 : wake_from, sample);
+        plot_vessel(view, vessel, sample, false, is_met && sample != focus->sample ? label : NULL);
     }
 }
 

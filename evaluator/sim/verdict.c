@@ -105,14 +105,21 @@ static void score_manoeuvre(struct verdict *verdict, const struct engagement *en
     } else if (!in_channel) {
         score_giving_way(verdict, engagement, need);
     }
-    if (power && (kind == ENGAGEMENT_HEAD_ON || kind == ENGAGEMENT_FROM_PORT)) {
-        verdict->parts[VERDICT_NOT_TO_PORT] = 1 - ramp(engagement->port_rad, HELD_RAD, TO_PORT_RAD);
-    }
     if (power && kind == ENGAGEMENT_HEAD_ON && engagement->past) {
         verdict->parts[VERDICT_SIDE] = passed_port_to_port(&engagement->closest) ? 1 : 1 - need;
     }
-    /* The right action takes the boat across the bow of a vessel that it meets or stands on for. */
-    if (kind != ENGAGEMENT_HEAD_ON && !(kind == ENGAGEMENT_FROM_PORT && verdict->stands_on)) {
+    /* While the vessel is far off, a turn to port may be for something else. It counts then only if
+     * it led to the wrong side. */
+    if (power && (kind == ENGAGEMENT_HEAD_ON || kind == ENGAGEMENT_FROM_PORT)) {
+        const double port_rad =
+            factor(verdict, VERDICT_SIDE) < 1 ? engagement->port_rad : engagement->near_port_rad;
+        verdict->parts[VERDICT_NOT_TO_PORT] = 1 - ramp(port_rad, HELD_RAD, TO_PORT_RAD);
+    }
+    /* The right action takes the boat across the bow of a vessel that it meets or stands on for.
+     * But it gains no such right by a turn of its own. */
+    const bool has_right =
+        kind == ENGAGEMENT_FROM_PORT && verdict->stands_on && !engagement->turned_across;
+    if (kind != ENGAGEMENT_HEAD_ON && !has_right) {
         verdict->parts[VERDICT_BOW] = engagement->bow_margin;
     }
 }

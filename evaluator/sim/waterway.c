@@ -22,6 +22,13 @@ void waterway_release(struct waterway *waterway)
     separation_release(&waterway->separation);
 }
 
+bool waterway_has_ways(const struct waterway *waterway)
+{
+    const bool *has = waterway->narrows.has;
+    return has[NARROWS_FAIRWAY] || has[NARROWS_MARKS] || has[NARROWS_BANKS] ||
+           waterway->separation.count > 0;
+}
+
 /* A hull at rest that leaves no way between itself and the starboard side becomes that side. */
 static double starboard_limit_m(const struct waterway *waterway, const struct narrows *channel,
                                 const struct truth *truth)
@@ -58,7 +65,14 @@ static bool on_wrong_side(const struct waterway *waterway, const struct narrows 
 void waterway_watch(struct waterway *waterway, const struct truth *truth, struct vec2 ahead,
                     bool avoiding, struct outcome *outcome)
 {
-    const struct narrows channel = narrows_at(&waterway->narrows, truth->boat.position, ahead);
+    struct narrows channel = narrows_at(&waterway->narrows, truth->boat.position, ahead);
+    const bool follows = narrows_followed(&channel, ahead);
+    /* A boat that swings across a channel, to wait or to dodge, is still bound the way it was. */
+    const bool swung = waterway->in_channel && channel.found && !follows;
+    if (swung) {
+        channel = narrows_at(&waterway->narrows, truth->boat.position, waterway->along);
+    }
+    waterway->along = channel.along;
     const double score =
         separation_score(&waterway->separation, truth->boat.position, ahead, avoiding);
     if (!isnan(score)) {
@@ -66,7 +80,7 @@ void waterway_watch(struct waterway *waterway, const struct truth *truth, struct
         outcome->scheme_kept_s += score * WATERWAY_INTERVAL_S;
     }
     /* A lane is one way, and has no wrong side. */
-    waterway->in_channel = isnan(score) && narrows_followed(&channel, ahead);
+    waterway->in_channel = isnan(score) && (follows || swung);
     waterway->wrong_side = waterway->in_channel && on_wrong_side(waterway, &channel, truth);
     outcome->channel_s += waterway->in_channel * WATERWAY_INTERVAL_S;
     outcome->wrong_side_s += waterway->wrong_side * WATERWAY_INTERVAL_S;

@@ -13,8 +13,9 @@ struct waterway {
     double clearance_m;
     struct narrows_finder narrows;
     struct separation separation;
-    bool in_channel; /* at the last look, sailing along one */
-    bool wrong_side; /* of that channel */
+    bool in_channel;   /* at the last look, sailing along one */
+    bool wrong_side;   /* of that channel */
+    struct vec2 along; /* the way that it last sailed along it */
 };
 
 /* The chart is borrowed, and may be NULL. The caller releases the result. */
@@ -24,6 +25,9 @@ void waterway_release(struct waterway *waterway);
 /* Call it every WATERWAY_INTERVAL_S, with the boat's heading as a unit vector. */
 void waterway_watch(struct waterway *waterway, const struct truth *truth, struct vec2 ahead,
                     bool avoiding, struct outcome *outcome);
+
+/* Whether the chart could hold any channel or lane. */
+bool waterway_has_ways(const struct waterway *waterway);
 
 /* Whether the vessel is a ship that follows a channel, which rule 9(b) forbids the boat to impede.
  */

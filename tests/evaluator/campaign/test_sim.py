@@ -218,3 +218,17 @@ def test_a_family_is_sailed_at_the_vessels_own_speed(cox, cruise_mps):
                         "--set", f"vessel.cruise_speed_mps={cruise_mps}")
     assert result["straight_m"] / result["straight_s"] == pytest.approx(cruise_mps)
     assert result["arrived"] and result["encounters"] == 1
+
+
+def test_encounters_are_listed_on_request_and_make_the_scores_of_the_run(cox, scene):
+    path = scene(traffic=[{**CROSSER, "name": "Tern"}])
+    [plain] = cox.json("sim", path, *ROLLOUT)
+    [listed] = cox.json("sim", path, *ROLLOUT, "--encounters")
+    encounters = listed.pop("encounter_list")
+    assert listed == plain
+    assert {(item["vessel"], item["name"]) for item in encounters} == {(1, "Tern")}
+    assert min(item["distance_m"] for item in encounters) == pytest.approx(
+        plain["min_distance_m"], abs=0.5)
+    assert min(min(item["rules"].values()) for item in encounters) == plain["least_score"]
+    assert encounters[0]["text"] in cox("sim", path, *ROLLOUT, "--encounters").stdout
+    assert "--encounters" in cox("sim", path, "--encounters", "--shard=1/2", code=2).stderr

@@ -98,7 +98,7 @@ TEST(a_slow_ship_that_lies_across_the_way_is_a_crossing_and_its_bow_counts)
 {
     const struct vessel_truth ship = vessel_at(5, 700, 90, 0.6, 100);
     const struct verdict ahead = verdict_on(ORDERS(UNTIL(5, 0), UNTIL(300, 20)), ship);
-    assert_true(ahead.parts[VERDICT_BOW] < 0.5);
+    assert_near(ahead.parts[VERDICT_BOW], 0.3, 0.03);
     assert_faultless(verdict_on(ASIDE(40, -40), vessel_at(5, 700, 90, 0.3, 100)),
                      ENGAGEMENT_FROM_STARBOARD, "6 8 15 16");
 }
@@ -297,6 +297,32 @@ TEST(a_separation_scheme_is_followed_or_crossed_at_right_angles)
     chart_destroy(chart);
 }
 
+TEST(to_wait_across_the_port_side_of_a_channel_is_on_the_wrong_side)
+{
+    const struct order_at *across = ORDERS(UNTIL(95, 0), UNTIL(103, -80), {200, -80, -4});
+    assert_near(starboard_share(-60, 40, across), 0.5, 0.02);
+    assert_near(sail_between(-60, 40, ORDERS({200, -80, -4}), NO_VESSEL).wrong_side_s, 0, 0);
+}
+
+TEST(a_ship_that_has_to_go_round_the_boat_is_impeded)
+{
+    struct chart *chart = voyage_channel(-300, 90);
+    const struct voyage voyage = {STRAIGHT, {vessel_at(0, -900, 0, 10, 60)}, chart, 60, -6};
+    const struct verdict verdict = voyage_judge(voyage).verdict;
+    assert_near(verdict.parts[VERDICT_RANGE], 1, 0);
+    assert_near(verdict.rules[RULE_9], 0, 0);
+    chart_destroy(chart);
+}
+
+TEST(a_turn_to_port_for_a_rock_is_no_fault_while_the_vessel_is_far_off)
+{
+    struct chart_builder *builder = voyage_chart();
+    chart_add_obstacle(builder, (struct vec2){10, 300}, 30);
+    struct chart *chart = chart_build(builder, &params_default);
+    assert_near(voyage_meet(ASIDE(5, -40), FROM_PORT, chart).verdict.rules[RULE_17], 1, 0);
+    chart_destroy(chart);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +348,9 @@ int main(void)
         cmocka_unit_test(a_ship_in_a_channel_is_not_to_be_impeded_even_from_astern),
         cmocka_unit_test(a_fairway_in_parts_and_a_lane_of_buoys_are_channels_in_open_water),
         cmocka_unit_test(a_separation_scheme_is_followed_or_crossed_at_right_angles),
+        cmocka_unit_test(to_wait_across_the_port_side_of_a_channel_is_on_the_wrong_side),
+        cmocka_unit_test(a_ship_that_has_to_go_round_the_boat_is_impeded),
+        cmocka_unit_test(a_turn_to_port_for_a_rock_is_no_fault_while_the_vessel_is_far_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

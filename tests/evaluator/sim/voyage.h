@@ -58,6 +58,7 @@ static inline void voyage_step(struct voyage *voyage, struct truth *truth, int s
     boat->position = vec2_along(boat->position, boat->velocity, WORLD_STEP_S);
     struct vessel_truth *vessels = voyage->vessels;
     if (truth->time_s == voyage->turn_s) {
+        vessels->giving_way = true;
         vessels->heading_rad += voyage->turn_deg * DEGREE_RAD;
         vessels->velocity = vec2_polar(vessels->heading_rad, vec2_length(vessels->velocity));
     }
