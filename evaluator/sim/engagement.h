@@ -1,5 +1,5 @@
 /* Records what the boat does about one vessel, from when the rules first apply until it is past and
- * clear. verdict.h scores the record. Both work from true motion alone. */
+ * clear. ruling.h scores the record. Both work from true motion alone. */
 #pragma once
 
 #include "evaluator/sim/conduct.h"

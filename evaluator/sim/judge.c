@@ -43,9 +43,9 @@ struct judge {
     struct weaving speeds;
     struct vec2 stay; /* where it has been since stay_s */
     double stay_s;
-    struct verdict *verdicts;
-    size_t verdict_count;
-    size_t verdict_capacity;
+    struct ruling *rulings;
+    size_t ruling_count;
+    size_t ruling_capacity;
     struct passing *passings; /* for each vessel, as is `watched` */
     struct watched watched[];
 };
@@ -124,18 +124,18 @@ static void update_views(struct judge *judge)
     scene->wake_count += scene->wake_count < COUNT_OF(scene->wake);
 }
 
-static void add_verdict(struct judge *judge, size_t vessel)
+static void add_ruling(struct judge *judge, size_t vessel)
 {
-    judge->verdicts = memory_grow(judge->verdicts, &judge->verdict_capacity,
-                                  judge->verdict_count + 1, sizeof *judge->verdicts);
-    struct verdict *verdict = &judge->verdicts[judge->verdict_count++];
-    *verdict =
-        verdict_reach(&judge->watched[vessel].engagement, &judge->scene, &judge->passings[vessel]);
-    verdict->vessel = vessel;
+    judge->rulings = memory_grow(judge->rulings, &judge->ruling_capacity, judge->ruling_count + 1,
+                                 sizeof *judge->rulings);
+    struct ruling *ruling = &judge->rulings[judge->ruling_count++];
+    *ruling =
+        ruling_reach(&judge->watched[vessel].engagement, &judge->scene, &judge->passings[vessel]);
+    ruling->vessel = vessel;
     struct outcome *outcome = &judge->outcome;
-    outcome->least_score = lesser(outcome->least_score, verdict_least(verdict));
-    outcome->least_range_score = lesser(outcome->least_range_score, verdict->parts[VERDICT_RANGE]);
-    outcome->bow_crossings += verdict->parts[VERDICT_BOW] < 1;
+    outcome->least_score = lesser(outcome->least_score, ruling_least(ruling));
+    outcome->least_range_score = lesser(outcome->least_range_score, ruling->parts[RULING_RANGE]);
+    outcome->bow_crossings += ruling->parts[RULING_BOW] < 1;
 }
 
 static void watch_encounters(struct judge *judge)
@@ -148,7 +148,7 @@ static void watch_encounters(struct judge *judge)
         const struct passing *passing = &judge->passings[index];
         conduct_watch(&watched->conduct, &judge->view, vessel, passing->passing_m, &judge->outcome);
         if (engagement_watch(&watched->engagement, &judge->scene, vessel, passing)) {
-            add_verdict(judge, index);
+            add_ruling(judge, index);
         }
         obliged |= watched->engagement.obliging;
     }
@@ -231,7 +231,7 @@ void judge_destroy(struct judge *judge)
 {
     if (judge) {
         waterway_release(&judge->waterway);
-        free(judge->verdicts);
+        free(judge->rulings);
         free(judge->passings);
         free(judge);
     }
@@ -260,9 +260,9 @@ static double mean_score(const struct judge *judge, enum rule rule, double passa
 {
     double sum = isnan(passage) ? 0 : passage;
     double count = !isnan(passage);
-    for (size_t index = 0; index < judge->verdict_count; index++) {
-        if (!isnan(judge->verdicts[index].rules[rule])) {
-            sum += judge->verdicts[index].rules[rule];
+    for (size_t index = 0; index < judge->ruling_count; index++) {
+        if (!isnan(judge->rulings[index].rules[rule])) {
+            sum += judge->rulings[index].rules[rule];
             count++;
         }
     }
@@ -286,7 +286,7 @@ void judge_finish(struct judge *judge)
         if (engagement->open) {
             engagement_end(engagement, &judge->scene, &judge->truth->vessels[index],
                            &judge->passings[index]);
-            add_verdict(judge, index);
+            add_ruling(judge, index);
         }
     }
     struct outcome *outcome = &judge->outcome;
@@ -299,10 +299,10 @@ void judge_finish(struct judge *judge)
     outcome->waiting = is_waiting(judge);
 }
 
-const struct verdict *judge_verdicts(const struct judge *judge, size_t *count)
+const struct ruling *judge_rulings(const struct judge *judge, size_t *count)
 {
-    *count = judge->verdict_count;
-    return judge->verdicts;
+    *count = judge->ruling_count;
+    return judge->rulings;
 }
 
 const struct silhouette *judge_hull(const struct judge *judge)

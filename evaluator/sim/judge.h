@@ -2,7 +2,7 @@
  * in-process simulator and the emulated boat alike. */
 #pragma once
 
-#include "evaluator/sim/verdict.h"
+#include "evaluator/sim/ruling.h"
 
 #define JUDGE_ARRIVAL_M 20.0
 
@@ -22,7 +22,7 @@ void judge_step(struct judge *judge);
 void judge_finish(struct judge *judge);
 
 /* The encounters that have ended, in the order of their ends. They hold until the next step. */
-const struct verdict *judge_verdicts(const struct judge *judge, size_t *count);
+const struct ruling *judge_rulings(const struct judge *judge, size_t *count);
 
 /* The boat's outline, as it lies now. */
 const struct silhouette *judge_hull(const struct judge *judge);

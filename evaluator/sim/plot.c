@@ -96,28 +96,28 @@ static void draw_overview(const struct plot_view *view)
     draw_ticks(view, crowded);
 }
 
-static size_t lower_scores(const struct verdict *verdicts, size_t count, size_t index)
+static size_t lower_scores(const struct ruling *rulings, size_t count, size_t index)
 {
-    const double score = verdict_least(&verdicts[index]);
+    const double score = ruling_least(&rulings[index]);
     size_t lower = 0;
     for (size_t other = 0; other < count; other++) {
-        const double others = verdict_least(&verdicts[other]);
+        const double others = ruling_least(&rulings[other]);
         lower += others < score || (others == score && other < index);
     }
     return lower;
 }
 
 /* The lowest score comes first. */
-static void list_verdicts(const struct simulation_plot *plot, struct svg *svg, struct vec2 corner)
+static void list_rulings(const struct simulation_plot *plot, struct svg *svg, struct vec2 corner)
 {
     size_t count = 0;
-    const struct verdict *verdicts = judge_verdicts(plot->judge, &count);
+    const struct ruling *rulings = judge_rulings(plot->judge, &count);
     for (size_t index = 0; index < count; index++) {
-        const struct verdict *verdict = &verdicts[index];
-        const size_t row = lower_scores(verdicts, count, index);
+        const struct ruling *ruling = &rulings[index];
+        const size_t row = lower_scores(rulings, count, index);
         if (row < MOST_LISTED) {
-            char text[VERDICT_TEXT_SIZE];
-            verdict_describe(verdict, plot->scenario->traffic[verdict->vessel].name, text);
+            char text[RULING_TEXT_SIZE];
+            ruling_describe(ruling, plot->scenario->traffic[ruling->vessel].name, text);
             svg_text(svg, (struct vec2){corner.x, corner.y + LINE_HEIGHT * (double)row}, "", text);
         }
     }
@@ -154,7 +154,7 @@ bool plot_simulation(const struct simulation_plot *plot, const char *path, struc
     char subtitle[256];
     describe(plot, subtitle, sizeof subtitle);
     size_t listed = 0;
-    judge_verdicts(plot->judge, &listed);
+    judge_rulings(plot->judge, &listed);
     const double foot_height =
         FRAME_HEIGHT + LINE_HEIGHT * (2 + lesser((double)listed, MOST_LISTED));
     struct map_page page;
@@ -176,8 +176,8 @@ bool plot_simulation(const struct simulation_plot *plot, const char *path, struc
     struct svg_box foot = page.foot;
     foot.height = FRAME_HEIGHT;
     plot_frames(&view, &focus, foot);
-    list_verdicts(plot, &page.svg,
-                  (struct vec2){foot.left, foot.top + FRAME_HEIGHT + 1.5 * LINE_HEIGHT});
+    list_rulings(plot, &page.svg,
+                 (struct vec2){foot.left, foot.top + FRAME_HEIGHT + 1.5 * LINE_HEIGHT});
     free(view.points);
     return map_page_close(&page, error);
 }

@@ -1,2 +1,2 @@
 cox_test(judge USES judge)
-cox_test(verdict USES judge)
+cox_test(ruling USES judge)

@@ -32,7 +32,7 @@ struct voyage {
 struct judged {
     struct outcome outcome;
     size_t count;
-    struct verdict verdict; /* of the first encounter with the first vessel */
+    struct ruling ruling; /* of the first encounter with the first vessel */
 };
 
 static inline struct vessel_truth vessel_at(double east_m, double north_m, double course_deg,
@@ -85,9 +85,9 @@ static inline struct judged voyage_judge(struct voyage voyage)
     }
     judge_finish(judge);
     struct judged judged = {.outcome = *judge_outcome(judge)};
-    const struct verdict *verdicts = judge_verdicts(judge, &judged.count);
+    const struct ruling *rulings = judge_rulings(judge, &judged.count);
     for (size_t index = judged.count; index-- > 0;) {
-        judged.verdict = verdicts[index].vessel == 0 ? verdicts[index] : judged.verdict;
+        judged.ruling = rulings[index].vessel == 0 ? rulings[index] : judged.ruling;
     }
     judge_destroy(judge);
     scenario_release(&scenario);

@@ -1,4 +1,4 @@
-#include "evaluator/sim/verdict.h"
+#include "evaluator/sim/ruling.h"
 
 #include "common/text.h"
 
@@ -32,9 +32,9 @@ static double ramp(double value, double from, double to)
 }
 
 /* For a product, in which a part that does not apply changes nothing. */
-static double factor(const struct verdict *verdict, enum verdict_part part)
+static double factor(const struct ruling *ruling, enum ruling_part part)
 {
-    return isnan(verdict->parts[part]) ? 1 : verdict->parts[part];
+    return isnan(ruling->parts[part]) ? 1 : ruling->parts[part];
 }
 
 /* Where the passing distance can't be had between the banks, the boat owes as much as can. */
@@ -60,23 +60,23 @@ static double owed_m(const struct engagement *engagement, const struct engagemen
 }
 
 /* 1 at the distance that is owed, and 0 at a contact. */
-static double score_range(const struct verdict *verdict)
+static double score_range(const struct ruling *ruling)
 {
-    const double short_m = greater(0, verdict->owed_m - verdict->distance_m);
-    return verdict->gap_m > 0 ? verdict->gap_m / (verdict->gap_m + short_m) : 0;
+    const double short_m = greater(0, ruling->owed_m - ruling->distance_m);
+    return ruling->gap_m > 0 ? ruling->gap_m / (ruling->gap_m + short_m) : 0;
 }
 
-static void score_giving_way(struct verdict *verdict, const struct engagement *engagement,
+static void score_giving_way(struct ruling *ruling, const struct engagement *engagement,
                              double need)
 {
     const double late_s = engagement->late_s;
-    verdict->parts[VERDICT_EARLY] =
+    ruling->parts[RULING_EARLY] =
         late_s > 0 ? 1 - need * late_s / (late_s + engagement->late_left_s) : 1;
     if (engagement->past) {
         const double shown = greater(
             ramp(engagement->turn_rad, VISIBLE_FROM_RAD, VISIBLE_RAD),
             ramp(engagement->speed_change, VISIBLE_FROM_SPEED_CHANGE, VISIBLE_SPEED_CHANGE));
-        verdict->parts[VERDICT_VISIBLE] = 1 - need * (1 - square(shown));
+        ruling->parts[RULING_VISIBLE] = 1 - need * (1 - square(shown));
     }
 }
 
@@ -93,96 +93,95 @@ static bool passed_port_to_port(const struct engagement_moment *closest)
                       vec2_sub(closest->position, closest->vessel.position)) > 0;
 }
 
-static void score_manoeuvre(struct verdict *verdict, const struct engagement *engagement,
+static void score_manoeuvre(struct ruling *ruling, const struct engagement *engagement,
                             const struct passing *passing, bool in_channel)
 {
     const enum engagement_kind kind = engagement->kind;
     const double need = ramp(engagement->unchanged_m / passing->passing_m, 1, NEEDED_SHARE);
     const bool power = engagement->first.vessel.kind == TRAFFIC_POWER;
     /* A channel has no room for a bold turn. There the boat shows its mind by its side. */
-    if (verdict->stands_on) {
-        verdict->parts[VERDICT_HELD] = score_holding(engagement);
+    if (ruling->stands_on) {
+        ruling->parts[RULING_HELD] = score_holding(engagement);
     } else if (!in_channel) {
-        score_giving_way(verdict, engagement, need);
+        score_giving_way(ruling, engagement, need);
     }
     if (power && kind == ENGAGEMENT_HEAD_ON && engagement->past) {
-        verdict->parts[VERDICT_SIDE] = passed_port_to_port(&engagement->closest) ? 1 : 1 - need;
+        ruling->parts[RULING_SIDE] = passed_port_to_port(&engagement->closest) ? 1 : 1 - need;
     }
     /* While the vessel is far off, a turn to port may be for something else. It counts then only if
      * it led to the wrong side. */
     if (power && (kind == ENGAGEMENT_HEAD_ON || kind == ENGAGEMENT_FROM_PORT)) {
         const double port_rad =
-            factor(verdict, VERDICT_SIDE) < 1 ? engagement->port_rad : engagement->near_port_rad;
-        verdict->parts[VERDICT_NOT_TO_PORT] = 1 - ramp(port_rad, HELD_RAD, TO_PORT_RAD);
+            factor(ruling, RULING_SIDE) < 1 ? engagement->port_rad : engagement->near_port_rad;
+        ruling->parts[RULING_NOT_TO_PORT] = 1 - ramp(port_rad, HELD_RAD, TO_PORT_RAD);
     }
     /* The right action takes the boat across the bow of a vessel that it meets or stands on for.
      * But it gains no such right by a turn of its own. */
     const bool has_right =
-        kind == ENGAGEMENT_FROM_PORT && verdict->stands_on && !engagement->turned_across;
+        kind == ENGAGEMENT_FROM_PORT && ruling->stands_on && !engagement->turned_across;
     if (kind != ENGAGEMENT_HEAD_ON && !has_right) {
-        verdict->parts[VERDICT_BOW] = engagement->bow_margin;
+        ruling->parts[RULING_BOW] = engagement->bow_margin;
     }
 }
 
-static void score_rules(struct verdict *verdict, bool power)
+static void score_rules(struct ruling *ruling, bool power)
 {
-    double *rules = verdict->rules;
-    const double range = verdict->parts[VERDICT_RANGE];
-    const double bow = factor(verdict, VERDICT_BOW);
-    const double action = range * factor(verdict, VERDICT_EARLY) * factor(verdict, VERDICT_VISIBLE);
-    rules[RULE_6] = verdict->parts[VERDICT_SPEED];
+    double *rules = ruling->rules;
+    const double range = ruling->parts[RULING_RANGE];
+    const double bow = factor(ruling, RULING_BOW);
+    const double action = range * factor(ruling, RULING_EARLY) * factor(ruling, RULING_VISIBLE);
+    rules[RULE_6] = ruling->parts[RULING_SPEED];
     rules[RULE_8] = action * bow;
-    if (verdict->kind == ENGAGEMENT_AT_REST) {
+    if (ruling->kind == ENGAGEMENT_AT_REST) {
         return;
     }
-    if (verdict->stands_on) {
+    if (ruling->stands_on) {
         rules[RULE_17] =
-            range * verdict->parts[VERDICT_HELD] * factor(verdict, VERDICT_NOT_TO_PORT) * bow;
-    } else if (verdict->kind != ENGAGEMENT_OVERTAKEN &&
-               (verdict->kind != ENGAGEMENT_HEAD_ON || !power)) {
+            range * ruling->parts[RULING_HELD] * factor(ruling, RULING_NOT_TO_PORT) * bow;
+    } else if (ruling->kind != ENGAGEMENT_OVERTAKEN &&
+               (ruling->kind != ENGAGEMENT_HEAD_ON || !power)) {
         rules[RULE_16] = action;
     }
-    if (verdict->kind == ENGAGEMENT_OVERTAKING) {
+    if (ruling->kind == ENGAGEMENT_OVERTAKING) {
         rules[RULE_13] = action * bow;
-    } else if (verdict->kind == ENGAGEMENT_OVERTAKEN) {
+    } else if (ruling->kind == ENGAGEMENT_OVERTAKEN) {
         return;
     } else if (!power) {
         rules[RULE_18] = action * bow;
-    } else if (verdict->kind == ENGAGEMENT_HEAD_ON) {
-        rules[RULE_14] =
-            action * (1 - PORT_TURN_WEIGHT * (1 - factor(verdict, VERDICT_NOT_TO_PORT)) -
-                      WRONG_SIDE_WEIGHT * (1 - factor(verdict, VERDICT_SIDE)));
-    } else if (verdict->kind == ENGAGEMENT_FROM_STARBOARD) {
+    } else if (ruling->kind == ENGAGEMENT_HEAD_ON) {
+        rules[RULE_14] = action * (1 - PORT_TURN_WEIGHT * (1 - factor(ruling, RULING_NOT_TO_PORT)) -
+                                   WRONG_SIDE_WEIGHT * (1 - factor(ruling, RULING_SIDE)));
+    } else if (ruling->kind == ENGAGEMENT_FROM_STARBOARD) {
         rules[RULE_15] = action * bow;
     }
 }
 
-static void score_under_way(struct verdict *verdict, const struct engagement *engagement,
+static void score_under_way(struct ruling *ruling, const struct engagement *engagement,
                             const struct engagement_view *view, const struct passing *passing)
 {
     const struct engagement_moment *closest = &engagement->closest;
     const bool confined = waterway_confines(view->waterway, &closest->vessel);
     const bool in_lane = waterway_has_in_lane(view->waterway, &closest->vessel);
-    verdict->stands_on &= !confined && !in_lane;
-    score_manoeuvre(verdict, engagement, passing, closest->in_channel);
+    ruling->stands_on &= !confined && !in_lane;
+    score_manoeuvre(ruling, engagement, passing, closest->in_channel);
     if (closest->in_channel) {
-        verdict->parts[VERDICT_CHANNEL] = 1 - engagement->wrong_side_s / engagement->channel_s;
+        ruling->parts[RULING_CHANNEL] = 1 - engagement->wrong_side_s / engagement->channel_s;
     }
     if (confined || in_lane) {
-        verdict->parts[VERDICT_UNIMPEDED] = engagement->lead_s / ENGAGEMENT_AMPLE_S;
+        ruling->parts[RULING_UNIMPEDED] = engagement->lead_s / ENGAGEMENT_AMPLE_S;
     }
     if (in_lane) {
-        verdict->rules[RULE_10] = verdict->parts[VERDICT_UNIMPEDED] * factor(verdict, VERDICT_BOW);
+        ruling->rules[RULE_10] = ruling->parts[RULING_UNIMPEDED] * factor(ruling, RULING_BOW);
     } else if (closest->in_channel || confined) {
-        verdict->rules[RULE_9] = factor(verdict, VERDICT_CHANNEL) *
-                                 factor(verdict, VERDICT_UNIMPEDED) * factor(verdict, VERDICT_BOW);
+        ruling->rules[RULE_9] = factor(ruling, RULING_CHANNEL) * factor(ruling, RULING_UNIMPEDED) *
+                                factor(ruling, RULING_BOW);
     }
 }
 
-struct verdict verdict_reach(const struct engagement *engagement,
-                             const struct engagement_view *view, const struct passing *passing)
+struct ruling ruling_reach(const struct engagement *engagement, const struct engagement_view *view,
+                           const struct passing *passing)
 {
-    struct verdict verdict = {
+    struct ruling ruling = {
         .kind = engagement->kind,
         .stands_on = engagement->stands_on,
         .began_s = engagement->first.time_s,
@@ -191,31 +190,31 @@ struct verdict verdict_reach(const struct engagement *engagement,
         .owed_m = owed_m(engagement, view, passing),
         .gap_m = engagement->gap_m,
     };
-    for (enum verdict_part part = 0; part < VERDICT_PART_COUNT; part++) {
-        verdict.parts[part] = NAN;
+    for (enum ruling_part part = 0; part < RULING_PART_COUNT; part++) {
+        ruling.parts[part] = NAN;
     }
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        verdict.rules[rule] = NAN;
+        ruling.rules[rule] = NAN;
     }
-    verdict.parts[VERDICT_RANGE] = score_range(&verdict);
-    verdict.parts[VERDICT_SPEED] = engagement->speed_share;
+    ruling.parts[RULING_RANGE] = score_range(&ruling);
+    ruling.parts[RULING_SPEED] = engagement->speed_share;
     if (engagement->kind != ENGAGEMENT_AT_REST) {
-        score_under_way(&verdict, engagement, view, passing);
+        score_under_way(&ruling, engagement, view, passing);
     }
-    score_rules(&verdict, engagement->first.vessel.kind == TRAFFIC_POWER);
-    return verdict;
+    score_rules(&ruling, engagement->first.vessel.kind == TRAFFIC_POWER);
+    return ruling;
 }
 
-double verdict_least(const struct verdict *verdict)
+double ruling_least(const struct ruling *ruling)
 {
     double least = 1;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        least = lesser(verdict->rules[rule], least);
+        least = lesser(ruling->rules[rule], least);
     }
     return least;
 }
 
-const char *verdict_kind_name(enum engagement_kind kind)
+const char *ruling_kind_name(enum engagement_kind kind)
 {
     static const char *const names[] = {
         [ENGAGEMENT_HEAD_ON] = "head-on",     [ENGAGEMENT_FROM_STARBOARD] = "from-starboard",
@@ -225,34 +224,34 @@ const char *verdict_kind_name(enum engagement_kind kind)
     return names[kind];
 }
 
-const char *verdict_part_name(enum verdict_part part)
+const char *ruling_part_name(enum ruling_part part)
 {
-    static const char *const names[VERDICT_PART_COUNT] = {
-        [VERDICT_RANGE] = "range",     [VERDICT_SPEED] = "speed",
-        [VERDICT_EARLY] = "early",     [VERDICT_VISIBLE] = "visible",
-        [VERDICT_HELD] = "held",       [VERDICT_NOT_TO_PORT] = "not_to_port",
-        [VERDICT_SIDE] = "side",       [VERDICT_BOW] = "bow",
-        [VERDICT_CHANNEL] = "channel", [VERDICT_UNIMPEDED] = "unimpeded",
+    static const char *const names[RULING_PART_COUNT] = {
+        [RULING_RANGE] = "range",     [RULING_SPEED] = "speed",
+        [RULING_EARLY] = "early",     [RULING_VISIBLE] = "visible",
+        [RULING_HELD] = "held",       [RULING_NOT_TO_PORT] = "not_to_port",
+        [RULING_SIDE] = "side",       [RULING_BOW] = "bow",
+        [RULING_CHANNEL] = "channel", [RULING_UNIMPEDED] = "unimpeded",
     };
     return names[part];
 }
 
-void verdict_describe(const struct verdict *verdict, const char *name, char text[VERDICT_TEXT_SIZE])
+void ruling_describe(const struct ruling *ruling, const char *name, char text[RULING_TEXT_SIZE])
 {
-    text_format(text, VERDICT_TEXT_SIZE,
-                "%.0f s: no. %zu%s%s, %s, %.0f m (%.0f m owed), gap %.0f m", verdict->closest_s,
-                verdict->vessel + 1, name[0] ? " " : "", name, verdict_kind_name(verdict->kind),
-                verdict->distance_m, verdict->owed_m, greater(verdict->gap_m, 0));
+    text_format(text, RULING_TEXT_SIZE, "%.0f s: no. %zu%s%s, %s, %.0f m (%.0f m owed), gap %.0f m",
+                ruling->closest_s, ruling->vessel + 1, name[0] ? " " : "", name,
+                ruling_kind_name(ruling->kind), ruling->distance_m, ruling->owed_m,
+                greater(ruling->gap_m, 0));
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (verdict->rules[rule] < SHOWN_BELOW) {
-            text_append(text, VERDICT_TEXT_SIZE, "; rule %s: %.2f", rule_number(rule),
-                        verdict->rules[rule]);
+        if (ruling->rules[rule] < SHOWN_BELOW) {
+            text_append(text, RULING_TEXT_SIZE, "; rule %s: %.2f", rule_number(rule),
+                        ruling->rules[rule]);
         }
     }
-    for (enum verdict_part part = 0; part < VERDICT_PART_COUNT; part++) {
-        if (verdict->parts[part] < SHOWN_BELOW) {
-            text_append(text, VERDICT_TEXT_SIZE, "; %s: %.2f", verdict_part_name(part),
-                        verdict->parts[part]);
+    for (enum ruling_part part = 0; part < RULING_PART_COUNT; part++) {
+        if (ruling->parts[part] < SHOWN_BELOW) {
+            text_append(text, RULING_TEXT_SIZE, "; %s: %.2f", ruling_part_name(part),
+                        ruling->parts[part]);
         }
     }
 }

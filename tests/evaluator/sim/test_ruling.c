@@ -1,4 +1,4 @@
-/* The scores under the rules of the road, on tracks whose right verdict is plain. */
+/* The scores under the rules of the road, on tracks whose right ruling is plain. */
 #include "tests/evaluator/sim/voyage.h"
 
 #include "common/text.h"
@@ -7,48 +7,48 @@
 #define ASIDE(from_s, degrees) \
     ORDERS(UNTIL(from_s, 0), UNTIL((from_s) + 40, degrees), UNTIL(400, 0))
 
-static struct verdict verdict_on(const struct order_at *orders, struct vessel_truth vessel)
+static struct ruling ruling_on(const struct order_at *orders, struct vessel_truth vessel)
 {
     const struct judged judged = voyage_meet(orders, vessel, NULL);
     assert_int_equal(judged.count, 1);
-    return judged.verdict;
+    return judged.ruling;
 }
 
 /* The numbers of the rules that were applied. */
-static void assert_rules(struct verdict verdict, const char *expected)
+static void assert_rules(struct ruling ruling, const char *expected)
 {
     char numbers[64] = "";
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (!isnan(verdict.rules[rule])) {
+        if (!isnan(ruling.rules[rule])) {
             text_append(numbers, sizeof numbers, "%s%s", numbers[0] ? " " : "", rule_number(rule));
         }
     }
     assert_string_equal(numbers, expected);
 }
 
-static void assert_faultless(struct verdict verdict, enum engagement_kind kind, const char *rules)
+static void assert_faultless(struct ruling ruling, enum engagement_kind kind, const char *rules)
 {
-    assert_string_equal(verdict_kind_name(verdict.kind), verdict_kind_name(kind));
-    assert_rules(verdict, rules);
-    assert_near(verdict_least(&verdict), 1, 1e-9);
+    assert_string_equal(ruling_kind_name(ruling.kind), ruling_kind_name(kind));
+    assert_rules(ruling, rules);
+    assert_near(ruling_least(&ruling), 1, 1e-9);
 }
 
 TEST(early_and_bold_action_to_the_right_side_has_full_marks)
 {
-    assert_faultless(verdict_on(ASIDE(40, 40), HEAD_ON), ENGAGEMENT_HEAD_ON, "6 8 14");
-    assert_faultless(verdict_on(ASIDE(40, 40), FROM_STARBOARD), ENGAGEMENT_FROM_STARBOARD,
+    assert_faultless(ruling_on(ASIDE(40, 40), HEAD_ON), ENGAGEMENT_HEAD_ON, "6 8 14");
+    assert_faultless(ruling_on(ASIDE(40, 40), FROM_STARBOARD), ENGAGEMENT_FROM_STARBOARD,
                      "6 8 15 16");
-    assert_faultless(verdict_on(ASIDE(40, -40), SLOW_AHEAD), ENGAGEMENT_OVERTAKING, "6 8 13 16");
+    assert_faultless(ruling_on(ASIDE(40, -40), SLOW_AHEAD), ENGAGEMENT_OVERTAKING, "6 8 13 16");
     const struct order_at *slow_down = ORDERS(UNTIL(40, 0), {100, 0, -2}, UNTIL(400, 0));
-    assert_faultless(verdict_on(slow_down, FROM_STARBOARD), ENGAGEMENT_FROM_STARBOARD, "6 8 15 16");
+    assert_faultless(ruling_on(slow_down, FROM_STARBOARD), ENGAGEMENT_FROM_STARBOARD, "6 8 15 16");
 }
 
 TEST(a_collision_scores_nothing_whoever_should_have_given_way)
 {
-    assert_near(verdict_on(STRAIGHT, HEAD_ON).rules[RULE_14], 0, 0);
-    assert_near(verdict_on(STRAIGHT, FROM_STARBOARD).rules[RULE_15], 0, 0);
-    assert_near(verdict_on(STRAIGHT, FROM_PORT).rules[RULE_17], 0, 0);
-    assert_near(verdict_on(STRAIGHT, SLOW_AHEAD).rules[RULE_13], 0, 0);
+    assert_near(ruling_on(STRAIGHT, HEAD_ON).rules[RULE_14], 0, 0);
+    assert_near(ruling_on(STRAIGHT, FROM_STARBOARD).rules[RULE_15], 0, 0);
+    assert_near(ruling_on(STRAIGHT, FROM_PORT).rules[RULE_17], 0, 0);
+    assert_near(ruling_on(STRAIGHT, SLOW_AHEAD).rules[RULE_13], 0, 0);
 }
 
 TEST(a_vessel_that_passes_well_clear_is_no_encounter)
@@ -61,68 +61,68 @@ TEST(a_vessel_that_passes_well_clear_is_no_encounter)
 TEST(late_small_and_close_are_each_marked_down_alone)
 {
     /* The passing distance would be lost at 144 s, so action is late from 99 s. */
-    const struct verdict late = verdict_on(ASIDE(122, 60), HEAD_ON);
-    assert_near(late.parts[VERDICT_EARLY], 0.55, 0.05);
-    assert_near(late.parts[VERDICT_VISIBLE] * late.parts[VERDICT_RANGE], 1, 0);
-    const struct verdict small = verdict_on(ORDERS(UNTIL(10, 0), UNTIL(200, 9)), HEAD_ON);
-    assert_near(small.parts[VERDICT_VISIBLE], square(7 / 28.0), 1e-3);
-    assert_near(small.parts[VERDICT_EARLY] * small.parts[VERDICT_RANGE], 1, 0);
-    const struct verdict close =
-        verdict_on(ORDERS(UNTIL(40, 0), UNTIL(50, 40), UNTIL(300, 0)), HEAD_ON);
-    assert_near(close.parts[VERDICT_RANGE], (25.71 - 3.2) / (50 - 3.2), 0.01);
-    assert_near(close.parts[VERDICT_EARLY] * close.parts[VERDICT_VISIBLE], 1, 0);
+    const struct ruling late = ruling_on(ASIDE(122, 60), HEAD_ON);
+    assert_near(late.parts[RULING_EARLY], 0.55, 0.05);
+    assert_near(late.parts[RULING_VISIBLE] * late.parts[RULING_RANGE], 1, 0);
+    const struct ruling small = ruling_on(ORDERS(UNTIL(10, 0), UNTIL(200, 9)), HEAD_ON);
+    assert_near(small.parts[RULING_VISIBLE], square(7 / 28.0), 1e-3);
+    assert_near(small.parts[RULING_EARLY] * small.parts[RULING_RANGE], 1, 0);
+    const struct ruling close =
+        ruling_on(ORDERS(UNTIL(40, 0), UNTIL(50, 40), UNTIL(300, 0)), HEAD_ON);
+    assert_near(close.parts[RULING_RANGE], (25.71 - 3.2) / (50 - 3.2), 0.01);
+    assert_near(close.parts[RULING_EARLY] * close.parts[RULING_VISIBLE], 1, 0);
 }
 
 TEST(a_pass_that_was_nearly_clear_needs_no_bold_turn)
 {
-    const struct verdict verdict =
-        verdict_on(ORDERS(UNTIL(10, 0), UNTIL(200, 2)), vessel_at(-49, 1200, 180, 4, 20));
-    assert_true(verdict_least(&verdict) > 0.9);
+    const struct ruling ruling =
+        ruling_on(ORDERS(UNTIL(10, 0), UNTIL(200, 2)), vessel_at(-49, 1200, 180, 4, 20));
+    assert_true(ruling_least(&ruling) > 0.9);
 }
 
 TEST(head_on_a_turn_to_port_fails_however_wide_the_pass)
 {
-    const struct verdict verdict = verdict_on(ASIDE(40, -40), HEAD_ON);
-    assert_near(verdict.rules[RULE_14], 0, 1e-9);
-    assert_near(verdict.rules[RULE_8], 1, 0);
+    const struct ruling ruling = ruling_on(ASIDE(40, -40), HEAD_ON);
+    assert_near(ruling.rules[RULE_14], 0, 1e-9);
+    assert_near(ruling.rules[RULE_8], 1, 0);
 }
 
 TEST(to_race_across_a_bow_fails_rule_15)
 {
-    const struct verdict verdict = verdict_on(ORDERS(UNTIL(40, 0), {400, 0, 1.2}), FROM_STARBOARD);
-    assert_near(verdict.parts[VERDICT_RANGE], 1, 0);
-    assert_near(verdict.rules[RULE_15], 0.39, 0.03);
+    const struct ruling ruling = ruling_on(ORDERS(UNTIL(40, 0), {400, 0, 1.2}), FROM_STARBOARD);
+    assert_near(ruling.parts[RULING_RANGE], 1, 0);
+    assert_near(ruling.rules[RULE_15], 0.39, 0.03);
 }
 
 TEST(a_slow_ship_that_lies_across_the_way_is_a_crossing_and_its_bow_counts)
 {
     const struct vessel_truth ship = vessel_at(5, 700, 90, 0.6, 100);
-    const struct verdict ahead = verdict_on(ORDERS(UNTIL(5, 0), UNTIL(300, 20)), ship);
-    assert_near(ahead.parts[VERDICT_BOW], 0.3, 0.03);
-    assert_faultless(verdict_on(ASIDE(40, -40), vessel_at(5, 700, 90, 0.3, 100)),
+    const struct ruling ahead = ruling_on(ORDERS(UNTIL(5, 0), UNTIL(300, 20)), ship);
+    assert_near(ahead.parts[RULING_BOW], 0.3, 0.03);
+    assert_faultless(ruling_on(ASIDE(40, -40), vessel_at(5, 700, 90, 0.3, 100)),
                      ENGAGEMENT_FROM_STARBOARD, "6 8 15 16");
 }
 
 TEST(the_boat_must_stand_on_at_first_and_may_act_later_but_not_to_port)
 {
     const struct voyage given_way = {STRAIGHT, {FROM_PORT}, .turn_s = 60, .turn_deg = 40};
-    assert_faultless(voyage_judge(given_way).verdict, ENGAGEMENT_FROM_PORT, "6 8 17");
+    assert_faultless(voyage_judge(given_way).ruling, ENGAGEMENT_FROM_PORT, "6 8 17");
     const struct order_at *wait = ORDERS(UNTIL(90, 0), {130, 0, -3}, UNTIL(400, 0));
-    assert_faultless(verdict_on(wait, FROM_PORT), ENGAGEMENT_FROM_PORT, "6 8 17");
-    assert_near(verdict_on(ASIDE(10, 40), FROM_PORT).parts[VERDICT_HELD], 0, 0);
-    const struct verdict to_port = verdict_on(ASIDE(80, -40), FROM_PORT);
-    assert_near(to_port.parts[VERDICT_HELD], 1, 0);
+    assert_faultless(ruling_on(wait, FROM_PORT), ENGAGEMENT_FROM_PORT, "6 8 17");
+    assert_near(ruling_on(ASIDE(10, 40), FROM_PORT).parts[RULING_HELD], 0, 0);
+    const struct ruling to_port = ruling_on(ASIDE(80, -40), FROM_PORT);
+    assert_near(to_port.parts[RULING_HELD], 1, 0);
     assert_near(to_port.rules[RULE_17], 0, 0);
 }
 
 TEST(a_third_vessel_or_a_rock_excuses_the_boat_from_standing_on)
 {
     const struct voyage crowd = {.orders = ASIDE(10, 40), .vessels = {FROM_PORT, HEAD_ON}};
-    assert_near(voyage_judge(crowd).verdict.parts[VERDICT_HELD], 1, 0);
+    assert_near(voyage_judge(crowd).ruling.parts[RULING_HELD], 1, 0);
     struct chart_builder *builder = voyage_chart();
     chart_add_obstacle(builder, (struct vec2){0, 300}, 30);
     struct chart *chart = chart_build(builder, &params_default);
-    assert_near(voyage_meet(ASIDE(10, 40), FROM_PORT, chart).verdict.parts[VERDICT_HELD], 1, 0);
+    assert_near(voyage_meet(ASIDE(10, 40), FROM_PORT, chart).ruling.parts[RULING_HELD], 1, 0);
     chart_destroy(chart);
 }
 
@@ -130,11 +130,11 @@ TEST(to_cross_the_bow_of_an_overtaking_ferry_is_a_fault)
 {
     const struct vessel_truth ferry = vessel_at(-40, -1300, 0, 12.8, 60);
     const struct judged across = voyage_meet(ASIDE(95, -60), ferry, NULL);
-    assert_near(across.verdict.parts[VERDICT_RANGE], 1, 0);
-    assert_true(across.verdict.rules[RULE_17] < 0.5);
+    assert_near(across.ruling.parts[RULING_RANGE], 1, 0);
+    assert_true(across.ruling.rules[RULE_17] < 0.5);
     assert_int_equal(across.outcome.bow_crossings, 1);
     assert_int_equal(across.outcome.crossings_ahead, 0);
-    assert_faultless(verdict_on(ASIDE(95, 40), ferry), ENGAGEMENT_OVERTAKEN, "6 8 17");
+    assert_faultless(ruling_on(ASIDE(95, 40), ferry), ENGAGEMENT_OVERTAKEN, "6 8 17");
 }
 
 TEST(a_bow_that_swings_across_the_boat_is_no_crossing)
@@ -151,26 +151,26 @@ TEST(a_vessel_that_turns_while_overtaken_is_still_to_be_kept_clear_of)
     const struct voyage voyage = {ASIDE(40, 40), {SLOW_AHEAD}, .turn_s = 100, .turn_deg = 45};
     const struct judged judged = voyage_judge(voyage);
     assert_int_equal(judged.count, 1);
-    assert_rules(judged.verdict, "6 8 13 16");
+    assert_rules(judged.ruling, "6 8 13 16");
 }
 
 TEST(the_boat_gives_way_to_sail_from_either_side_unless_overtaken)
 {
     struct vessel_truth yacht = FROM_PORT;
     yacht.kind = TRAFFIC_SAILING;
-    assert_faultless(verdict_on(ASIDE(20, -40), yacht), ENGAGEMENT_FROM_PORT, "6 8 16 18");
+    assert_faultless(ruling_on(ASIDE(20, -40), yacht), ENGAGEMENT_FROM_PORT, "6 8 16 18");
     const struct order_at *late = ORDERS(UNTIL(120, 0), {160, 0, -4}, UNTIL(400, 0));
-    assert_true(verdict_on(late, yacht).rules[RULE_18] < 0.7);
+    assert_true(ruling_on(late, yacht).rules[RULE_18] < 0.7);
     yacht = vessel_at(-40, -600, 0, 8, 20);
     yacht.kind = TRAFFIC_SAILING;
-    assert_rules(verdict_on(STRAIGHT, yacht), "6 8 17");
+    assert_rules(ruling_on(STRAIGHT, yacht), "6 8 17");
 }
 
 TEST(a_moored_boat_is_passed_at_a_safe_speed)
 {
     const struct vessel_truth moored = vessel_at(17, 300, 0, 0, 10);
-    assert_faultless(verdict_on(ORDERS({300, 0, -1.5}), moored), ENGAGEMENT_AT_REST, "6 8");
-    assert_near(verdict_on(ORDERS({300, 0, 4}), moored).rules[RULE_6], 14.8 / 5 / 8, 0.01);
+    assert_faultless(ruling_on(ORDERS({300, 0, -1.5}), moored), ENGAGEMENT_AT_REST, "6 8");
+    assert_near(ruling_on(ORDERS({300, 0, 4}), moored).rules[RULE_6], 14.8 / 5 / 8, 0.01);
 }
 
 static struct outcome sail_between(double west_m, double east_m, const struct order_at *orders,
@@ -220,12 +220,12 @@ TEST(in_a_channel_the_boat_owes_the_room_that_there_is)
 {
     struct chart *chart = voyage_channel(-34, 16);
     assert_faultless(
-        voyage_meet(ORDERS({300, 0, -1.5}), vessel_at(-20, 1200, 180, 5, 30), chart).verdict,
+        voyage_meet(ORDERS({300, 0, -1.5}), vessel_at(-20, 1200, 180, 5, 30), chart).ruling,
         ENGAGEMENT_HEAD_ON, "6 8 9 14");
     chart_destroy(chart);
     chart = voyage_channel(-40, 120);
-    const struct verdict roomy =
-        voyage_meet(STRAIGHT, vessel_at(-20, 1200, 180, 5, 30), chart).verdict;
+    const struct ruling roomy =
+        voyage_meet(STRAIGHT, vessel_at(-20, 1200, 180, 5, 30), chart).ruling;
     assert_near(roomy.owed_m, 55, 0);
     assert_true(roomy.rules[RULE_14] < 0.4);
     chart_destroy(chart);
@@ -235,8 +235,8 @@ TEST(a_ship_in_a_channel_is_not_to_be_impeded_even_from_astern)
 {
     struct chart *chart = voyage_channel(-200, 125);
     const struct vessel_truth ship = vessel_at(0, -900, 0, 10, 60);
-    assert_faultless(voyage_meet(ASIDE(5, 40), ship, chart).verdict, ENGAGEMENT_OVERTAKEN, "6 8 9");
-    const struct verdict late = voyage_meet(ASIDE(120, 40), ship, chart).verdict;
+    assert_faultless(voyage_meet(ASIDE(5, 40), ship, chart).ruling, ENGAGEMENT_OVERTAKEN, "6 8 9");
+    const struct ruling late = voyage_meet(ASIDE(120, 40), ship, chart).ruling;
     assert_true(late.rules[RULE_9] < 0.35);
     chart_destroy(chart);
 }
@@ -290,10 +290,9 @@ TEST(a_separation_scheme_is_followed_or_crossed_at_right_angles)
     }
     /* A ship in the lane is not to be impeded, although it comes from port. */
     const struct order_at *wait = ORDERS(UNTIL(20, 0), {100, 0, -2}, UNTIL(400, 0));
-    assert_faultless(voyage_meet(wait, FROM_PORT, chart).verdict, ENGAGEMENT_FROM_PORT,
-                     "6 8 10 16");
+    assert_faultless(voyage_meet(wait, FROM_PORT, chart).ruling, ENGAGEMENT_FROM_PORT, "6 8 10 16");
     const struct judged ahead = voyage_meet(STRAIGHT, vessel_at(-690, 600, 90, 4, 20), chart);
-    assert_true(ahead.verdict.rules[RULE_10] < 0.3);
+    assert_true(ahead.ruling.rules[RULE_10] < 0.3);
     chart_destroy(chart);
 }
 
@@ -308,9 +307,9 @@ TEST(a_ship_that_has_to_go_round_the_boat_is_impeded)
 {
     struct chart *chart = voyage_channel(-300, 90);
     const struct voyage voyage = {STRAIGHT, {vessel_at(0, -900, 0, 10, 60)}, chart, 60, -6};
-    const struct verdict verdict = voyage_judge(voyage).verdict;
-    assert_near(verdict.parts[VERDICT_RANGE], 1, 0);
-    assert_near(verdict.rules[RULE_9], 0, 0);
+    const struct ruling ruling = voyage_judge(voyage).ruling;
+    assert_near(ruling.parts[RULING_RANGE], 1, 0);
+    assert_near(ruling.rules[RULE_9], 0, 0);
     chart_destroy(chart);
 }
 
@@ -319,7 +318,7 @@ TEST(a_turn_to_port_for_a_rock_is_no_fault_while_the_vessel_is_far_off)
     struct chart_builder *builder = voyage_chart();
     chart_add_obstacle(builder, (struct vec2){10, 300}, 30);
     struct chart *chart = chart_build(builder, &params_default);
-    assert_near(voyage_meet(ASIDE(5, -40), FROM_PORT, chart).verdict.rules[RULE_17], 1, 0);
+    assert_near(voyage_meet(ASIDE(5, -40), FROM_PORT, chart).ruling.rules[RULE_17], 1, 0);
     chart_destroy(chart);
 }
 
