@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "common/text.h"
+
 /* The bytes in the printable character that the text starts with, or 0 if it starts with none. */
 static size_t printable_length(const char *text)
 {
@@ -52,4 +54,19 @@ void quote_markup(FILE *stream, const char *text)
         }
         text += printable ? printable : 1;
     }
+}
+
+void quote_shell(char *buffer, size_t size, const char *text)
+{
+    static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    const char *mark = text[0] && !text[strspn(text, safe)] ? "" : "'";
+    text_format(buffer, size, "%s", mark);
+    for (; *text; text++) {
+        if (*text == '\'') {
+            text_append(buffer, size, "'\\''");
+        } else {
+            text_append(buffer, size, "%c", *text);
+        }
+    }
+    text_append(buffer, size, "%s", mark);
 }

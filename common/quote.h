@@ -9,3 +9,6 @@ void quote_plain(char *buffer, size_t size, const char *text);
 
 /* Prints the plain text as the content or attribute value of an XML or HTML element. */
 void quote_markup(FILE *stream, const char *text);
+
+/* The text as one word of a shell command, in quotes if it needs them. It is cut short to fit. */
+void quote_shell(char *buffer, size_t size, const char *text);

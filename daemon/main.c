@@ -31,6 +31,7 @@ struct daemon {
     struct error log_problem;
     struct chart *chart;
     struct policy *policy;
+    struct error policy_error; /* why there is none */
     struct pilot_setup setup;
     uint64_t files_stamp;
 };
@@ -54,10 +55,11 @@ static int catch_signals(void)
 static bool load_chart_and_policy(struct daemon *daemon, struct error *error)
 {
     const struct config *config = &daemon->options.config;
-    daemon->setup.policy = daemon->policy = policy_list_load(config->policy, error);
+    daemon->setup.policy = daemon->policy = policy_list_load(config->policy, &daemon->policy_error);
     if (!daemon->policy) {
         journal_add(daemon->journal, EVENT_WARNING, "policy",
-                    "the rollout avoider is used in place of the policy: %s", error->message);
+                    "the rollout avoider is used in place of the policy: %s",
+                    daemon->policy_error.message);
     }
     if (!config->chart[0]) {
         journal_add(daemon->journal, EVENT_WARNING, "chart",
@@ -204,7 +206,8 @@ static void sail(struct daemon *daemon)
                               .baseline = daemon->setup.params,
                               .helm.lock = PTHREAD_MUTEX_INITIALIZER,
                               .bench_failed = store_inherited(daemon->store)->bench_failed,
-                              .policy_missing = !daemon->policy,
+                              .policy_problem =
+                                  daemon->policy ? NULL : daemon->policy_error.message,
                               .files_stamp = daemon->files_stamp};
     struct server *server = server_create(&service);
     struct loop *loop = loop_start(&parts);

@@ -25,13 +25,13 @@ static bool check_evolution(const struct config *config, struct error *error)
     return evolution_settings_read(&settings, config->path, &config->params, error);
 }
 
-static bool is_policy_missing(const struct config *config)
+/* NULL if there is none. */
+static const char *find_policy_problem(const struct config *config, struct error *error)
 {
-    struct error ignored;
-    struct policy *policy = policy_load(config->policy, &ignored);
-    const bool missing = !policy;
+    struct policy *policy = policy_load(config->policy, error);
+    const char *problem = policy ? NULL : error->message;
     policy_free(policy);
-    return missing;
+    return problem;
 }
 
 static bool has_instrument_for(const struct config *config, enum quantity quantity)
@@ -91,8 +91,9 @@ static json_t *findings_to_json(const struct config *config)
         json_array_append_new(drives, device_to_json(device->name, &device->endpoint));
     }
     json_t *checks = checks_to_json(config);
+    struct error policy_error;
     json_t *cautions = cautions_to_json(&(struct circumstances){
-        config, &config->params, .policy_missing = is_policy_missing(config)});
+        config, &config->params, .policy_problem = find_policy_problem(config, &policy_error)});
     return json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "ready", json_array_size(checks) == 0,
                      "checks", checks, "cautions", cautions, "sensors", sensors, "drives", drives,
                      "parameters", params_to_json(&config->params));

@@ -63,18 +63,30 @@ static void print_provenance(const struct policy *policy)
            100 * json_measure_at(evaluation, "arrived_share"));
 }
 
+static void warn_if_outdated(const struct policy *policy, const char *path)
+{
+    struct error error;
+    if (!policy_check_sails(policy, path, &error)) {
+        fprintf(stderr, "%s. Until then rollout stands in.\n", error.message);
+    }
+}
+
 static bool show(const struct invocation *call, struct error *error)
 {
     const char *path = call->operand_count ? call->operands[0] : call->config.policy;
-    struct policy *policy = policy_load(path, error);
+    struct policy *policy = policy_open(path, error);
     json_t *history = policy ? policy_history_read(path, error) : NULL;
     if (history && call->json) {
-        output_json(json_pack("{ss ss so? sO}", "method", policy->method, "checksum",
-                              policy_checksum(policy), "provenance",
-                              json_deep_copy(policy_provenance(policy)), "history", history));
+        output_json(json_pack("{ss ss sb so? sO}", "method", policy->method, "checksum",
+                              policy_checksum(policy), "can_sail", policy_can_sail(policy),
+                              "provenance", json_deep_copy(policy_provenance(policy)), "history",
+                              history));
     } else if (history) {
         print_provenance(policy);
         print_history(history);
+    }
+    if (history) {
+        warn_if_outdated(policy, path);
     }
     const bool shown = history != NULL;
     json_decref(history);
@@ -119,6 +131,7 @@ static void announce(const struct invocation *call, const struct policy *policy)
 {
     fprintf(stderr, "%s is now " SHORT_CHECKSUM ". coxd loads it when it next starts.\n",
             call->config.policy, policy_checksum(policy));
+    warn_if_outdated(policy, call->config.policy);
     if (strcmp(policy->method, call->config.params.avoid_method) != 0) {
         fprintf(stderr, "It steers only while avoid.method is %s.\n", policy->method);
     }
@@ -138,8 +151,10 @@ static bool try_candidate(const struct invocation *call, bool activating, struct
     if (!candidate) {
         return false;
     }
-    /* Until the vessel has a sound policy of its own, the shipped one is the one to beat. */
-    struct policy *incumbent = policy_load(call->config.policy, error);
+    /* Until the vessel has a sound policy of its own, the shipped one is the one to beat. One
+     * that cannot sail is still the vessel's: the planner sails for it, and the history keeps it.
+     */
+    struct policy *incumbent = policy_open(call->config.policy, error);
     incumbent = incumbent ? incumbent : policy_load(shipped, error);
     const bool done = incumbent && judge(call, candidate, incumbent, activating, error);
     if (done && activating) {
@@ -163,7 +178,7 @@ static bool activate(const struct invocation *call, struct error *error)
 static bool revert(const struct invocation *call, struct error *error)
 {
     const char *path = call->config.policy;
-    struct policy *present = policy_load(path, error);
+    struct policy *present = policy_open(path, error);
     struct policy *earlier = present ? policy_history_predecessor(path, present, error) : NULL;
     const bool done = earlier && policy_history_install(path, earlier, present, NULL, error);
     if (done) {

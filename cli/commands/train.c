@@ -12,6 +12,7 @@
 struct train_options {
     char out[PATH_MAX];
     char training[PATH_MAX];
+    char like[PATH_MAX];
     int steps;
     int threads;
     bool resume;
@@ -24,6 +25,8 @@ static const struct field option_fields[] = {
      .unit = "N", .help = "train for this many, and to the end of the episodes then under way"},
     {"training", FIELD_OF(struct train_options, training, FIELD_PATH), .unit = "FILE",
      .help = "settings that differ from config/training/AGENT.yaml"},
+    {"like", FIELD_OF(struct train_options, like, FIELD_PATH), .unit = "FILE",
+     .help = "take the settings, seed and vessel from this policy, of any release"},
     {"threads", FIELD_OF(struct train_options, threads, FIELD_INTEGER), .min = 1,
      .max = PARALLEL_MAX_THREADS, .unit = "N", .help = "default: one for each core"},
     {"resume", FIELD_OF(struct train_options, resume, FIELD_BOOLEAN),
@@ -55,6 +58,52 @@ static void report(const struct invocation *call, const struct training *trainin
            curves_path);
 }
 
+/* What decides the result of a run. */
+struct train_order {
+    struct recipe recipe;
+    struct params vessel;
+    uint64_t seed;
+};
+
+static bool read_model(struct train_order *order, const struct policy *model, enum method method,
+                       struct error *error)
+{
+    const json_t *provenance = policy_provenance(model);
+    const json_t *seed = json_object_get(provenance, "seed");
+    if (method_find(model->method) != method) {
+        return error_input(error, "it is a %s policy; use `cox train %s`", model->method,
+                           model->method);
+    }
+    if (!json_is_integer(seed) || !json_is_object(json_object_get(provenance, "settings"))) {
+        return error_input(error, "it does not say how it was trained");
+    }
+    order->seed = (uint64_t)json_integer_value(seed);
+    return params_from_stored(&order->vessel, json_object_get(provenance, "vessel"), error);
+}
+
+static bool read_order(struct train_order *order, const struct invocation *call, enum method method,
+                       struct error *error)
+{
+    const struct train_options *options = call->options;
+    order->vessel = call->config.params;
+    order->seed = call->seed;
+    struct policy *model = NULL;
+    if (options->like[0] && !(model = policy_open(options->like, error))) {
+        return false;
+    }
+    const bool read =
+        (!model || read_model(order, model, method, error) ||
+         error_context(error, "%s", options->like)) &&
+        recipe_load(&order->recipe, method,
+                    model ? json_object_get(policy_provenance(model), "settings") : NULL,
+                    options->training[0] ? options->training : NULL, error);
+    policy_free(model);
+    if (read && options->steps) {
+        recipe_set_steps(&order->recipe, options->steps);
+    }
+    return read;
+}
+
 static bool run(const struct invocation *call, struct error *error)
 {
     struct train_options *options = call->options;
@@ -69,12 +118,9 @@ static bool run(const struct invocation *call, struct error *error)
     if (!policy_history_may_write(options->out, call->config.policy, error)) {
         return false;
     }
-    struct recipe recipe;
-    if (!recipe_load(&recipe, method, options->training[0] ? options->training : NULL, error)) {
+    struct train_order order;
+    if (!read_order(&order, call, method, error)) {
         return false;
-    }
-    if (options->steps) {
-        recipe_set_steps(&recipe, options->steps);
     }
     char checkpoint_path[PATH_MAX];
     char curves_path[PATH_MAX];
@@ -83,9 +129,9 @@ static bool run(const struct invocation *call, struct error *error)
         return error_input(error, "--out is too long");
     }
     const struct training_setup setup = {
-        .recipe = &recipe,
-        .vessel = &call->config.params,
-        .seed = call->seed,
+        .recipe = &order.recipe,
+        .vessel = &order.vessel,
+        .seed = order.seed,
         .threads = options->threads ? (size_t)options->threads : parallel_cores(),
         .policy_path = options->out,
         .checkpoint_path = checkpoint_path,
@@ -96,7 +142,7 @@ static bool run(const struct invocation *call, struct error *error)
     }
     const bool trained =
         (options->resume ? training_resume(training, error) : training_begin(training, error)) &&
-        training_run(training, recipe.trainer.steps, curves_path, error);
+        training_run(training, order.recipe.trainer.steps, curves_path, error);
     if (trained) {
         unlink(checkpoint_path);
         report(call, training, curves_path);
@@ -111,7 +157,8 @@ const struct command command_train = {
     .summary = "Train an avoidance policy for the vessel, in the simulator",
     .details = "The agent is ddpg, d3qn or ppo. The learning curves go beside the policy, as\n"
                "FILE.svg. A checkpoint, FILE.checkpoint, is kept until the run ends. The number\n"
-               "of threads never changes the result.",
+               "of threads never changes the result. With --like, --seed and the vessel file's\n"
+               "parameters are not used, but --training and --steps still apply.",
     .example = "cox train ddpg --config survey-boat.yaml --out survey-boat.policy",
     .shared = CLI_JSON | CLI_CONFIG | CLI_SEED,
     .options = option_fields,

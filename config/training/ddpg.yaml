@@ -2,7 +2,7 @@
 # --training holds only what it changes. docs/training.md explains the parts.
 # (A) marks what comes from the APF-DDPG paper, and (S) from the self-attention paper.
 
-steps: 800000
+steps: 120000
 environments: 4              # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -17,7 +17,7 @@ network:
 
 learning:
   batch: 64
-  updates_per_step: 0.05     # at 0.15 its evaluations do not improve
+  updates_per_step: 0.05
   warm_up_steps: 8000        # sailed by the teacher, if there is one
   actor_rate: 0.002
   critic_rate: 0.001
@@ -28,14 +28,14 @@ learning:
   twin_critics: false
   value_weight: 0.7          # of the critic's gradient in the actor's loss
   slope_limit: 1             # on that gradient, for each sample
-  demonstration_weight: 1    # of the rollout avoider's choice; 0 for no teacher
+  demonstration_weight: 1    # of the planner's choice; 0 for no teacher
 
 replay:
-  capacity: 200000           # steps, of 2.3 kB each
+  capacity: 120000           # steps, of 0.4 kB each
   prioritised: true          # (A)
 
 noise:
-  deviation: 0.2
+  deviation: 0.5
   correlated: true           # (A) Ornstein-Uhlenbeck
 
 reward:
@@ -44,16 +44,17 @@ reward:
   heading: true              # (S)
   backwards: true            # (S)
   rules: true
-  helm: 1.5
+  helm: 1
 
 scenes:
   curriculum: true           # (S) few hazards at first
-  crowded_share: 0.55        # the rest are meetings with one to three ships
+  harbour_share: 0.2         # channels, entrances, moorings, anchorages and schemes
+  crowded_share: 0.55        # of the rest; the others are meetings with one to three ships
   least_hazards: 10
   most_hazards: 60
-  varied_share: 0.5          # in hull, speed, passing distance, sea and instruments
+  varied_share: 0.8          # in hull, speed, passing distance, sea and instruments
   fleet_share: 0.7           # of those, with any boat of 2 to 10 m; the rest are like the vessel
 
 evaluation:
-  count: 4
-  episodes: 150
+  count: 2
+  episodes: 60

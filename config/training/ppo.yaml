@@ -1,7 +1,7 @@
 # How `cox train ppo` trains, and how the shipped policy was trained. A file given with
 # --training holds only what it changes. docs/training.md explains the parts.
 
-steps: 600000
+steps: 200000
 environments: 10             # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -23,27 +23,28 @@ learning:
   clip: 0.2
   value_weight: 0.02
   entropy_weight: 0
-  demonstration_weight: 3    # of the rollout avoider's choice; 0 for no teacher
+  demonstration_weight: 3    # of the planner's choice; 0 for no teacher
 
 reward:
   curiosity: 0.02            # for each unit of surprise; 0 for none
   potential: true
   threat: true
-  foresight: false           # a cost for the risk that the lookout sees in an order, as in ddpg
+  foresight: false           # a cost for the risk that the scorer sees in a plan, as in ddpg
   heading: true
   backwards: true
   rules: true
-  helm: 1.5
+  helm: 1
 
 scenes:
   curriculum: true           # few hazards at first
-  crowded_share: 0.55        # the rest are meetings with one to three ships
+  harbour_share: 0.2         # channels, entrances, moorings, anchorages and schemes
+  crowded_share: 0.55        # of the rest; the others are meetings with one to three ships
   least_hazards: 10
   most_hazards: 60
-  varied_share: 0.5          # in hull, speed, passing distance, sea and instruments
+  varied_share: 0.8          # in hull, speed, passing distance, sea and instruments
   fleet_share: 0.7           # of those, with any boat of 2 to 10 m; the rest are like the vessel
-  shoal_share: 0.3           # with only shoals and bridges, which the route and lookout ignore
+  shoal_share: 0.3           # with only shoals and bridges, which the route and planner ignore
 
 evaluation:
-  count: 4
-  episodes: 150
+  count: 2
+  episodes: 60

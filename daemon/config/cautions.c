@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "common/json.h"
 #include "common/units.h"
 
 #define NANOSECONDS 1000000000U
@@ -46,8 +47,8 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
          "make room, or set log.keep_mb"},
         {!config->chart[0], "chart", "there is no chart, so all water counts as open",
          "name one in the vessel file, or fence the mission"},
-        {circumstances->policy_missing, "policy",
-         "the policy is missing or bad, so rollout is used", "`cox policy show` says why"},
+        {circumstances->policy_problem != NULL, "policy",
+         "the policy cannot be used, so rollout takes over", circumstances->policy_problem},
         {params->safety_clearance_m < LEAST_CLEARANCE_SHARE * params->vessel_turning_radius_m,
          "clearance", "the boat turns too widely for its clearance from land",
          "raise safety.clearance_m to about vessel.turning_radius_m"},
@@ -63,9 +64,9 @@ json_t *cautions_to_json(const struct circumstances *circumstances)
     json_t *list = json_array();
     for (size_t index = 0; index < COUNT_OF(cautions); index++) {
         if (cautions[index].applies) {
-            json_array_append_new(list, json_pack("{s:s, s:s, s:s}", "name", cautions[index].name,
+            json_array_append_new(list, json_pack("{s:s, s:s, s:o}", "name", cautions[index].name,
                                                   "problem", cautions[index].problem, "remedy",
-                                                  cautions[index].remedy));
+                                                  json_plain(cautions[index].remedy)));
         }
     }
     return list;

@@ -8,7 +8,7 @@
 struct circumstances {
     const struct config *config;
     const struct params *params; /* those in effect */
-    bool policy_missing;
+    const char *policy_problem;  /* why it cannot be used, or NULL */
     bool disk_low;
     bool files_changed; /* since they were read */
 };

@@ -18,9 +18,9 @@ struct service {
     struct params current;
     struct params baseline;
     struct helm_holder helm;
-    _Atomic bool bench_failed; /* the last bench test found a direction wrong */
-    bool policy_missing;
-    uint64_t files_stamp; /* from cautions_stamp_files, at the start */
+    _Atomic bool bench_failed;  /* the last bench test found a direction wrong */
+    const char *policy_problem; /* why it could not be loaded, or NULL */
+    uint64_t files_stamp;       /* from cautions_stamp_files, at the start */
 };
 
 #define REQUEST_BENCH_PROBLEM "the last bench test found a wrong direction"

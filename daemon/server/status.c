@@ -139,7 +139,7 @@ static json_t *present_cautions(const struct service *service, const struct para
 {
     const struct config *config = service->parts.config;
     return cautions_to_json(&(struct circumstances){
-        config, params, service->policy_missing, log->free_bytes < LOG_THREAD_LOW_DISK_BYTES,
+        config, params, service->policy_problem, log->free_bytes < LOG_THREAD_LOW_DISK_BYTES,
         cautions_stamp_files(config) != service->files_stamp});
 }
 

@@ -145,5 +145,5 @@ struct policy *policy_history_predecessor(const char *path, const struct policy 
                   path);
         return NULL;
     }
-    return policy_load(copy_path, error);
+    return policy_open(copy_path, error);
 }

@@ -32,6 +32,7 @@
         SWITCH("reward.rules", task.reward.rules),                        \
         NUMBER("reward.helm", task.reward.helm, 0, 100),                  \
         SWITCH("scenes.curriculum", trainer.curriculum),                  \
+        NUMBER("scenes.harbour_share", task.scenes.harbour_share, 0, 1),  \
         NUMBER("scenes.crowded_share", task.scenes.crowded_share, 0, 1),  \
         COUNT("scenes.least_hazards", task.scenes.least_hazards, 0, 200), \
         COUNT("scenes.most_hazards", task.scenes.most_hazards, 0, 200),   \
@@ -143,6 +144,14 @@ static const struct field *fields_of(const struct recipe *recipe)
     return agents[recipe->task.method].fields;
 }
 
+static bool check(const struct recipe *recipe, struct error *error)
+{
+    const struct scene_settings *scenes = &recipe->task.scenes;
+    return scenes->least_hazards <= scenes->most_hazards ||
+           error_input(error, "scenes.least_hazards, %d, is over scenes.most_hazards, %d",
+                       scenes->least_hazards, scenes->most_hazards);
+}
+
 static bool read_file(struct recipe *recipe, const char *path, struct error *error)
 {
     struct document document;
@@ -152,15 +161,25 @@ static bool read_file(struct recipe *recipe, const char *path, struct error *err
     const bool read =
         document_read(&document, document_root(&document), fields_of(recipe), recipe, error);
     document_close(&document);
-    const struct scene_settings *scenes = &recipe->task.scenes;
-    if (read && scenes->least_hazards > scenes->most_hazards) {
-        return error_input(error, "%s: scenes.least_hazards, %d, is over scenes.most_hazards, %d",
-                           path, scenes->least_hazards, scenes->most_hazards);
-    }
-    return read;
+    return read && (check(recipe, error) || error_context(error, "%s", path));
 }
 
-bool recipe_load(struct recipe *recipe, enum method method, const char *path, struct error *error)
+/* A setting that has come since keeps its default. */
+static bool read_recorded(struct recipe *recipe, const json_t *recorded, struct error *error)
+{
+    for (const struct field *field = fields_of(recipe); field->name; field++) {
+        char *text = json_dumps(json_object_get(recorded, field->name), JSON_ENCODE_ANY);
+        const bool read = !text || field_parse(field, text, recipe, error);
+        free(text);
+        if (!read) {
+            return error_context(error, "the policy's setting %s", field->name);
+        }
+    }
+    return check(recipe, error);
+}
+
+bool recipe_load(struct recipe *recipe, enum method method, const json_t *recorded,
+                 const char *path, struct error *error)
 {
     char shipped[PATH_MAX];
     char name[32];
@@ -168,7 +187,8 @@ bool recipe_load(struct recipe *recipe, enum method method, const char *path, st
     file_shipped_path(shipped, name);
     *recipe = (struct recipe){.trainer.kind = agents[method].kind,
                               .task = {.method = method, .reward.foresight = true}};
-    return read_file(recipe, shipped, error) && (!path || read_file(recipe, path, error));
+    return read_file(recipe, shipped, error) && read_recorded(recipe, recorded, error) &&
+           (!path || read_file(recipe, path, error));
 }
 
 void recipe_set_steps(struct recipe *recipe, int steps)

@@ -12,8 +12,10 @@ struct recipe {
     int evaluations; /* spread evenly over the steps; the last is at the end */
 };
 
-/* Reads the shipped file, and over it the one at `path`, unless that is NULL. */
-bool recipe_load(struct recipe *recipe, enum method method, const char *path, struct error *error);
+/* Reads the shipped file; over it the settings that a policy file recorded (recipe_to_json); and
+ * over those the file at `path`. Either of the two may be NULL. */
+bool recipe_load(struct recipe *recipe, enum method method, const json_t *recorded,
+                 const char *path, struct error *error);
 
 /* Changes the budget. A small one shortens the warm-up and the evaluations too, so that a short run
  * still learns and is not mostly spent on tests. */

@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "evaluator/family/family.h"
+#include "evaluator/family/harbour.h"
 #include "evaluator/world/fleet.h"
 #include "evolution/train/shoals.h"
 
@@ -160,6 +161,13 @@ static void vary(struct scene *scene, const struct scene_settings *settings, str
     family_set_sea_state(&scene->scenario.weather, (int)random_index(random, SEA_STATE_MAX));
 }
 
+static void draw_own_chart(struct scene *scene)
+{
+    struct error error;
+    const bool charted = simulation_chart(&scene->scenario, &scene->params, &scene->chart, &error);
+    assert(charted); /* only a chart file can be refused, and these scenes have none */
+}
+
 static void draw_charts(struct scene *scene, const struct scene_settings *settings, bool unmarked,
                         struct random *random)
 {
@@ -171,10 +179,31 @@ static void draw_charts(struct scene *scene, const struct scene_settings *settin
     } else if (chance(random, settings->shoal_share)) {
         scene->chart = shoals_scatter(scenario, params, *random);
     } else {
-        struct error error;
-        const bool charted = simulation_chart(scenario, params, &scene->chart, &error);
-        assert(charted); /* only a chart file can be refused, and these scenes have none */
+        draw_own_chart(scene);
     }
+}
+
+/* These are made to the boat's measure, and their traffic keeps its real speeds. */
+static void draw_harbour(struct scene *scene, const struct scene_settings *settings,
+                         struct random *random)
+{
+    const struct params vessel = scene->params;
+    const bool varied = chance(random, settings->varied_share);
+    const struct fleet_options fleet = {
+        .hull = varied && chance(random, settings->fleet_share) ? FLEET_RANDOM : FLEET_OWN,
+        .instruments =
+            varied ? (enum instrument_grade)random_index(random, GRADE_COUNT) : GRADE_COUNT};
+    const struct family family = {.kind = FAMILY_HARBOUR,
+                                  .sea_state = FAMILY_OWN_SEA,
+                                  .harbour = harbour_find("harbour"),
+                                  .params = &vessel,
+                                  .hull = fleet.hull};
+    family_generate(&family, scene->seed, 0, &scene->scenario);
+    const struct fleet_boat boat = fleet_fit_out(&scene->scenario, fleet, &vessel, scene->seed);
+    scene->params = boat.described;
+    scene->hull = boat.truth;
+    scene->seabed = NULL;
+    draw_own_chart(scene);
 }
 
 void scene_draw(struct scene *scene, const struct scene_settings *settings,
@@ -183,6 +212,10 @@ void scene_draw(struct scene *scene, const struct scene_settings *settings,
     struct scenario *scenario = &scene->scenario;
     scene->params = scene->hull = *vessel;
     scene->seed = random_bits(random);
+    if (chance(random, settings->harbour_share)) {
+        draw_harbour(scene, settings, random);
+        return;
+    }
     struct random shoals = random_stream(scene->seed, "shoals");
     const bool unmarked = chance(&shoals, settings->shoal_share);
     const bool crowded = chance(random, settings->crowded_share) && !unmarked;

@@ -1,6 +1,6 @@
-/* The scenes that a policy trains on: crowded passages, and meetings with a few ships in open
- * water or between islands, scaled to the vessel and then varied in hull, speed, sea and
- * instruments. */
+/* The scenes that a policy trains on: harbours and channels, crowded passages, and meetings with a
+ * few ships in open water or between islands, scaled to the vessel and then varied in hull, speed,
+ * sea and instruments. */
 #pragma once
 
 #include "common/random.h"
@@ -14,7 +14,8 @@ struct scene_settings {
     /* Of scenes that hold only unmarked shoals and bridges (shoals.h). As many of the rest hold
      * marked ones too. */
     double shoal_share;
-    double fleet_share; /* of varied scenes whose boat is any at all, not one like the vessel */
+    double fleet_share;   /* of varied scenes whose boat is any at all, not one like the vessel */
+    double harbour_share; /* of all scenes: the other shares are of the rest */
 };
 
 struct scene {

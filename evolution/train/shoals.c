@@ -1,6 +1,6 @@
 #include "evolution/train/shoals.h"
 
-#include "planner/policy/lookahead.h"
+#include "planner/policy/orders.h"
 
 #define LEAST_ROOM_M 0.03
 #define MOST_ROOM_M 10.0
@@ -11,9 +11,6 @@
 #define LOOK_PASSING_DISTANCES 7.0 /* a little short of the rays' reach */
 #define MARGIN_CLEARANCES 2.0
 #define SEARCH_STEP_RAD (5 * DEGREE_RAD)
-/* What the plain and hard helm orders steer in open water. */
-#define PLAIN_RAD (25 * DEGREE_RAD)
-#define HARD_RAD (70 * DEGREE_RAD)
 
 struct shoal_placer {
     struct chart_builder *builder;
@@ -116,7 +113,7 @@ static bool is_clear(const struct situation *situation, double alteration_rad)
 /* 1 for starboard, which wins a tie, and -1 for port. */
 static double nearer_end(const struct situation *situation)
 {
-    for (int step = 1; step * SEARCH_STEP_RAD < HARD_RAD; step++) {
+    for (int step = 1; step * SEARCH_STEP_RAD < ORDER_HARD_RAD; step++) {
         for (int side = 1; side >= -1; side -= 2) {
             if (is_clear(situation, side * step * SEARCH_STEP_RAD)) {
                 return side;
@@ -128,19 +125,21 @@ static double nearer_end(const struct situation *situation)
 
 /* A learner has only nine rays, so this is kept to what those can tell: the boat keeps to the side
  * that it has chosen, holds a course for as long as it is clear, and turns hard when it is not. */
-struct manoeuvre shoals_detour(const struct situation *situation)
+size_t shoals_detour(const struct situation *truly, const struct options *options)
 {
-    const struct manoeuvre wanted = situation->guidance.wanted;
-    if (is_clear(situation, 0)) {
-        return wanted;
+    const struct manoeuvre wanted = truly->guidance.wanted;
+    if (is_clear(truly, 0)) {
+        return OPTION_ROUTE;
     }
+    const bool on_route = options_identity(options, OPTION_HOLD) == OPTION_ROUTE;
+    const struct manoeuvre held = options->items[OPTION_HOLD].first;
     const double held_rad =
-        angle_wrap(lookahead_carry_on(situation).course_rad - wanted.course_rad);
-    if (is_clear(situation, held_rad)) {
-        return lookahead_carry_on(situation);
+        on_route || held.speed_mps <= 0 ? 0 : angle_wrap(held.course_rad - wanted.course_rad);
+    if (is_clear(truly, held_rad)) {
+        return OPTION_HOLD;
     }
-    const double side = held_rad == 0 ? nearer_end(situation) : copysign(1, held_rad);
-    const bool plain = fabs(held_rad) < PLAIN_RAD && is_clear(situation, side * PLAIN_RAD);
-    return (struct manoeuvre){wanted.course_rad + side * (plain ? PLAIN_RAD : HARD_RAD),
-                              wanted.speed_mps};
+    const double side = held_rad == 0 ? nearer_end(truly) : copysign(1, held_rad);
+    const bool plain = fabs(held_rad) < ORDER_PLAIN_RAD && is_clear(truly, side * ORDER_PLAIN_RAD);
+    const enum helm_order starboard = plain ? HELM_STARBOARD : HELM_HARD_STARBOARD;
+    return orders_decode(options, 1, &(float){(float)(starboard + (side < 0))});
 }

@@ -1,13 +1,13 @@
 /* Shoals and bridges for the training scenes, and the teacher of what to do about them.
  *
- * A pilot's chart marks what blocks the hull, and the route and look-ahead then keep clear of it,
+ * A pilot's chart marks what blocks the hull, and the route and the planner then keep clear of it,
  * which leaves a policy nothing to learn. So in some scenes they are unmarked: the chart gives each
  * depth and height, but is built as if for a hull that passes everything. */
 #pragma once
 
 #include "common/random.h"
 #include "evaluator/scenario/scenario.h"
-#include "planner/avoid/situation.h"
+#include "planner/policy/options.h"
 
 /* Each returns the scenario's chart with more on it, for the caller to destroy. */
 
@@ -23,5 +23,6 @@ struct chart *shoals_bar_passage(const struct scenario *scenario, const struct p
 /* Indexes the shapes with no shoal or bridge marked, as chart_build would for the hull. */
 struct chart *shoals_build_unmarked(struct chart_builder *builder, const struct params *params);
 
-/* The way past what the situation's waters block, when the route knows nothing of it. */
-struct manoeuvre shoals_detour(const struct situation *situation);
+/* The option that leads past what the true waters block, when the route knows nothing of it. The
+ * options must hold the helm orders (orders_offer). */
+size_t shoals_detour(const struct situation *truly, const struct options *options);

@@ -1,7 +1,6 @@
 #include "evolution/train/task.h"
 
 #include "evolution/train/shoals.h"
-#include "planner/avoid/avoider.h"
 #include "planner/policy/view.h"
 
 #define MAX_STEPS 10000
@@ -18,47 +17,52 @@ struct helm {
     int decisions_held; /* still to come before the next step */
 };
 
-static struct manoeuvre take_step(struct helm *helm, const struct situation *situation,
-                                  const struct situation *truly)
+static void take_step(struct helm *helm, struct rollout *rollout, const struct scorer *scorer,
+                      const struct situation *truly, struct sailed_plan *sailed)
 {
     struct episode *episode = helm->episode;
     const struct task_settings *settings = &helm->task->settings;
     struct view view;
     float demonstration[ACTION_MAX_SIZE];
     float action[ACTION_MAX_SIZE];
-    const float *observation = view_open(&view, settings->method, situation, settings->boat_frame);
+    rollout_search(rollout, scorer, sailed);
+    const float *observation =
+        view_open(&view, settings->method, rollout, scorer, settings->boat_frame);
     if (episode->taught) {
-        view_encode(&view, helm->scene->seabed ? shoals_detour(truly) : truly->guidance.wanted,
+        view_encode(&view,
+                    helm->scene->seabed ? shoals_detour(truly, &view.options)
+                                        : view.options.cheapest,
                     demonstration);
     }
     episode->act(episode, observation, episode->taught ? demonstration : NULL, action);
     helm->steps++;
 
     const int decisions = episode->evaluation ? 1 : settings->decisions_per_step;
-    const struct manoeuvre manoeuvre = view_decode(&view, action);
+    const size_t chosen = view_decode(&view, action);
+    view_adopt(&view, chosen, rollout, sailed);
     helm->decisions_held = decisions - 1;
-    episode->reward(episode, reward_order(&helm->reward, truly, manoeuvre,
-                                          decisions * PILOT_STEPS_PER_DECISION * PILOT_STEP_S));
-    return manoeuvre;
+    episode->reward(episode, reward_plan(&helm->reward, &view.options.items[chosen],
+                                         decisions * PILOT_STEPS_PER_DECISION * PILOT_STEP_S));
 }
 
-static struct manoeuvre propose(const struct policy *policy, const struct situation *situation)
+static bool plan(const struct policy *policy, struct rollout *rollout, const struct scorer *scorer,
+                 struct sailed_plan *sailed)
 {
     struct helm *helm = (struct helm *)policy;
-    if (situation->guidance.wanted.speed_mps <= 0) {
-        return situation->guidance.wanted;
-    }
     /* The teacher and the reward know of unmarked shoals, and the learner does not. */
-    struct situation truly = *situation;
-    truly.waters.chart = helm->scene->seabed ? helm->scene->seabed : situation->waters.chart;
+    struct situation truly = *scorer->situation;
+    truly.waters.chart = helm->scene->seabed ? helm->scene->seabed : truly.waters.chart;
     helm->episode->reward(helm->episode,
                           reward_sailing(&helm->reward, &truly, simulation_truth(helm->simulation),
                                          simulation_outcome(helm->simulation)));
     if (helm->decisions_held > 0) {
         helm->decisions_held--;
-        return lookahead_carry_on(situation);
+        plan_pass_time(&rollout->plan, truly.time_s);
+        rollout_adopt(rollout, scorer, rollout->plan, sailed);
+    } else {
+        take_step(helm, rollout, scorer, &truly, sailed);
     }
-    return take_step(helm, situation, &truly);
+    return true;
 }
 
 static enum episode_end sail(struct helm *helm)
@@ -81,12 +85,11 @@ static enum episode_end play(const struct environment *environment, struct episo
                                          episode->evaluation ? "evaluation" : "training");
     struct scene scene;
     scene_draw(&scene, &task->settings.scenes, &task->vessel, episode->difficulty, &random);
-    struct helm helm = {
-        .policy = {.method = method_name(task->settings.method), .propose = propose},
-        .task = task,
-        .episode = episode,
-        .scene = &scene,
-        .reward = {.settings = &task->settings.reward}};
+    struct helm helm = {.policy = {.method = method_name(task->settings.method), .plan = plan},
+                        .task = task,
+                        .episode = episode,
+                        .scene = &scene,
+                        .reward = {.settings = &task->settings.reward}};
     helm.simulation = scene_embark(&scene, &helm.policy, false);
     const enum episode_end end = sail(&helm);
     simulation_destroy(helm.simulation);

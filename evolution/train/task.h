@@ -1,5 +1,6 @@
 /* The boat's task as a learner's environment: the real pilot in the simulator with the guard off,
- * and the learner as its policy. The rollout avoider is the teacher, but among unmarked shoals. */
+ * and the learner as its policy. The teacher takes the cheapest option, but among unmarked shoals.
+ */
 #pragma once
 
 #include "evolution/train/reward.h"

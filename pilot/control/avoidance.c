@@ -34,13 +34,24 @@ static void relieve(struct avoidance *avoidance, const struct situation *situati
                situation->params->avoid_method, why, RELIEF_S);
 }
 
+static bool adopt_manoeuvre(struct avoidance *avoidance, const struct situation *situation,
+                            struct manoeuvre manoeuvre)
+{
+    if (!is_finite(manoeuvre)) {
+        return false;
+    }
+    rollout_adopt(&avoidance->rollout, &avoidance->scorer,
+                  plan_of_manoeuvre(situation, manoeuvre, MANOEUVRE_S), &avoidance->proposal);
+    return true;
+}
+
 /* False if the chosen avoider has nothing usable to propose. */
 static bool consult(struct avoidance *avoidance, const struct situation *situation,
                     struct events *events)
 {
     const char *method = situation->params->avoid_method;
     const struct policy *policy = policy_for_method(avoidance->policy, method);
-    if (!policy && avoider_is_learned(method)) {
+    if (policy ? !policy_can_sail(policy) : avoider_is_learned(method)) {
         if (!avoidance->said_missing) {
             events_add(events, EVENT_WARNING, "fallback",
                        "there is no %s policy; rollout takes over", method);
@@ -48,15 +59,15 @@ static bool consult(struct avoidance *avoidance, const struct situation *situati
         avoidance->said_missing = true;
         return false;
     }
-    const struct manoeuvre proposal =
-        policy ? policy->propose(policy, situation) : apf_propose(situation);
-    if (!is_finite(proposal)) {
+    const bool proposed =
+        policy && policy->plan
+            ? policy->plan(policy, &avoidance->rollout, &avoidance->scorer, &avoidance->proposal)
+            : adopt_manoeuvre(avoidance, situation,
+                              policy ? policy->propose(policy, situation) : apf_propose(situation));
+    if (!proposed) {
         relieve(avoidance, situation, "proposed nonsense", events);
-        return false;
     }
-    rollout_adopt(&avoidance->rollout, &avoidance->scorer,
-                  plan_of_manoeuvre(situation, proposal, MANOEUVRE_S), &avoidance->proposal);
-    return true;
+    return proposed;
 }
 
 /* A plan's lanes are measured from the route, so they move with it. */

@@ -8,7 +8,7 @@
 #define LAND_FIELD_CLEARANCES 1.3
 #define SLOWEST_SHARE 0.3
 
-/* A vessel repels from where she will be at the closest approach, not from where she is: the field
+/* A vessel repels from where it will be at the closest approach, not from where it is: the field
  * of a position alone has no sideways push against one dead ahead, and chases a crossing one. */
 static struct vec2 vessel_force(const struct situation *situation, const struct target *target)
 {
@@ -23,7 +23,7 @@ static struct vec2 vessel_force(const struct situation *situation, const struct 
         return (struct vec2){0, 0};
     }
     struct vec2 nearest = vec2_along(offset, motion, approach.time_s);
-    const bool ruled = encounter_forbids_port_turn(target->encounter) && !situation->crowded;
+    const bool ruled = encounter_forbids_port_turn(target->encounter);
     if (approach.time_s > 0 && (ruled || approach.distance_m < 1)) {
         nearest = vec2_polar(wanted->course_rad - M_PI / 2, 1);
     }

@@ -17,12 +17,18 @@ static inline bool avoider_is_learned(const char *method)
 /* An artificial potential field: the route attracts, and hazards and predicted meetings repel. */
 struct manoeuvre apf_propose(const struct situation *situation);
 
+/* Whether the first manoeuvre is plainly not the second. */
+static inline bool avoider_differ(const struct guidance *guidance, struct manoeuvre manoeuvre,
+                                  struct manoeuvre other)
+{
+    return fabs(manoeuvre.speed_mps - other.speed_mps) >
+               AVOIDER_DEPARTURE_SPEED_SHARE * guidance->top_speed_mps ||
+           (manoeuvre.speed_mps > 0 &&
+            fabs(angle_wrap(manoeuvre.course_rad - other.course_rad)) > AVOIDER_DEPARTURE_RAD);
+}
+
 /* Whether the manoeuvre is a departure from the route's course or speed. */
 static inline bool avoider_departs(const struct guidance *guidance, struct manoeuvre manoeuvre)
 {
-    return fabs(manoeuvre.speed_mps - guidance->wanted.speed_mps) >
-               AVOIDER_DEPARTURE_SPEED_SHARE * guidance->top_speed_mps ||
-           (manoeuvre.speed_mps > 0 &&
-            fabs(angle_wrap(manoeuvre.course_rad - guidance->wanted.course_rad)) >
-                AVOIDER_DEPARTURE_RAD);
+    return avoider_differ(guidance, manoeuvre, guidance->wanted);
 }

@@ -1,21 +1,19 @@
-/* Between a manoeuvre and a policy's action: two values from -1 to 1, relative to what the route
- * wants. The first is the alteration of course, in finer steps near none. The second runs from
- * stopped to the wanted speed. */
+/* The continuous action, whose values run from -1 to 1. It is a course and a speed, relative to
+ * what the route wants, and a vote for each option of the shortlist. */
 #pragma once
 
-#include "planner/avoid/situation.h"
+#include "planner/policy/options.h"
 
 enum {
-    ACTION_COURSE,
-    ACTION_SPEED,
-    ACTION_SIZE,
+    ACTION_COURSE, /* the alteration, in finer steps near none */
+    ACTION_SPEED,  /* the change, in ordered speeds */
+    ACTION_VOTES,
+    ACTION_SIZE = ACTION_VOTES + OPTIONS_SHORTLISTED,
 };
 
-/* The wanted speed must be above 0. */
-void action_encode(const struct situation *situation, struct manoeuvre manoeuvre,
-                   float action[ACTION_SIZE]);
+/* The action that asks for exactly this option. */
+void action_encode(const struct options *options, size_t index, float action[ACTION_SIZE]);
 
-/* A course or speed that is nearly the route's, or else nearly the previous one, becomes exactly
- * that: a network's last decimals should not move the helm. A NaN stays one, for the guard to see.
- */
-struct manoeuvre action_decode(const struct situation *situation, const float action[ACTION_SIZE]);
+/* The option with the most votes. If the action's course or speed is far from that option's, it is
+ * added as a plan of its own, and taken if it is the cheaper of the two. */
+size_t action_decode(struct options *options, const float action[ACTION_SIZE]);

@@ -41,7 +41,7 @@ void *policy_list_pack(const struct policy *list, size_t *size)
     return all;
 }
 
-/* With `notes`, a file that cannot be read is left out. */
+/* With `notes`, a file that cannot be read or cannot sail is left out. */
 static struct policy *unpack(const void *bytes, size_t size, const char *name, json_t *notes,
                              struct error *error)
 {
@@ -53,6 +53,12 @@ static struct policy *unpack(const void *bytes, size_t size, const char *name, j
         stop = stop ? stop : end;
         struct policy *policy = policy_from_bytes(start, (size_t)(stop - start), name, error);
         start = stop;
+        if (policy && notes && !policy_can_sail(policy)) {
+            error_set(error, ERROR_INPUT, "%s: %s was trained for the planner of another release",
+                      name, policy->method);
+            policy_free(policy);
+            policy = NULL;
+        }
         if (!policy && notes) {
             text_append(error->message, sizeof error->message, "; rollout stands in for it");
             quote_plain(error->message, sizeof error->message, error->message);

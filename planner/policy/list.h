@@ -13,10 +13,10 @@ struct policy *policy_list_load(const char *path, struct error *error);
  * the result is NULL and the size 0. */
 void *policy_list_pack(const struct policy *list, size_t *size);
 
-/* The same list again. `name` is for the error. */
+/* The same list again, with any that can no longer sail. `name` is for the error. */
 struct policy *policy_list_unpack(const void *bytes, size_t size, const char *name,
                                   struct error *error);
 
-/* Those of the list that this release can read, which may be none. Why each of the others is left
+/* Those of the list that this release can sail, which may be none. Why each of the others is left
  * out becomes a key of the object `notes`. */
 struct policy *policy_list_salvage(const void *bytes, size_t size, const char *name, json_t *notes);

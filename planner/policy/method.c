@@ -5,7 +5,7 @@
 #include "planner/policy/view.h"
 
 #define FLOATS(bytes) ((bytes) / sizeof(float))
-#define OWN_SIZE FLOATS(offsetof(struct observed, options))
+#define OWN_SIZE FLOATS(sizeof(struct observed))
 
 static const struct {
     const char *name;
@@ -14,7 +14,7 @@ static const struct {
 } methods[METHOD_COUNT] = {
     [METHOD_DDPG] = {"ddpg",
                      {.own_size = OWN_SIZE,
-                      .item_count = LOOKAHEAD_OPTIONS,
+                      .item_count = OPTIONS_SHORTLISTED,
                       .item_size = FLOATS(sizeof(struct observed_option)),
                       .items_are_options = true,
                       .action_size = ACTION_SIZE},

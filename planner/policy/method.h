@@ -3,7 +3,6 @@
 
 #include <jansson.h>
 
-#include "learner/network/network.h"
 #include "learner/network/spaces.h"
 
 enum method {

@@ -1,13 +1,12 @@
-/* Discrete actions for the boat. Each choice names a group of the look-ahead's options, such as
- * "hard to starboard", and the cheapest option within every group chosen is the one steered. */
+/* Discrete actions for the boat. Each choice names a group of options, such as "hard to starboard",
+ * and the cheapest option within every group chosen is the one sailed. */
 #pragma once
 
-#include "planner/policy/action.h"
 #include "planner/policy/observation.h"
 
 enum helm_order {
     HELM_CARRY_ON,
-    HELM_STOP,
+    HELM_STOP, /* or back */
     HELM_ROUTE,
     HELM_EASY_STARBOARD, /* up to 20 degrees from the route's course */
     HELM_EASY_PORT,
@@ -24,18 +23,24 @@ enum helm_order {
 #define ORDER_CHOICES (HELM_ORDER_COUNT + 2)
 #define ORDER_MAX_PARTS 2
 
+/* What the plain alterations steer, where the search has found nothing better of their kind. */
+#define ORDER_EASY_RAD (12 * DEGREE_RAD)
+#define ORDER_PLAIN_RAD (25 * DEGREE_RAD)
+#define ORDER_HARD_RAD (70 * DEGREE_RAD)
+
 /* What a network sees of a choice. */
 struct observed_order {
     struct observed_option cheapest;
     float part; /* 0 or 1 */
 };
 
-void orders_describe(const struct observed *seen, size_t parts,
+/* Adds a plain manoeuvre for each order to the shortlist, so that no group is empty. The other
+ * functions need that. */
+void orders_offer(struct options *options);
+
+void orders_describe(const struct options *options, size_t parts,
                      struct observed_order orders[ORDER_CHOICES]);
 
-/* Between the choices of an order and a continuous action (action.h). An action is taken for the
- * option nearest to it. */
-void orders_from_action(const struct observed *seen, size_t parts, const float action[ACTION_SIZE],
-                        float *choices);
-void orders_to_action(const struct observed *seen, size_t parts, const float *choices,
-                      float action[ACTION_SIZE]);
+/* Between an option's index and the choices of its order. */
+void orders_encode(const struct options *options, size_t parts, size_t index, float *choices);
+size_t orders_decode(const struct options *options, size_t parts, const float *choices);

@@ -7,7 +7,7 @@
 /* In passing distances. */
 #define REACH 8.0
 #define PIXEL 1.0
-#define VESSEL_RADIUS 0.5 /* of her own */
+#define VESSEL_RADIUS 0.5 /* of the vessel's own */
 
 #define HALF_ROOM_M 0.25 /* is seen as a half */
 #define FRAME_INTERVAL_S 4.0

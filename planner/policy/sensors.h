@@ -6,7 +6,7 @@
 #include "planner/avoid/situation.h"
 
 #define SENSORS_PICTURE_VERSION 1 /* of the scan too */
-#define SENSORS_HITS_VERSION 2    /* the first had no soundings, and its rows ended at `closing` */
+#define SENSORS_HITS_VERSION 2
 
 #define SCAN_BEAMS 32
 #define SCAN_BEAMS_PER_ROW 8
@@ -19,7 +19,7 @@
 void sensors_scan(const struct situation *situation, float nearness[SCAN_BEAMS]);
 
 /* The first frame is now, and in each later one the vessels are put back along their tracks. Water
- * is 0, what the chart bars is -1, and a vessel is 1 shared among the four pixels around her. */
+ * is 0, what the chart bars is -1, and a vessel is 1 shared among the four pixels around it. */
 void sensors_picture(const struct situation *situation,
                      float pixels[PICTURE_SIDE][PICTURE_SIDE][PICTURE_FRAMES]);
 

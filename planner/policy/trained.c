@@ -4,6 +4,7 @@
 
 #include "common/file.h"
 #include "common/memory.h"
+#include "common/quote.h"
 #include "common/text.h"
 #include "learner/network/archive.h"
 #include "learner/network/forward.h"
@@ -28,19 +29,25 @@ static const struct trained *trained_of(const struct policy *policy)
     return (const struct trained *)policy;
 }
 
-static struct manoeuvre propose(const struct policy *policy, const struct situation *situation)
+static bool plan(const struct policy *policy, struct rollout *rollout, const struct scorer *scorer,
+                 struct sailed_plan *sailed)
 {
-    if (situation->guidance.wanted.speed_mps <= 0) {
-        return situation->guidance.wanted;
-    }
     const struct trained *trained = trained_of(policy);
+    const struct spaces *spaces = method_spaces(trained->method);
     struct view view;
     float output[ORDER_CHOICES];
     float action[ACTION_MAX_SIZE];
+    rollout_search(rollout, scorer, sailed);
     network_infer(&trained->network, trained->archive.numbers,
-                  view_open(&view, trained->method, situation, trained->boat_frame), output);
-    spaces_best_action(method_spaces(trained->method), output, action);
-    return view_decode(&view, action);
+                  view_open(&view, trained->method, rollout, scorer, trained->boat_frame), output);
+    for (size_t index = 0; index < spaces_output_size(spaces); index++) {
+        if (!isfinite(output[index])) {
+            return false;
+        }
+    }
+    spaces_best_action(spaces, output, action);
+    view_adopt(&view, view_decode(&view, action), rollout, sailed);
+    return true;
 }
 
 static bool read_header(struct trained *trained, struct error *error)
@@ -51,16 +58,13 @@ static bool read_header(struct trained *trained, struct error *error)
     if (trained->method == METHOD_COUNT) {
         return error_input(error, "its method is not one that this release knows");
     }
-    trained->policy = (struct policy){.method = method_name(trained->method), .propose = propose};
+    trained->policy = (struct policy){.method = method_name(trained->method)};
     struct network *network = &trained->network;
     if (!network_from_json(network, json_object_get(header, "network"), error)) {
         return false;
     }
     if (!method_has_layout(trained->method, json_object_get(header, "observation"))) {
-        return error_input(error,
-                           "trained on another observation than this release's (version %d); "
-                           "train it again with `cox train %s`",
-                           OBSERVATION_VERSION, trained->policy.method);
+        return true; /* it opens, but has no way to plan */
     }
     const struct layer *output = network_output(network);
     const struct spaces *spaces = method_spaces(trained->method);
@@ -69,6 +73,7 @@ static bool read_header(struct trained *trained, struct error *error)
         output->rows != 1 || output->width != spaces_output_size(spaces)) {
         return error_input(error, "its network does not fit the observation, action or weights");
     }
+    trained->policy.plan = plan;
     trained->boat_frame = json_is_true(json_object_get(header, "boat_frame"));
     return true;
 }
@@ -92,12 +97,34 @@ struct policy *policy_from_bytes(const void *bytes, size_t size, const char *nam
     return &trained->policy;
 }
 
-struct policy *policy_load(const char *path, struct error *error)
+struct policy *policy_open(const char *path, struct error *error)
 {
     size_t size;
     char *bytes = file_read(path, MAX_SIZE, &size, error);
     struct policy *policy = bytes ? policy_from_bytes(bytes, size, path, error) : NULL;
     free(bytes);
+    return policy;
+}
+
+bool policy_check_sails(const struct policy *policy, const char *path, struct error *error)
+{
+    char word[PATH_MAX];
+    quote_shell(word, sizeof word, path);
+    return policy_can_sail(policy) ||
+           error_input(
+               error,
+               "%s cannot sail, as it was trained for the planner of another release; "
+               "retrain it with `cox train %s --like %s --out retrained.policy`, and activate that",
+               path, policy->method, word);
+}
+
+struct policy *policy_load(const char *path, struct error *error)
+{
+    struct policy *policy = policy_open(path, error);
+    if (policy && !policy_check_sails(policy, path, error)) {
+        policy_free(policy);
+        return NULL;
+    }
     return policy;
 }
 

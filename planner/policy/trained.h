@@ -11,11 +11,18 @@
 #include "planner/policy/method.h"
 
 /* Both return a policy for the caller to free with policy_free; or NULL, for a file that is
- * missing, corrupt, over 16 MiB, or made for another observation. The error names `path` or `name`.
- * The bytes are copied. A policy never changes, so pilots on several threads may share one. */
-struct policy *policy_load(const char *path, struct error *error);
+ * missing, corrupt or over 16 MiB. One that was made for another observation opens, but cannot
+ * sail. The error names `path` or `name`. The bytes are copied. A policy never changes, so pilots
+ * on several threads may share one. */
+struct policy *policy_open(const char *path, struct error *error);
 struct policy *policy_from_bytes(const void *bytes, size_t size, const char *name,
                                  struct error *error);
+
+/* If it cannot sail, the error gives the command that retrains the file at `path`. */
+bool policy_check_sails(const struct policy *policy, const char *path, struct error *error);
+
+/* Opens a policy, and refuses one that cannot sail. */
+struct policy *policy_load(const char *path, struct error *error);
 
 void policy_shipped_path(char path[PATH_MAX], enum method method);
 
