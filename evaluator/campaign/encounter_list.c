@@ -12,7 +12,7 @@ static void add_score(json_t *scores, const char *name, double score)
 json_t *encounter_list_rules(const double scores[RULE_COUNT])
 {
     json_t *rules = json_object();
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         add_score(rules, rule_number(rule), scores[rule]);
     }
     return rules;

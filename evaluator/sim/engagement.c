@@ -27,7 +27,7 @@
 #define HARBOUR_SPEED_MPS (5 * KNOT_MPS) /* the usual limit among moorings */
 
 /* How the vessel lies and moves, seen from the boat. */
-struct sighting {
+struct vessel_seen {
     const struct vessel_truth *vessel;
     const struct passing *passing;
     struct vec2 offset;
@@ -40,7 +40,7 @@ struct prospect {
     double breach_s; /* until the passing distance is lost: 0 if it is, INFINITY if it won't be */
 };
 
-static struct prospect foresee(const struct sighting *seen, struct vec2 offset,
+static struct prospect foresee(const struct vessel_seen *seen, struct vec2 offset,
                                struct vec2 velocity)
 {
     const struct vec2 motion = vec2_sub(seen->vessel->velocity, velocity);
@@ -67,7 +67,7 @@ static bool is_risk(const struct prospect *prospect, const struct engagement_vie
 
 /* By headings, as each would see the other's lights. */
 static enum engagement_kind classify(const struct engagement_view *view,
-                                     const struct sighting *seen)
+                                     const struct vessel_seen *seen)
 {
     const struct vec2 bow = seen->passing->hull.ahead;
     const double off_our_bow = vec2_dot(seen->offset, view->ahead) / seen->distance_m;
@@ -91,7 +91,7 @@ static enum engagement_kind classify(const struct engagement_view *view,
 }
 
 static struct engagement_moment moment_of(const struct engagement_view *view,
-                                          const struct sighting *seen, double distance_m)
+                                          const struct vessel_seen *seen, double distance_m)
 {
     return (struct engagement_moment){
         view->time_s, distance_m,      view->hull.centre,          view->motion->boat.velocity,
@@ -106,7 +106,8 @@ struct bow_place {
     double margin; /* ahead of its bow, where 1 is far enough; 1 if not ahead */
 };
 
-static struct bow_place bow_place(const struct engagement_view *view, const struct sighting *seen)
+static struct bow_place bow_place(const struct engagement_view *view,
+                                  const struct vessel_seen *seen)
 {
     const struct silhouette *hull = &seen->passing->hull;
     const double ahead_m = -vec2_dot(seen->offset, hull->ahead);
@@ -118,7 +119,7 @@ static struct bow_place bow_place(const struct engagement_view *view, const stru
                                           : 1};
 }
 
-static bool about_to_cross(const struct engagement_view *view, const struct sighting *seen)
+static bool about_to_cross(const struct engagement_view *view, const struct vessel_seen *seen)
 {
     const struct bow_place place = bow_place(view, seen);
     const double across_mps = vec2_cross(view->motion->boat.velocity, seen->passing->hull.ahead);
@@ -127,7 +128,7 @@ static bool about_to_cross(const struct engagement_view *view, const struct sigh
 }
 
 static bool begins(struct engagement *engagement, const struct engagement_view *view,
-                   const struct sighting *seen)
+                   const struct vessel_seen *seen)
 {
     const struct passing *passing = seen->passing;
     if (passing->at_rest) {
@@ -143,7 +144,7 @@ static bool begins(struct engagement *engagement, const struct engagement_view *
 }
 
 /* Whether the vessel was on the starboard side of the boat's course when its wake began. */
-static bool was_to_starboard(const struct engagement_view *view, const struct sighting *seen)
+static bool was_to_starboard(const struct engagement_view *view, const struct vessel_seen *seen)
 {
     const size_t oldest = view->wake_count - 1;
     const size_t span = oldest < COURSE_SPAN_S ? oldest : COURSE_SPAN_S;
@@ -155,7 +156,7 @@ static bool was_to_starboard(const struct engagement_view *view, const struct si
 }
 
 static void begin(struct engagement *engagement, const struct engagement_view *view,
-                  const struct sighting *seen)
+                  const struct vessel_seen *seen)
 {
     const enum engagement_kind kind = classify(view, seen);
     *engagement = (struct engagement){
@@ -180,7 +181,7 @@ static void begin(struct engagement *engagement, const struct engagement_view *v
 
 /* Rule 6: the boat's way must not carry it across the gap, if it stops its engine. */
 static void watch_speed(struct engagement *engagement, const struct engagement_view *view,
-                        const struct sighting *seen, double gap_m)
+                        const struct vessel_seen *seen, double gap_m)
 {
     const struct vec2 towards =
         vec2_sub(silhouette_nearest(&seen->passing->hull, view->hull.centre), view->hull.centre);
@@ -191,7 +192,7 @@ static void watch_speed(struct engagement *engagement, const struct engagement_v
 }
 
 static void watch_range(struct engagement *engagement, const struct engagement_view *view,
-                        const struct sighting *seen)
+                        const struct vessel_seen *seen)
 {
     const struct passing *passing = seen->passing;
     const double distance_m =
@@ -290,7 +291,7 @@ static void watch_action(struct engagement *engagement, const struct engagement_
 /* A crossing takes the boat from one side of the path to the other by its own motion. A bow that
  * swings across the boat is none. */
 static void watch_bow(struct engagement *engagement, const struct engagement_view *view,
-                      const struct sighting *seen)
+                      const struct vessel_seen *seen)
 {
     const struct bow_place place = bow_place(view, seen);
     const int side = place.abeam_m > 0 ? 1 : -1;
@@ -332,7 +333,7 @@ static void note_lead(struct engagement *engagement, const struct engagement_vie
 /* The vessel's real track is held against the boat's, so this is right in a bend too. So is the
  * track that the boat forced it to leave, unless the boat meets it on its own side of a channel. */
 static void watch_lead(struct engagement *engagement, const struct engagement_view *view,
-                       const struct sighting *seen)
+                       const struct vessel_seen *seen)
 {
     struct vessel_truth *unforced = &engagement->unforced;
     note_lead(engagement, view, seen->passing->hull);
@@ -359,7 +360,7 @@ static struct vec2 unchanged_offset(const struct engagement *engagement,
 /* Returns whether it goes on. It does while to resume the first course would bring the risk back.
  */
 static bool watch_under_way(struct engagement *engagement, const struct engagement_view *view,
-                            const struct sighting *seen)
+                            const struct vessel_seen *seen)
 {
     const struct prospect now = foresee(seen, seen->offset, view->motion->boat.velocity);
     const struct prospect resumed = foresee(seen, seen->offset, engagement->first.velocity);
@@ -385,7 +386,7 @@ static bool watch_under_way(struct engagement *engagement, const struct engageme
 void engagement_end(struct engagement *engagement, const struct engagement_view *view,
                     const struct vessel_truth *vessel, const struct passing *passing)
 {
-    const struct sighting seen = {.vessel = vessel, .passing = passing};
+    const struct vessel_seen seen = {.vessel = vessel, .passing = passing};
     const struct prospect unchanged =
         foresee(&seen, unchanged_offset(engagement, view, vessel), engagement->first.velocity);
     engagement->unchanged_m = lesser(engagement->unchanged_m, unchanged.closest_m);
@@ -399,7 +400,7 @@ bool engagement_watch(struct engagement *engagement, const struct engagement_vie
                       const struct vessel_truth *vessel, const struct passing *passing)
 {
     const struct vec2 offset = vec2_sub(vessel->position, view->hull.centre);
-    const struct sighting seen = {vessel, passing, offset, vec2_length(offset)};
+    const struct vessel_seen seen = {vessel, passing, offset, vec2_length(offset)};
     if (!engagement->open) {
         if (!begins(engagement, view, &seen)) {
             return false;

@@ -188,7 +188,7 @@ static struct outcome blank_outcome(const struct scenario *scenario, const struc
         .least_score = INFINITY,
         .least_range_score = INFINITY,
     };
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         outcome.rules[rule] = INFINITY;
     }
     return outcome;
@@ -256,7 +256,7 @@ void judge_step(struct judge *judge)
 }
 
 /* `passage` is the score for where the boat sailed, or NaN. It counts as one more encounter. */
-static double mean_score(const struct judge *judge, enum rule rule, double passage)
+static double mean_score(const struct judge *judge, enum road_rule rule, double passage)
 {
     double sum = isnan(passage) ? 0 : passage;
     double count = !isnan(passage);
@@ -290,7 +290,7 @@ void judge_finish(struct judge *judge)
         }
     }
     struct outcome *outcome = &judge->outcome;
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         const double passage = rule == RULE_9    ? outcome_starboard_share(outcome)
                                : rule == RULE_10 ? outcome->scheme_kept_s / outcome->scheme_s
                                                  : NAN;

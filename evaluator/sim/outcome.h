@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* The rules of the road that are scored. */
-enum rule {
+enum road_rule {
     RULE_6,  /* safe speed */
     RULE_8,  /* action to avoid collision */
     RULE_9,  /* narrow channels */
@@ -19,7 +19,7 @@ enum rule {
     RULE_COUNT,
 };
 
-static inline const char *rule_number(enum rule rule)
+static inline const char *rule_number(enum road_rule rule)
 {
     return (const char *const[]){"6", "8", "9", "10", "13", "14", "15", "16", "17", "18"}[rule];
 }

@@ -193,7 +193,7 @@ struct ruling ruling_reach(const struct engagement *engagement, const struct eng
     for (enum ruling_part part = 0; part < RULING_PART_COUNT; part++) {
         ruling.parts[part] = NAN;
     }
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         ruling.rules[rule] = NAN;
     }
     ruling.parts[RULING_RANGE] = score_range(&ruling);
@@ -208,7 +208,7 @@ struct ruling ruling_reach(const struct engagement *engagement, const struct eng
 double ruling_least(const struct ruling *ruling)
 {
     double least = 1;
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         least = lesser(ruling->rules[rule], least);
     }
     return least;
@@ -242,7 +242,7 @@ void ruling_describe(const struct ruling *ruling, const char *name, char text[RU
                 ruling->closest_s, ruling->vessel + 1, name[0] ? " " : "", name,
                 ruling_kind_name(ruling->kind), ruling->distance_m, ruling->owed_m,
                 greater(ruling->gap_m, 0));
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         if (ruling->rules[rule] < SHOWN_BELOW) {
             text_append(text, RULING_TEXT_SIZE, "; rule %s: %.2f", rule_number(rule),
                         ruling->rules[rule]);

@@ -18,7 +18,7 @@ static struct ruling ruling_on(const struct order_at *orders, struct vessel_trut
 static void assert_rules(struct ruling ruling, const char *expected)
 {
     char numbers[64] = "";
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum road_rule rule = 0; rule < RULE_COUNT; rule++) {
         if (!isnan(ruling.rules[rule])) {
             text_append(numbers, sizeof numbers, "%s%s", numbers[0] ? " " : "", rule_number(rule));
         }
@@ -245,7 +245,8 @@ TEST(a_fairway_in_parts_and_a_lane_of_buoys_are_channels_in_open_water)
 {
     for (int buoyed = 0; buoyed < 2; buoyed++) {
         struct chart_builder *builder = voyage_chart();
-        for (double north_m = -300; north_m < 1500; north_m += 150) {
+        for (int part = -2; part < 10; part++) {
+            const double north_m = 150.0 * part;
             if (!buoyed) {
                 voyage_add_box(builder, CHART_FAIRWAY, 0, BOX(-140, north_m, 60, north_m + 150));
                 continue;
