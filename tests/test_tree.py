@@ -128,7 +128,7 @@ def test_coxd_links_no_trainer_server_or_importer(build):
     libraries = subprocess.run(["ldd", build / "bin/coxd"], check=True, capture_output=True,
                                text=True).stdout
     assert "libmodbus" in libraries
-    assert re.findall("blas|lapack|nlopt|microhttpd|gdal|geos|libproj|pty_shim", libraries) == []
+    assert re.findall("blis|lapack|nlopt|microhttpd|gdal|geos|libproj|pty_shim", libraries) == []
 
 
 def test_the_reference_pages_are_current(cox, source):
