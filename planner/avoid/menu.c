@@ -16,7 +16,7 @@ static const double sidestep_times_s[] = {30, 70, 140, 250};
 
 /* Shares of the ordered speed, and of the same step aside. The last is as fast as may be. */
 static const double paces[] = {0.6, 0.3, 0, INFINITY};
-static const double pace_sidesteps[] = {0, 0.25};
+static const double pace_sidesteps[] = {0, 0.25, 1.4};
 static const double pace_times_s[] = {20, 45, 100};
 
 /* From the present heading. */
@@ -107,12 +107,12 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
     if ((index -= SIDESTEPS) < PACES) {
         const double pace = TAKE(index, paces);
         const double sidestep = TAKE(index, pace_sidesteps);
-        *stage =
-            lane(scorer, isinf(pace) ? 6 * sidestep : sidestep, pace, TAKE(index, pace_times_s));
+        *stage = lane(scorer, isinf(pace) && sidestep == 0 ? -1.4 : sidestep, pace, TAKE(index, pace_times_s));
         stage->slant_rad = isinf(pace) ? MOST_SLANT_RAD : stage->slant_rad;
  if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
             plan->stages[plan->count++] = *stage;
-            *stage = lane(scorer, sidestep, 0.6, 0.6 * pace_times_s[0]);
+            *stage = lane(scorer, sidestep, 1, 8 + 2 * sidestep * situation->params->safety_passing_distance_m / situation->guidance.top_speed_mps);
+            plan->stages[1].until_s += stage->until_s - situation->time_s;
         }
         return situation->guidance.line != NULL;
     }

@@ -4,7 +4,7 @@
 #include "common/random.h"
 #include "planner/avoid/scorer.h"
 
-#define MENU_SIZE 101
+#define MENU_SIZE 113
 
 /* False if the item makes no sense for this boat, or without a route. */
 bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan);

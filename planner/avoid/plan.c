@@ -223,7 +223,7 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
                                           progress.boat.speed_mps * progress.step_s;
         if (isinf(arrived_s)) {
             sailed->remaining_m = left_m;
-            sailed->remaining_s = progress.boat.time_s;
+            sailed->last = count;
         }
         const struct kinematics_order order =
             isinf(arrived_s) ? order_for_step(&progress, plan)

@@ -42,7 +42,7 @@ struct sailed_plan {
  double way_s[PLAN_POINTS];
  double turning_rad;           /* summed, without the route's own bends */
     double remaining_m;           /* to the goal, */
-    double remaining_s; /* at this time from now: the end, or just before the boat arrives */
+    size_t last; /* from this point: the final one, or the one before the boat arrives */
 };
 
 /* Holds a manoeuvre for a time. The one that the guidance wants is the route itself. */

@@ -11,6 +11,7 @@
     0.3 /* of the clearance: so near to the route, the water is known to be open */
 #define DOUBTS K(ldoubt, 1.0)
 
+#define EXTRA_WAY_PRICE K(way, 0.6) /* besides its time: waiting is better than wandering */
 #define TURNING_S_PER_RAD K(turnc, 2.0)
 #define SPEED_CHANGE_S K(spc, 2.0) /* for a change by the whole ordered speed */
 #define HASTE_S_PER_S K(haste, 0.8) /* for going too fast by the cruising speed */
@@ -39,9 +40,8 @@ static double lost_s(const struct situation *situation, const struct sailed_plan
     if (!guidance->line) {
         return 0;
     }
-    return sailed->remaining_s +
-           (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) /
-               guidance->top_speed_mps;
+    const double to_go_s = (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) / guidance->top_speed_mps;
+    return plan_times_s[sailed->last] + to_go_s + EXTRA_WAY_PRICE * (sailed->way_s[sailed->last] + to_go_s);
 }
 
 static void price_manners(const struct scorer *scorer, const struct sailed_plan *sailed,
@@ -128,7 +128,7 @@ static double land_s(const struct scorer *scorer, const struct sailed_plan *sail
          point++) {
         const bool on_route = situation->guidance.line && fabs(sailed->offset_m[point]) < on_route_m &&
                               fabs(sailed->offset_m[point + 1]) < on_route_m;
-        if (plan_times_s[point] > sailed->remaining_s && !situation->guidance.stops_at_goal) { break; }
+        if (point > sailed->last && !situation->guidance.stops_at_goal) { break; }
         cost_s += on_route && plan_times_s[point] > SURE_S ? 0 : step_land_s(scorer, sailed, point, on_route, &known);
     }
     return cost_s;
