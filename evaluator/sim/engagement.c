@@ -23,6 +23,7 @@
 /* A bow is crossed far enough ahead at this many passing distances, and this much of its run. */
 #define BOW_PASSINGS 3.0
 #define BOW_RUN_S 60.0
+#define BEND_COSINE 0.9962 /* 5 degrees */
 
 #define HARBOUR_SPEED_MPS (5 * KNOT_MPS) /* the usual limit among moorings */
 
@@ -288,6 +289,15 @@ static void watch_action(struct engagement *engagement, const struct engagement_
     }
 }
 
+/* With a bend between the two, the vessel's heading is not its path. */
+static bool is_round_a_bend(const struct engagement_view *view, const struct vessel_seen *seen)
+{
+    const struct waterway *waterway = view->waterway;
+    return waterway->in_channel &&
+           fabs(vec2_dot(waterway->along, seen->passing->hull.ahead)) < BEND_COSINE &&
+           waterway_leads(waterway, seen->vessel);
+}
+
 /* A crossing takes the boat from one side of the path to the other by its own motion. A bow that
  * swings across the boat is none. */
 static void watch_bow(struct engagement *engagement, const struct engagement_view *view,
@@ -304,7 +314,8 @@ static void watch_bow(struct engagement *engagement, const struct engagement_vie
         return;
     }
     if (side == -engagement->bow_side &&
-        side * engagement->bow_travel_m > fabs(place.abeam_m) - place.beyond_m) {
+        side * engagement->bow_travel_m > fabs(place.abeam_m) - place.beyond_m &&
+        !is_round_a_bend(view, seen)) {
         engagement->bow_margin = lesser(engagement->bow_margin, engagement->bow_latest);
     }
     engagement->bow_side = side;

@@ -96,7 +96,7 @@ static bool passed_port_to_port(const struct engagement_moment *closest)
 static void score_manoeuvre(struct ruling *ruling, const struct engagement *engagement,
                             const struct passing *passing, bool in_channel)
 {
-    const enum engagement_kind kind = engagement->kind;
+    const enum engagement_kind kind = ruling->kind;
     const double need = ramp(engagement->unchanged_m / passing->passing_m, 1, NEEDED_SHARE);
     const bool power = engagement->first.vessel.kind == TRAFFIC_POWER;
     /* A channel has no room for a bold turn. There the boat shows its mind by its side. */
@@ -162,6 +162,14 @@ static void score_under_way(struct ruling *ruling, const struct engagement *enga
     const struct engagement_moment *closest = &engagement->closest;
     const bool confined = waterway_confines(view->waterway, &closest->vessel);
     const bool in_lane = waterway_has_in_lane(view->waterway, &closest->vessel);
+    /* Two that follow a channel opposite ways meet head-on, however a bend first showed them. */
+    if (closest->in_channel && ruling->kind != ENGAGEMENT_OVERTAKING &&
+        ruling->kind != ENGAGEMENT_OVERTAKEN &&
+        vec2_dot(closest->ahead, closest->vessel.velocity) < 0 &&
+        waterway_leads(view->waterway, &closest->vessel)) {
+        ruling->kind = ENGAGEMENT_HEAD_ON;
+        ruling->stands_on = false;
+    }
     ruling->stands_on &= !confined && !in_lane;
     score_manoeuvre(ruling, engagement, passing, closest->in_channel);
     if (closest->in_channel) {

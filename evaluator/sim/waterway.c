@@ -86,11 +86,16 @@ void waterway_watch(struct waterway *waterway, const struct truth *truth, struct
     outcome->wrong_side_s += waterway->wrong_side * WATERWAY_INTERVAL_S;
 }
 
-bool waterway_confines(const struct waterway *waterway, const struct vessel_truth *vessel)
+bool waterway_leads(const struct waterway *waterway, const struct vessel_truth *vessel)
 {
     const struct vec2 ahead = vec2_polar(vessel->heading_rad, 1);
     const struct narrows channel = narrows_at(&waterway->narrows, vessel->position, ahead);
-    return vessel->length_m >= SHIP_M && narrows_followed(&channel, ahead);
+    return narrows_followed(&channel, ahead);
+}
+
+bool waterway_confines(const struct waterway *waterway, const struct vessel_truth *vessel)
+{
+    return vessel->length_m >= SHIP_M && waterway_leads(waterway, vessel);
 }
 
 bool waterway_has_in_lane(const struct waterway *waterway, const struct vessel_truth *vessel)

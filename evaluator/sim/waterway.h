@@ -29,6 +29,9 @@ void waterway_watch(struct waterway *waterway, const struct truth *truth, struct
 /* Whether the chart could hold any channel or lane. */
 bool waterway_has_ways(const struct waterway *waterway);
 
+/* Whether the vessel is sailing along a channel. */
+bool waterway_leads(const struct waterway *waterway, const struct vessel_truth *vessel);
+
 /* Whether the vessel is a ship that follows a channel, which rule 9(b) forbids the boat to impede.
  */
 bool waterway_confines(const struct waterway *waterway, const struct vessel_truth *vessel);

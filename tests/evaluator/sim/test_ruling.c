@@ -323,6 +323,29 @@ TEST(a_turn_to_port_for_a_rock_is_no_fault_while_the_vessel_is_far_off)
     chart_destroy(chart);
 }
 
+/* A fairway 100 m wide that bends 30 degrees to port where the boat is after 100 s. */
+TEST(a_bend_makes_no_crossing)
+{
+    const struct vec2 corners[] = {{-75, -2000}, {25, -2000},  {25, 407},
+                                   {-478, 1278}, {-565, 1228}, {-75, 380}};
+    struct chart_builder *builder = voyage_chart();
+    chart_add(builder, &(struct chart_shape){.kind = CHART_FAIRWAY,
+                                             .form = CHART_AREA,
+                                             .ring_count = 1,
+                                             .ring_sizes = (uint32_t[]){COUNT_OF(corners)},
+                                             .vertices = corners});
+    struct chart *chart = chart_build(builder, &params_default);
+    const struct order_at *follow = ORDERS(UNTIL(100, 0), UNTIL(250, -30));
+    const struct voyage overtaken = {follow, {vessel_at(-30, -800, 0, 8, 15)}, chart, 149, -30};
+    const struct judged judged = voyage_judge(overtaken);
+    assert_int_equal(judged.ruling.kind, ENGAGEMENT_OVERTAKEN);
+    assert_int_equal(judged.outcome.bow_crossings, 0);
+    assert_true(outcome_starboard_share(&judged.outcome) > 0.99);
+    const struct voyage met = {follow, {vessel_at(-245, 744, 150, 4, 15)}, chart, 100, 30};
+    assert_int_equal(voyage_judge(met).ruling.kind, ENGAGEMENT_HEAD_ON);
+    chart_destroy(chart);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +374,7 @@ int main(void)
         cmocka_unit_test(to_wait_across_the_port_side_of_a_channel_is_on_the_wrong_side),
         cmocka_unit_test(a_ship_that_has_to_go_round_the_boat_is_impeded),
         cmocka_unit_test(a_turn_to_port_for_a_rock_is_no_fault_while_the_vessel_is_far_off),
+        cmocka_unit_test(a_bend_makes_no_crossing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
