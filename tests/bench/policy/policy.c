@@ -1,4 +1,4 @@
-/* The time of one decision of each avoider, from situation to manoeuvre, on the same situations:
+/* The time of one decision of each avoider, from the futures to a plan, on the same situations:
  * those of the default policy on passages through 50 hazards. The peer is the rollout avoider. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,23 +24,28 @@ struct stopwatch {
     double times_s[AVOIDERS][DECISIONS];
 };
 
-static struct manoeuvre propose(const struct policy *policy, const struct situation *situation)
+/* Each avoider starts from the same plan. The default policy comes last, so its plan is sailed. */
+static bool plan(const struct policy *policy, struct rollout *rollout, const struct scorer *scorer,
+                 struct sailed_plan *sailed)
 {
     struct stopwatch *watch = (struct stopwatch *)policy;
-    const struct policy *timed = watch->timed;
-    struct manoeuvre proposals[AVOIDERS];
-    for (size_t avoider = 0; avoider < AVOIDERS; avoider++) {
+    const struct rollout before = *rollout;
+    for (size_t avoider = AVOIDERS; avoider-- > 0;) {
+        *rollout = before;
         const double start_s = clock_thread_s();
-        if (timed) {
-            proposals[avoider] = timed->propose(timed, situation);
-            timed = timed->next;
+        if (avoider == ROLLOUT) {
+            rollout_search(rollout, scorer, sailed);
+        } else if (avoider == APF) {
+            apf_propose(scorer->situation);
         } else {
-            proposals[avoider] = (avoider == APF ? apf_propose : rollout_propose)(situation);
+            const struct policy *timed =
+                policy_for_method(watch->timed, method_name((enum method)avoider));
+            timed->plan(timed, rollout, scorer, sailed);
         }
         watch->times_s[avoider][watch->count] = clock_thread_s() - start_s;
     }
     watch->count++;
-    return proposals[METHOD_DDPG];
+    return true;
 }
 
 static void print(const struct stopwatch *watch, const char *name, size_t rank)
@@ -62,13 +67,15 @@ int main(void)
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    static struct stopwatch watch = {.policy = {.method = "ddpg", .propose = propose}};
+    static struct stopwatch watch = {.policy = {.method = "ddpg", .plan = plan}};
     watch.timed = list;
     struct random random = random_stream(1, "decisions");
     while (watch.count < DECISIONS) {
         struct scene scene;
-        scene_draw(&scene, &(struct scene_settings){1, 50, 50, 0, 0, 0}, &params_default, 1,
-                   &random);
+        scene_draw(
+            &scene,
+            &(struct scene_settings){.crowded_share = 1, .least_hazards = 50, .most_hazards = 50},
+            &params_default, 1, &random);
         struct simulation *simulation = scene_embark(&scene, &watch.policy, true);
         while (watch.count < DECISIONS && simulation_step(simulation)) {
         }

@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+import re
+import shlex
+import shutil
 import signal
 import subprocess
 import time
+from array import array
 from xml.etree import ElementTree
 
 import pytest
@@ -19,6 +23,8 @@ replay: {capacity: 2000}
 scenes: {least_hazards: 2, most_hazards: 4}
 evaluation: {count: 3, episodes: 1}
 """
+SHORT = {"steps": 150, "learning.warm_up_steps": 20, "replay.capacity": 500,
+         "evaluation.count": 1, "evaluation.episodes": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -132,16 +138,19 @@ def test_a_damaged_policy_is_named_and_the_fallback_sails(cox, source, folder, s
     assert "later format" in cox("policy", "show", "later.policy", code=2).stderr
 
 
-def test_activation_is_checked_recorded_and_reversible(cox, folder, shipped):
+def test_activation_is_checked_recorded_and_reversible(cox, source, folder, shipped):
     boat = ("--config", "boat.yaml")
     active = folder / "active.policy"
     good = edited(shipped, b'"release":"', b'"release":"x')
     (folder / "good.policy").write_bytes(good)
-    # With a flat softmax it steers the mean of all its options, at half speed.
-    (folder / "bad.policy").write_bytes(edited(shipped, b'"gain":4.0', b'"gain":1e-9'))
+    # With the signs of its last layer changed, d3qn gives the order that it likes least.
+    d3qn = (source / "config/policies/d3qn.policy").read_bytes()
+    layer = array("f", d3qn[-32 - 4 * 33:-32])
+    (folder / "bad.policy").write_bytes(
+        edited(d3qn, layer.tobytes(), array("f", (-weight for weight in layer)).tobytes()))
 
     assert "never replaced" in cox("policy", "activate", "good.policy", code=2).stderr
-    refusal = cox("policy", "activate", "bad.policy", "--scenes", 2, *boat, code=1)
+    refusal = cox("policy", "activate", "bad.policy", "--scenes", 1, *boat, code=1)
     assert "bad.policy is refused" in refusal.stderr and not active.exists()
     cox("policy", "check", "good.policy", "--scenes", 1, *boat)
     assert not active.exists()
@@ -159,3 +168,49 @@ def test_activation_is_checked_recorded_and_reversible(cox, folder, shipped):
     assert activation["checksum"] == reversal["replaced"] == good[-32:].hex()
     assert activation["trial"]["candidate"]["arrivals"] == 1
     assert "revert" in cox("policy", "show", *boat).stdout
+
+
+def test_a_released_policy_cannot_sail_and_the_command_that_it_names_retrains_it(
+        cox, source, folder):
+    old = folder / "ana's boat.policy"
+    shutil.copy(source / "tests/released/0.1.0/active.policy", old)
+    (folder / "boat.yaml").write_text(f'policy: "{old.name}"\navoid: {{method: d3qn}}\n')
+    boat = ("--config", "boat.yaml")
+    [before] = cox.json("policy", "show", *boat)
+    assert not before["can_sail"]
+
+    sailed = cox("sim", source / "config/scenarios/imazu-01.yaml", *boat, "--json")
+    result = json.loads(sailed.stdout)
+    assert result["arrived"] and result["fallback_share"] > 0.9
+    assert "cannot sail" in sailed.stderr and "rollout" in sailed.stderr
+    assert "cannot sail" in cox("policy", "check", old, code=2).stderr
+    [command] = re.findall(r"`cox (train .*?)`", sailed.stderr)
+    assert command in cox("policy", "show", *boat).stderr
+
+    assert "use `cox train d3qn`" in cox("train", "ppo", "--like", old, code=2).stderr
+    (folder / "short.yaml").write_text("".join(f"{name}: {value}\n" for name, value in SHORT.items()))
+    cox(*shlex.split(command), "--training", "short.yaml")
+    [after] = cox.json("policy", "show", "retrained.policy")
+    assert after["can_sail"] and after["method"] == before["method"]
+    was, now = before["provenance"], after["provenance"]
+    assert now["seed"] == was["seed"]
+    assert (was["settings"] | SHORT).items() <= now["settings"].items()
+    assert all(now["vessel"][name] == value
+               for name, value in was["vessel"].items() if name.startswith("vessel."))
+
+
+def test_like_takes_the_seed_settings_and_vessel_of_a_policy(cox, folder):
+    (folder / "slow.yaml").write_text("vessel: {cruise_speed_mps: 3.1}\n")
+    cox("train", "ddpg", "--training", "tiny.yaml", "--steps", 200, "--seed", 7,
+        "--config", "slow.yaml")
+    cox("train", "ddpg", "--like", "ddpg.policy", "--out", "again.policy")
+    assert (folder / "again.policy").read_bytes() == (folder / "ddpg.policy").read_bytes()
+
+
+def test_activation_keeps_a_policy_that_cannot_sail(cox, source, folder, shipped):
+    old = (source / "tests/released/0.1.0/active.policy").read_bytes()
+    (folder / "active.policy").write_bytes(old)
+    (folder / "new.policy").write_bytes(shipped)
+    cox("policy", "activate", "new.policy", "--scenes", 1, "--config", "boat.yaml")
+    assert "cannot sail" in cox("policy", "revert", "--config", "boat.yaml").stderr
+    assert (folder / "active.policy").read_bytes() == old

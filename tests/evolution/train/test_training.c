@@ -1,18 +1,19 @@
 #include "tests/support/testing.h"
 
+#include <string.h>
+
 #include "evolution/train/policy_check.h"
 #include "evolution/train/task.h"
-#include "planner/policy/action.h"
+#include "planner/policy/orders.h"
 
 /* The reward for one second, in which the route ahead shortens by `gained_m` and a vessel goes
  * from one distance to another. */
 static double second(struct reward_settings settings, double gained_m, double from_m, double to_m)
 {
     struct reward reward = {.settings = &settings};
-    struct situation situation = {
-        .params = &params_default,
-        .guidance = {.aim = {0, 500}, .top_speed_mps = 4, .remaining_m = 900}};
-    struct vessel_truth vessel = {.position = {from_m, 0}, .length_m = 10};
+    struct situation situation = {.params = &params_default,
+                                  .guidance = {.top_speed_mps = 4, .remaining_m = 900}};
+    struct vessel_truth vessel = {.position = {from_m, 0}, .velocity = {0, 3}, .length_m = 10};
     struct truth truth = {.vessels = &vessel, .vessel_count = 1};
     const struct outcome outcome = {0};
     assert_near(reward_sailing(&reward, &situation, &truth, &outcome), 0, 0);
@@ -47,24 +48,23 @@ TEST(closeness_and_lost_ground_cost_more)
                 2 * (second(backwards, 4, 500, 500) - still));
 }
 
-TEST(a_forbidden_turn_and_a_busy_helm_cost)
+TEST(a_plan_costs_what_the_scorer_foresees_and_the_switches_allow)
 {
-    const struct reward_settings settings = {.rules = true, .helm = 1};
-    const struct reward reward = {.settings = &settings};
-    const struct target target = {
-        .encounter = ENCOUNTER_HEAD_ON, .position = {0, 3000}, .passing_m = 50};
-    const struct situation situation = {
-        .guidance.wanted = {0, 4}, .previous = {0, 4}, .targets = &target, .target_count = 1};
-    const double starboard = reward_order(&reward, &situation, (struct manoeuvre){0.5, 4}, 2);
-    assert_near(reward_order(&reward, &situation, situation.previous, 2), 0, 0);
-    assert_true(starboard < 0);
-    assert_true(reward_order(&reward, &situation, (struct manoeuvre){-0.5, 4}, 2) <
-                starboard - 0.1);
+    const struct reward_settings all = {
+        .threat = true, .foresight = true, .rules = true, .helm = 1};
+    const struct candidate plans[] = {
+        {.change_s = 5}, {.price.rules_s = 20}, {.price.traffic_s = 20}, {.price.land_s = 20}};
+    assert_near(reward_plan(&(struct reward){.settings = &all}, &(struct candidate){0}, 2), 0, 0);
+    for (size_t index = 0; index < COUNT_OF(plans); index++) {
+        const struct reward none = {.settings = &(struct reward_settings){0}};
+        assert_true(reward_plan(&(struct reward){.settings = &all}, &plans[index], 2) < -0.1);
+        assert_near(reward_plan(&none, &plans[index], 2), 0, 0);
+    }
 }
 
 TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
 {
-    const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3, 0.5};
+    const struct scene_settings settings = {0.6, 10, 60, 0.8, 0.3, 0.5, 0};
     struct params vessel = params_default;
     struct random random = random_stream(1, "scenes");
     for (int check = 0; check < 200; check++) {
@@ -88,13 +88,23 @@ TEST(scenes_start_and_end_in_clear_water_for_any_vessel)
     }
 }
 
+/* Does as the teacher does, or without one follows the route. */
 static void obey(struct episode *episode, const float *observation, const float *demonstration,
                  float *action)
 {
     (void)episode;
     (void)observation;
-    action[ACTION_COURSE] = demonstration ? demonstration[ACTION_COURSE] : 0;
-    action[ACTION_SPEED] = demonstration ? demonstration[ACTION_SPEED] : 1;
+    const float route[ACTION_SIZE] = {[ACTION_VOTES + OPTION_ROUTE] = 1};
+    memcpy(action, demonstration ? demonstration : route, sizeof route);
+}
+
+static void obey_orders(struct episode *episode, const float *observation,
+                        const float *demonstration, float *action)
+{
+    (void)episode;
+    (void)observation;
+    const float route[ORDER_MAX_PARTS] = {HELM_ROUTE};
+    memcpy(action, demonstration ? demonstration : route, sizeof route);
 }
 
 static void ignore(struct episode *episode, double reward)
@@ -103,14 +113,16 @@ static void ignore(struct episode *episode, double reward)
     assert_true(isfinite(reward));
 }
 
-static void assert_teacher_matters(struct scene_settings scenes)
+static void assert_teacher_matters(enum method method, struct scene_settings scenes)
 {
     const struct task task = task_for(
-        &(struct task_settings){.scenes = scenes, .decisions_per_step = 4}, &params_default);
+        &(struct task_settings){.method = method, .scenes = scenes, .decisions_per_step = 4},
+        &params_default);
     int successes[2] = {0};
     for (uint64_t number = 0; number < 8; number++) {
         for (int taught = 0; taught < 2; taught++) {
-            struct episode episode = {1, number, false, 1, taught, obey, ignore};
+            struct episode episode = {
+                1, number, false, 1, taught, method == METHOD_DDPG ? obey : obey_orders, ignore};
             successes[taught] +=
                 task.environment.play(&task.environment, &episode) == EPISODE_SUCCESS;
         }
@@ -121,12 +133,29 @@ static void assert_teacher_matters(struct scene_settings scenes)
 
 TEST(nothing_but_the_learner_avoids)
 {
-    assert_teacher_matters((struct scene_settings){1, 60, 60, 0, 0, 0});
+    assert_teacher_matters(
+        METHOD_DDPG,
+        (struct scene_settings){.crowded_share = 1, .least_hazards = 60, .most_hazards = 60});
 }
 
 TEST(only_the_teacher_knows_of_unmarked_shoals)
 {
-    assert_teacher_matters((struct scene_settings){.varied_share = 0.5, .shoal_share = 1});
+    assert_teacher_matters(METHOD_PPO,
+                           (struct scene_settings){.varied_share = 0.5, .shoal_share = 1});
+}
+
+TEST(a_harbour_scene_has_a_chart_and_any_boat)
+{
+    const struct scene_settings settings = {
+        .varied_share = 1, .fleet_share = 1, .harbour_share = 1};
+    struct random random = random_stream(1, "harbours");
+    for (int check = 0; check < 6; check++) {
+        struct scene scene;
+        scene_draw(&scene, &settings, &params_default, 1, &random);
+        assert_true(scene.scenario.drawn_chart && scene.chart);
+        assert_true(scene.hull.vessel_length_m != params_default.vessel_length_m);
+        scene_release(&scene);
+    }
 }
 
 TEST(a_trial_objects_to_each_way_of_being_worse)
@@ -153,10 +182,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_potential_is_a_difference_and_has_no_step),
         cmocka_unit_test(closeness_and_lost_ground_cost_more),
-        cmocka_unit_test(a_forbidden_turn_and_a_busy_helm_cost),
+        cmocka_unit_test(a_plan_costs_what_the_scorer_foresees_and_the_switches_allow),
         cmocka_unit_test(scenes_start_and_end_in_clear_water_for_any_vessel),
         cmocka_unit_test(nothing_but_the_learner_avoids),
         cmocka_unit_test(only_the_teacher_knows_of_unmarked_shoals),
+        cmocka_unit_test(a_harbour_scene_has_a_chart_and_any_boat),
         cmocka_unit_test(a_trial_objects_to_each_way_of_being_worse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

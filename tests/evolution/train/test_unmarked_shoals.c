@@ -1,5 +1,5 @@
 /* Whether ppo itself tells what the hull can pass. The guard is off and the pilot's chart marks
- * nothing, so the route runs straight across and the look-ahead sees open water. The shapes are
+ * nothing, so the route runs straight across and the planner sees open water. The shapes are
  * lumpy polygons, and training has none. COX_SHOAL_LAYOUTS sets how many, and COX_SHOAL_ROOM_M how
  * far each depth or height is from what the hull needs. */
 #include "tests/support/testing.h"
@@ -126,7 +126,7 @@ static struct episode_summary run(const struct policy_check *check)
                                     counts.struck / total};
 }
 
-TEST(ppo_crosses_what_her_hull_can_pass)
+TEST(ppo_crosses_what_the_hull_can_pass)
 {
     static const struct policy_check trials[] = {
         {"deep shoal", CHART_SHOAL, ENOUGH, .shown_room = ENOUGH},
@@ -137,7 +137,7 @@ TEST(ppo_crosses_what_her_hull_can_pass)
     }
 }
 
-TEST(ppo_rounds_what_she_is_shown_that_it_cannot)
+TEST(ppo_rounds_what_it_is_shown_that_the_hull_cannot)
 {
     static const struct policy_check trials[] = {
         {"shallow shoal", CHART_SHOAL, TOO_LITTLE, .shown_room = TOO_LITTLE},
@@ -164,8 +164,8 @@ TEST(nothing_but_the_soundings_gives_a_shoal_away)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ppo_crosses_what_her_hull_can_pass),
-        cmocka_unit_test(ppo_rounds_what_she_is_shown_that_it_cannot),
+        cmocka_unit_test(ppo_crosses_what_the_hull_can_pass),
+        cmocka_unit_test(ppo_rounds_what_it_is_shown_that_the_hull_cannot),
         cmocka_unit_test(nothing_but_the_soundings_gives_a_shoal_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

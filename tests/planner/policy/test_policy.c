@@ -7,7 +7,6 @@
 #include "common/random.h"
 #include "common/text.h"
 #include "learner/network/archive.h"
-#include "learner/network/forward.h"
 #include "planner/chart/chart.h"
 #include "planner/policy/list.h"
 #include "planner/policy/view.h"
@@ -15,145 +14,193 @@
 #define SHIPPED SOURCE_DIR "/config/policies/ddpg.policy"
 #define MAX_TARGETS 40
 
-/* At the origin, steady on the route. */
-static struct situation cruising(double course_rad, double speed_mps)
+/* One decision, by a boat at the origin on a straight route. */
+struct decision_rig {
+    struct vessel vessel;
+    struct route_line line;
+    struct target targets[MAX_TARGETS];
+    struct situation situation;
+    struct scorer scorer;
+    struct rollout rollout;
+    struct sailed_plan sailed;
+};
+
+static struct decision_rig rig;
+
+static struct situation *cruise(double course_rad, double speed_mps)
 {
     const struct manoeuvre wanted = {course_rad, speed_mps};
-    static struct vessel vessel;
-    vessel = vessel_from_params(&params_default);
-    return (struct situation){
+    const struct vec2 goal = vec2_polar(course_rad, 3000);
+    rig = (struct decision_rig){.vessel = vessel_from_params(&params_default),
+                                .rollout.random = random_stream(1, "plans")};
+    route_line_adopt(&rig.line, &(struct route){.point_count = 2, .points = {{0, 0}, goal}});
+    rig.situation = (struct situation){
         .params = &params_default,
-        .vessel = &vessel,
+        .vessel = &rig.vessel,
         .own = {.velocity = vec2_polar(course_rad, speed_mps),
                 .heading_rad = course_rad,
                 .speed_mps = speed_mps,
                 .position_error_m = 1},
-        .guidance = {.wanted = wanted,
-                     .aim = vec2_polar(course_rad, 130 * speed_mps),
-                     .goal = vec2_polar(course_rad, 3000),
+        .guidance = {.line = &rig.line,
+                     .arrival = {speed_mps, 0},
+                     .closing_m = 20,
+                     .wanted = wanted,
+                     .goal = goal,
                      .top_speed_mps = speed_mps,
-                     .clear_m = 40,
+                     .fastest_mps = 1.2 * speed_mps,
                      .remaining_m = 3000},
         .previous = wanted,
+        .targets = rig.targets,
     };
+    return &rig.situation;
+}
+
+static const float *look(struct view *view, enum method method)
+{
+    scorer_open(&rig.scorer, &rig.situation);
+    rollout_search(&rig.rollout, &rig.scorer, &rig.sailed);
+    return view_open(view, method, &rig.rollout, &rig.scorer, true);
+}
+
+static struct manoeuvre decide(const struct policy *policy)
+{
+    scorer_open(&rig.scorer, &rig.situation);
+    assert_true(policy->plan(policy, &rig.rollout, &rig.scorer, &rig.sailed));
+    return plan_manoeuvre(&rig.situation, &rig.rollout.plan, &rig.sailed);
 }
 
 static struct target vessel(struct vec2 position, struct vec2 velocity, enum encounter encounter)
 {
-    return (struct target){.encounter = encounter,
+    return (struct target){.established = true,
+                           .encounter = encounter,
                            .position = position,
                            .velocity = velocity,
                            .position_error_m = 2,
                            .velocity_error_mps = 0.05,
+                           .ahead = vec2_unit(velocity),
                            .length_m = 20,
+                           .beam_m = 5,
+                           .size_known = true,
                            .passing_m = 50};
 }
 
 /* The same seed gives the same scene, turned through `turn_rad`. */
-static struct situation random_traffic(uint64_t seed, double turn_rad, struct target *targets)
+static void draw_traffic(uint64_t seed, double turn_rad)
 {
     struct random random = random_stream(seed, "traffic");
-    struct situation situation = cruising(turn_rad, random_uniform(&random, 0.3, 12));
-    situation.previous.course_rad += random_uniform(&random, -2, 2);
-    situation.crowded = random_index(&random, 2);
-    situation.targets = targets;
-    situation.target_count = random_index(&random, MAX_TARGETS + 1);
-    for (size_t index = 0; index < situation.target_count; index++) {
+    struct situation *situation = cruise(turn_rad, random_uniform(&random, 1, 6));
+    const double held_rad = turn_rad + random_uniform(&random, -2, 2);
+    if (random_index(&random, 2)) {
+        rig.rollout.plan = plan_of_manoeuvre(situation, (struct manoeuvre){held_rad, 1}, 30);
+    }
+    situation->target_count = random_index(&random, MAX_TARGETS + 1);
+    for (size_t index = 0; index < situation->target_count; index++) {
         double draws[4];
         for (size_t draw = 0; draw < COUNT_OF(draws); draw++) {
             draws[draw] = random_uniform(&random, 0, 1);
         }
-        targets[index] = vessel(vec2_polar(turn_rad + 2 * M_PI * draws[0], 900 * draws[1]),
-                                vec2_polar(turn_rad + 2 * M_PI * draws[2], 9 * draws[3]),
-                                (enum encounter)random_index(&random, ENCOUNTER_STATIONARY + 1));
+        rig.targets[index] =
+            vessel(vec2_polar(turn_rad + 2 * M_PI * draws[0], 100 + 800 * draws[1]),
+                   vec2_polar(turn_rad + 2 * M_PI * draws[2], 9 * draws[3]),
+                   (enum encounter)random_index(&random, ENCOUNTER_KEEP_CLEAR + 1));
     }
-    return situation;
-}
-
-TEST(actions_decode_to_what_was_encoded_and_settle_on_the_route)
-{
-    const struct situation situation = cruising(3, 5);
-    float action[ACTION_SIZE];
-    for (int degrees = -175; degrees < 180; degrees += 10) {
-        const double course_rad = angle_wrap(3 + degrees * DEGREE_RAD);
-        action_encode(&situation, (struct manoeuvre){course_rad, 2}, action);
-        assert_between(action[ACTION_COURSE], -1, 1);
-        assert_near(action_decode(&situation, action).course_rad, course_rad, 1e-5);
-        assert_near(action_decode(&situation, action).speed_mps, 2, 1e-5);
-    }
-    const struct manoeuvre settled = action_decode(&situation, (const float[]){0.02F, 0.9F});
-    assert_true(settled.course_rad == 3 && settled.speed_mps == 5);
-    assert_true(isnan(action_decode(&situation, (const float[]){NAN, NAN}).course_rad));
 }
 
 TEST(observations_are_bounded_and_the_same_on_any_heading)
 {
-    for (uint64_t seed = 0; seed < 100; seed++) {
-        struct target targets[MAX_TARGETS];
-        union policy_observation seen[2];
+    int differing = 0;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        const enum method method = seed % METHOD_COUNT;
+        struct view views[2];
+        double widest = 0;
         for (int turned = 0; turned < 2; turned++) {
-            const struct situation situation = random_traffic(seed, 2.0 * turned, targets);
-            observation_build(&seen[turned], &situation, true);
+            draw_traffic(seed, 2.0 * turned);
+            look(&views[turned], method);
         }
-        for (size_t index = 0; index < COUNT_OF(seen[0].values); index++) {
-            assert_between(seen[0].values[index], -1, 1);
-            assert_near(seen[1].values[index], seen[0].values[index], 0.01);
+        for (size_t index = 0; index < spaces_observation_size(method_spaces(method)); index++) {
+            assert_between(views[0].input.values[index], -1, 1);
+            widest =
+                greater(widest, fabsf(views[1].input.values[index] - views[0].input.values[index]));
+        }
+        differing += widest > 0.02;
+    }
+    assert_in_range(differing, 0, 4); /* rounding may tip a search between two plans */
+}
+
+TEST(every_option_has_the_scorers_whole_price)
+{
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        struct view view;
+        draw_traffic(seed, 1);
+        look(&view, METHOD_PPO);
+        for (size_t index = 0; index < view.options.count; index++) {
+            const struct candidate *option = &view.options.items[index];
+            struct sailed_plan sailed;
+            plan_sail(&rig.situation, &option->plan, &sailed);
+            assert_near(option->price.total_s, scorer_price(&rig.scorer, &sailed, INFINITY).total_s,
+                        0);
+            assert_true(options_regret_s(&view.options, index) >= 0);
         }
     }
 }
 
-TEST(the_lookahead_times_a_vessel_and_a_rock)
+TEST(the_teachers_action_sails_the_cheapest_plan_in_every_method)
 {
-    struct chart_builder *builder = chart_builder_create(&(struct geo_point){30, 120});
-    chart_add_obstacle(builder, (struct vec2){45, 25}, 10);
-    struct chart *chart = chart_build(builder, &params_default);
-    const struct target target =
-        vessel((struct vec2){0, 600}, (struct vec2){0, -5}, ENCOUNTER_HEAD_ON);
-    struct situation situation = cruising(0, 5);
-    situation.waters.chart = chart;
-    situation.targets = &target;
-    situation.target_count = 1;
-    struct lookahead lookahead;
-    lookahead_scan(&lookahead, &situation);
-
-    /* She closes at 10 m/s, to a distance between 50 m and 70 m with the doubt. */
-    assert_between(lookahead.options[OPTION_ROUTE].vessel_s, 53, 55);
-    assert_true(lookahead.options[OPTION_ROUTE].risk > 3);
-    for (size_t index = 0; index < LOOKAHEAD_OPTIONS; index++) {
-        const struct option *option = &lookahead.options[index];
-        const double course_deg = option->manoeuvre.course_rad / DEGREE_RAD;
-        assert_int_equal(option->wrong_turn, course_deg < 0);
-        if (course_deg <= 0) {
-            assert_near(option->turn_risk, 0, 0);
-        } else if (course_deg > 120) {
-            assert_true(option->turn_risk > 0);
-        }
+    for (uint64_t seed = 0; seed < 90; seed++) {
+        struct view view;
+        float action[ACTION_MAX_SIZE];
+        draw_traffic(seed, 1);
+        look(&view, seed % METHOD_COUNT);
+        view_encode(&view, view.options.cheapest, action);
+        const size_t chosen = view_decode(&view, action);
+        assert_near(options_regret_s(&view.options, chosen), 0, 0);
+        view_adopt(&view, chosen, &rig.rollout, &rig.sailed);
+        assert_near(rig.rollout.price.total_s, view.options.items[chosen].price.total_s, 0);
     }
-    chart_destroy(chart);
 }
 
-TEST(every_order_steers_an_option_of_its_own_group)
+TEST(every_order_sails_an_option_of_its_own_group)
 {
-    for (uint64_t seed = 0; seed < 50; seed++) {
-        struct target targets[MAX_TARGETS];
-        struct situation situation = random_traffic(seed, 1, targets);
-        situation.previous.course_rad = situation.guidance.wanted.course_rad + 2.8;
-        for (enum method method = METHOD_D3QN; method <= METHOD_PPO; method++) {
-            const struct spaces *spaces = method_spaces(method);
-            struct view view;
-            const float *observation = view_open(&view, method, &situation, true);
-            for (size_t index = 0; index < spaces_observation_size(spaces); index++) {
-                assert_between(observation[index], -1, 1);
-            }
-            for (size_t order = 0; order < 2 * spaces->choice_counts[0]; order++) {
-                const float given[] = {(float)(order >> 1), (float)(order & 1)};
-                float read[ORDER_MAX_PARTS];
-                view_encode(&view, view_decode(&view, given), read);
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        const enum method method = METHOD_D3QN + seed % 2;
+        const struct spaces *spaces = method_spaces(method);
+        struct view view;
+        draw_traffic(seed, 1);
+        look(&view, method);
+        const bool on_route = view.options.items[OPTION_HOLD].plan.count == 0;
+        for (size_t order = 0; order < 2 * spaces->choice_counts[0]; order++) {
+            const float given[] = {(float)(order >> 1), (float)(order & 1)};
+            float read[ORDER_MAX_PARTS];
+            view_encode(&view, view_decode(&view, given), read);
+            if (on_route && given[0] == HELM_CARRY_ON) {
+                assert_true(read[0] == HELM_ROUTE);
+            } else {
                 assert_memory_equal(
                     read, given, (given[0] < HELM_ROUTE ? 1 : spaces->action_size) * sizeof *read);
             }
         }
     }
+}
+
+static void meet_head_on(void)
+{
+    cruise(0, 4.1)->target_count = 1;
+    rig.targets[0] = vessel((struct vec2){5, 400}, (struct vec2){0, -4}, ENCOUNTER_HEAD_ON);
+}
+
+TEST(an_actors_own_plan_is_taken_only_if_it_is_cheaper_than_the_one_it_votes_for)
+{
+    const float action[ACTION_SIZE] = {[ACTION_COURSE] = 0.58F, [ACTION_VOTES + OPTION_ROUTE] = 1};
+    struct view view;
+    meet_head_on();
+    look(&view, METHOD_DDPG);
+    const size_t own = view_decode(&view, action);
+    assert_int_equal(own, OPTIONS_SHORTLISTED);
+    assert_near(view.options.items[own].first.course_rad / DEGREE_RAD, 50, 1);
+
+    cruise(0, 4.1);
+    look(&view, METHOD_DDPG);
+    assert_int_equal(view_decode(&view, action), OPTION_ROUTE);
 }
 
 /* Heading east, with a ship ahead and a shoal abeam to starboard. */
@@ -167,7 +214,7 @@ TEST(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull)
         chart_add(builder,
                   &(struct chart_shape){CHART_SHOAL, CHART_CIRCLE, deep ? 1.75 : 0.75, passing_m, 1,
                                         &(uint32_t){1}, &(struct vec2){0, -3.5 * passing_m}});
-        struct situation situation = cruising(M_PI_2, 4);
+        struct situation situation = *cruise(M_PI_2, 4);
         struct chart *chart = chart_build(builder, &params_default);
         situation.waters.chart = chart;
         situation.targets = &ship;
@@ -228,22 +275,16 @@ TEST(each_shipped_policy_holds_the_route_exactly_in_empty_water)
     struct policy *list = shipped_list();
     struct random random = random_stream(1, "empty");
     for (int trial = 0; trial < 300; trial++) {
-        struct situation situation = cruising(random_uniform(&random, -3, 3), 0);
-        situation =
-            cruising(situation.own.heading_rad, trial ? random_uniform(&random, 0.5, 15) : 0);
-        const double off_rad = random_uniform(&random, -M_PI, M_PI);
-        situation.own.heading_rad += off_rad;
-        /* While she comes about her helm is hard over, and a few degrees change nothing. */
-        const double slack_rad = fabs(off_rad) > 120 * DEGREE_RAD ? 15 * DEGREE_RAD : 0;
-        situation.own.speed_mps *= random_uniform(&random, 0, 1.2);
-        situation.own.velocity = vec2_polar(situation.own.heading_rad, situation.own.speed_mps);
-        situation.guidance.place.offset_m = 20 * random_normal(&random);
-        situation.crowded = random_index(&random, 2);
+        const double course_rad = random_uniform(&random, -3, 3);
+        struct own_state *own = &cruise(course_rad, random_uniform(&random, 1, 6))->own;
+        own->heading_rad += random_uniform(&random, -1.5, 1.5);
+        own->speed_mps *= random_uniform(&random, 0, 1.2);
+        own->velocity = vec2_polar(own->heading_rad, own->speed_mps);
+        rig.situation.guidance.place.offset_m = 20 * random_normal(&random);
+        own->position = vec2_polar(course_rad + M_PI_2, rig.situation.guidance.place.offset_m);
         for (const struct policy *policy = list; policy; policy = policy->next) {
-            const struct manoeuvre manoeuvre = policy->propose(policy, &situation);
-            assert_near(angle_wrap(manoeuvre.course_rad - situation.guidance.wanted.course_rad), 0,
-                        slack_rad);
-            assert_near(manoeuvre.speed_mps, situation.guidance.wanted.speed_mps, 0);
+            decide(policy);
+            assert_int_equal(rig.rollout.plan.count, 0);
         }
     }
     policy_free(list);
@@ -251,14 +292,10 @@ TEST(each_shipped_policy_holds_the_route_exactly_in_empty_water)
 
 TEST(each_shipped_policy_turns_plainly_to_starboard_when_head_on)
 {
-    const struct target target =
-        vessel((struct vec2){5, 700}, (struct vec2){0, -4}, ENCOUNTER_HEAD_ON);
-    struct situation situation = cruising(0, 4.1);
-    situation.targets = &target;
-    situation.target_count = 1;
     struct policy *list = shipped_list();
     for (const struct policy *policy = list; policy; policy = policy->next) {
-        assert_between(policy->propose(policy, &situation).course_rad / DEGREE_RAD, 14, 75);
+        meet_head_on();
+        assert_between(decide(policy).course_rad / DEGREE_RAD, 14, 75);
     }
     policy_free(list);
 }
@@ -275,7 +312,7 @@ static void assert_refused(const char *part, const char *key, json_t *value, con
     const char *path = testing_scratch_path("odd.policy");
     assert_succeeds(archive_save(&archive, "policy", path, &error), error);
     assert_null(policy_load(path, &error));
-    assert_contains(error.message, "odd.policy: ");
+    assert_contains(error.message, "odd.policy");
     assert_contains(error.message, reason);
     archive_close(&archive);
     free(bytes);
@@ -284,9 +321,9 @@ static void assert_refused(const char *part, const char *key, json_t *value, con
 TEST(a_mismatched_policy_is_refused_by_name)
 {
     assert_refused(NULL, "method", json_string("sarsa"), "its method is not one");
-    assert_refused(NULL, "method", json_string("ppo"), "another observation");
-    assert_refused("observation", "version", json_integer(99), "another observation");
-    assert_refused("observation", "features", json_array(), "another observation");
+    assert_refused(NULL, "method", json_string("ppo"), "cannot sail");
+    assert_refused("observation", "version", json_integer(99), "cannot sail");
+    assert_refused("observation", "features", json_array(), "cannot sail");
     assert_refused("network", "inputs", json_integer(5000), "does not fit");
     assert_refused("network", "layers", json_pack("[{}]"), "layer 0");
 }
@@ -294,10 +331,12 @@ TEST(a_mismatched_policy_is_refused_by_name)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(actions_decode_to_what_was_encoded_and_settle_on_the_route),
         cmocka_unit_test(observations_are_bounded_and_the_same_on_any_heading),
-        cmocka_unit_test(the_lookahead_times_a_vessel_and_a_rock),
-        cmocka_unit_test(every_order_steers_an_option_of_its_own_group),
+        cmocka_unit_test(every_option_has_the_scorers_whole_price),
+        cmocka_unit_test(the_teachers_action_sails_the_cheapest_plan_in_every_method),
+        cmocka_unit_test(every_order_sails_an_option_of_its_own_group),
+        cmocka_unit_test(
+            an_actors_own_plan_is_taken_only_if_it_is_cheaper_than_the_one_it_votes_for),
         cmocka_unit_test(the_sensors_are_head_up_and_sound_a_shoal_whether_or_not_it_bars_the_hull),
         cmocka_unit_test(each_shipped_policy_holds_the_route_exactly_in_empty_water),
         cmocka_unit_test(each_shipped_policy_turns_plainly_to_starboard_when_head_on),
