@@ -38,7 +38,9 @@
 #define ALONG_COSINE 0.978
 #define ACROSS_COSINE 0.7
 #define CHANNEL_BEYOND_S 30.0
-#define STRAYING_S K(stray, 25.0) /* for which it may still hold its course, wherever that leads */
+#define STRAYING_WEIGHT K(strw, 0.05)
+#define STRAYING_POINT 13 /* until which it may still hold its course, wherever that leads */
+#define CHANNEL_STEADINESS K(cst, 0.7) /* by which share it is less likely to swerve there */
 
 struct foresight_of_traffic {
     const struct situation *situation;
@@ -62,7 +64,7 @@ static struct future *add(struct foresight_of_traffic *traffic, const struct tar
     future->target = target;
     future->weight = weight;
     future->is_main = is_main;
- future->is_large = false;
+ future->is_large = future->follows_channel = false;
  future->passing_m = target->passing_m;
     future->half_length_m = round ? 0 : target->length_m / 2;
     future->half_beam_m = (round ? target->length_m : target->beam_m) / 2;
@@ -156,6 +158,16 @@ static void add_turning(struct foresight_of_traffic *traffic, const struct targe
     }
 }
 
+/* How plainly a vessel's course leads off the path that it is expected to take, from 0 to 1. What
+ * the error of its velocity explains is no evidence. */
+static double straying(const struct target *target, const struct vec2 path[PLAN_POINTS])
+{
+    const double time_s = plan_times_s[STRAYING_POINT];
+    const struct vec2 straight = vec2_along(target->position, target->velocity, time_s);
+    const double error_m = greater(target->velocity_error_mps * time_s, 1e-3);
+    return clamp(vec2_distance(straight, path[STRAYING_POINT]) / error_m - K(sig, 1), 0, 1);
+}
+
 /* Returns how surely the vessel follows a channel, from 0 to 1. */
 static double add_following(struct foresight_of_traffic *traffic, const struct target *target, double weight, double soonest_s)
 {
@@ -167,7 +179,10 @@ static double add_following(struct foresight_of_traffic *traffic, const struct t
     const double sureness = clamp((cosine - ACROSS_COSINE) / (ALONG_COSINE - ACROSS_COSINE), 0, 1);
     if (sureness > 0) {
         future->weight *= lesser(2 * sureness, 1);
+ future->follows_channel = true;
+                const double strays = straying(target, future->positions);
         keep(traffic, future, HORIZON_S);
+        add_turning(traffic, target, weight * STRAYING_WEIGHT * sureness * strays, false, 0, 0, plan_times_s[STRAYING_POINT]);
     }
     return sureness;
 }
@@ -235,17 +250,18 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
         return;
     }
     const double rate_radps = target->turn_rate_radps;
+        const double follows = add_following(traffic, target, weight, soonest_s);
     if (rate_radps != 0) {
-        add_turning(traffic, target, weight, true, rate_radps,
+        add_turning(traffic, target, weight * (1 - (1 - STRAYING_WEIGHT) * follows), true, rate_radps,
                     lesser(fabs(rate_radps) * TURNING_S, MOST_TURN_RAD), traffic->open_m < SEA_ROOM_M / 2 ? 1.5 * TURNING_S : HORIZON_S / 2);
     }
-    const double follows = add_following(traffic, target, weight, soonest_s);
+    
     /* A young track's velocity is little more than a guess, which is worth following only so far.
      */
     const double horizon_s =
         lesser(HORIZON_S, 2 * target->passing_m / greater(target->velocity_error_mps, 1e-3));
-    add_turning(traffic, target, weight * (rate_radps != 0 ? STRAIGHT_WEIGHT : 1) * (1 - follows), true, 0, 0, horizon_s);
-    add_turning(traffic, target, weight * STRAIGHT_WEIGHT * follows, false, 0, 0, STRAYING_S);
+    add_turning(traffic, target, weight * (rate_radps != 0 ? STRAIGHT_WEIGHT : 1) * square(1 - follows), true, 0, 0, horizon_s);
+    
     if (belief == 1) {
         add_as_large_ship(traffic, target, weight);
     }
@@ -253,7 +269,7 @@ static void add_vessel(struct foresight_of_traffic *traffic, const struct target
     const double swerve_radps =
         lesser(vec2_length(target->velocity) / (3 * target->length_m), 0.15);
     for (int side = -1; side <= 1 && soonest_s < SWERVE_WITHIN_S && belief == 1; side += 2) {
-        add_turning(traffic, target, weight * SWERVE_WEIGHT, false, side * swerve_radps, SWERVE_RAD,
+        add_turning(traffic, target, weight * SWERVE_WEIGHT * (1 - CHANNEL_STEADINESS * follows), false, side * swerve_radps, SWERVE_RAD,
                     1.5 * SWERVE_WITHIN_S);
     }
 }

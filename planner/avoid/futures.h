@@ -14,6 +14,7 @@ struct future {
     bool is_main;  /* the rules and the passing distance are judged by these; the rest only warn of
                       contact */
     bool is_large; /* it is the vessel taken as a large ship, whose passing distance counts too */
+  bool follows_channel;
  double passing_m;  /* the distance to keep, or as much of it as the water allows */
  double room_m; /* that the water allows, where that is less than is worth having */
  double meeting_s;  /* when the boat would meet it, if it kept to its route */

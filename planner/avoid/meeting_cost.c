@@ -36,6 +36,8 @@
 
 #define BOW_CROSSING_S K(bow, 15.0)
 #define DUTY_BOW_CROSSING_S K(dbow, 45.0) /* when the boat gives way, or is being overtaken */
+#define NARROW_BOW_CROSSING_S K(nbow, 300.0)
+#define NARROW_GREEN_S K(ngreen, 300.0)
 #define GREEN_TO_GREEN_S K(green, 50.0)
 #define GREEN_PASSING_DISTANCES 2.5
 
@@ -55,6 +57,7 @@ struct relative_step {
     double step_s;
     double distance_m;
     struct vec2 nearest;
+    size_t point;
 };
 
 /* From the boat's centre to the vessel's outline, which is taken as a rod with round ends. It is
@@ -135,8 +138,9 @@ static double fixed_s(const struct situation *situation, const struct future *fu
                      FIXED_COMFORT_S * square(discomfort) / 10);
 }
 
-static double bow_crossing_s(const struct target *target, const struct relative_step *step)
+static double bow_crossing_s(const struct future *future, const struct relative_step *step)
 {
+    const struct target *target = future->target;
     const double side = vec2_cross(step->from, step->axis);
     const double change = vec2_cross(step->run, step->axis);
     if (side * (side + change) >= 0) {
@@ -148,7 +152,24 @@ static double bow_crossing_s(const struct target *target, const struct relative_
     const bool has_duty =
         target->encounter != ENCOUNTER_HEAD_ON && target->encounter != ENCOUNTER_STAND_ON && target->encounter != ENCOUNTER_NONE;
     const double nearness = ahead_m > 0 ? clamp(3 * (1 - ahead_m / close_m), 0, 1) : 0;
+        /* Rule 9: where there is little room, each keeps its side, and the other counts on that. */
+    if (isfinite(future->room_m)  && target->encounter == ENCOUNTER_OVERTAKEN && side > 0) {
+        return nearness * NARROW_BOW_CROSSING_S;
+    }
     return nearness * (has_duty ? DUTY_BOW_CROSSING_S : BOW_CROSSING_S * (1 - ahead_m / close_m));
+}
+
+/* Rules 9 and 14: vessels that meet pass port to port. In a bend they may seem to be crossing. */
+static double green_to_green_s(const struct future *future, const struct relative_step *closest, const struct trajectory *trajectory)
+{
+    if (vec2_cross(closest->nearest, closest->axis) <= 0) {
+        return 0;
+    }
+    const struct target *target = future->target;
+    const struct vec2 course = vec2_polar(trajectory->points[closest->point].course_rad, 1);
+    const bool meets_in_channel = future->follows_channel && isfinite(future->room_m) && vec2_dot(course, closest->axis) < 0 && target->encounter != ENCOUNTER_OVERTAKEN && target->encounter != ENCOUNTER_OVERTAKING;
+    const double nearness = clamp(3 * (1 - closest->distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)), 0, 1);
+    return nearness * (meets_in_channel ? NARROW_GREEN_S : target->encounter == ENCOUNTER_HEAD_ON ? GREEN_TO_GREEN_S : 0);
 }
 
 static struct relative_step relative_step_of(const struct future *future,
@@ -157,6 +178,7 @@ static struct relative_step relative_step_of(const struct future *future,
     struct relative_step step = {
         .from = vec2_sub(trajectory->points[point].position, future->positions[point]),
         .step_s = plan_times_s[point + 1] - plan_times_s[point],
+        .point = point,
     };
     step.run = vec2_sub(
         vec2_sub(trajectory->points[point + 1].position, future->positions[point + 1]), step.from);
@@ -215,19 +237,11 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
         worst_s = greater(pass_s + harm_s, worst_s);
         summed_s += (pass_s + harm_s) * step.step_s * LINGERING_S_PER_S / NO_PASS_S;
         if (future->is_main) {
-            bow_s = greater(soon * bow_crossing_s(target, &step), bow_s);
+            bow_s = greater(soon * bow_crossing_s(future, &step), bow_s);
             closest = step.distance_m < closest.distance_m ? step : closest;
         }
     }
-    /* Rule 14: each is to pass on the port side of the other. */
-    const bool green =
-        target->encounter == ENCOUNTER_HEAD_ON && vec2_cross(closest.nearest, closest.axis) > 0;
-    const double green_s =
-        green ? GREEN_TO_GREEN_S * urgency(closest.time_s, patience_s) *
-                    clamp(3 * (1 -
-                               closest.distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)),
-                          0, 1)
-              : 0;
+    const double green_s = urgency(closest.time_s, patience_s) * green_to_green_s(future, &closest, trajectory);
     return (struct meeting_cost){
         future->weight * (worst_s + summed_s), future->weight * (bow_s + green_s),
         green_s > GREEN_TO_GREEN_S / 2 ||

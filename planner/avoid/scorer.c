@@ -19,7 +19,7 @@
 #define ASTERN_S_PER_S 1.0
 #define OFF_ROUTE_S_PER_S K(offc, 0.01) /* at one passing distance */
 #define OFF_STATION_S_PER_S 0.05
-#define WRONG_SIDE_S_PER_S K(wside, 0.08) /* rule 9: the route already keeps to starboard */
+#define WRONG_SIDE_S_PER_S K(wside, 0.8) /* rule 9: the route already keeps to starboard */
 #define NARROW_M 120.0
 
 #define PORT_SLANT 0.12 /* about 7 degrees */
