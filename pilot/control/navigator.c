@@ -1,6 +1,5 @@
 #include "pilot/control/navigator.h"
 
-#include "pilot/control/obstacles.h"
 #include "planner/route/router.h"
 
 /* Routes keep more than the clearance, to leave room for steering in a seaway, unless that closes a
@@ -9,18 +8,20 @@
 #define DETOUR_CLEARANCES 10.0
 #define ANSWER_PATIENCE_S 30.0
 #define REPLAN_INTERVAL_S 5.0
-#define UNDER_WAY_SHARE 0.3 /* of the ordered speed: a new route then begins along her course */
+#define UNDER_WAY_SHARE 0.3 /* of the ordered speed: a new route then begins along the course */
 
-/* How many clearances off the route she is astray, with it in sight and without. */
+/* How many clearances off the route the boat is astray, with it in sight and without. */
 #define ASTRAY_SEEN 1.5
 #define ASTRAY_UNSEEN 0.5
 
-#define DOUBT_DEVIATIONS 1.0 /* on top of the clearance, which is the real margin */
-#define ROUTER_SPARE_M 0.1   /* a line with this much more than the clearance is left straight */
+#define ROUTER_SPARE_M 0.1 /* a line with this much more than the clearance is left straight */
 #define REVIEW_INTERVAL_S 2.0
 /* An obstacle that is farther ahead is poorly placed as yet, and may leave before it matters. */
 #define REVIEW_AHEAD_S 180.0
 #define REVIEW_AHEAD_CLEARANCES 20.0
+/* A poorly known one causes no large detour until it is this near, with room left to stop. */
+#define NEAR_S 40.0
+#define NEAR_CLEARANCES 10.0
 /* An obstacle must be gone for this long, since a weak echo comes and goes. */
 #define RECEDED_S 15.0
 #define SHORTFALL_COST 3.0 /* metres of route that are worth one metre nearer to a covered goal */
@@ -28,12 +29,6 @@
 static double roomy_clearance_m(const struct navigator *navigator)
 {
     return navigator->clearance_m * (navigator->narrow ? 1 : ROUTE_ROOMY_CLEARANCE);
-}
-
-static void gather(const struct navigator *navigator, const struct situation *situation,
-                   double deviations, struct obstacle_list *list)
-{
-    obstacles_gather(situation, navigator->origin, navigator->destination, deviations, list);
 }
 
 /* Whether the line that the operator drew is clear of the land and of these obstacles. */
@@ -52,14 +47,14 @@ static bool is_line_open(const struct navigator *navigator, const struct situati
 static void give_obstacles(struct navigator *navigator, const struct situation *situation)
 {
     struct route_request *request = &navigator->request;
-    gather(navigator, situation, DOUBT_DEVIATIONS, &request->obstacles);
+    obstacles_gather(situation, &navigator->leg, OBSTACLES_WITH_DOUBT, &request->obstacles);
     if (!vec2_equal(request->from, navigator->origin) ||
         obstacles_clear_of(&request->obstacles, request->from, request->to,
                            roomy_clearance_m(navigator) + ROUTER_SPARE_M)) {
         return;
     }
     struct obstacle_list hulls;
-    gather(navigator, situation, 0, &hulls);
+    obstacles_gather(situation, &navigator->leg, OBSTACLES_BARE, &hulls);
     if (is_line_open(navigator, situation, &hulls)) {
         request->obstacles = hulls;
         request->params.safety_clearance_m = navigator->clearance_m;
@@ -89,8 +84,14 @@ static void ask(struct navigator *navigator, const struct situation *situation, 
     request->params = *situation->params;
     navigator->clearance_m = situation->params->safety_clearance_m;
     request->params.safety_clearance_m = roomy_clearance_m(navigator);
+    navigator->leg.origin = navigator->origin;
+    navigator->leg.destination = navigator->destination;
+    navigator->leg.near_m =
+        greater(NEAR_S * navigator->speed_mps, NEAR_CLEARANCES * navigator->clearance_m);
     give_obstacles(navigator, situation);
-    navigator->second_opinion = false;
+    navigator->considered = request->obstacles;
+    obstacles_gather(situation, &navigator->leg, OBSTACLES_CERTAIN, &navigator->certain);
+    navigator->attempt = NAVIGATOR_TRY_FIRST;
     navigator->to_beat_m = INFINITY;
     navigator->unreceded_s = situation->time_s;
     send_request(navigator, situation->time_s);
@@ -104,6 +105,7 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
     navigator->narrow = navigator->may_fall_short = navigator->request.nearest = false;
     navigator->short_m = navigator->corner_radius_m = 0;
     navigator->passed_goal = false;
+    navigator->leg.remembered.count = 0;
     navigator->arrival = (struct arrival){INFINITY, 0};
     navigator->origin = from;
     navigator->destination = navigator->goal = goal;
@@ -143,7 +145,8 @@ static void adopt(struct navigator *navigator, const struct route *route)
     navigator->corner_radius_m = 0;
     navigator->winding = route->point_count > 2;
     navigator->state = NAVIGATOR_FOLLOWING;
-    navigator->narrow |= navigator->second_opinion;
+    navigator->narrow |= navigator->attempt != NAVIGATOR_TRY_FIRST;
+    navigator->hopeful = navigator->attempt == NAVIGATOR_TRY_HOPEFUL;
     navigator->planned = navigator->request.obstacles;
     navigator->outcome = route->result;
 
@@ -184,8 +187,40 @@ static bool is_better(const struct navigator *navigator, const struct route *rou
         return route->result == ROUTE_FOUND || navigator->outcome == ROUTE_CLOSED;
     }
     const double offered_m = route_cost_m(navigator, route);
-    return navigator->second_opinion ? is_detour(navigator, navigator->to_beat_m, offered_m)
-                                     : offered_m + navigator->clearance_m < navigator->to_beat_m;
+    return navigator->attempt != NAVIGATOR_TRY_FIRST
+               ? is_detour(navigator, navigator->to_beat_m, offered_m)
+               : offered_m + navigator->clearance_m < navigator->to_beat_m;
+}
+
+static bool is_direct(const struct navigator *navigator, const struct route *route)
+{
+    return route_result_has_points(route->result) && route->result != ROUTE_CLOSED &&
+           route->point_count >= 2 &&
+           !is_detour(navigator, route_length_m(route),
+                      vec2_distance(route->points[0], route->points[route->point_count - 1]));
+}
+
+/* The try that is to follow this answer, or the present one if the answer is final. */
+static enum navigator_try next_try(const struct navigator *navigator, const struct route *route)
+{
+    const struct route_request *request = &navigator->request;
+    const bool direct = is_direct(navigator, route);
+    if (request->params.safety_clearance_m > navigator->clearance_m) {
+        return direct && route->result == ROUTE_FOUND ? navigator->attempt : NAVIGATOR_TRY_NARROW;
+    }
+    return !direct && route_result_has_points(route->result) && request->obstacles.count > 0
+               ? NAVIGATOR_TRY_HOPEFUL
+               : navigator->attempt;
+}
+
+static void try_again(struct navigator *navigator, enum navigator_try attempt, double time_s)
+{
+    navigator->attempt = attempt;
+    navigator->request.params.safety_clearance_m = navigator->clearance_m;
+    if (attempt == NAVIGATOR_TRY_HOPEFUL) {
+        navigator->request.obstacles = navigator->certain;
+    }
+    send_request(navigator, time_s);
 }
 
 bool navigator_take_route(struct navigator *navigator, const struct route *route, double time_s)
@@ -194,13 +229,13 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
     if (!navigator->request_open || route->id != request->id) {
         return false;
     }
-    const bool roomy = request->params.safety_clearance_m > navigator->clearance_m;
-    const bool usable = route_result_has_points(route->result) && route->point_count >= 2 &&
-                        !(roomy && route->result == ROUTE_CLOSED);
-    const bool adopted = usable && is_better(navigator, route);
-    const bool direct =
-        usable && route->result == ROUTE_FOUND &&
-        !is_detour(navigator, route_length_m(route), vec2_distance(request->from, request->to));
+    const enum navigator_try next = next_try(navigator, route);
+    const bool final = next == navigator->attempt;
+    const bool adopted = route_result_has_points(route->result) && route->point_count >= 2 &&
+                         (final || route->result != ROUTE_CLOSED) && is_better(navigator, route);
+    if (navigator->attempt == NAVIGATOR_TRY_HOPEFUL && !is_direct(navigator, route)) {
+        obstacles_remember(&navigator->leg, &navigator->certain, request->from);
+    }
     if (adopted) {
         adopt(navigator, route);
         navigator->to_beat_m = route_cost_m(navigator, route);
@@ -208,10 +243,8 @@ bool navigator_take_route(struct navigator *navigator, const struct route *route
     navigator->asked_s = time_s;
     navigator->request_open = false;
     const bool waiting = navigator->state == NAVIGATOR_WAITING;
-    if (roomy && !direct) {
-        navigator->second_opinion = true;
-        request->params.safety_clearance_m = navigator->clearance_m;
-        send_request(navigator, time_s);
+    if (!final) {
+        try_again(navigator, next, time_s);
     } else if (waiting && navigator->may_fall_short && !request->nearest) {
         request->nearest = true;
         send_request(navigator, time_s);
@@ -230,10 +263,20 @@ static bool is_astray(const struct navigator *navigator, bool seen, double offse
            (navigator->winding || !seen);
 }
 
+/* Whether an obstacle lies between the boat and a line that it is well off. */
+static bool is_cut_off(const struct navigator *navigator, const struct situation *situation,
+                       const struct obstacle_list *obstacles, struct vec2 rejoining,
+                       double offset_m)
+{
+    return is_astray(navigator, false, offset_m) &&
+           obstacles_hinder(obstacles, situation->own.position, rejoining, navigator->clearance_m);
+}
+
 /* Whether an obstacle lies on the route ahead, or between the boat and the route. */
 static bool is_obstructed(const struct navigator *navigator, const struct situation *situation,
-                          double offset_m)
+                          const struct obstacle_list *hulls)
 {
+    const double offset_m = fabs(navigator->place.offset_m);
     const double clearance_m = navigator->clearance_m;
     const double along_m = navigator->place.along_m;
     const double ahead_m =
@@ -241,12 +284,26 @@ static bool is_obstructed(const struct navigator *navigator, const struct situat
     const struct obstacles_stretch stretch = {&navigator->line, along_m, along_m + ahead_m};
     const struct vec2 rejoining = route_line_point(
         &navigator->line, lesser(along_m + offset_m, route_line_length_m(&navigator->line)));
-    struct obstacle_list hulls;
-    gather(navigator, situation, 0, &hulls);
-    return obstacles_block(&hulls, &navigator->planned, stretch, clearance_m) ||
-           (is_astray(navigator, false, offset_m) &&
-            !obstacles_clear_of(&hulls, situation->own.position, rejoining,
-                                situation->params->vessel_beam_m));
+    return obstacles_block(hulls, &navigator->planned, stretch, clearance_m) ||
+           is_cut_off(navigator, situation, hulls, rejoining, offset_m);
+}
+
+/* Whether the operator's line is open, and so is the way back to it. */
+static bool can_rejoin(const struct navigator *navigator, const struct situation *situation,
+                       const struct obstacle_list *present)
+{
+    const struct vec2 position = situation->own.position;
+    const struct vec2 leg = vec2_sub(navigator->destination, navigator->origin);
+    const double length_m = greater(vec2_length(leg), 1);
+    const double share = vec2_segment_fraction(position, navigator->origin, navigator->destination);
+    const double offset_m = vec2_distance(position, vec2_along(navigator->origin, leg, share));
+    const struct vec2 rejoining =
+        vec2_along(navigator->origin, leg, lesser(share + offset_m / length_m, 1));
+    const struct waters lasting = {.chart = situation->waters.chart,
+                                   .fences = &navigator->request.fences};
+    return is_line_open(navigator, situation, present) &&
+           !is_cut_off(navigator, situation, present, rejoining, offset_m) &&
+           waters_passable(&lasting, position, rejoining, navigator->clearance_m);
 }
 
 /* Asks for a better route if the obstacles have made room for one. */
@@ -257,13 +314,12 @@ static void look_for_room(struct navigator *navigator, const struct situation *s
     const struct obstacles_way way = {position, navigator->destination,
                                       cost_m(navigator, left_m, navigator->goal)};
     struct obstacle_list present;
-    gather(navigator, situation, DOUBT_DEVIATIONS, &present);
-    if (!obstacles_have_receded(&present, &navigator->request.obstacles, way,
-                                navigator->clearance_m)) {
+    obstacles_gather(situation, &navigator->leg, OBSTACLES_WITH_DOUBT, &present);
+    if (!obstacles_have_receded(&present, &navigator->considered, way, navigator->clearance_m)) {
         navigator->unreceded_s = situation->time_s;
     } else if (situation->time_s - navigator->unreceded_s < RECEDED_S) {
         return;
-    } else if (is_line_open(navigator, situation, &present)) {
+    } else if (can_rejoin(navigator, situation, &present)) {
         ask(navigator, situation, navigator->origin);
     } else {
         ask(navigator, situation, position);
@@ -286,7 +342,11 @@ void navigator_reconsider(struct navigator *navigator, const struct situation *s
         return;
     }
     navigator->reviewed_s = situation->time_s;
-    if (is_obstructed(navigator, situation, offset_m) ||
+    struct obstacle_list hulls;
+    obstacles_gather(situation, &navigator->leg,
+                     navigator->hopeful ? OBSTACLES_CERTAIN : OBSTACLES_BARE, &hulls);
+    obstacles_forget(&navigator->leg, &hulls, situation->own.position);
+    if (is_obstructed(navigator, situation, &hulls) ||
         (navigator->outcome == ROUTE_CLOSED && since_s > NAVIGATOR_RETRY_S)) {
         ask(navigator, situation, situation->own.position);
     } else if (navigator->winding || navigator->outcome != ROUTE_FOUND) {

@@ -3,16 +3,24 @@
 #pragma once
 
 #include "common/random.h"
+#include "pilot/control/obstacles.h"
 #include "planner/avoid/situation.h"
 #include "planner/route/route_line.h"
 
-#define NAVIGATOR_RETRY_S 20.0        /* between tries of a way that obstacles close */
+#define NAVIGATOR_RETRY_S 20.0 /* between tries of a way that obstacles close */
 
 enum navigator_state {
     NAVIGATOR_IDLE,
     NAVIGATOR_WAITING, /* for the first route to this goal */
     NAVIGATOR_FOLLOWING,
     NAVIGATOR_NO_ROUTE,
+};
+
+/* A route that is closed or is a large detour is asked for again, with less caution each time. */
+enum navigator_try {
+    NAVIGATOR_TRY_FIRST,
+    NAVIGATOR_TRY_NARROW,  /* with the bare clearance */
+    NAVIGATOR_TRY_HOPEFUL, /* and among only those obstacles that are certain */
 };
 
 struct navigator {
@@ -33,13 +41,16 @@ struct navigator {
     bool request_unsent;
     bool request_open;
     double clearance_m;
-    bool second_opinion; /* the request is for the bare clearance, after one for more */
-    bool narrow;         /* which was better, so routes to this goal keep the bare clearance */
-    double
-        to_beat_m; /* the cost of a route that may stay if the answer is no better; or INFINITY */
+    enum navigator_try attempt;
+    bool narrow;      /* a later try was better, so routes to this goal keep the bare clearance */
+    double to_beat_m; /* the cost of a route that stays if the answer is no better; or INFINITY */
     double asked_s;
 
-    struct obstacle_list planned; /* those that the route was planned among */
+    struct obstacles_leg leg;
+    struct obstacle_list considered; /* at the first try of the last request */
+    struct obstacle_list certain;    /* for its hopeful try */
+    struct obstacle_list planned;    /* those that the route was planned among */
+    bool hopeful;                    /* they were only the certain ones */
     double reviewed_s;
     double unreceded_s; /* when the obstacles of the last request were last all in their places */
 
@@ -62,7 +73,7 @@ void navigator_round_corner(struct navigator *navigator, double radius_m);
 
 void navigator_stop(struct navigator *navigator);
 
-/* True if she takes it and it covers the whole leg, unlike a replan. An answer to an outdated
+/* True if the boat takes it and it covers the whole leg, unlike a replan. An answer to an outdated
  * request is ignored. */
 bool navigator_take_route(struct navigator *navigator, const struct route *route, double time_s);
 

@@ -6,6 +6,10 @@
 #define RECESSION_CLEARANCES 0.3
 #define INFLUENCE_CLEARANCES 2.0
 
+#define DOUBT_DEVIATIONS 1.0 /* on top of the clearance, which is the real margin */
+#define KNOWN_CLEARANCES 0.5 /* the doubt in a position that a nearer look would hardly lessen */
+
+#define SMALL_BOAT_M 4.0
 #define LARGE_SHIP_M 200.0
 /* In clearances: the room that a guess at a size leaves to the next thing, so that it closes no
  * way, and to the ends of the leg, so that it covers neither. */
@@ -26,39 +30,101 @@ static struct obstacle_shape shape_of(const struct target *target)
 static double sea_room_m(const struct situation *situation, const struct target *target)
 {
     const double passage_m = PASSAGE_CLEARANCES * situation->params->safety_clearance_m;
-    double gap_squared = square(LARGE_SHIP_M + passage_m);
+    double gap_m = LARGE_SHIP_M + passage_m;
     for (size_t i = 0; i < situation->target_count; i++) {
         const struct target *other = &situation->targets[i];
         const struct vec2 apart = vec2_sub(other->position, target->position);
-        if (other->fixed && other != target) {
-            gap_squared = lesser(vec2_dot(apart, apart), gap_squared);
+        if (other->fixed && other != target &&
+            vec2_dot(apart, apart) < square(gap_m + other->length_m)) {
+            const struct obstacle_shape hull = shape_of(other);
+            gap_m = clamp(obstacle_distance_m(&hull, target->position), 0, gap_m);
         }
     }
     const struct waters lasting = {.chart = situation->waters.chart,
                                    .fences = situation->waters.fences};
-    return (waters_clearance_m(&lasting, target->position, sqrt(gap_squared)) - passage_m) / 2;
+    return (waters_clearance_m(&lasting, target->position, gap_m) - passage_m) / 2;
 }
 
-void obstacles_gather(const struct situation *situation, struct vec2 origin,
-                      struct vec2 destination, double deviations, struct obstacle_list *list)
+static struct obstacle_shape guess_shape(const struct situation *situation,
+                                         const struct obstacles_leg *leg,
+                                         const struct target *target)
 {
+    if (target->size_known || target->mmsi != 0) {
+        return shape_of(target);
+    }
+    const double to_end_m = lesser(vec2_distance(leg->origin, target->position),
+                                   vec2_distance(leg->destination, target->position)) -
+                            END_CLEARANCES * situation->params->safety_clearance_m;
+    const double guess_m = lesser(sea_room_m(situation, target), to_end_m);
+    return (struct obstacle_shape){.centre = target->position,
+                                   .radius_m = greater(guess_m, target->length_m / 2)};
+}
+
+static bool is_near(const struct obstacles_leg *leg, const struct obstacle_shape *item,
+                    struct vec2 position)
+{
+    return obstacle_distance_m(item, position) < leg->near_m;
+}
+
+static void append(struct obstacle_list *list, struct obstacle_shape shape)
+{
+    if (list->count < OBSTACLE_LIST_MAX) {
+        list->items[list->count++] = shape;
+    }
+}
+
+void obstacles_gather(const struct situation *situation, const struct obstacles_leg *leg,
+                      enum obstacles_view view, struct obstacle_list *list)
+{
+    const struct vec2 position = situation->own.position;
     list->count = 0;
-    for (size_t i = 0; i < situation->target_count && list->count < OBSTACLE_LIST_MAX; i++) {
+    for (size_t i = 0; i < situation->target_count; i++) {
         const struct target *target = &situation->targets[i];
         if (!target->fixed) {
             continue;
         }
-        struct obstacle_shape shape = shape_of(target);
-        if (!target->size_known && target->mmsi == 0) {
-            const double to_end_m = lesser(vec2_distance(origin, target->position),
-                                           vec2_distance(destination, target->position)) -
-                                    END_CLEARANCES * situation->params->safety_clearance_m;
-            const double guess_m = lesser(sea_room_m(situation, target), to_end_m);
-            shape = (struct obstacle_shape){.centre = target->position,
-                                            .radius_m = greater(guess_m, target->length_m / 2)};
+        struct obstacle_shape shape = guess_shape(situation, leg, target);
+        if (view == OBSTACLES_WITH_DOUBT) {
+            shape.radius_m += DOUBT_DEVIATIONS * target->position_error_m;
         }
-        shape.radius_m += deviations * target->position_error_m;
-        list->items[list->count++] = shape;
+        if (view != OBSTACLES_CERTAIN || is_near(leg, &shape, position)) {
+            append(list, shape);
+        } else if (target->position_error_m <
+                   KNOWN_CLEARANCES * situation->params->safety_clearance_m) {
+            const struct obstacle_shape least = {.centre = target->position,
+                                                 .radius_m = SMALL_BOAT_M / 2};
+            append(list, target->size_known ? shape : least);
+        }
+    }
+    for (size_t i = 0; i < leg->remembered.count; i++) {
+        if (!is_near(leg, &leg->remembered.items[i], position)) {
+            append(list, leg->remembered.items[i]);
+        }
+    }
+}
+
+void obstacles_forget(struct obstacles_leg *leg, const struct obstacle_list *present,
+                      struct vec2 position)
+{
+    struct obstacle_list *remembered = &leg->remembered;
+    for (size_t i = remembered->count; i-- > 0;) {
+        const struct obstacle_shape *item = &remembered->items[i];
+        if (is_near(leg, item, position) &&
+            obstacle_list_clearance_m(present, item->centre, 1) > 0) {
+            remembered->items[i] = remembered->items[--remembered->count];
+        }
+    }
+}
+
+void obstacles_remember(struct obstacles_leg *leg, const struct obstacle_list *present,
+                        struct vec2 position)
+{
+    static const struct obstacle_list none;
+    obstacles_forget(leg, &none, position);
+    for (size_t i = 0; i < present->count; i++) {
+        if (is_near(leg, &present->items[i], position)) {
+            append(&leg->remembered, present->items[i]);
+        }
     }
 }
 
@@ -80,6 +146,14 @@ bool obstacles_clear_of(const struct obstacle_list *list, struct vec2 from, stru
                         double margin_m)
 {
     return leg_room_m(list, from, to, margin_m) >= margin_m;
+}
+
+bool obstacles_hinder(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
+                      double clearance_m)
+{
+    return !obstacles_clear_of(list, from, to,
+                               obstacle_list_clearance_m(list, from, clearance_m) -
+                                   TOLERANCE_CLEARANCES * clearance_m);
 }
 
 bool obstacles_block(const struct obstacle_list *hulls, const struct obstacle_list *planned,

@@ -5,15 +5,42 @@
 #include "planner/avoid/situation.h"
 #include "planner/route/route_line.h"
 
-/* The outlines of the fixed targets, widened by so many standard deviations of their positions. One
- * that only the radar sees is as large a ship as there is room for, clear of both ends of the leg.
- */
-void obstacles_gather(const struct situation *situation, struct vec2 origin,
-                      struct vec2 destination, double deviations, struct obstacle_list *list);
+enum obstacles_view {
+    OBSTACLES_WITH_DOUBT, /* the outlines, widened by the doubt in their positions */
+    OBSTACLES_BARE,
+    /* Bare. A far one is left out if it is poorly placed, and is small if its size is a guess. */
+    OBSTACLES_CERTAIN,
+};
+
+struct obstacles_leg {
+    struct vec2 origin;
+    struct vec2 destination;
+    double near_m; /* from the boat: within this an obstacle is known as well as it will be */
+    /* Those that forced a detour when they were near. The detour takes the boat to where it sees
+     * them badly or not at all, and without this memory it would turn back again and again. */
+    struct obstacle_list remembered;
+};
+
+/* The fixed targets, and the remembered ones that are far. A target that only the radar sees is as
+ * large a ship as there is room for, clear of both ends of the leg. */
+void obstacles_gather(const struct situation *situation, const struct obstacles_leg *leg,
+                      enum obstacles_view view, struct obstacle_list *list);
+
+/* Replaces the remembered ones that are near a position by those of `present` that are. */
+void obstacles_remember(struct obstacles_leg *leg, const struct obstacle_list *present,
+                        struct vec2 position);
+
+/* Forgets the remembered ones that are near a position and no longer `present`. */
+void obstacles_forget(struct obstacles_leg *leg, const struct obstacle_list *present,
+                      struct vec2 position);
 
 /* Whether the leg keeps margin_m from all of them. */
 bool obstacles_clear_of(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
                         double margin_m);
+
+/* Whether the leg comes nearer to one than the clearance, and than its start is already. */
+bool obstacles_hinder(const struct obstacle_list *list, struct vec2 from, struct vec2 to,
+                      double clearance_m);
 
 /* The part of a route that the boat is about to sail. */
 struct obstacles_stretch {

@@ -186,7 +186,8 @@ TEST(a_boat_that_is_pushed_beyond_a_vessel_gets_a_route_from_there)
     passage.situation.time_s = 10;
     passage.situation.own.position = (struct vec2){80, 60};
     passage.navigator.place = (struct route_line_place){60, 80};
-    navigator_reconsider(&passage.navigator, &passage.situation, true, 80);
+    /* While the boat avoids something, guidance gives no offset. */
+    navigator_reconsider(&passage.navigator, &passage.situation, true, 0);
     answer_requests();
     assert_near(passage.navigator.line.route.points[0].x, 80, 1e-9);
 }
@@ -205,6 +206,44 @@ TEST(an_echo_is_taken_for_a_large_ship_only_where_there_is_room_for_one)
     set_out();
     sail(520);
     assert_near(passage.west_m + passage.east_m, 0, 1e-9);
+}
+
+/* A wall of ships across the leg, with a gap of 60 m in which an echo lies to one side. */
+static struct target *moor_in_a_gap(double east_m)
+{
+    moor(-1030, 1000, 2000)->ahead = (struct vec2){1, 0};
+    moor(1030, 1000, 2000)->ahead = (struct vec2){1, 0};
+    passage.targets[0].beam_m = passage.targets[1].beam_m = 20;
+    struct target *echo = moor(east_m, 1000, 20);
+    echo->size_known = false;
+    return echo;
+}
+
+TEST(a_far_doubtful_echo_causes_no_large_detour)
+{
+    begin(1, 0.2);
+    struct target *echo = moor_in_a_gap(25);
+    echo->position_error_m = 30;
+    set_out();
+    sail(150);
+    echo->position_error_m = 1;
+    sail(400);
+    assert_between(passage.west_m + passage.east_m, 0, 30);
+    assert_near(distance_to_go_m(), 0, 1e-6);
+}
+
+TEST(a_detour_that_a_near_look_has_forced_is_kept_when_the_echo_is_lost)
+{
+    begin(1, 0.2);
+    moor_in_a_gap(0)->position_error_m = 30;
+    set_out();
+    sail(190);
+    assert_between(passage.west_m + passage.east_m, 0, 1);
+    sail(150);
+    passage.situation.target_count--;
+    sail(1500);
+    assert_between(passage.west_m + passage.east_m, 2030, 2200);
+    assert_near(distance_to_go_m(), 0, 1e-6);
 }
 
 TEST(every_planner_crosses_a_random_anchorage_with_few_requests)
@@ -238,6 +277,8 @@ int main(void)
             a_covered_goal_is_approached_from_the_near_side_and_reached_once_it_is_free),
         cmocka_unit_test(a_boat_that_is_pushed_beyond_a_vessel_gets_a_route_from_there),
         cmocka_unit_test(an_echo_is_taken_for_a_large_ship_only_where_there_is_room_for_one),
+        cmocka_unit_test(a_far_doubtful_echo_causes_no_large_detour),
+        cmocka_unit_test(a_detour_that_a_near_look_has_forced_is_kept_when_the_echo_is_lost),
         cmocka_unit_test(every_planner_crosses_a_random_anchorage_with_few_requests),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
