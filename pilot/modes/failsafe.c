@@ -15,7 +15,7 @@
 /* A loose wire or a busy bus is over by then. Longer, and somebody may have cut the power. */
 #define DRIVE_GLITCH_S (10.0 + PILOT_STEP_S / 2)
 
-#define BROACH_RAD (45 * DEGREE_RAD) /* more than a following sea swings her against the helm */
+#define BROACH_RAD (45 * DEGREE_RAD) /* more than a following sea turns it against the helm */
 #define RECEDING_S 100.0             /* of sailing, lost again */
 #define NO_PROGRESS_S 300.0
 #define UNANSWERED_S 8.0 /* of hard helm, beyond the time that the hull takes to swing */
@@ -56,7 +56,7 @@ bool fault_no_radar(const struct evidence *evidence)
     return silence_s(evidence, REPORT_RADAR_HEARTBEAT) > radar_patience_s(evidence);
 }
 
-/* One that was alive when she was armed, or since, has long been outlived by another. */
+/* One that was alive when the boat was armed, or since, has long been outlived by another. */
 static bool fault_one_radar_lost(const struct evidence *evidence)
 {
     const struct health *health = evidence->health;

@@ -73,7 +73,8 @@ static void watch_steering(struct health *health, const struct situation *situat
     const struct own_state *own = &situation->own;
     const struct manoeuvre bow =
         handling_through_water(situation->vessel, situation->previous, own->current);
-    const bool astray = copysign(1, expected) * angle_wrap(bow.course_rad - own->heading_rad) > ASTRAY_RAD;
+    const bool astray =
+        copysign(1, expected) * angle_wrap(bow.course_rad - own->heading_rad) > ASTRAY_RAD;
     health->opposed_rad =
         firm ? greater(health->opposed_rad - astray * followed * full_radps * step_s, 0) : 0;
     health->unanswered_s = accumulate(
@@ -104,7 +105,7 @@ static void watch_way(struct health *health, const struct situation *situation, 
     }
 }
 
-/* Ground given up to a vessel under way is no fault, since she will pass. */
+/* Ground given up to a vessel under way is no fault, since that vessel will pass. */
 static bool is_waiting_for_traffic(const struct situation *situation)
 {
     for (size_t index = 0; index < situation->target_count; index++) {

@@ -1,5 +1,5 @@
 /* The evidence that failsafes and pre-arm checks go by: when each thing was last heard from, and
- * whether the boat does what she is told. */
+ * whether the boat does what it is told. */
 #pragma once
 
 #include "common/command.h"
@@ -18,7 +18,7 @@ struct health {
     double depth_m;
 
     double opposed_rad;  /* how far the boat has turned against a firm helm */
-    double unanswered_s; /* how long she has not turned for a hard one */
+    double unanswered_s; /* how long it has not turned for a hard one */
 
     double stuck_s; /* how long there has been thrust without way */
     unsigned stuck_attempts;
@@ -29,7 +29,7 @@ struct health {
     double remaining_m;  /* at the last step */
     double rerouted_m;   /* what new routes have added since that least, which is not ground lost */
     double progressed_s; /* when that last fell */
-    double waited_s;     /* when traffic last gave her reason not to make progress */
+    double waited_s;     /* when traffic last gave it reason not to make progress */
 
     bool was_inside_fence;
     bool outside_fence;
@@ -43,7 +43,7 @@ void health_watch(struct health *health, const struct situation *situation,
                   const struct heading_filter *heading, double throttle, double step_s,
                   struct events *events);
 
-/* Forgets the boat's conduct so far, as she sets out for a new goal. */
+/* Forgets the boat's conduct so far, as it sets out for a new goal. */
 void health_set_out(struct health *health, double time_s);
 
 bool health_is_stuck(const struct health *health);

@@ -2,7 +2,7 @@
 
 #include "planner/avoid/avoider.h"
 
-#define DIVERSION_S 10.0 /* for an alteration to take her off the route */
+#define DIVERSION_S 10.0 /* for an alteration to take the boat off the route */
 #define FIRM_HELM 0.1
 #define JUMP_M 6.0
 #define CLEARANCE_LIMIT_M 1000.0
@@ -107,7 +107,7 @@ void leg_meter_take_decision(struct leg_meter *leg_meter, const struct situation
     }
     add(&leg_meter->traffic, near_count);
     add(&leg_meter->current, vec2_length(situation->own.current));
-    /* Distance from the route says how well she steers only when she is trying to be on it. */
+    /* Distance from the route says how well the boat steers only while it tries to be on it. */
     const bool avoiding =
         situation->target_count > 0 && avoider_departs(&situation->guidance, decision->steered);
     const double offset_m = fabs(situation->guidance.place.offset_m);

@@ -267,7 +267,7 @@ static bool is_missed(const struct pilot *pilot)
 
 static bool has_arrived(const struct pilot *pilot, double radius_m)
 {
-    /* By the route as well as by the crow: the goal may be close, behind a mole. */
+    /* By the route as well as in a straight line: the goal may be close, behind a mole. */
     const double distance_m =
         greater(vec2_distance(pilot->navigator.goal, pilot->situation.own.position),
                 pilot->situation.guidance.remaining_m - pilot->vessel.limits.tightest_m);
@@ -328,15 +328,20 @@ static void hold_station(struct pilot *pilot, struct events *events)
 static void await_way(struct pilot *pilot, struct events *events)
 {
     struct modes *modes = &pilot->modes;
+    const struct navigator *navigator = &pilot->navigator;
+    /* A try that finds no way on ends where the boat is. If each moved the station there, a current
+     * would carry the boat little by little onto what closes the way. */
+    const bool stays = modes->awaits_way && vec2_distance(navigator->goal, navigator->origin) <
+                                                pilot->params.guidance_arrival_radius_m;
     if (!modes->awaits_way) {
         events_add(events, EVENT_ALARM, "route", "%s; waiting here, and trying again every %.0f s",
                    route_result_text(ROUTE_CLOSED), NAVIGATOR_RETRY_S);
     }
     modes->awaits_way = true;
-    modes->awaited_goal = pilot->navigator.destination;
-    modes->awaited_speed_mps = pilot->navigator.speed_mps;
+    modes->awaited_goal = navigator->destination;
+    modes->awaited_speed_mps = navigator->speed_mps;
     modes->hold_until_s = pilot->situation.time_s + NAVIGATOR_RETRY_S;
-    take_station(pilot, pilot->navigator.goal, false);
+    take_station(pilot, stays ? modes->station : navigator->goal, false);
 }
 
 static void try_way_again(struct pilot *pilot)

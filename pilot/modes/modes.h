@@ -21,7 +21,7 @@ void modes_take_route(struct pilot *pilot, const struct route *route, struct eve
 /* Begins the open leg again from here, under other parameters. */
 void modes_restart_leg(struct pilot *pilot);
 
-/* Whether the boat will wait at her present goal, rather than turn onto another leg. */
+/* Whether the boat will wait at its present goal, rather than turn onto another leg. */
 bool modes_stops_at_goal(const struct pilot *pilot);
 
 /* Acts on arrivals, on a goal with no route, and on drifting off station. */

@@ -177,7 +177,7 @@ static bool release(struct order_context *context)
 }
 
 /* A boat that is on a mission, or waiting after one, sets out on the new one. One that a person
- * or a failsafe has stopped, or taken off her mission, does not. */
+ * or a failsafe has stopped, or taken off its mission, does not. */
 static bool load_mission(struct order_context *context)
 {
     struct modes *modes = &context->pilot->modes;
