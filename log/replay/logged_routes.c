@@ -28,18 +28,20 @@ void logged_routes_ask(struct logged_routes *routes, const struct route_request 
         request->nearest ? INFINITY : request->params.guidance_arrival_radius_m};
 }
 
-/* INFINITY if the route is no answer to the request. A failure has no ends, and fits any. */
+/* INFINITY if the route is no answer to the request. A failure has no ends, and fits any. A route
+ * that obstacles cut short has only its start to go by. */
 static double misfit_m(const struct open_request *request, const struct route *route)
 {
-    if (route->result != ROUTE_FOUND || route->point_count == 0) {
+    if (!route_result_has_points(route->result) || route->point_count == 0) {
         return 0;
     }
     const double start_m = vec2_distance(route->points[0], request->from);
     const double end_m = vec2_distance(route->points[route->point_count - 1], request->to);
-    if (start_m > FARTHEST_START_M || end_m > request->to_within_m) {
+    const double within_m = route->result == ROUTE_FOUND ? request->to_within_m : INFINITY;
+    if (start_m > FARTHEST_START_M || end_m > within_m) {
         return INFINITY;
     }
-    return isinf(request->to_within_m) ? start_m : start_m + end_m;
+    return isinf(within_m) ? start_m : start_m + end_m;
 }
 
 /* Of requests that fit equally well: the one whose turn it is, or else the latest. */
@@ -68,7 +70,7 @@ const struct route *logged_routes_answer(struct logged_routes *routes, const str
     }
     const struct open_request *request = routes->last_waits ? find_request(routes) : NULL;
     if (!request) {
-        routes->last_waits &= routes->last.result == ROUTE_FOUND;
+        routes->last_waits &= route_result_has_points(routes->last.result);
         return NULL;
     }
     routes->id_shift = request->id - routes->last.id;

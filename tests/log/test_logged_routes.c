@@ -67,6 +67,16 @@ TEST(a_route_waits_for_a_late_request_and_answers_no_other)
     assert_int_equal(answered(NULL), 3);
     assert_int_equal(routes.unused, 0);
 }
+TEST(a_route_that_obstacles_cut_short_answers_only_a_request_from_its_start)
+{
+    for (enum route_result result = ROUTE_GOAL_COVERED; result <= ROUTE_CLOSED; result++) {
+        ask(1, 400, 900);
+        assert_int_equal(answered(&(struct route){1, result, 2, {{0, 0}, {300, 0}}}), 0);
+        ask(2, 10, 900);
+        assert_int_equal(answered(NULL), 2);
+        assert_int_equal(routes.unused, 0);
+    }
+}
 
 #define ROUTES_TEST(name) cmocka_unit_test_teardown(name, forget)
 
@@ -76,6 +86,7 @@ int main(void)
         ROUTES_TEST(the_logged_pilot_gets_each_route_under_its_own_number_even_a_stale_one),
         ROUTES_TEST(a_request_that_the_log_lacks_does_not_shift_the_rest),
         ROUTES_TEST(a_route_waits_for_a_late_request_and_answers_no_other),
+        ROUTES_TEST(a_route_that_obstacles_cut_short_answers_only_a_request_from_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,6 +41,14 @@ def test_the_build_that_made_the_log_is_exact(cox, sailed):
         assert difference["compared"] > 300 and difference["differing"] == 0
 
 
+@pytest.mark.parametrize("scene", ["--family=closed", "--family=moorings", "ship-on-waypoint.yaml"])
+def test_a_run_among_vessels_at_rest_is_exact(cox, source, tmp_path, scene):
+    scene = scene if scene.startswith("--") else source / "tests/pilot/sea" / scene
+    cox("sim", scene, "--seed", 5, "--db", tmp_path / "log.db")
+    [result] = cox.json("replay", tmp_path / "log.db")
+    assert result["frames"] > 1000 and (result["mismatches"], result["unused_routes"]) == (0, 0)
+
+
 def test_a_tiny_change_is_reported_as_tiny(cox, sailed):
     [result] = cox.json("replay", sailed, "--set", "steering.proportional=1.0001")
     assert result["mismatches"] > 100
