@@ -12,6 +12,11 @@
 #define RISK_TIME_S 420.0
 #define FAR_PASSING_DISTANCES 6.0
 
+/* A vessel follows a channel if it keeps within about 35 degrees of the route, between two banks.
+ */
+#define FOLLOWING_COSINE 0.82
+#define WIDEST_CHANNEL_M 400.0
+
 struct approach encounter_closest_approach(struct vec2 offset, struct vec2 motion)
 {
     const double speed_squared = vec2_dot(motion, motion);
@@ -171,6 +176,46 @@ static void note_coming_up(struct encounter_memory *memory, const struct encount
     }
 }
 
+/* Rule 9: two vessels that follow one channel meet or overtake, however its bends make them cross.
+ * ENCOUNTER_NONE if the other vessel does not follow the boat's route through narrow water. */
+static enum encounter classify_in_channel(const struct target *target,
+                                          const struct situation *situation)
+{
+    const struct guidance *guidance = &situation->guidance;
+    if (!guidance->line || !situation->confined || !encounter_is_making_way(target)) {
+        return ENCOUNTER_NONE;
+    }
+    const struct route_line_place place = route_line_nearest(guidance->line, target->position);
+    const struct vec2 along =
+        vec2_polar(route_line_course_rad(guidance->line, place.along_m, target->length_m), 1);
+    const double cosine = vec2_dot(vec2_unit(target->velocity), along);
+    if (fabs(cosine) < FOLLOWING_COSINE) {
+        return ENCOUNTER_NONE;
+    }
+    const struct waters banks = {.chart = situation->waters.chart};
+    const struct vec2 abeam = vec2_starboard(along);
+    const double starboard_m = waters_run_m(&banks, target->position, abeam, 0, WIDEST_CHANNEL_M);
+    const double port_m =
+        waters_run_m(&banks, target->position, vec2_scale(abeam, -1), 0, WIDEST_CHANNEL_M);
+    if (starboard_m + port_m >= WIDEST_CHANNEL_M || place.offset_m > port_m ||
+        -place.offset_m > starboard_m) {
+        return ENCOUNTER_NONE;
+    }
+    const bool ahead = place.along_m > guidance->place.along_m;
+    if (cosine < 0) {
+        return ahead ? ENCOUNTER_HEAD_ON : ENCOUNTER_NONE;
+    }
+    return ahead ? ENCOUNTER_OVERTAKING : ENCOUNTER_OVERTAKEN;
+}
+
+static enum encounter classify(const struct target *target, const struct situation *situation)
+{
+    const enum encounter kind = classify_in_channel(target, situation);
+    return kind != ENCOUNTER_NONE ? kind
+                                  : encounter_classify(target, situation->own.position,
+                                                       situation->guidance.wanted.course_rad);
+}
+
 /* Rule 18. It yields to rule 13, and in the other encounters the duty is ours already. */
 static enum encounter by_privilege(enum encounter kind, const struct target *target)
 {
@@ -201,9 +246,7 @@ enum encounter encounter_follow(struct encounter_memory *memory, const struct ta
     if (encounter_can_judge(target)) {
         note_coming_up(memory, &view);
         if (memory->kind == ENCOUNTER_NONE && is_risk(&view)) {
-            memory->kind = memory->came_up ? ENCOUNTER_OVERTAKING
-                                           : encounter_classify(target, situation->own.position,
-                                                                wanted->course_rad);
+            memory->kind = memory->came_up ? ENCOUNTER_OVERTAKING : classify(target, situation);
             memory->velocity = target->velocity;
         }
     }

@@ -181,6 +181,32 @@ TEST(an_encounter_ends_when_its_name_is_no_longer_true)
     }
 }
 
+/* The route runs north, and then east between two islands that are 100 m apart. */
+TEST(a_vessel_that_follows_a_bending_channel_is_met_and_not_crossed)
+{
+    static struct route_line line;
+    route_line_adopt(&line, &(struct route){1, ROUTE_FOUND, 3, {{0, 0}, {0, 300}, {900, 300}}});
+    const struct {
+        size_t islands;
+        double course_deg;
+        enum encounter kind;
+    } cases[] = {
+        {2, 270, ENCOUNTER_HEAD_ON}, {1, 270, ENCOUNTER_GIVE_WAY}, {2, 315, ENCOUNTER_GIVE_WAY}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        struct scene scene;
+        scene_init(&scene);
+        scene_set_obstacles(&scene, (struct vec2[]){{300, 150}, {300, 450}}, cases[index].islands,
+                            100);
+        scene.situation.guidance.line = &line;
+        scene.situation.confined = true;
+        const double speed_mps = cases[index].course_deg == 270 ? SCENE_SPEED_MPS : 2.5;
+        const struct target *target =
+            scene_add_vessel(&scene, (struct vec2){300, 300}, cases[index].course_deg, speed_mps);
+        assert_int_equal(target->encounter, cases[index].kind);
+        scene_release(&scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +218,7 @@ int main(void)
         cmocka_unit_test(we_keep_clear_of_sail_fishing_and_hampered_vessels_unless_they_overtake),
         cmocka_unit_test(overtaking_lasts_whatever_the_other_vessel_does),
         cmocka_unit_test(an_encounter_ends_when_its_name_is_no_longer_true),
+        cmocka_unit_test(a_vessel_that_follows_a_bending_channel_is_met_and_not_crossed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
