@@ -1,5 +1,6 @@
 #include "pilot/track/tracker.h"
 
+#include "pilot/track/moored.h"
 #include "pilot/track/pairing.h"
 
 /* A plot within so many deviations of an echo may be that vessel's. Under the number that it has
@@ -350,6 +351,8 @@ static bool cannot_wait(const struct contact *contact, const struct target *targ
 size_t tracker_targets(struct tracker *tracker, const struct situation *situation,
                        struct target targets[PILOT_MAX_TARGETS])
 {
+    struct contact *sources[PILOT_MAX_TARGETS];
+    bool maybe_moored[PILOT_MAX_TARGETS] = {0};
     size_t count = 0;
     for (size_t index = 0; index < tracker->count;) {
         struct contact *contact = &tracker->contacts[index];
@@ -364,12 +367,18 @@ size_t tracker_targets(struct tracker *tracker, const struct situation *situatio
         struct target *target = &targets[count];
         contact_describe(contact, situation->params, situation->time_s, target);
         target->established = contact->ais.heard || contact->echo.count >= ESTABLISHING_ECHOES;
-        if (is_confirmed(contact)) {
-            target->encounter = encounter_follow(&contact->encounter, target, situation);
-            count++;
-        } else if (cannot_wait(contact, target, situation)) {
+        if (is_confirmed(contact) || cannot_wait(contact, target, situation)) {
+            maybe_moored[count] = moored_is_possible(target, contact->echo.count);
+            sources[count++] = contact;
+        }
+    }
+    moored_infer(targets, maybe_moored, count);
+    for (size_t index = 0; index < count; index++) {
+        struct target *target = &targets[index];
+        if (is_confirmed(sources[index])) {
+            target->encounter = encounter_follow(&sources[index]->encounter, target, situation);
+        } else {
             target->passing_m /= 2;
-            count++;
         }
     }
     return count;

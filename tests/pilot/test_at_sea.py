@@ -42,3 +42,10 @@ def test_a_home_on_the_shore_is_approached(sail):
     result, end = sail("home-on-shore")
     assert result["contacts"] == 1  # the berth itself, where the run starts
     assert math.dist(end, (0, -1005)) < 60 and end[1] > -995
+
+
+@pytest.mark.parametrize("name", ["moorings", "channel-moored"])
+def test_a_clear_lane_past_moored_boats_is_taken_without_a_detour(sail, name):
+    result, _ = sail(name, "--set", "avoid.method=rollout")
+    assert result["arrived"] and result["contacts"] == 0 and result["failsafes"] == []
+    assert result["track_m"] < 1.1 * result["straight_m"]
