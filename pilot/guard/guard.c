@@ -5,59 +5,38 @@
 /* To get the helm back, a proposal must be good for this long, or the helm would change hands at
  * every decision. */
 #define HANDBACK_S 3.0
-#define ABSURD_SPEEDS 3.0   /* times the top speed, which leaves room for any stream */
-#define FAST_CRUISES 1.5    /* above this, a boat loses more in its turns than it gains */
-#define STEMMING_SHARE 0.25 /* of the speed astern: in a stronger stream a stop is no escape */
-#define STEMMING_MPS 0.05   /* over the ground; 0 would be a stop */
+#define ABSURD_SPEEDS 3.0 /* times the top speed, which leaves room for any stream */
+#define ABSURD_SIZE 1e9   /* of a time, an angle or a position */
+#define FASTER 1.5      /* than the cruising speed, or the stream; more widens the turns too much */
+#define WEAK_SHARE 0.25 /* of the speed astern: in a stronger stream a stop is no escape */
+#define STEMMING_MPS 0.05 /* over the ground; 0 would be a stop */
 
 enum guard_leg {
-    LEG_PROPOSED,
-    LEG_STEADY,
-    LEG_FAST,
-    LEG_ASTERN
-};
-enum guard_ending {
-    END_RUNNING,
-    END_RESTING,
-    END_STEMMING,
-    END_RESUMING
+    PROPOSED,
+    STEADY,
+    SIDESTEP, /* and then back to the present course */
+    FAST,
+    ASTERN,
 };
 
-/* The leg lasts for its turn, and then for so many of the boat's reaction times. */
+/* A leg lasts for its turn, and then for so many of the boat's reaction times. */
+#define LEAST_REACTION_S 2.0 /* or a quick, slow boat would get nowhere */
+#define ON INFINITY
+#define KIND_AT_ONCE 3
 static const struct guard_kind {
     enum guard_leg leg;
-    enum guard_ending ending;
     double turn_deg;
     double reactions;
 } kinds[] = {
-#define EITHER_WAY(leg, ending, turn_deg, reactions) \
-    {leg, ending, turn_deg, reactions},              \
-    {                                                \
-        leg, ending, -(turn_deg), reactions          \
-    }
-    {LEG_PROPOSED, END_RESTING, 0, 5},
-    {LEG_PROPOSED, END_RUNNING, 0, 0},
-    {LEG_PROPOSED, END_RESTING, 0, 12},
-    {LEG_STEADY, END_RESTING, 0, 0},
-    {LEG_STEADY, END_STEMMING, 0, 0},
-    {LEG_STEADY, END_RUNNING, 0, 0},
-    EITHER_WAY(LEG_STEADY, END_RESUMING, 20, 1),
-    EITHER_WAY(LEG_STEADY, END_RUNNING, 20, 0),
-    EITHER_WAY(LEG_STEADY, END_RESTING, 45, 2),
-    EITHER_WAY(LEG_STEADY, END_RUNNING, 45, 0),
-    EITHER_WAY(LEG_STEADY, END_RESTING, 90, 2),
-    EITHER_WAY(LEG_STEADY, END_RUNNING, 90, 0),
-    EITHER_WAY(LEG_STEADY, END_RESTING, 150, 2),
-    EITHER_WAY(LEG_STEADY, END_RUNNING, 150, 0),
-    {LEG_ASTERN, END_RESTING, 0, 6},
-    {LEG_FAST, END_RUNNING, 0, 0},
-    EITHER_WAY(LEG_FAST, END_RUNNING, 45, 0),
-    EITHER_WAY(LEG_FAST, END_RUNNING, 90, 0),
-    EITHER_WAY(LEG_FAST, END_RUNNING, 150, 0),
+    {PROPOSED, 0, 5},   {PROPOSED, 0, ON},  {PROPOSED, 0, 12}, {STEADY, 0, 0},    {STEADY, 0, ON},
+    {SIDESTEP, 20, 1},  {SIDESTEP, -20, 1}, {STEADY, 20, ON},  {STEADY, -20, ON}, {STEADY, 45, 2},
+    {STEADY, -45, 2},   {STEADY, 45, ON},   {STEADY, -45, ON}, {STEADY, 90, 2},   {STEADY, -90, 2},
+    {STEADY, 90, ON},   {STEADY, -90, ON},  {STEADY, 150, 2},  {STEADY, -150, 2}, {STEADY, 150, ON},
+    {STEADY, -150, ON}, {ASTERN, 0, 6},     {FAST, 0, ON},     {FAST, 45, ON},    {FAST, -45, ON},
+    {FAST, 90, ON},     {FAST, -90, ON},    {FAST, 150, ON},   {FAST, -150, ON},
 };
 
 struct guard_option {
-    const struct trajectory *plan;
     struct escape escape;
     size_t kind;
     struct room room;
@@ -65,92 +44,90 @@ struct guard_option {
 
 static bool is_valid(const struct situation *situation, const struct trajectory *proposal)
 {
-    bool valid = proposal->count - 1 < TRAJECTORY_MAX_POINTS;
     const double absurd_mps = ABSURD_SPEEDS * situation->params->vessel_max_speed_mps;
+    bool valid = proposal->count > 0 && proposal->count <= TRAJECTORY_MAX_POINTS &&
+                 proposal->points[0].time_s <= situation->time_s;
     for (size_t index = 0; valid && index < proposal->count; index++) {
         const struct trajectory_point *point = &proposal->points[index];
         const double size = fabs(point->time_s - situation->time_s) + fabs(point->course_rad) +
-                            fabs(point->position.x) + fabs(point->position.y);
-        valid = size < 1e9 && fabs(point->speed_mps) < absurd_mps &&
+                            vec2_length(point->position);
+        valid = size < ABSURD_SIZE && fabs(point->speed_mps) < absurd_mps &&
                 (index == 0 || point->time_s >= point[-1].time_s);
     }
     return valid;
 }
 
 /* The controller closes any offset from the positions, so wrong ones would steer the boat. */
-static const struct trajectory *with_true_positions(struct guard *guard,
-                                                    const struct situation *situation,
-                                                    const struct trajectory *proposal)
+static void correct_positions(struct trajectory *steered, const struct situation *situation)
 {
     const struct own_state *own = &situation->own;
     const double now_s = situation->time_s;
     const double end_s = now_s + DECISION_S + situation->vessel->delay_s;
-    double off_m = vec2_distance(trajectory_at(proposal, now_s).position, own->position);
-    double time_s = now_s;
-    for (size_t index = 0; time_s < end_s; index++) {
-        time_s =
-            index < proposal->count ? clamp(proposal->points[index].time_s, now_s, end_s) : end_s;
-        off_m =
-            greater(off_m, vec2_distance(trajectory_at(proposal, time_s).position,
-                                         vec2_along(own->position, own->velocity, time_s - now_s)));
+    bool wrong = false;
+    for (size_t index = 0, done = 0; !done; index++) {
+        const double at_s =
+            index < steered->count ? clamp(steered->points[index].time_s, now_s, end_s) : end_s;
+        const struct vec2 due = vec2_along(own->position, own->velocity, at_s - now_s);
+        const double off_m = vec2_distance(trajectory_at(steered, at_s).position, due);
+        wrong |= off_m > situation->params->vessel_length_m / 2;
+        done = at_s == end_s;
     }
-    if (off_m < situation->params->vessel_length_m / 2) {
-        return proposal;
-    }
-    guard->steered = *proposal;
-    for (size_t index = 0; index < proposal->count; index++) {
-        struct trajectory_point *point = &guard->steered.points[index];
+    for (size_t index = 0; wrong && index < steered->count; index++) {
+        struct trajectory_point *point = &steered->points[index];
         point->position = vec2_along(own->position, own->velocity, point->time_s - now_s);
     }
-    return &guard->steered;
 }
 
-static struct escape make_escape(const struct situation *situation, const struct guard_kind *kind,
+static struct escape make_escape(const struct situation *situation, struct guard_kind kind,
                                  double from_s)
 {
     const struct own_state *own = &situation->own;
     const struct vessel *vessel = situation->vessel;
     const struct vessel_limits *limits = &vessel->limits;
     const double stream_mps = vec2_length(own->current);
+    const bool weak = stream_mps < WEAK_SHARE * greater(limits->sternway_mps, limits->least_mps);
     const double steady_mps = clamp(own->speed_mps, vessel->cruise_mps / 2, vessel->cruise_mps);
-    const double speed_mps =
-        lesser(greater(kind->leg == LEG_FAST ? FAST_CRUISES * vessel->cruise_mps : steady_mps,
-                       FAST_CRUISES * stream_mps),
-               situation->params->vessel_max_speed_mps);
-    const double turn_rad = kind->turn_deg * DEGREE_RAD;
+    const double wanted_mps = kind.leg == FAST ? FASTER * vessel->cruise_mps : steady_mps;
+    const double way_mps =
+        lesser(greater(wanted_mps, FASTER * stream_mps), situation->params->vessel_max_speed_mps);
+    const double turn_rad = kind.turn_deg * DEGREE_RAD;
     const struct vec2 made =
-        vec2_add(vec2_polar(own->heading_rad + turn_rad, speed_mps), own->current);
-    const double until_s = from_s + kind->reactions * limits->reaction_s +
-                           fabs(turn_rad) * vessel_turn_radius_m(vessel, speed_mps) / speed_mps;
-    const bool weak =
-        stream_mps < STEMMING_SHARE * greater(limits->sternway_mps, limits->least_mps);
-    struct escape escape = {from_s,
-                            kind->ending == END_RUNNING ? INFINITY : until_s,
-                            {vec2_bearing_rad(made), vec2_length(made)},
-                            {own->heading_rad, 0}};
-    if (kind->ending == END_RESUMING) {
+        vec2_add(vec2_polar(own->heading_rad + turn_rad, way_mps), own->current);
+    const double until_s = from_s + kind.reactions * greater(limits->reaction_s, LEAST_REACTION_S) +
+                           fabs(turn_rad) * vessel_turn_radius_m(vessel, way_mps) / way_mps;
+    struct escape escape = {.leg_from_s = kind.leg == PROPOSED ? until_s : from_s,
+                            .leg = {vec2_bearing_rad(made), vec2_length(made)},
+                            .ending_from_s = until_s};
+    if (kind.leg == SIDESTEP) {
         escape.ending = (struct manoeuvre){vec2_bearing_rad(own->velocity), escape.leg.speed_mps};
-    } else if (kind->ending == END_STEMMING || !weak) {
+    } else if (!weak) {
         escape.ending = (struct manoeuvre){vec2_bearing_rad(own->current) + M_PI, STEMMING_MPS};
-    }
-    if (kind->leg == LEG_PROPOSED) {
-        escape.leg_from_s = escape.ending_from_s;
-    } else if (kind->leg == LEG_ASTERN && weak) {
+    } else if (kind.leg == ASTERN) {
         escape.leg = (struct manoeuvre){own->heading_rad, -limits->sternway_mps};
     }
     return escape;
+}
+
+/* Whether everything is too far off for the boat to reach, whatever it does. */
+static bool is_open_water(const struct situation *situation)
+{
+    static const struct room_gained all = {.distance_m = {INFINITY, INFINITY, INFINITY}};
+    const struct own_state *own = &situation->own;
+    const double most_mps = situation->params->vessel_max_speed_mps + vec2_length(own->current);
+    const struct sweep_point anywhere[] = {
+        {0, own->position, {0, 1}, most_mps * SWEEP_HORIZON_S},
+        {SWEEP_HORIZON_S, own->position, {0, 1}, most_mps * SWEEP_HORIZON_S}};
+    return room_measure(situation, &all, (struct sweep){anywhere, 2, 1}, 0).lack_m == 0;
 }
 
 /* Keeps the option as the best if it lacks less. True once the best lacks nothing. */
 static bool consider(const struct guard *guard, const struct situation *situation,
                      struct guard_option option, struct guard_option *best)
 {
-    struct sweep sweep;
-    sweep_predict(&sweep, situation, guard->drive, option.plan, &option.escape);
-    option.room = room_measure(situation, &guard->gained, &sweep, best->room.lack_m);
-    if (option.room.lack_m < best->room.lack_m) {
-        *best = option;
-    }
+    struct sweep_point points[SWEEP_MAX_POINTS];
+    const struct sweep sweep = sweep_predict(points, situation, guard->boat, &option.escape);
+    option.room = room_measure(situation, &guard->gained, sweep, best->room.lack_m);
+    *best = option.room.lack_m < best->room.lack_m ? option : *best;
     return best->room.lack_m == 0;
 }
 
@@ -159,92 +136,88 @@ static bool consider(const struct guard *guard, const struct situation *situatio
 static bool search(const struct guard *guard, const struct situation *situation,
                    const struct trajectory *plan, double from_s, struct guard_option *best)
 {
-    for (size_t turn = 0; turn < COUNT_OF(kinds); turn++) {
+    bool found = false;
+    for (size_t turn = 0; turn < COUNT_OF(kinds) && !found; turn++) {
         const size_t kind = turn == 1 ? guard->kind : turn == guard->kind ? 1 : turn;
-        if (plan || kinds[kind].leg != LEG_PROPOSED) {
-            const struct escape escape = make_escape(situation, &kinds[kind], from_s);
-            if (consider(guard, situation, (struct guard_option){plan, escape, .kind = kind}, best)) {
-                return true;
-            }
-        }
+        struct guard_option option = {make_escape(situation, kinds[kind], from_s), .kind = kind};
+        option.escape.plan = plan;
+        found = (plan || kinds[kind].leg != PROPOSED) && consider(guard, situation, option, best);
     }
-    return false;
+    return found;
 }
 
-/* The stored escape, unless it no longer passes and another is clearly better. */
+/* The stored escape, unless it no longer passes and another does, or is clearly better. */
 static struct guard_option way_out(const struct guard *guard, const struct situation *situation,
-                                   bool afresh, double clearly_m)
+                                   double noise_m)
 {
-    const struct escape stop = make_escape(situation, &kinds[3], situation->time_s);
-    struct guard_option stored = {
-        &guard->plan, afresh ? stop : guard->escape, guard->kind, {.lack_m = INFINITY}};
-    struct guard_option best = stored;
-    if (consider(guard, situation, stored, &stored)) {
-        return stored;
+    struct guard_option best = {guard->escape, guard->kind, {.lack_m = INFINITY}};
+    /* A doubtful position on land is false. The escape was checked from a better one. */
+    const bool lost = situation->own.position_error_m > 2 * noise_m &&
+                      waters_clearance_m(&situation->waters, situation->own.position, 1) < 0;
+    if (!consider(guard, situation, best, &best) && !lost) {
+        const struct guard_option stored = best;
+        const double clearly_m = clamp(stored.room.lack_m / 4, noise_m / 4, noise_m);
+        const bool found = search(guard, situation, NULL, situation->time_s, &best);
+        return found || best.room.lack_m < stored.room.lack_m - clearly_m ? best : stored;
     }
-    best.room.lack_m = stored.room.lack_m;
-    return search(guard, situation, NULL, situation->time_s, &best) ||
-                   best.room.lack_m < stored.room.lack_m - clearly_m / 4
-               ? best
-               : stored;
+    return best;
 }
 
-static void store(struct guard *guard, const struct situation *situation,
-                  const struct guard_option *option)
+static void take_stock(struct guard *guard, const struct situation *situation)
 {
-    if (option->plan) {
-        guard->plan = *option->plan;
+    const struct own_state *own = &situation->own;
+    struct sweep_boat *boat = &guard->boat;
+    const double left_s = guard->holds_until_s - situation->time_s;
+    const bool afresh = left_s <= 0 || left_s > PAUSE_S;
+    if (afresh) {
+        *guard = (struct guard){.kind = 1, .least_lack_m = INFINITY};
+        guard->escape = make_escape(situation, kinds[KIND_AT_ONCE], situation->time_s);
+        boat->motion = vessel_under_way(situation->vessel, own->speed_mps);
+        boat->command.throttle = vessel_throttle_for(situation->vessel, own->speed_mps);
     }
-    guard->escape = option->escape;
-    guard->kind = option->kind > 0 ? option->kind : guard->kind;
-    const struct manoeuvre order =
-        sweep_order(situation, &guard->plan, &guard->escape, situation->time_s);
-    sweep_drive_step(&guard->drive, situation, order, DECISION_S);
-    if (guard->escaping) {
-        guard->steered.count = 1;
-        guard->steered.points[0] = (struct trajectory_point){
-            situation->time_s, order.course_rad, order.speed_mps, situation->own.position};
-    }
+    guard->holds_until_s = situation->time_s + PAUSE_S;
+    boat->heading_rad = own->heading_rad;
+    boat->motion.surge_mps = own->speed_mps;
+    boat->motion.yaw_radps = own->turn_rate_radps;
+    boat->motion.steering = boat->motion.helm = own->helm;
+    room_gain(&guard->gained, situation, afresh);
 }
 
 struct verdict guard_review(struct guard *guard, const struct situation *situation,
                             const struct trajectory *proposal)
 {
+    take_stock(guard, situation);
     const double now_s = situation->time_s;
-    const bool afresh = guard->kind == 0 || now_s > guard->holds_until_s;
-    if (afresh) {
-        *guard = (struct guard){.kind = 1,
-                                .least_lack_m = INFINITY,
-                                .drive.thrust =
-                                    vessel_drag(situation->vessel, situation->own.speed_mps)};
-    }
-    guard->holds_until_s = now_s + PAUSE_S;
-    room_gain(&guard->gained, situation, afresh);
-
-    const bool valid = is_valid(situation, proposal);
     const double from_s = now_s + (guard->escaping ? HANDBACK_S : DECISION_S);
-    struct guard_option proposed = {.room.lack_m = INFINITY};
-    bool passes = valid && search(guard, situation, proposal, from_s, &proposed);
-    struct guard_option chosen = proposed;
-    bool cornered = false;
-    if (!passes) {
-        const double clearly_m = situation->params->vessel_length_m / 2;
-        chosen = way_out(guard, situation, afresh, clearly_m);
-        cornered = chosen.room.lack_m > 0;
-        /* Measured from the best since the boat was cornered, so that small losses cannot add up.
-         */
-        guard->least_lack_m = lesser(chosen.room.lack_m, guard->least_lack_m);
-        passes = cornered &&
-                 proposed.room.lack_m < guard->least_lack_m + (guard->escaping ? 0 : clearly_m);
-    }
-    guard->least_lack_m = cornered ? guard->least_lack_m : INFINITY;
-    guard->escaping = !passes;
-    store(guard, situation, passes ? &proposed : &chosen);
+    const bool valid = is_valid(situation, proposal);
+    struct guard_option proposed = {make_escape(situation, kinds[0], from_s),
+                                    .room.lack_m = INFINITY};
+    bool passes = valid && (is_open_water(situation) ||
+                            search(guard, situation, proposal, from_s, &proposed));
+    /* A smaller lack is noise in the estimates, which the margins are there to take. */
+    const double noise_m = situation->params->vessel_length_m / 2;
+    struct guard_option chosen = passes ? proposed : way_out(guard, situation, noise_m);
+    const double lack_m = passes ? 0 : chosen.room.lack_m;
+    /* The proposal is held to the best since a margin was lost, so that losses cannot add up. */
+    guard->least_lack_m = lack_m > 0 ? lesser(lack_m, guard->least_lack_m) : INFINITY;
+    passes |= lack_m > 0 && proposed.room.lack_m < guard->least_lack_m + noise_m / 2;
     if (passes) {
-        return (struct verdict){with_true_positions(guard, situation, proposal),
-                                .cornered = cornered};
+        chosen = proposed;
+        guard->steered = guard->plan = *proposal;
+        correct_positions(&guard->steered, situation);
     }
-    const enum guard_cause cause = proposed.room.target ? GUARD_VESSEL : GUARD_LAND;
-    return (struct verdict){&guard->steered, valid ? cause : GUARD_INVALID, proposed.room.target,
-                            cornered};
+    guard->escaping = !passes;
+    guard->kind = chosen.kind > 0 ? chosen.kind : guard->kind;
+    guard->escape = chosen.escape;
+    guard->escape.plan = &guard->plan;
+    const struct manoeuvre order = sweep_order(situation, &guard->escape, now_s);
+    sweep_obey(&guard->boat, situation, order, DECISION_S);
+    if (passes) {
+        return (struct verdict){&guard->steered, .cornered = lack_m > noise_m};
+    }
+    guard->steered = (struct trajectory){
+        1, {{now_s, order.course_rad, order.speed_mps, situation->own.position}}};
+    const struct target *target = proposed.room.target;
+    const enum guard_cause cause = !valid ? GUARD_INVALID : target ? GUARD_VESSEL : GUARD_LAND;
+    return (struct verdict){&guard->steered, cause, target, lack_m > noise_m};
 }

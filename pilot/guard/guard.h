@@ -17,8 +17,8 @@ struct guard {
     struct escape escape;
     size_t kind; /* of that escape */
     bool escaping;
-    double least_lack_m; /* since the boat was cornered */
-    struct sweep_drive drive;
+    double least_lack_m; /* since an escape last passed */
+    struct sweep_boat boat;
     struct room_gained gained;
     struct trajectory steered;
 };
@@ -30,7 +30,7 @@ struct verdict {
     bool cornered;               /* no escape passes the check */
 };
 
-/* Once a decision. The proposal starts at the situation's time. One that passes is returned as it
- * is, unless its positions are not where the boat is: then they are replaced. */
+/* Once a decision. The proposal starts at the situation's time. One that passes is returned as a
+ * copy, whose positions are replaced if they are not where the boat is. */
 struct verdict guard_review(struct guard *guard, const struct situation *situation,
                             const struct trajectory *proposal);

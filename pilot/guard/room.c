@@ -11,8 +11,9 @@
 #define TRUSTED_S 10.0
 
 /* A lack counts for half when it is this far ahead, and for more from what is sure to be there. */
-#define HALF_WEIGHT_S 20.0
+#define HALVING_S 20.0
 #define FIXED_WEIGHT 2.0
+#define USUAL_M 4.0 /* of doubt: with more, the margin behind it weighs more, and is not risked */
 
 /* One thing to keep clear of: a target, or else some waters. */
 struct room_hazard {
@@ -22,6 +23,16 @@ struct room_hazard {
     double most_m; /* that is asked, whatever the margin and the errors */
     double until_s;
 };
+
+/* The length of a line from the boat's centre, less the boat's own reach along it. */
+static double beyond_m(const struct params *params, const struct sweep_point *boat,
+                       struct vec2 line)
+{
+    const double reach_m2 = fabs(vec2_dot(line, boat->ahead)) * params->vessel_length_m / 2 +
+                            fabs(vec2_cross(line, boat->ahead)) * params->vessel_beam_m / 2;
+    const double length_m = greater(vec2_length(line), 1e-9);
+    return length_m - greater(reach_m2 / length_m, params->vessel_beam_m / 2);
+}
 
 /* From the boat's outline to the target's, or a little less. Negative when they overlap. */
 static double gap_m(const struct params *params, const struct target *target,
@@ -38,56 +49,51 @@ static double gap_m(const struct params *params, const struct target *target,
     }
     const struct vec2 offset =
         vec2_sub(boat->position, vec2_along(target->position, velocity, boat->after_s));
-    struct vec2 away = offset; /* from the nearest point of the outline, or a circle's centre */
-    double inside_m = target->length_m / 2;
-    if (vec2_dot(along, along) > 0) {
-        const struct vec2 abeam = vec2_starboard(along);
-        const double ahead_m = vec2_dot(offset, along);
-        const double aside_m = vec2_dot(offset, abeam);
-        const double half_m = target->length_m / 2;
-        const double side_m = target->beam_m / 2;
-        away = vec2_along(vec2_scale(along, ahead_m - clamp(ahead_m, -half_m, half_m)), abeam,
-                          aside_m - clamp(aside_m, -side_m, side_m));
-        inside_m = greater(lesser(half_m - fabs(ahead_m), side_m - fabs(aside_m)), 0);
+    const double half_m = target->length_m / 2;
+    if (vec2_dot(along, along) == 0) {
+        return beyond_m(params, boat, offset) - half_m;
     }
-    const double distance_m = vec2_length(away);
-    const double reach_m = (fabs(vec2_dot(away, boat->ahead)) * params->vessel_length_m +
-                            fabs(vec2_cross(away, boat->ahead)) * params->vessel_beam_m) /
-                           greater(2 * distance_m, 1e-9);
-    return distance_m - inside_m - greater(reach_m, params->vessel_beam_m / 2);
+    /* Outlines are at least as far apart as along any one line. This takes the best of three. */
+    const struct vec2 abeam = vec2_starboard(along);
+    const double side_m = target->beam_m / 2;
+    const struct vec2 ahead = vec2_scale(along, vec2_dot(offset, along));
+    const struct vec2 aside = vec2_scale(abeam, vec2_dot(offset, abeam));
+    const struct vec2 nearest =
+        vec2_along(vec2_scale(along, clamp(vec2_dot(offset, along), -half_m, half_m)), abeam,
+                   clamp(vec2_dot(offset, abeam), -side_m, side_m));
+    const double square_m =
+        greater(beyond_m(params, boat, ahead) - half_m, beyond_m(params, boat, aside) - side_m);
+    const struct vec2 away = vec2_sub(offset, nearest);
+    return vec2_length(away) > 1e-6 ? greater(beyond_m(params, boat, away), square_m) : square_m;
 }
 
-static struct room_hazard barrier(const struct situation *situation, enum room_barrier kind)
+static struct room_hazard barrier(const struct situation *situation, enum room_barrier kind,
+                                  double most_m)
 {
     const struct params *params = situation->params;
-    return (struct room_hazard){.waters = {kind == ROOM_CHART ? situation->waters.chart : NULL,
-                                           kind == ROOM_FENCES ? situation->waters.fences : NULL},
-                                .margin_m = params->vessel_length_m / 2 +
-                                            CLEARANCE_SHARE * params->safety_clearance_m +
-                                            DOUBT_SIGMAS * situation->own.position_error_m,
-                                .until_s = INFINITY};
+    const struct waters waters = {.chart = kind == ROOM_CHART ? situation->waters.chart : NULL,
+                                  .fences = kind == ROOM_FENCES ? situation->waters.fences : NULL};
+    const double margin_m = params->vessel_length_m / 2 +
+                            CLEARANCE_SHARE * params->safety_clearance_m +
+                            DOUBT_SIGMAS * situation->own.position_error_m;
+    return (struct room_hazard){NULL, waters, margin_m, most_m, INFINITY};
 }
 
 static struct room_hazard other_vessel(const struct situation *situation,
-                                       const struct room_gained *gained,
-                                       const struct target *target)
+                                       const struct target *target, double most_m)
 {
     const struct params *params = situation->params;
     const struct vec2 errors_m = {situation->own.position_error_m, target->position_error_m};
-    const double doubt_m = target->established ? DOUBT_SIGMAS * vec2_length(errors_m) : 0;
-    struct room_hazard hazard = {.target = target,
-                                 .margin_m = CLEARANCE_SHARE * params->safety_clearance_m + doubt_m,
-                                 .most_m = gained->distance_m[ROOM_MOORED],
-                                 .until_s = INFINITY};
-    if (!target->fixed) {
-        hazard.margin_m = params->vessel_beam_m / 2 + doubt_m +
-                          CLOSING_S * vec2_distance(target->velocity, situation->own.velocity);
-        hazard.most_m = INFINITY;
-        hazard.until_s = target->established
-                             ? VESSEL_S + target->beam_m / situation->vessel->cruise_mps
-                             : TRUSTED_S;
+    const double doubt_m = target->established ? vec2_length(errors_m) : 0;
+    if (target->fixed) {
+        const double margin_m = CLEARANCE_SHARE * params->safety_clearance_m + doubt_m;
+        return (struct room_hazard){target, {.chart = NULL}, margin_m, most_m, INFINITY};
     }
-    return hazard;
+    const double margin_m = greater(params->vessel_beam_m / 2, target->beam_m / 4) + doubt_m +
+                            CLOSING_S * vec2_distance(target->velocity, situation->own.velocity);
+    const double clear_s = VESSEL_S + target->beam_m / situation->vessel->cruise_mps;
+    return (struct room_hazard){
+        target, {.chart = NULL}, margin_m, INFINITY, target->established ? clear_s : TRUSTED_S};
 }
 
 void room_gain(struct room_gained *gained, const struct situation *situation, bool afresh)
@@ -103,12 +109,10 @@ void room_gain(struct room_gained *gained, const struct situation *situation, bo
         if (afresh || (kind == ROOM_FENCES && fence_count != gained->fence_count)) {
             *best_m = -INFINITY;
         }
-        if (*best_m == INFINITY) {
-            continue;
-        }
-        const struct room_hazard hazard = barrier(situation, kind);
+
+        const struct room_hazard hazard = barrier(situation, kind, *best_m);
         const double free_m = 2 * hazard.margin_m + slack_m;
-        double distance_m = waters_clearance_m(&hazard.waters, own->position, free_m + LOOK_M);
+        double distance_m = waters_clearance_m(&hazard.waters, own->position, 2 * free_m);
         for (size_t index = 0; kind == ROOM_MOORED && index < situation->target_count; index++) {
             const struct target *target = &situation->targets[index];
             distance_m = lesser(target->fixed ? gap_m(situation->params, target, &boat) : INFINITY,
@@ -136,36 +140,36 @@ static struct sweep_point point_at(const struct sweep_point **next, double after
 /* The worst lack plus the mean one, so that it is better to leave a margin than to stay in it. Each
  * look is followed by the longest step in which the room that it found cannot be used up. */
 static double lack_m(const struct situation *situation, const struct room_hazard *hazard,
-                     const struct sweep *sweep, double limit_m)
+                     struct sweep sweep, double limit_m)
 {
     const struct target *target = hazard->target;
-    const struct sweep_point *last = &sweep->points[sweep->count - 1];
+    const struct sweep_point *last = &sweep.points[sweep.count - 1];
     const bool moves = hazard->until_s < INFINITY;
-    const double spread_mps = moves && target->established ? target->velocity_error_mps : 0;
-    const double closing_mps = sweep->fastest_mps + spread_mps +
-                               (moves ? vec2_length(target->velocity) +
-                                            fabs(target->turn_rate_radps) * target->length_m / 2
-                                      : 0);
+    const double spread_mps = moves && target->established ? target->velocity_error_mps / 2 : 0;
+    const double swing_mps = moves ? fabs(target->turn_rate_radps) * target->length_m / 2 : 0;
+    const double closing_mps =
+        sweep.fastest_mps + spread_mps + swing_mps + (moves ? vec2_length(target->velocity) : 0);
     const double length_m = situation->params->vessel_length_m;
-    const double hidden_m = last->error_m + (target ? length_m / 2 : 0);
-    const struct sweep_point *next = &sweep->points[1];
+    const double doubt_m = greater(DOUBT_SIGMAS * situation->own.position_error_m, USUAL_M);
+    const struct sweep_point *next = &sweep.points[1];
     double worst_m = 0;
     double mean_m = 0;
     double after_s = 0;
     while (after_s <= lesser(hazard->until_s, last->after_s) && worst_m + mean_m <= limit_m) {
         const struct sweep_point boat = point_at(&next, after_s);
-        const double needed_m =
-            lesser(hazard->margin_m + boat.error_m + spread_mps * lesser(after_s, TRUSTED_S),
-                   hazard->most_m);
+        const double errors_m = boat.error_m + spread_mps * lesser(after_s, TRUSTED_S);
+        const double needed_m = lesser(hazard->margin_m + errors_m, hazard->most_m);
         const double room_m =
             (target ? gap_m(situation->params, target, &boat)
                     : waters_clearance_m(&hazard->waters, boat.position, fabs(needed_m) + LOOK_M)) -
             needed_m;
+        const double hidden_m = last->error_m - boat.error_m + length_m / 2;
         const double step_s =
             greater(greater(room_m - hidden_m, -room_m / 2), length_m / 2) / closing_mps;
+        const double counted_m = greater(-room_m, doubt_m - (room_m + doubt_m) * doubt_m / USUAL_M);
         const double weighted_m =
-            -room_m * (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALF_WEIGHT_S);
-        worst_m = greater(weighted_m, worst_m);
+            counted_m * (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALVING_S);
+        worst_m = greater(worst_m, weighted_m);
         mean_m += greater(weighted_m, 0) * step_s / VESSEL_S;
         after_s += step_s;
     }
@@ -173,18 +177,17 @@ static double lack_m(const struct situation *situation, const struct room_hazard
 }
 
 struct room room_measure(const struct situation *situation, const struct room_gained *gained,
-                         const struct sweep *sweep, double limit_m)
+                         struct sweep sweep, double limit_m)
 {
     struct room room = {0};
     for (enum room_barrier kind = ROOM_CHART; kind <= ROOM_FENCES; kind++) {
-        struct room_hazard hazard = barrier(situation, kind);
-        hazard.most_m = gained->distance_m[kind];
+        const struct room_hazard hazard = barrier(situation, kind, gained->distance_m[kind]);
         room.lack_m += lack_m(situation, &hazard, sweep, limit_m);
     }
     double most_m = room.lack_m;
     for (size_t index = 0; index < situation->target_count && room.lack_m <= limit_m; index++) {
         const struct room_hazard hazard =
-            other_vessel(situation, gained, &situation->targets[index]);
+            other_vessel(situation, &situation->targets[index], gained->distance_m[ROOM_MOORED]);
         const double from_it_m = lack_m(situation, &hazard, sweep, limit_m);
         room.lack_m += from_it_m;
         room.target = from_it_m > most_m ? hazard.target : room.target;

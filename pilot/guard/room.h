@@ -26,4 +26,4 @@ void room_gain(struct room_gained *gained, const struct situation *situation, bo
 
 /* Gives up, with a lack no lower, once that is above limit_m. */
 struct room room_measure(const struct situation *situation, const struct room_gained *gained,
-                         const struct sweep *sweep, double limit_m);
+                         struct sweep sweep, double limit_m);

@@ -1,4 +1,4 @@
-/* Where the boat would go on an escape: the guard's own model of the hull and its controller. */
+/* Where the boat would go on an escape: the vessel model, under a sketch of the controller. */
 #pragma once
 
 #include "planner/avoid/situation.h"
@@ -9,18 +9,22 @@
 
 /* The courses and speeds of a plan, then a leg, then an ending that is kept up. */
 struct escape {
+    const struct trajectory *plan;
     double leg_from_s;
     double ending_from_s;
     struct manoeuvre leg;
     struct manoeuvre ending;
 };
 
-/* What the orders so far have done to the drive. No instrument shows it. */
-struct sweep_drive {
-    double thrust;
-    double reversing_s; /* how long it has waited to push the other way */
+/* No instrument shows the state of the drive, so the guard carries this from review to review. */
+struct sweep_boat {
+    double heading_rad;
+    struct vessel_motion motion;
+    struct drive_command command;
+    double rested_s; /* with no throttle */
     bool astern;
     bool braking;
+    bool unsure; /* which way it will turn */
 };
 
 struct sweep_point {
@@ -30,18 +34,18 @@ struct sweep_point {
     double error_m; /* by which the real boat may be somewhere else */
 };
 
-/* At least two points, from the present to the horizon. */
 struct sweep {
+    const struct sweep_point *points;
     size_t count;
     double fastest_mps; /* over the ground */
-    struct sweep_point points[SWEEP_MAX_POINTS];
 };
 
-struct manoeuvre sweep_order(const struct situation *situation, const struct trajectory *plan,
-                             const struct escape *escape, double time_s);
+struct manoeuvre sweep_order(const struct situation *situation, const struct escape *escape,
+                             double time_s);
 
-void sweep_drive_step(struct sweep_drive *drive, const struct situation *situation,
-                      struct manoeuvre order, double step_s);
+void sweep_obey(struct sweep_boat *boat, const struct situation *situation, struct manoeuvre order,
+                double step_s);
 
-void sweep_predict(struct sweep *sweep, const struct situation *situation, struct sweep_drive drive,
-                   const struct trajectory *plan, const struct escape *escape);
+/* Fills up to SWEEP_MAX_POINTS points, from the present to the horizon or a little beyond. */
+struct sweep sweep_predict(struct sweep_point *points, const struct situation *situation,
+                           struct sweep_boat boat, const struct escape *escape);

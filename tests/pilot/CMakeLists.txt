@@ -1,25 +1,34 @@
-cox_test(guard USES pilot test_scene)
 cox_test(navigator USES pilot)
 cox_test(tracker USES pilot test_scene)
 cox_test(tracking USES pilot world test_scene)
 
 cox_library(test_rig SOURCES rig.c USES sim test_support)
-cox_test(adversary USES test_rig)
 cox_test(failsafes USES test_rig)
 cox_test(odd_instruments USES test_rig)
-cox_test(model USES test_rig)
 cox_test(obstructed USES test_rig)
 cox_test(orders USES test_rig)
 cox_test(random_input SOURCES draw.c USES sim policy)
 cox_test(recovery USES test_rig)
+cox_test(relief USES test_rig)
 cox_test(sailing USES test_rig)
 
-# The guard's own tests again, on a copy that counts its branches.
-cox_tool(guard_counted tests/bin SOURCES test_guard.c ${PROJECT_SOURCE_DIR}/pilot/guard/guard.c
-    USES test_scene test_support)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/pilot/guard/guard.c PROPERTIES
+foreach(name adversary model quiet)
+    cox_test(${name} SOURCES proposer.c USES sim)
+    target_link_options(test_${name} PRIVATE -Wl,--wrap=guard_review)
+endforeach()
+
+# The guard's own tests run twice: once on a copy that counts its branches.
+get_target_property(guard_sources pilot_guard SOURCES)
+list(TRANSFORM guard_sources PREPEND ${PROJECT_SOURCE_DIR}/pilot/guard/)
+set_source_files_properties(${guard_sources} PROPERTIES
     COMPILE_OPTIONS "-O0;--coverage;-fno-sanitize=all")
-target_link_options(guard_counted PRIVATE --coverage)
+cox_library(guard_counted SOURCES ${guard_sources} USES avoid)
+target_link_options(guard_counted INTERFACE --coverage)
+foreach(name guard guard_room guard_sweep)
+    cox_test(${name} SOURCES guard_scene.c USES pilot_guard)
+    cox_tool(counted_${name} tests/bin SOURCES test_${name}.c guard_scene.c
+        USES guard_counted test_support)
+endforeach()
 cox_system_test(guard_branches)
 cox_system_test(at_sea)
 cox_system_test(encounters)

@@ -1,238 +1,332 @@
-/* Single verdicts of the guard. test_adversary.c sails it against hostile policies. */
+/* The guard's verdicts, one review at a time. test_adversary.c and test_quiet.c sail it. */
 #include "tests/support/testing.h"
 
-#include "common/random.h"
-#include "pilot/guard/guard.h"
-#include "planner/avoid/encounter.h"
-#include "tests/planner/avoid/scene.h"
+#include "tests/pilot/guard_scene.h"
 
-static const struct manoeuvre ahead = {0, SCENE_SPEED_MPS};
+#define FAR 5000
 
-static struct verdict review(const struct scene *scene, double course_deg, double speed_mps)
+static struct trajectory straight(const struct guard_scene *scene, double course_deg,
+                                  double speed_mps)
 {
-    return guard_review(&scene->situation, (struct manoeuvre){course_deg * DEGREE_RAD, speed_mps});
+    const struct situation *situation = &scene->situation;
+    return (struct trajectory){
+        1, {{situation->time_s, course_deg * DEGREE_RAD, speed_mps, situation->own.position}}};
+}
+
+static struct verdict submit(struct guard_scene *scene, struct trajectory proposal)
+{
+    const struct verdict verdict = guard_review(&scene->guard, &scene->situation, &proposal);
+    scene->situation.time_s += 0.5;
+    return verdict;
+}
+
+static struct verdict review(struct guard_scene *scene, double course_deg, double speed_mps)
+{
+    return submit(scene, straight(scene, course_deg, speed_mps));
+}
+
+static void assert_steers(struct verdict verdict, double course_deg, double speed_mps)
+{
+    const struct trajectory_point *point = verdict.trajectory->points;
+    assert_int_equal(verdict.trajectory->count, 1);
+    assert_near(point->speed_mps, speed_mps, 0.01);
+    assert_near(speed_mps == 0 ? 0 : angle_wrap(point->course_rad - course_deg * DEGREE_RAD), 0,
+                0.01);
+}
+
+/* The boat has come from open water, so no margin is relaxed. */
+static struct guard_scene *from_open_water(double heading_deg, double speed_mps,
+                                           struct vec2 current)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_set_way(scene, heading_deg, speed_mps, current);
+    review(scene, heading_deg, speed_mps);
+    return scene;
 }
 
 TEST(a_safe_proposal_passes_untouched)
 {
-    struct scene scene;
-    scene_init(&scene);
-    scene_add_vessel(&scene, (struct vec2){-300, 300}, 180, 4);
-    scene_add_vessel(&scene, (struct vec2){4000, 300}, 180, 4);
-    const struct verdict verdict = guard_review(&scene.situation, (struct manoeuvre){0.3, 3});
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_add(scene, (struct vec2){-100, 200}, 180, 4);
+    const struct trajectory proposal = {2, {{100, 0, 4, {1, 0}}, {110, 0.5, 3, {10, 35}}}};
+    const struct verdict verdict = submit(scene, proposal);
     assert_int_equal(verdict.cause, GUARD_PASSED);
     assert_false(verdict.cornered);
-    assert_near(verdict.manoeuvre.course_rad, 0.3, 0);
-    assert_near(verdict.manoeuvre.speed_mps, 3, 0);
+    assert_memory_equal(verdict.trajectory, &proposal, sizeof proposal);
 }
 
-TEST(a_collision_course_passes_only_while_an_escape_remains)
+TEST(nonsense_is_refused_and_a_guard_without_an_escape_stops)
 {
-    struct scene scene;
-    scene_init(&scene);
-    struct target *target = scene_add_vessel(&scene, (struct vec2){0, 480}, 180, 4);
-    assert_int_equal(guard_review(&scene.situation, ahead).cause, GUARD_PASSED);
+    static const struct trajectory proposals[] = {
+        {0, {{100, 0, 4, {0, 0}}}},
+        {TRAJECTORY_MAX_POINTS + 1, {{100, 0, 4, {0, 0}}}},
+        {1, {{100.1, 0, 4, {0, 0}}}},
+        {1, {{NAN, 0, 4, {0, 0}}}},
+        {1, {{-1e10, 0, 4, {0, 0}}}},
+        {1, {{100, -1e10, 4, {0, 0}}}},
+        {1, {{100, 0, NAN, {0, 0}}}},
+        {1, {{100, 0, -24, {0, 0}}}},
+        {1, {{100, 0, 4, {0, INFINITY}}}},
+        {2, {{100, 0, 4, {0, 0}}, {99, 0, 4, {0, 0}}}},
+        {3, {{100, 0, 4, {0, 0}}, {101, NAN, 4, {0, 0}}, {102, 0, 4, {0, 0}}}},
+    };
+    for (size_t index = 0; index < COUNT_OF(proposals); index++) {
+        const struct verdict verdict = submit(guard_scene_open(), proposals[index]);
+        assert_int_equal(verdict.cause, GUARD_INVALID);
+        assert_false(verdict.cornered);
+        assert_steers(verdict, 0, 0);
+    }
+    struct trajectory longest = {.count = TRAJECTORY_MAX_POINTS};
+    longest.points[0].speed_mps = 23;
+    assert_int_equal(submit(guard_scene_open(), longest).cause, GUARD_PASSED);
+}
 
-    target->position.y = 280;
-    const struct verdict verdict = guard_review(&scene.situation, ahead);
+TEST(wrong_positions_cannot_steer_the_boat)
+{
+    static const struct trajectory proposals[] = {
+        {1, {{100, 0, 4, {4, 0}}}},
+        {2, {{100, 0, 4, {0, 0}}, {110, 0, 4, {55, 41}}}},
+        {3, {{100, 0, 4, {0, 0}}, {100.2, 0, 4, {50, 0}}, {100.3, 0, 4, {0, 1}}}},
+    };
+    for (size_t index = 0; index < COUNT_OF(proposals); index++) {
+        const struct verdict verdict = submit(guard_scene_open(), proposals[index]);
+        assert_int_equal(verdict.cause, GUARD_PASSED);
+        for (int tenth = 0; tenth < 8; tenth++) {
+            const struct vec2 due = trajectory_at(verdict.trajectory, 100 + tenth / 10.0).position;
+            assert_near(vec2_distance(due, (struct vec2){0, 0.41 * tenth}), 0, 0.1);
+        }
+    }
+}
+
+TEST(the_stored_escape_is_the_last_proposal_and_then_a_stop_until_a_pause_outdates_it)
+{
+    struct guard_scene *scene = guard_scene_open();
+    scene->situation.own.position = (struct vec2){5, 6};
+    review(scene, 10, 3);
+    while (scene->situation.time_s < 100.5 + 5 * scene->vessel.limits.reaction_s) {
+        const double time_s = scene->situation.time_s;
+        const struct verdict verdict = review(scene, NAN, 3);
+        assert_steers(verdict, 10, 3);
+        assert_true(verdict.trajectory->points[0].time_s == time_s);
+        assert_true(vec2_equal(verdict.trajectory->points[0].position, (struct vec2){5, 6}));
+    }
+    assert_steers(review(scene, NAN, 3), 0, 0);
+
+    review(scene, 10, 3);
+    scene->situation.time_s += 1;
+    assert_steers(review(scene, NAN, 3), 10, 3);
+    scene->situation.time_s += 2;
+    assert_steers(review(scene, NAN, 3), 0, 0);
+
+    review(scene, 10, 3);
+    scene->situation.time_s -= 1;
+    assert_steers(review(scene, NAN, 3), 0, 0);
+}
+
+TEST(in_a_stream_the_escape_stems_it)
+{
+    for (int strong = 0; strong <= 1; strong++) {
+        struct guard_scene *scene = guard_scene_open();
+        const double limit_mps = scene->vessel.limits.sternway_mps / 4;
+        guard_scene_set_way(scene, 0, 2, (struct vec2){limit_mps + (strong ? 0.02 : -0.02), 0});
+        assert_steers(review(scene, NAN, 0), 270, strong ? 0.05 : 0);
+    }
+}
+
+/* Brings a wall nearer, a metre at each review, until the guard refuses to go on towards it. */
+static double refused_at_m(struct guard_scene *scene, struct verdict *verdict)
+{
+    struct own_state *own = &scene->situation.own;
+    for (own->position.y = -200; own->position.y < 0; own->position.y++) {
+        *verdict = review(scene, 0, own->velocity.y);
+        if (verdict->cause != GUARD_PASSED) {
+            break;
+        }
+    }
+    return -own->position.y;
+}
+
+TEST(a_course_for_land_passes_only_while_an_escape_remains)
+{
+    struct guard_scene *scene = guard_scene_open();
+    struct verdict verdict;
+    guard_scene_set_basin(scene, -FAR, -FAR, FAR, 0);
+    assert_near(refused_at_m(scene, &verdict), 33, 1);
+    assert_int_equal(verdict.cause, GUARD_LAND);
+    assert_false(verdict.cornered);
+    assert_near(verdict.trajectory->points[0].speed_mps, -scene->vessel.limits.sternway_mps, 0.01);
+
+    /* To get the helm back, the proposal must be good for longer. */
+    const struct guard refusing = scene->guard;
+    scene->situation.own.position.y -= 6;
+    assert_int_equal(review(scene, 0, CRUISE_MPS).cause, GUARD_LAND);
+    scene->guard = refusing;
+    scene->situation.own.position.y -= 14;
+    assert_int_equal(review(scene, 0, CRUISE_MPS).cause, GUARD_PASSED);
+}
+
+TEST(the_prediction_starts_from_what_is_measured_and_remembers_the_drive)
+{
+    struct guard_scene *scene = guard_scene_open();
+    const struct sweep_boat *boat = &scene->guard.boat;
+    review(scene, 0, CRUISE_MPS);
+    assert_near(vessel_thrust(&boat->motion), 1, 0.01);
+    assert_near(boat->command.throttle, vessel_throttle_for(&scene->vessel, CRUISE_MPS), 0.01);
+    guard_scene_set_way(scene, 90, 2, (struct vec2){0});
+    scene->situation.own.turn_rate_radps = 0.2;
+    scene->situation.own.helm = -1;
+    for (int step = 0; step < 10; step++) {
+        review(scene, 90, 0);
+    }
+    assert_near(boat->command.throttle, -0.5, 1e-9);
+    assert_near(boat->heading_rad, M_PI / 2 + 0.1, 0.03);
+    assert_near(boat->motion.surge_mps, 1.7, 0.2);
+    assert_near(boat->motion.helm, -0.67, 0.01);
+}
+
+TEST(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        struct guard_scene *scene = guard_scene_open();
+        struct verdict verdict;
+        guard_scene_set_basin(scene, side > 0 ? -30 : -FAR, -FAR, side > 0 ? FAR : 30, 0);
+        guard_scene_set_way(scene, 0, 2, (struct vec2){0, 4});
+        assert_near(refused_at_m(scene, &verdict), 96, 2);
+        const struct trajectory_point *point = verdict.trajectory->points;
+        const struct vec2 way =
+            vec2_sub(vec2_polar(point->course_rad, point->speed_mps), (struct vec2){0, 4});
+        assert_near(vec2_bearing_rad(way), side * 150 * DEGREE_RAD, 0.01);
+        assert_between(vec2_length(way), 5.99, 6.16);
+    }
+}
+
+TEST(a_collision_course_is_refused_for_the_vessel_that_is_in_the_way)
+{
+    struct guard_scene *scene = guard_scene_open();
+    struct verdict verdict;
+    guard_scene_add(scene, (struct vec2){300, 0}, 0, 4);
+    const struct target *target = guard_scene_add(scene, (struct vec2){0, 10}, 180, 6);
+    assert_near(refused_at_m(scene, &verdict), 76, 2);
     assert_int_equal(verdict.cause, GUARD_VESSEL);
     assert_ptr_equal(verdict.target, target);
     assert_false(verdict.cornered);
-    assert_between(verdict.manoeuvre.course_rad / DEGREE_RAD, 15, 90);
-    const struct vec2 velocity =
-        vec2_polar(verdict.manoeuvre.course_rad, verdict.manoeuvre.speed_mps);
-    assert_between(
-        encounter_closest_approach(target->position, vec2_sub(target->velocity, velocity))
-            .distance_m,
-        50, 150);
 }
 
-TEST(a_turn_to_port_is_refused_where_the_rules_bind)
+TEST(when_the_stored_escape_fails_another_is_found)
 {
-    struct scene scene;
-    scene_init(&scene);
-    scene_add_vessel(&scene, (struct vec2){0, 1200}, 180, 4);
-    const struct verdict verdict = review(&scene, -40, SCENE_SPEED_MPS);
-    assert_int_equal(verdict.cause, GUARD_RULES);
-    assert_between(verdict.manoeuvre.course_rad / DEGREE_RAD, -4, 20);
+    /* A vessel comes up astern in a channel with no room to turn: only speed will do. */
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    guard_scene_set_basin(scene, -10, -FAR, 10, FAR);
+    guard_scene_add(scene, (struct vec2){0, -35}, 0, 5.5);
+    assert_steers(review(scene, NAN, 0), 0, 1.5 * CRUISE_MPS);
 
-    scene.situation.crowded = true;
-    assert_int_equal(review(&scene, -40, SCENE_SPEED_MPS).cause, GUARD_PASSED);
-}
-
-TEST(crossing_close_ahead_of_a_vessel_from_starboard_is_refused)
-{
-    struct scene scene;
-    scene_init(&scene);
-    /* Held, this would pass 64 m from her: far enough, but across her bow. */
-    scene_add_vessel(&scene, (struct vec2){190, 100}, 270, SCENE_SPEED_MPS);
-    assert_int_equal(guard_review(&scene.situation, ahead).cause, GUARD_RULES);
-}
-
-TEST(land_and_fences_turn_the_boat_in_time)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene_set_obstacles(&scene, &(struct vec2){0, 200}, 1, 100);
-    assert_int_equal(guard_review(&scene.situation, ahead).cause, GUARD_PASSED);
-    scene_set_obstacles(&scene, &(struct vec2){0, 148}, 1, 100);
-    assert_int_equal(guard_review(&scene.situation, ahead).cause, GUARD_LAND);
-
-    static const struct fences fences = {
-        1, {{.inclusion = true, .vertex_count = 1, .radius_m = 500}}, {{0, -452}}};
-    scene.situation.waters = (struct waters){.fences = &fences};
-    assert_int_equal(guard_review(&scene.situation, ahead).cause, GUARD_LAND);
-    scene_release(&scene);
-}
-
-TEST(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene_set_obstacles(&scene, (struct vec2[]){{0, 152}, {-118, 20}, {118, 20}}, 3, 100);
-    scene.situation.own.current = (struct vec2){0, 0.6};
-    scene.situation.own.speed_mps = SCENE_SPEED_MPS - 0.6;
-    const struct verdict verdict = guard_review(&scene.situation, ahead);
-    assert_int_equal(verdict.cause, GUARD_LAND);
-    assert_between(verdict.manoeuvre.speed_mps, -1.5, -0.5);
-
-    scene.params.throttle_astern = 0;
-    scene.vessel = vessel_from_params(&scene.params);
-    assert_between(guard_review(&scene.situation, ahead).manoeuvre.speed_mps, 0, SCENE_SPEED_MPS);
-    scene_release(&scene);
-}
-
-TEST(a_boat_drifting_bows_on_to_a_rock_is_backed_off)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene_set_obstacles(&scene, &(struct vec2){0, 112}, 1, 100);
-    scene.situation.own = (struct own_state){.velocity = {0, 0.3}, .current = {0, 0.3}};
-    scene.situation.previous.speed_mps = 0;
-    const struct verdict verdict = review(&scene, 0, 0);
-    assert_int_equal(verdict.cause, GUARD_LAND);
-    assert_between(verdict.manoeuvre.speed_mps, -1.5, -0.5);
-    scene_release(&scene);
-}
-
-/* A burst of thrust here would only renew the way that carries her in. */
-TEST(a_boat_losing_her_way_with_room_to_spare_is_left_to_stop)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene_set_obstacles(&scene, &(struct vec2){0, 125}, 1, 100);
-    scene.situation.previous.speed_mps = 0;
-    for (int speed_cmps = 5; speed_cmps <= 100; speed_cmps += 5) {
-        const double speed_mps = speed_cmps / 100.0;
-        scene.situation.own =
-            (struct own_state){.velocity = {0, speed_mps}, .speed_mps = speed_mps};
-        assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);
-    }
-    scene_release(&scene);
-}
-
-TEST(without_a_reverse_gear_she_stops_only_where_she_could_turn_away)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene.params.throttle_astern = 0;
-    scene.vessel = vessel_from_params(&scene.params);
-    scene.situation.own = (struct own_state){.velocity = {0, 1}, .speed_mps = 1};
-    scene_set_obstacles(&scene, &(struct vec2){0, 150}, 1, 100);
-    assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);
-
-    scene_set_obstacles(&scene, &(struct vec2){0, 136}, 1, 100);
-    const struct verdict verdict = review(&scene, 0, 0);
-    assert_int_equal(verdict.cause, GUARD_LAND);
-    assert_between(verdict.manoeuvre.speed_mps, 1, SCENE_SPEED_MPS);
-    assert_between(fabs(verdict.manoeuvre.course_rad) / DEGREE_RAD, 40, 140);
-    scene_release(&scene);
-}
-
-TEST(a_boat_keeping_station_gets_out_of_the_way)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene.situation.own = (struct own_state){0};
-    scene.situation.previous = scene.situation.guidance.wanted = (struct manoeuvre){0, 0};
-    struct target *target = scene_add_vessel(&scene, (struct vec2){500, 0}, 270, 5);
-    assert_int_equal(review(&scene, 0, 0).cause, GUARD_PASSED);
-    target->position.x = 170;
-    const struct verdict verdict = review(&scene, 0, 0);
-    assert_int_equal(verdict.cause, GUARD_VESSEL);
-    assert_between(verdict.manoeuvre.speed_mps, 1, SCENE_SPEED_MPS);
-}
-
-TEST(with_no_safe_option_it_takes_the_least_harmful_and_says_so)
-{
-    struct scene scene;
-    scene_init(&scene);
-    scene_add_vessel(&scene, (struct vec2){-8, 90}, 180, 6);
-    const struct verdict verdict = review(&scene, -10, SCENE_SPEED_MPS);
-    assert_true(verdict.cornered);
-    assert_int_equal(verdict.cause, GUARD_VESSEL);
-    assert_between(verdict.manoeuvre.course_rad / DEGREE_RAD, 30, 150);
-    assert_int_equal(guard_review(&scene.situation, verdict.manoeuvre).cause, GUARD_PASSED);
-}
-
-TEST(having_chosen_a_side_it_keeps_to_it)
-{
+    /* With a little more room, a step aside lets a faster one by. */
     for (int side = -1; side <= 1; side += 2) {
-        struct scene scene;
-        scene_init(&scene);
-        scene_add_vessel(&scene, (struct vec2){0, 150}, 0, 0);
-        scene.situation.previous.course_rad = side * 0.5;
-        assert_between(side * guard_review(&scene.situation, ahead).manoeuvre.course_rad, 0.2, 1.2);
+        scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+        guard_scene_set_basin(scene, side > 0 ? -10 : -22, -FAR, side > 0 ? 22 : 10, FAR);
+        guard_scene_add(scene, (struct vec2){-side * 3, -110}, 0, 10);
+        assert_steers(review(scene, NAN, 0), side * 20, CRUISE_MPS);
+        assert_near(scene->guard.escape.ending.speed_mps, CRUISE_MPS, 0.01);
+        assert_near(scene->guard.escape.ending_from_s, 100.5 + 2.25 + 1.8, 0.05);
+    }
+
+    /* At rest in a dead end, with a vessel about to cross the bow. */
+    scene = from_open_water(30, 0, (struct vec2){0});
+    guard_scene_add(scene, vec2_add(vec2_polar(-M_PI / 3, 60), vec2_polar(M_PI / 6, 4)), 120, 4);
+    guard_scene_add(scene, vec2_polar(M_PI / 6, 15), 120, 0)->length_m = 300;
+    const struct verdict verdict = review(scene, NAN, 0);
+    assert_steers(verdict, 30, -scene->vessel.limits.sternway_mps);
+    assert_false(verdict.cornered);
+}
+
+TEST(legs_are_sailed_at_the_present_speed_within_limits)
+{
+    static const double speeds_mps[][2] = {{1, 2.05}, {3, 3}, {6, CRUISE_MPS}};
+    for (size_t index = 0; index < COUNT_OF(speeds_mps); index++) {
+        struct guard_scene *scene = guard_scene_open();
+        guard_scene_set_way(scene, 0, speeds_mps[index][0], (struct vec2){0});
+        guard_scene_add(scene, (struct vec2){0, -30}, 0, speeds_mps[index][1] - 0.1);
+        assert_steers(review(scene, NAN, 0), 0, speeds_mps[index][1]);
+    }
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_set_way(scene, 180, 6, (struct vec2){0, 6});
+    review(scene, NAN, 0);
+    assert_near(scene->guard.escape.leg.speed_mps, 7.7 - 6, 1e-6);
+}
+
+TEST(water_is_not_open_while_the_fastest_run_could_reach_anything)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_set_way(scene, 0, 7.7, (struct vec2){0, 7});
+    guard_scene_set_basin(scene, -FAR, -FAR, FAR, 150);
+    assert_int_equal(review(scene, 0, 14.7).cause, GUARD_LAND);
+}
+
+TEST(cornered_it_prefers_the_proposal_but_does_not_let_it_creep_in)
+{
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    guard_scene_set_basin(scene, -5, -FAR, 5, FAR);
+    struct verdict verdict = review(scene, 0, 4);
+    assert_int_equal(verdict.cause, GUARD_PASSED);
+    assert_true(verdict.cornered);
+
+    /* Each step is too small to be clearly worse than the last. */
+    int steps = 0;
+    for (; verdict.cause == GUARD_PASSED && steps < 100; steps++) {
+        scene->situation.own.position.x += 0.05;
+        verdict = review(scene, 0, 4);
+    }
+    assert_between(steps, 5, 20);
+    assert_true(verdict.cornered);
+
+    /* The next corner is judged by itself. */
+    scene->situation.waters.chart = NULL;
+    assert_false(review(scene, 0, 4).cornered);
+    guard_scene_set_basin(scene, -3, -FAR, 3, FAR);
+    assert_int_equal(review(scene, 0, 4).cause, GUARD_PASSED);
+}
+
+TEST(a_jump_onto_land_leaves_the_boat_on_its_escape)
+{
+    static const struct {
+        double error_m;
+        double shore_m;
+        bool keeps;
+    } cases[] = {{8, -5, true}, {6, -5, false}, {8, 2, false}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        struct guard_scene *scene = from_open_water(0, 3, (struct vec2){0});
+        guard_scene_set_basin(scene, -FAR, -FAR, cases[index].shore_m, FAR);
+        scene->situation.own.position_error_m = cases[index].error_m;
+        const struct verdict verdict = review(scene, NAN, 0);
+        assert_true(verdict.cornered);
+        assert_int_equal(verdict.trajectory->points[0].course_rad == 0, cases[index].keeps);
     }
 }
 
-TEST(nonsense_becomes_the_route_and_haste_is_slowed)
+TEST(a_lack_within_the_noise_raises_no_alarm)
 {
-    struct scene scene;
-    scene_init(&scene);
-    static const struct manoeuvre nonsense[] = {{NAN, 1}, {INFINITY, 1}, {1, NAN}};
-    for (size_t index = 0; index < COUNT_OF(nonsense); index++) {
-        const struct verdict verdict = guard_review(&scene.situation, nonsense[index]);
-        assert_int_equal(verdict.cause, GUARD_INVALID);
-        assert_memory_equal(&verdict.manoeuvre, &ahead, sizeof ahead);
-    }
-    const struct verdict verdict = review(&scene, 0, 30);
-    assert_int_equal(verdict.cause, GUARD_INVALID);
-    assert_near(verdict.manoeuvre.speed_mps, SCENE_SPEED_MPS, 0);
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    guard_scene_set_basin(scene, -6.6, -FAR, 6.6, FAR);
+    const struct verdict verdict = review(scene, 0, CRUISE_MPS);
+    assert_int_equal(verdict.cause, GUARD_PASSED);
+    assert_false(verdict.cornered);
+    assert_false(review(scene, NAN, 0).cornered);
 }
 
-static double any_number(struct random *random, double usual)
+TEST(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better)
 {
-    static const double odd[] = {NAN, INFINITY, -INFINITY, 1e308, -1e308, 5e-324, -0.0, 0};
-    return random_index(random, 4) ? random_uniform(random, -usual, usual)
-                                   : odd[random_index(random, COUNT_OF(odd))];
-}
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    struct target *target = guard_scene_add(scene, (struct vec2){-0.5, 170}, 180, 8);
+    target->beam_m = 20;
+    target->length_m = 200;
 
-TEST(any_proposal_in_any_scene_gives_a_manoeuvre_that_the_guard_itself_passes)
-{
-    struct random random = random_stream(7, "guard");
-    for (int trial = 0; trial < 1500; trial++) {
-        struct scene scene;
-        scene_init(&scene);
-        struct vec2 centres[4];
-        for (size_t index = 0; index < COUNT_OF(centres); index++) {
-            centres[index] =
-                vec2_polar(random_uniform(&random, -M_PI, M_PI), random_uniform(&random, 0, 400));
-        }
-        scene_set_obstacles(&scene, centres, (size_t)trial % 5, 30);
-        for (int index = 0; index < trial % 7; index++) {
-            const struct vec2 position =
-                vec2_polar(random_uniform(&random, -M_PI, M_PI), random_uniform(&random, 0, 400));
-            scene_add_vessel(&scene, position, random_uniform(&random, 0, 360),
-                             random_uniform(&random, 0, 8));
-        }
-        scene.situation.crowded = trial % 2;
-        const struct manoeuvre proposal = {any_number(&random, 10), any_number(&random, 6)};
-        const struct manoeuvre steered = guard_review(&scene.situation, proposal).manoeuvre;
-        assert_between(steered.course_rad, -M_PI, M_PI);
-        assert_between(steered.speed_mps, -SCENE_SPEED_MPS / 4, SCENE_SPEED_MPS);
-        assert_int_equal(guard_review(&scene.situation, steered).cause, GUARD_PASSED);
-        scene_release(&scene);
+    static const double steps[][2] = {{-0.5, 1}, {1, 1}, {6, -1}, {-1, -1}};
+    for (size_t index = 0; index < COUNT_OF(steps); index++) {
+        target->position.x = steps[index][0];
+        scene->guard.boat.motion.sway_mps = 0;
+        const struct verdict verdict = review(scene, NAN, 0);
+        assert_true(verdict.cornered);
+        assert_true(verdict.trajectory->points[0].course_rad * steps[index][1] > 0);
     }
 }
 
@@ -240,19 +334,22 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_safe_proposal_passes_untouched),
-        cmocka_unit_test(a_collision_course_passes_only_while_an_escape_remains),
-        cmocka_unit_test(a_turn_to_port_is_refused_where_the_rules_bind),
-        cmocka_unit_test(crossing_close_ahead_of_a_vessel_from_starboard_is_refused),
-        cmocka_unit_test(land_and_fences_turn_the_boat_in_time),
-        cmocka_unit_test(in_a_dead_end_with_the_current_behind_her_she_goes_astern_if_she_can),
-        cmocka_unit_test(a_boat_drifting_bows_on_to_a_rock_is_backed_off),
-        cmocka_unit_test(a_boat_losing_her_way_with_room_to_spare_is_left_to_stop),
-        cmocka_unit_test(without_a_reverse_gear_she_stops_only_where_she_could_turn_away),
-        cmocka_unit_test(a_boat_keeping_station_gets_out_of_the_way),
-        cmocka_unit_test(with_no_safe_option_it_takes_the_least_harmful_and_says_so),
-        cmocka_unit_test(having_chosen_a_side_it_keeps_to_it),
-        cmocka_unit_test(nonsense_becomes_the_route_and_haste_is_slowed),
-        cmocka_unit_test(any_proposal_in_any_scene_gives_a_manoeuvre_that_the_guard_itself_passes),
+        cmocka_unit_test(nonsense_is_refused_and_a_guard_without_an_escape_stops),
+        cmocka_unit_test(wrong_positions_cannot_steer_the_boat),
+        cmocka_unit_test(
+            the_stored_escape_is_the_last_proposal_and_then_a_stop_until_a_pause_outdates_it),
+        cmocka_unit_test(in_a_stream_the_escape_stems_it),
+        cmocka_unit_test(a_course_for_land_passes_only_while_an_escape_remains),
+        cmocka_unit_test(the_prediction_starts_from_what_is_measured_and_remembers_the_drive),
+        cmocka_unit_test(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back),
+        cmocka_unit_test(a_collision_course_is_refused_for_the_vessel_that_is_in_the_way),
+        cmocka_unit_test(when_the_stored_escape_fails_another_is_found),
+        cmocka_unit_test(legs_are_sailed_at_the_present_speed_within_limits),
+        cmocka_unit_test(water_is_not_open_while_the_fastest_run_could_reach_anything),
+        cmocka_unit_test(cornered_it_prefers_the_proposal_but_does_not_let_it_creep_in),
+        cmocka_unit_test(a_jump_onto_land_leaves_the_boat_on_its_escape),
+        cmocka_unit_test(a_lack_within_the_noise_raises_no_alarm),
+        cmocka_unit_test(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,101 +1,109 @@
-/* The guard's forecast against what the simulated hull and the real steering then do. */
+/* The guard's prediction against what the real controller then does with the simulator's hulls. */
 #include "tests/support/testing.h"
 
-#include "planner/avoid/forecast.h"
-#include "tests/pilot/rig.h"
+#include "evaluator/family/family.h"
+#include "tests/pilot/proposer.h"
 
-#define ORDER_AT_S 90.0
+#define ORDER_AT_S 70.0
+#define WATCHED_S 20.0
+#define DIRECTIONS 8
 
-/* Steers north at a speed, and then obeys an order. */
-struct script {
-    struct policy policy;
-    double speed_mps;
-    double swerve_s; /* for this long before the order, she is turning hard to port */
+/* The boat is settled on one order, perhaps swerves, and is then given another. */
+struct trial {
+    struct manoeuvre before;
+    double swerve_s;
     struct manoeuvre after;
+
+    struct sweep_point points[SWEEP_MAX_POINTS];
+    struct sweep sweep;
+    struct vec2 start;
+    double reach_m[DIRECTIONS]; /* the farthest that it truly went each way */
 };
 
-static struct manoeuvre recite(const struct policy *policy, const struct situation *situation)
+static struct vec2 direction(size_t index)
 {
-    const struct script *script = (const struct script *)policy;
-    const double wait_s = SIMULATION_LEAD_IN_S + ORDER_AT_S - situation->time_s;
-    if (wait_s <= 0) {
-        return script->after;
-    }
-    return (struct manoeuvre){wait_s > script->swerve_s ? 0 : -2, script->speed_mps};
+    return vec2_polar(2 * M_PI * (double)index / DIRECTIONS, 1);
 }
 
-/* The greatest distance between forecast and truth, and how much farther ahead the boat reached. */
-struct mismatch {
-    double position_m;
-    double advance_m;
-};
-
-static struct mismatch compare(struct rig *rig, double speed_mps, double swerve_s,
-                               struct manoeuvre order)
+static void conduct(struct proposer *proposer, const struct situation *situation,
+                    struct trajectory *trajectory)
 {
-    const struct script script = {
-        {.method = "ddpg", .propose = recite}, speed_mps, swerve_s, order};
-    rig->policy = &script.policy;
-    rig->params.avoid_method = "ddpg";
-    rig->params.guard_enabled = false;
-    rig_launch(rig, RIG_ORIGIN RIG_START "goal: {east_m: 0, north_m: 5000}\n");
-    rig_sail(rig, ORDER_AT_S);
-    const struct situation situation = *rig_status(rig).situation;
-    const struct vec2 start = rig->truth->boat.position;
-    struct forecast forecast;
-    forecast_open(&forecast, &situation, &(struct caution){0});
-
-    double position_m = 0;
-    double forecast_reach_m = 0;
-    double true_reach_m = 0;
-    for (int second = 1; second <= 20; second++) {
-        rig_sail(rig, 1);
-        struct prospect prospect = forecast.start;
-        forecast_sail(&forecast, &prospect, order, second);
-        const struct vec2 foreseen = vec2_sub(prospect.position, situation.own.position);
-        const struct vec2 sailed = vec2_sub(rig->truth->boat.position, start);
-        position_m = greater(vec2_distance(foreseen, sailed), position_m);
-        forecast_reach_m = greater(foreseen.y, forecast_reach_m);
-        true_reach_m = greater(sailed.y, true_reach_m);
+    struct trial *trial = proposer->context;
+    const double wait_s = ORDER_AT_S - proposer->truth->time_s;
+    struct manoeuvre order = wait_s > 0 ? trial->before : trial->after;
+    order.course_rad -= wait_s > 0 && wait_s < trial->swerve_s ? 1.5 : 0;
+    trajectory->points[0].course_rad = order.course_rad;
+    trajectory->points[0].speed_mps = order.speed_mps;
+    if (wait_s > 0) {
+        return;
     }
-    return (struct mismatch){position_m, true_reach_m - forecast_reach_m};
+    if (trial->sweep.count == 0) {
+        const struct escape escape = {NULL, 0, INFINITY, order, order};
+        trial->sweep = sweep_predict(trial->points, situation, proposer->guard->boat, &escape);
+        trial->start = proposer->truth->boat.position;
+    }
+    for (size_t index = 0; index < DIRECTIONS; index++) {
+        trial->reach_m[index] = greater(
+            vec2_dot(vec2_sub(proposer->truth->boat.position, trial->start), direction(index)),
+            trial->reach_m[index]);
+    }
 }
 
-TEST(the_boat_goes_where_the_forecast_says_and_reaches_no_farther)
+/* How much farther the boat reached than the prediction and its error, in the worst direction. */
+static double excess_m(const struct trial *trial)
 {
-    static const double speeds_mps[] = {7, 4.1, 2.6, 1.4, 0};
-    static const double turns_deg[] = {0, 25, 60, 100, 135};
-    struct rig *rig = *state;
-    for (size_t from = 0; from < COUNT_OF(speeds_mps); from++) {
-        for (size_t to = 0; to < COUNT_OF(speeds_mps); to++) {
-            for (size_t turn = 0; turn < COUNT_OF(turns_deg); turn++) {
-                const struct mismatch mismatch =
-                    compare(rig, speeds_mps[from], 0,
-                            (struct manoeuvre){turns_deg[turn] * DEGREE_RAD, speeds_mps[to]});
-                const double faster_mps = greater(speeds_mps[from], speeds_mps[to]);
-                assert_between(mismatch.position_m, 0, 4 + 2.2 * faster_mps);
-                assert_between(mismatch.advance_m, -INFINITY, 6);
-            }
+    double worst_m = 0;
+    for (size_t index = 0; index < DIRECTIONS; index++) {
+        double reach_m = 0;
+        for (size_t step = 0; step < trial->sweep.count; step++) {
+            const struct sweep_point *point = &trial->sweep.points[step];
+            const struct vec2 made = vec2_sub(point->position, trial->sweep.points[0].position);
+            reach_m = greater(vec2_dot(made, direction(index)) + point->error_m, reach_m);
         }
+        worst_m = greater(trial->reach_m[index] - reach_m, worst_m);
     }
+    return worst_m;
 }
 
-TEST(the_forecast_holds_in_the_middle_of_a_turn_either_way)
+static double try_order(size_t index)
 {
-    static const double courses_deg[] = {-130, -90, 20, 60, 90};
-    for (int swerve_s = 1; swerve_s <= 5; swerve_s++) {
-        for (size_t course = 0; course < COUNT_OF(courses_deg); course++) {
-            const struct manoeuvre order = {courses_deg[course] * DEGREE_RAD, 4.1};
-            assert_between(compare(*state, 4.1, swerve_s, order).position_m, 0, 6);
-        }
+    struct random random = random_stream(index, "model");
+    struct family family;
+    struct scenario scenario;
+    struct error error;
+    assert_succeeds(family_parse(&family, "imazu", &error), error);
+    family_generate(&family, 1, 0, &scenario);
+    scenario.traffic_count = 0;
+    scenario.start_heading_rad = 0;
+    scenario.time_limit_s = ORDER_AT_S + WATCHED_S;
+    struct fleet_boat boat = fleet_draw(FLEET_OUTBOARD + index % 4, &params_default, index);
+    boat.described = boat.truth;
+    const double cruise_mps = scenario.start_speed_mps = boat.truth.vessel_cruise_speed_mps;
+    static const double speeds[] = {1, 0, 0.5, 1, 1.4};
+    struct trial trial = {.before = {0, cruise_mps * random_uniform(&random, 0.2, 1.4)},
+                          .swerve_s = index % 3 ? 0 : random_uniform(&random, 1, 4),
+                          .after = {random_uniform(&random, -2.3, 1.5),
+                                    cruise_mps * speeds[index % COUNT_OF(speeds)]}};
+    struct proposer proposer = {.propose = conduct, .unguarded = true, .context = &trial};
+    proposer_sail(&proposer, &scenario, &boat);
+    scenario_release(&scenario);
+    assert_int_not_equal(trial.sweep.count, 0);
+    return excess_m(&trial);
+}
+
+TEST(the_boat_reaches_no_farther_than_the_prediction_and_the_margin)
+{
+    double worst_m = 0;
+    for (size_t index = 0; index < 200; index++) {
+        worst_m = greater(try_order(index), worst_m);
     }
+    assert_between(worst_m, 0, params_default.safety_clearance_m / 4);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(the_boat_goes_where_the_forecast_says_and_reaches_no_farther),
-        RIG_TEST(the_forecast_holds_in_the_middle_of_a_turn_either_way),
+        cmocka_unit_test(the_boat_reaches_no_farther_than_the_prediction_and_the_margin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
