@@ -31,8 +31,9 @@ struct trial {
     struct mission mission;
 
     double time_s;
-    enum mode mode; /* these two are as of the last step */
+    enum mode mode; /* these three are as of the last step */
     double throttle;
+    bool was_twin;
     double bench_until_s;
     bool drive_tripped; /* while armed, and no person has given an order since */
     size_t autonomous_steps;
@@ -103,6 +104,11 @@ static void check_latches(struct trial *trial, const struct pilot_input *input,
     REQUIRE(trial, !trial->drive_tripped || mode == MODE_HALTED);
 }
 
+static bool is_twin(const struct params *params)
+{
+    return strcmp(params->vessel_propulsion, "twin") == 0;
+}
+
 static void check_command(const struct trial *trial, const struct params *params,
                           const struct pilot_output *output)
 {
@@ -111,7 +117,7 @@ static void check_command(const struct trial *trial, const struct params *params
     REQUIRE(trial, fabs(command->throttle) <= 1 && fabs(command->steering) <= 1);
     REQUIRE(trial, rise <= 2 * PILOT_STEP_S / params->throttle_slew_s);
     REQUIRE(trial, command->throttle * trial->throttle >= 0 || params->throttle_dwell_s == 0 ||
-                       strcmp(params->vessel_propulsion, "twin") == 0);
+                       is_twin(params) || trial->was_twin);
     REQUIRE(trial, command->enabled || command->throttle == 0);
     REQUIRE(trial, output->mode != MODE_STOPPED || !command->enabled);
     REQUIRE(trial, output->mode != MODE_DISARMED || !command->enabled ||
@@ -156,6 +162,7 @@ static void check(void *context, const struct pilot *pilot, const struct pilot_i
         REQUIRE(trial, !strstr(output->events.items[index].text, "nan"));
     }
     trial->mode = output->mode;
+    trial->was_twin = is_twin(situation->params);
     trial->throttle = output->command.throttle;
     trial->autonomous_steps += mode_is_autonomous(output->mode);
 }
