@@ -24,6 +24,8 @@
 #define NEAR_CLEARANCES 10.0
 /* An obstacle must be gone for this long, since a weak echo comes and goes. */
 #define RECEDED_S 15.0
+#define REJOIN_OFFSETS 6.0 /* of the leg must be left, for a return to its line to be worth while \
+                            */
 #define SHORTFALL_COST 3.0 /* metres of route that are worth one metre nearer to a covered goal */
 
 static double roomy_clearance_m(const struct navigator *navigator)
@@ -104,7 +106,7 @@ void navigator_start(struct navigator *navigator, const struct situation *situat
     navigator->state = NAVIGATOR_WAITING;
     navigator->narrow = navigator->may_fall_short = navigator->request.nearest = false;
     navigator->short_m = navigator->corner_radius_m = 0;
-    navigator->passed_goal = false;
+    navigator->passed_goal = navigator->rejoined = false;
     navigator->leg.remembered.count = 0;
     navigator->arrival = (struct arrival){INFINITY, 0};
     navigator->origin = from;
@@ -288,38 +290,64 @@ static bool is_obstructed(const struct navigator *navigator, const struct situat
            is_cut_off(navigator, situation, hulls, rejoining, offset_m);
 }
 
-/* Whether the operator's line is open, and so is the way back to it. */
-static bool can_rejoin(const struct navigator *navigator, const struct situation *situation,
-                       const struct obstacle_list *present)
+/* The point of the operator's line that is nearest to the boat. */
+static struct vec2 abreast_on_line(const struct navigator *navigator, struct vec2 position)
+{
+    return vec2_along(navigator->origin, vec2_sub(navigator->destination, navigator->origin),
+                      vec2_segment_fraction(position, navigator->origin, navigator->destination));
+}
+
+static bool can_reach_line(const struct navigator *navigator, const struct situation *situation,
+                           const struct obstacle_list *present)
 {
     const struct vec2 position = situation->own.position;
-    const struct vec2 leg = vec2_sub(navigator->destination, navigator->origin);
-    const double length_m = greater(vec2_length(leg), 1);
-    const double share = vec2_segment_fraction(position, navigator->origin, navigator->destination);
-    const double offset_m = vec2_distance(position, vec2_along(navigator->origin, leg, share));
+    const struct vec2 abreast = abreast_on_line(navigator, position);
+    const struct vec2 rest = vec2_sub(navigator->destination, abreast);
+    const double offset_m = vec2_distance(position, abreast);
     const struct vec2 rejoining =
-        vec2_along(navigator->origin, leg, lesser(share + offset_m / length_m, 1));
+        vec2_along(abreast, rest, lesser(offset_m / greater(vec2_length(rest), 1), 1));
     const struct waters lasting = {.chart = situation->waters.chart,
                                    .fences = &navigator->request.fences};
-    return is_line_open(navigator, situation, present) &&
-           !is_cut_off(navigator, situation, present, rejoining, offset_m) &&
+    return !is_cut_off(navigator, situation, present, rejoining, offset_m) &&
            waters_passable(&lasting, position, rejoining, navigator->clearance_m);
 }
 
-/* Asks for a better route if the obstacles have made room for one. */
+/* Whether obstacles alone have taken the boat off the operator's line, and are now behind it. Near
+ * the goal, a way back to the line would only be two more turns. */
+static bool is_past_obstacles(const struct navigator *navigator, const struct situation *situation,
+                              const struct obstacle_list *present, struct vec2 abreast)
+{
+    static const struct obstacle_list none;
+    const double margin_m = roomy_clearance_m(navigator) + ROUTER_SPARE_M;
+    return !navigator->rejoined && navigator->outcome == ROUTE_FOUND &&
+           vec2_distance(abreast, navigator->destination) >
+               REJOIN_OFFSETS * vec2_distance(abreast, situation->own.position) &&
+           obstacles_clear_of(present, abreast, navigator->destination, margin_m) &&
+           !obstacles_clear_of(present, navigator->origin, abreast, margin_m) &&
+           is_line_open(navigator, situation, &none) &&
+           can_reach_line(navigator, situation, present);
+}
+
+/* Asks for a better route if the obstacles are passed, or have made room for one. */
 static void look_for_room(struct navigator *navigator, const struct situation *situation)
 {
     const struct vec2 position = situation->own.position;
+    const struct vec2 abreast = abreast_on_line(navigator, position);
     const double left_m = route_line_length_m(&navigator->line) - navigator->place.along_m;
     const struct obstacles_way way = {position, navigator->destination,
                                       cost_m(navigator, left_m, navigator->goal)};
     struct obstacle_list present;
     obstacles_gather(situation, &navigator->leg, OBSTACLES_WITH_DOUBT, &present);
-    if (!obstacles_have_receded(&present, &navigator->considered, way, navigator->clearance_m)) {
+    if (is_past_obstacles(navigator, situation, &present, abreast)) {
+        navigator->rejoined = true;
+        ask(navigator, situation, abreast);
+    } else if (!obstacles_have_receded(&present, &navigator->considered, way,
+                                       navigator->clearance_m)) {
         navigator->unreceded_s = situation->time_s;
     } else if (situation->time_s - navigator->unreceded_s < RECEDED_S) {
         return;
-    } else if (can_rejoin(navigator, situation, &present)) {
+    } else if (is_line_open(navigator, situation, &present) &&
+               can_reach_line(navigator, situation, &present)) {
         ask(navigator, situation, navigator->origin);
     } else {
         ask(navigator, situation, position);
@@ -348,6 +376,7 @@ void navigator_reconsider(struct navigator *navigator, const struct situation *s
     obstacles_forget(&navigator->leg, &hulls, situation->own.position);
     if (is_obstructed(navigator, situation, &hulls) ||
         (navigator->outcome == ROUTE_CLOSED && since_s > NAVIGATOR_RETRY_S)) {
+        navigator->rejoined = false;
         ask(navigator, situation, situation->own.position);
     } else if (navigator->winding || navigator->outcome != ROUTE_FOUND) {
         look_for_room(navigator, situation);

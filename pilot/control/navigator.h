@@ -57,7 +57,8 @@ struct navigator {
     struct route_line line;
     struct route_line_place place; /* at the last guidance */
     bool winding;                  /* the route goes round things */
-    bool passed_goal;              /* it has come abreast of the route's end */
+    bool rejoined;    /* it has gone back to the operator's line since the last obstacle */
+    bool passed_goal; /* it has come abreast of the route's end */
     struct arrival arrival;
     double corner_radius_m; /* with which the route is to carry on from the last; or 0 */
 };

@@ -161,6 +161,18 @@ TEST(the_line_is_taken_up_again_when_the_vessel_has_left_but_not_when_it_flicker
     assert_near(passage.situation.own.position.x, 0, 1e-9);
 }
 
+TEST(the_line_is_taken_up_again_soon_after_a_vessel_is_passed)
+{
+    begin(1, 1);
+    moor(0, 400, 100);
+    set_out();
+    sail(140);
+    assert_between(passage.nearest_m, CLEARANCE_M, 2 * CLEARANCE_M);
+    assert_near(passage.situation.own.position.x, 0, 1e-9);
+    sail(400);
+    assert_int_equal(passage.request_count, 2);
+}
+
 TEST(a_covered_goal_is_approached_from_the_near_side_and_reached_once_it_is_free)
 {
     begin(1, 1);
@@ -273,6 +285,7 @@ int main(void)
         cmocka_unit_test(noise_does_not_change_the_side_on_which_a_vessel_is_passed),
         cmocka_unit_test(
             the_line_is_taken_up_again_when_the_vessel_has_left_but_not_when_it_flickers),
+        cmocka_unit_test(the_line_is_taken_up_again_soon_after_a_vessel_is_passed),
         cmocka_unit_test(
             a_covered_goal_is_approached_from_the_near_side_and_reached_once_it_is_free),
         cmocka_unit_test(a_boat_that_is_pushed_beyond_a_vessel_gets_a_route_from_there),
