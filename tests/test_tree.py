@@ -112,7 +112,7 @@ def test_each_struct_name_has_one_meaning(source):
     assert {tag: paths for tag, paths in homes.items() if len(paths) > 1} == {}
 
 
-NOT_YET_PLAIN = ("pilot/", "planner/avoid/", "planner/policy/", "evolution/train/scenes.c")
+NOT_YET_PLAIN = ("pilot/", "planner/avoid/")
 
 
 def test_no_vessel_is_called_she(source):

@@ -1,7 +1,7 @@
 # How `cox train d3qn` trains, and how the shipped policy was trained. A file given with
 # --training holds only what it changes. docs/training.md explains the parts.
 
-steps: 120000
+steps: 100000
 environments: 4              # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -32,7 +32,7 @@ learning:
   demonstration_weight: 0.3  # of the planner's choice; 0 for no teacher
 
 replay:
-  capacity: 120000           # steps, of 3.4 kB each
+  capacity: 100000           # steps, of 3.4 kB each
   prioritised: true
   ranked: false              # by the rank of the error, in place of its size
 

@@ -2,7 +2,7 @@
 # --training holds only what it changes. docs/training.md explains the parts.
 # (A) marks what comes from the APF-DDPG paper, and (S) from the self-attention paper.
 
-steps: 120000
+steps: 100000
 environments: 4              # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -31,7 +31,7 @@ learning:
   demonstration_weight: 1    # of the planner's choice; 0 for no teacher
 
 replay:
-  capacity: 120000           # steps, of 0.4 kB each
+  capacity: 100000           # steps, of 0.4 kB each
   prioritised: true          # (A)
 
 noise:

@@ -1,7 +1,7 @@
 # How `cox train ppo` trains, and how the shipped policy was trained. A file given with
 # --training holds only what it changes. docs/training.md explains the parts.
 
-steps: 200000
+steps: 400000
 environments: 10             # episodes played side by side in a round
 decisions_per_step: 4        # the pilot decides twice a second
 
@@ -43,8 +43,8 @@ scenes:
   most_hazards: 60
   varied_share: 0.8          # in hull, speed, passing distance, sea and instruments
   fleet_share: 0.7           # of those, with any boat of 2 to 10 m; the rest are like the vessel
-  shoal_share: 0.3           # with only shoals and bridges, which the route and planner ignore
+  shoal_share: 0.6           # with only shoals and bridges, which the route and planner ignore
 
 evaluation:
-  count: 2
-  episodes: 60
+  count: 1
+  episodes: 100

@@ -10,7 +10,7 @@
 #define TRACK_TOLERANCE 1.05
 
 static const struct scene_settings scene_settings = {
-    .crowded_share = 0.6, .least_hazards = 20, .most_hazards = 50, .harbour_share = 0.25};
+    .crowded_share = 0.6, .least_hazards = 20, .most_hazards = 50, .harbour_share = 0.15};
 
 /* One scene, as one policy sailed it. */
 struct result {

@@ -123,6 +123,16 @@ static double nearer_end(const struct situation *situation)
     return 1;
 }
 
+/* A plan ends before a long detour does, and then the boat's offset tells which side it chose. */
+static double chosen_side(const struct situation *situation, double held_rad)
+{
+    const double offset_m = situation->guidance.place.offset_m;
+    if (fabs(offset_m) > situation->params->safety_clearance_m) {
+        return copysign(1, offset_m);
+    }
+    return held_rad == 0 ? nearer_end(situation) : copysign(1, held_rad);
+}
+
 /* A learner has only nine rays, so this is kept to what those can tell: the boat keeps to the side
  * that it has chosen, holds a course for as long as it is clear, and turns hard when it is not. */
 size_t shoals_detour(const struct situation *truly, const struct options *options)
@@ -138,7 +148,7 @@ size_t shoals_detour(const struct situation *truly, const struct options *option
     if (is_clear(truly, held_rad)) {
         return OPTION_HOLD;
     }
-    const double side = held_rad == 0 ? nearer_end(truly) : copysign(1, held_rad);
+    const double side = chosen_side(truly, held_rad);
     const bool plain = fabs(held_rad) < ORDER_PLAIN_RAD && is_clear(truly, side * ORDER_PLAIN_RAD);
     const enum helm_order starboard = plain ? HELM_STARBOARD : HELM_HARD_STARBOARD;
     return orders_decode(options, 1, &(float){(float)(starboard + (side < 0))});

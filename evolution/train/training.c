@@ -71,13 +71,22 @@ const json_t *training_curve(const struct training *training)
     return training->curve;
 }
 
+/* Arrivals come first: a contact cuts a voyage's costs short, and can raise its return. */
+static bool is_as_good(const json_t *point, const json_t *other)
+{
+    const double gain =
+        json_measure_at(point, "arrived_share") - json_measure_at(other, "arrived_share");
+    return gain != 0
+               ? gain > 0
+               : json_measure_at(point, "mean_return") >= json_measure_at(other, "mean_return");
+}
+
 const json_t *training_best(const struct training *training)
 {
     const json_t *best = NULL;
     for (size_t index = 0; index < json_array_size(training->curve); index++) {
         const json_t *point = json_array_get(training->curve, index);
-        if (!best ||
-            json_measure_at(point, "mean_return") >= json_measure_at(best, "mean_return")) {
+        if (!best || is_as_good(point, best)) {
             best = point;
         }
     }

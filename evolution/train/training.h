@@ -34,8 +34,8 @@ bool training_run(struct training *training, double steps, const char *curves_pa
 const struct trainer_counts *training_counts(const struct training *training);
 
 /* The evaluations so far: objects with steps, updates, seconds, arrived_share, contact_share,
- * mean_return and critic_loss. The best is the one with the highest return; NULL before the first.
- */
+ * mean_return and critic_loss. The best has the most arrivals, and of those the highest return; it
+ * is NULL before the first. */
 const json_t *training_curve(const struct training *training);
 const json_t *training_best(const struct training *training);
 

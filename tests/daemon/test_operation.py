@@ -270,6 +270,14 @@ def test_what_is_unfit_for_a_boat_is_refused(rig, arguments, change, complaint):
     assert rig.registers.throttles == []
 
 
+def test_the_planner_stands_in_for_a_released_policy(rig, source):
+    rig.vessel["policy"] = str(source / "tests/released/0.1.0/active.policy")
+    rig.start(fast=True).set_out()
+    assert "rollout avoider is used" in rig.journal() and "cox train d3qn --like" in rig.journal()
+    [caution] = [found for found in rig.status()["cautions"] if found["name"] == "policy"]
+    assert "cox train d3qn --like" in caution["remedy"]
+
+
 def test_a_bad_policy_is_named_and_a_second_daemon_refused(rig, build):
     (rig.folder / "bad.policy").write_text("not a policy")
     rig.vessel["policy"] = "bad.policy"

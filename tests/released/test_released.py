@@ -106,7 +106,9 @@ def test_every_frame_replays_with_the_logged_chart_policies_and_sets(build):
     result = replay(build / "bin/cox", "trials.db")
     assert (result["runs"], result["unreachable"]) == (3, 0)
     assert result["frames"] == PRINTED["rows"]["frames"]
-    assert len(result["stand_ins"]) == len(VALUES) - len(today(VALUES)) + sum(
+    outdated = [note for note in result["stand_ins"] if "planner of another release" in note]
+    assert len(outdated) == 3
+    assert len(result["stand_ins"]) - len(outdated) == len(VALUES) - len(today(VALUES)) + sum(
         pair in CHOICES_TODAY for pair in {*VALUES.items(), ("planner.algorithm", "rrt-star")})
 
 

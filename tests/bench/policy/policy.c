@@ -1,5 +1,6 @@
-/* The time of one decision of each avoider, from the futures to a plan, on the same situations:
- * those of the default policy on passages through 50 hazards. The peer is the rollout avoider. */
+/* The time of one decision of each avoider, from the futures to a plan, and how often each policy
+ * departs from the planner. All have the same situations: those of the default policy among 50
+ * hazards and in harbours, on any hull. The peer is the rollout avoider. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@
 #include "planner/avoid/avoider.h"
 #include "planner/policy/list.h"
 
-#define DECISIONS 20000
+#define DECISIONS 50000
 
 enum {
     APF = METHOD_COUNT,
@@ -21,6 +22,7 @@ struct stopwatch {
     struct policy policy;
     const struct policy *timed;
     size_t count;
+    size_t departures[METHOD_COUNT];
     double times_s[AVOIDERS][DECISIONS];
 };
 
@@ -30,17 +32,20 @@ static bool plan(const struct policy *policy, struct rollout *rollout, const str
 {
     struct stopwatch *watch = (struct stopwatch *)policy;
     const struct rollout before = *rollout;
+    double planned_s = NAN;
     for (size_t avoider = AVOIDERS; avoider-- > 0;) {
         *rollout = before;
         const double start_s = clock_thread_s();
         if (avoider == ROLLOUT) {
             rollout_search(rollout, scorer, sailed);
+            planned_s = rollout->price.total_s;
         } else if (avoider == APF) {
             apf_propose(scorer->situation);
         } else {
             const struct policy *timed =
                 policy_for_method(watch->timed, method_name((enum method)avoider));
             timed->plan(timed, rollout, scorer, sailed);
+            watch->departures[avoider] += rollout->price.total_s != planned_s;
         }
         watch->times_s[avoider][watch->count] = clock_thread_s() - start_s;
     }
@@ -72,10 +77,14 @@ int main(void)
     struct random random = random_stream(1, "decisions");
     while (watch.count < DECISIONS) {
         struct scene scene;
-        scene_draw(
-            &scene,
-            &(struct scene_settings){.crowded_share = 1, .least_hazards = 50, .most_hazards = 50},
-            &params_default, 1, &random);
+        scene_draw(&scene,
+                   &(struct scene_settings){.crowded_share = 1,
+                                            .least_hazards = 50,
+                                            .most_hazards = 50,
+                                            .varied_share = 1,
+                                            .fleet_share = 1,
+                                            .harbour_share = 0.3},
+                   &params_default, 1, &random);
         struct simulation *simulation = scene_embark(&scene, &watch.policy, true);
         while (watch.count < DECISIONS && simulation_step(simulation)) {
         }
@@ -87,6 +96,10 @@ int main(void)
     }
     print(&watch, "median", DECISIONS / 2);
     print(&watch, "p99", DECISIONS - DECISIONS / 100);
+    for (enum method method = 0; method < METHOD_COUNT; method++) {
+        printf("{\"name\": \"%s-departures\", \"ours\": %.3f, \"peer\": null, \"unit\": \"%%\"}\n",
+               method_name(method), 100.0 * (double)watch.departures[method] / DECISIONS);
+    }
     policy_free(list);
     return 0;
 }

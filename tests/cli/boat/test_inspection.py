@@ -48,3 +48,10 @@ def test_a_boat_that_could_never_arm_fails(cox, vessel):
 ])
 def test_what_would_stop_a_service_is_refused(cox, vessel, sections, complaint):
     assert complaint in cox("check", vessel(**sections), code=2).stderr
+
+
+def test_a_released_policy_gets_the_command_that_retrains_it(cox, vessel, source):
+    listing = cox("check", vessel(policy=str(source / "tests/released/0.1.0/active.policy"))).stdout
+    words = " ".join(listing.split())
+    assert "rollout takes over" in words and "cannot sail" in words
+    assert "`cox train d3qn --like" in words

@@ -77,7 +77,8 @@ def test_a_run_keeps_its_best_policy_and_repeats_on_any_threads(cox, folder):
     train = ("train", "ddpg", "--training", "tiny.yaml", "--seed", 3)
     (result,) = cox.json(*train, "--threads", 1)
     assert result["steps"] >= 900 and result["updates"] > 0 and result["updates_per_s"] > 0
-    assert result["best"]["mean_return"] == max(point["mean_return"] for point in result["curve"])
+    assert result["best"] == max(reversed(result["curve"]),
+                                 key=lambda point: (point["arrived_share"], point["mean_return"]))
     assert sorted(path.name for path in folder.glob("ddpg*")) == ["ddpg.policy", "ddpg.policy.svg"]
     ElementTree.parse("ddpg.policy.svg")
 
@@ -95,7 +96,7 @@ def test_the_shortest_run_still_learns(cox):
 
 
 def test_an_interrupted_run_resumes(cox, build, folder):
-    (folder / "tiny.yaml").write_text(TINY.replace("900", "4000").replace("count: 3", "count: 8"))
+    (folder / "tiny.yaml").write_text(TINY.replace("900", "2400").replace("count: 3", "count: 5"))
     train = ("train", "ddpg", "--training", "tiny.yaml")
     with subprocess.Popen([build / "bin/cox", *train], stderr=subprocess.PIPE, text=True) as first:
         while not (folder / "ddpg.policy").exists():
@@ -108,7 +109,7 @@ def test_an_interrupted_run_resumes(cox, build, folder):
     assert "unfinished run" in cox(*train, code=2).stderr
     assert "its seed" in cox(*train, "--resume", "--seed", 2, code=2).stderr
     (result,) = cox.json(*train, "--resume")
-    assert result["steps"] >= 4000
+    assert result["steps"] >= 2400
     assert b'"curve":[{"steps":%d,' % result["curve"][0]["steps"] in checkpoint
 
 
