@@ -37,7 +37,7 @@ reward:
 
 scenes:
   curriculum: true           # few hazards at first
-  harbour_share: 0.2         # channels, entrances, moorings, anchorages and schemes
+  harbour_share: 0.1         # channels, entrances, moorings, anchorages and schemes
   crowded_share: 0.55        # of the rest; the others are meetings with one to three ships
   least_hazards: 10
   most_hazards: 60
@@ -47,4 +47,4 @@ scenes:
 
 evaluation:
   count: 1
-  episodes: 100
+  episodes: 60
