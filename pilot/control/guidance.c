@@ -5,7 +5,7 @@
 
 #define WAIT_UNDER_WAY_S 3.0
 #define REJOIN_SLOPE 3.0 /* off the route, the boat looks so many times its offset ahead */
-#define AIM_AHEAD_S 130.0
+
 #define SIGHT_SHRINK 0.7
 #define SLOWEST_MPS 0.1
 #define HASTE_SHARE 1.4 /* of the cruising speed */
@@ -90,7 +90,7 @@ static void follow(struct situation *situation, struct navigator *navigator, boo
     const struct vec2 sight =
         vec2_sub(point_at(line, along_m + (seen ? ahead_m : shortest_m + offset_m)), position);
     guidance->clear_m = vec2_length(sight);
-    guidance->aim = point_at(line, along_m + greater(ahead_m, AIM_AHEAD_S * navigator->speed_mps));
+
     guidance->remaining_m = guidance->clear_m + greater(left_m - ahead_m, 0);
     guidance->wanted = (struct manoeuvre){
         vec2_bearing_rad(sight),
@@ -109,7 +109,7 @@ void guidance_update(struct situation *situation, struct navigator *navigator,
     const bool waits = navigator->state == NAVIGATOR_WAITING;
     const bool has_goal = waits || navigator->state == NAVIGATOR_FOLLOWING;
     *guidance = (struct guidance){.wanted = {own->heading_rad, 0},
-                                  .aim = own->position,
+
                                   .goal = own->position,
                                   .stops_at_goal = orders.stops_at_goal};
     set_speeds(situation, has_goal ? navigator->speed_mps : situation->vessel->cruise_mps,

@@ -24,7 +24,8 @@
 #define NEAR_CLEARANCES 10.0
 /* An obstacle must be gone for this long, since a weak echo comes and goes. */
 #define RECEDED_S 15.0
-#define REJOIN_OFFSETS 6.0 /* of the leg must be left, for a return to its line to be worth while \
+#define REJOIN_OFFSETS                                                                            \
+    6.0                    /* of the leg must be left, for a return to its line to be worth while \
                             */
 #define SHORTFALL_COST 3.0 /* metres of route that are worth one metre nearer to a covered goal */
 

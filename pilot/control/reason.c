@@ -30,9 +30,10 @@ static const struct target *find_stood_on_for(const struct situation *situation)
     return found;
 }
 
-/* Whatever would be met on the route is the cause of leaving it. The vessel that was last named stays
- * the cause while the boat still has to do with it. NULL for the land. */
-static const struct target *find_cause(const struct situation *situation, const struct rollout *rollout, uint32_t last_id)
+/* Whatever would be met on the route is the cause of leaving it. The vessel that was last named
+ * stays the cause while the boat still has to do with it. NULL for the land. */
+static const struct target *find_cause(const struct situation *situation,
+                                       const struct rollout *rollout, uint32_t last_id)
 {
     const struct price *route = &rollout->route_price;
     if (!route->worst && !rollout->price.worst) {
@@ -40,7 +41,8 @@ static const struct target *find_cause(const struct situation *situation, const 
     }
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
-        if (target->id == last_id && (target->encounter != ENCOUNTER_NONE || target == rollout->price.worst)) {
+        if (target->id == last_id &&
+            (target->encounter != ENCOUNTER_NONE || target == rollout->price.worst)) {
             return target;
         }
     }
@@ -170,9 +172,10 @@ void reason_update(struct reason *reason, const struct situation *situation,
                    struct manoeuvre steered, double north_rad, struct events *events)
 {
     struct reason_summary summary = summarise(situation, rollout, verdict, steered);
-    const struct target *cause = summary.guarded         ? verdict->target
-                                 : is_manoeuvre(summary) ? find_cause(situation, rollout, reason->logged.target_id)
-                                                         : find_stood_on_for(situation);
+    const struct target *cause = summary.guarded ? verdict->target
+                                 : is_manoeuvre(summary)
+                                     ? find_cause(situation, rollout, reason->logged.target_id)
+                                     : find_stood_on_for(situation);
     summary.target_id = cause ? cause->id : 0;
     reason->text[0] = '\0';
     if (is_manoeuvre(summary)) {

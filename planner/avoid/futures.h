@@ -14,11 +14,11 @@ struct future {
     bool is_main;  /* the rules and the passing distance are judged by these; the rest only warn of
                       contact */
     bool is_large; /* it is the vessel taken as a large ship, whose passing distance counts too */
-  bool follows_channel;
- double passing_m;  /* the distance to keep, or as much of it as the water allows */
- double room_m; /* that the water allows, where that is less than is worth having */
- double meeting_s;  /* when the boat would meet it, if it kept to its route */
- double half_length_m;
+    bool follows_channel;
+    double passing_m; /* the distance to keep, or as much of it as the water allows */
+    double room_m;    /* that the water allows, where that is less than is worth having */
+    double meeting_s; /* when the boat would meet it, if it kept to its route */
+    double half_length_m;
     double half_beam_m;
     double reach_m; /* beyond this from its centre, nothing is at stake */
     size_t first;   /* the points between which the boat could come within that */

@@ -2,10 +2,10 @@
 
 #include "planner/avoid/handling.h"
 
-#define TURNING_RADII K(krad, 1.15)
-#define TURNING_SPEED_LOSS K(kloss, 0.15) /* at full helm */
-#define RATE_LAG_REACTIONS K(klag, 0.8)
-#define CLOSING_REACTIONS K(kclose, 1.0)
+#define TURNING_RADII 1.15
+#define TURNING_SPEED_LOSS 0.15 /* at full helm */
+#define RATE_LAG_REACTIONS 0.8
+#define CLOSING_REACTIONS 1.0
 
 struct kinematics kinematics_start(const struct situation *situation)
 {

@@ -3,27 +3,32 @@
 #include "planner/avoid/encounter.h"
 
 /* Standard deviations of a track's error that are added to every distance, up to a share of it. */
-#define DOUBTS K(doubts, 1.3)
-#define MOST_DOUBT_SHARE K(mds, 0.35)
+#define DOUBTS 1.3
+#define MOST_DOUBT_SHARE 0.35
 
 /* The passing distance: losing any of it costs the first, and all of it the second as well. */
-#define SHORT_PASS_S K(sp1, 80.0)
-#define NO_PASS_S K(sp2, 70.0)
-#define SHORT_PASS_SHARE K(sps, 0.1)
-#define COMFORT_SHARE K(cs, 0.9) /* room beyond it that is still worth having */
-#define COMFORT_S K(cc, 12.0)
-#define LINGERING_S_PER_S K(ling, 0.3)
+#define SHORT_PASS_S 80.0
+#define NO_PASS_S 70.0
+#define SHORT_PASS_SHARE 0.1
+#define COMFORT_SHARE 0.9 /* room beyond it that is still worth having */
+#define COMFORT_S 12.0
+#define LINGERING_S_PER_S 0.3
 
 /* The gap between hulls. */
 #define GAP_LENGTHS 1.0 /* of the boat */
-#define LEAST_GAP_LENGTHS K(lgl, 1.0)
+#define LEAST_GAP_LENGTHS 1.0
 #define GAP_OTHER_LENGTHS 0.1
-#define GAP_CLOSING_S K(gcs, 1.2)
+#define GAP_CLOSING_S 1.2
 #define MOST_GAP_SHARE 0.7 /* of the passing distance */
-#define CONTACT_S K(contact, 1400.0)
-#define DANGER_PATIENCE_SHARE K(dps, 0.6)
+#define CONTACT_S 1400.0
+#define DANGER_PATIENCE_SHARE 0.6
 
-#define DELAY_CREDIT K(dcr, 0.3)
+#define DELAY_CREDIT 0.3 /* of the time by which a plan puts a meeting off */
+
+/* Lost clearance: the three terms rule at its edge, well inside it, and at contact. */
+#define EDGE_S_PER_S 12.0
+#define DEEP_S_PER_S 70.0
+#define AGROUND_S_PER_S 400.0
 
 #define FIXED_PATIENCE_S 45.0
 #define LARGE_AT_REST_S_PER_S 4.0
@@ -34,18 +39,20 @@
 /* Crossing ahead of a vessel is close within so many passing distances, or within its run. */
 #define BOW_PASSING_DISTANCES 3.3
 
-#define BOW_CROSSING_S K(bow, 15.0)
-#define DUTY_BOW_CROSSING_S K(dbow, 45.0) /* when the boat gives way, or is being overtaken */
-#define NARROW_BOW_CROSSING_S K(nbow, 300.0)
-#define NARROW_GREEN_S K(ngreen, 300.0)
-#define GREEN_TO_GREEN_S K(green, 50.0)
+#define BOW_CROSSING_S 15.0
+#define DUTY_BOW_CROSSING_S 45.0 /* when the boat gives way, or is being overtaken */
+/* Where there is little room each keeps its side, and the other counts on that. */
+#define NARROW_BOW_CROSSING_S 300.0
+#define NARROW_GREEN_S 300.0
+#define GREEN_TO_GREEN_S 50.0
 #define GREEN_PASSING_DISTANCES 2.5
 
 double meeting_cost_of_clearance(double distance_m, double keep_m, double contact_m)
 {
     const double depth = greater(keep_m - distance_m, 0) / (keep_m - contact_m);
     const double within = lesser(depth, 1);
-    return depth * (K(l1, 12) + within * (K(l2, 70) + K(l3, 400) * square(square(within))));
+    return depth *
+           (EDGE_S_PER_S + within * (DEEP_S_PER_S + AGROUND_S_PER_S * square(square(within))));
 }
 
 /* One step, as the other vessel sees it: the boat runs from `from` by `run`. */
@@ -91,16 +98,21 @@ static double doubt_m(const struct situation *situation, const struct target *ta
                   MOST_DOUBT_SHARE * target->passing_m + target->position_error_m / 2);
 }
 
-static double passing_s(const struct situation *situation, const struct future *future, const struct relative_step *step)
+static double passing_s(const struct situation *situation, const struct future *future,
+                        const struct relative_step *step)
 {
     const struct target *target = future->target;
     const double whole_m = future->passing_m + doubt_m(situation, target, step->time_s);
     const double keep_m = lesser(whole_m, future->room_m);
-    const double comfort_m = future->is_large ? 0 : lesser(whole_m * (1 + COMFORT_SHARE), future->room_m);
+    const double comfort_m =
+        future->is_large ? 0 : lesser(whole_m * (1 + COMFORT_SHARE), future->room_m);
     const double lost = 1 - step->distance_m / keep_m;
-    const double discomfort = clamp((comfort_m - step->distance_m) / (whole_m * COMFORT_SHARE), 0, 1);
-    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) * encounter_can_judge(target) +
-           (SHORT_PASS_S * clamp(lost / SHORT_PASS_SHARE, 0, 1) + NO_PASS_S * greater(lost, 0)) * keep_m / whole_m;
+    const double discomfort =
+        clamp((comfort_m - step->distance_m) / (whole_m * COMFORT_SHARE), 0, 1);
+    return situation->params->avoid_comfort_weight * COMFORT_S * square(discomfort) *
+               encounter_can_judge(target) +
+           (SHORT_PASS_S * clamp(lost / SHORT_PASS_SHARE, 0, 1) + NO_PASS_S * greater(lost, 0)) *
+               keep_m / whole_m;
 }
 
 static double danger_s(const struct situation *situation, const struct future *future,
@@ -111,8 +123,11 @@ static double danger_s(const struct situation *situation, const struct future *f
     const double wanted_m = GAP_LENGTHS * length_m + GAP_OTHER_LENGTHS * 2 * future->half_length_m +
                             GAP_CLOSING_S * vec2_length(step->run) / step->step_s;
     /* Where the water allows less, all that is asked is to use what there is. */
-    const double room_m = greater(future->room_m - future->half_beam_m - length_m / 2, LEAST_GAP_LENGTHS * length_m);
-    const double gap_m = lesser(lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) + doubt_m(situation, target, step->time_s) / 2, room_m);
+    const double room_m =
+        greater(future->room_m - future->half_beam_m - length_m / 2, LEAST_GAP_LENGTHS * length_m);
+    const double gap_m = lesser(lesser(wanted_m, MOST_GAP_SHARE * target->passing_m) +
+                                    doubt_m(situation, target, step->time_s) / 2,
+                                room_m);
     if (step->distance_m > gap_m + future->half_length_m + future->half_beam_m + length_m / 2) {
         return 0;
     }
@@ -129,13 +144,14 @@ static double fixed_s(const struct situation *situation, const struct future *fu
     const double contact_m = params->vessel_length_m / 2 + doubt;
     const double keep_m = greater(params->safety_clearance_m + doubt, contact_m + 1);
     const double distance_m = hull_distance_m(future, step);
-    const double near_share = lesser((keep_m + future->half_beam_m) / greater(vec2_length(step->run), 1e-3), 1);
+    const double near_share =
+        lesser((keep_m + future->half_beam_m) / greater(vec2_length(step->run), 1e-3), 1);
     if (!future->is_main) {
         return near_share * LARGE_AT_REST_S_PER_S * greater(1 - distance_m / keep_m, 0);
     }
     const double discomfort = clamp(1 + (1 - distance_m / keep_m) / FIXED_COMFORT_SHARE, 0, 1);
     return near_share * (meeting_cost_of_clearance(distance_m, keep_m, contact_m) +
-                     FIXED_COMFORT_S * square(discomfort) / 10);
+                         FIXED_COMFORT_S * square(discomfort) / 10);
 }
 
 static double bow_crossing_s(const struct future *future, const struct relative_step *step)
@@ -147,29 +163,37 @@ static double bow_crossing_s(const struct future *future, const struct relative_
         return 0;
     }
     const double ahead_m = vec2_dot(vec2_along(step->from, step->run, -side / change), step->axis);
-    const double close_m =
-        greater(BOW_PASSING_DISTANCES * target->passing_m, FUTURES_BOW_S * vec2_length(target->velocity));
-    const bool has_duty =
-        target->encounter != ENCOUNTER_HEAD_ON && target->encounter != ENCOUNTER_STAND_ON && target->encounter != ENCOUNTER_NONE;
+    const double close_m = greater(BOW_PASSING_DISTANCES * target->passing_m,
+                                   FUTURES_BOW_S * vec2_length(target->velocity));
+    const bool has_duty = target->encounter != ENCOUNTER_HEAD_ON &&
+                          target->encounter != ENCOUNTER_STAND_ON &&
+                          target->encounter != ENCOUNTER_NONE;
     const double nearness = ahead_m > 0 ? clamp(3 * (1 - ahead_m / close_m), 0, 1) : 0;
-        /* Rule 9: where there is little room, each keeps its side, and the other counts on that. */
-    if (isfinite(future->room_m)  && target->encounter == ENCOUNTER_OVERTAKEN && side > 0) {
+
+    if (isfinite(future->room_m) && target->encounter == ENCOUNTER_OVERTAKEN && side > 0) {
         return nearness * NARROW_BOW_CROSSING_S;
     }
     return nearness * (has_duty ? DUTY_BOW_CROSSING_S : BOW_CROSSING_S * (1 - ahead_m / close_m));
 }
 
 /* Rules 9 and 14: vessels that meet pass port to port. In a bend they may seem to be crossing. */
-static double green_to_green_s(const struct future *future, const struct relative_step *closest, const struct trajectory *trajectory)
+static double green_to_green_s(const struct future *future, const struct relative_step *closest,
+                               const struct trajectory *trajectory)
 {
     if (vec2_cross(closest->nearest, closest->axis) <= 0) {
         return 0;
     }
     const struct target *target = future->target;
     const struct vec2 course = vec2_polar(trajectory->points[closest->point].course_rad, 1);
-    const bool meets_in_channel = future->follows_channel && isfinite(future->room_m) && vec2_dot(course, closest->axis) < 0 && target->encounter != ENCOUNTER_OVERTAKEN && target->encounter != ENCOUNTER_OVERTAKING;
-    const double nearness = clamp(3 * (1 - closest->distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)), 0, 1);
-    return nearness * (meets_in_channel ? NARROW_GREEN_S : target->encounter == ENCOUNTER_HEAD_ON ? GREEN_TO_GREEN_S : 0);
+    const bool meets_in_channel = future->follows_channel && isfinite(future->room_m) &&
+                                  vec2_dot(course, closest->axis) < 0 &&
+                                  target->encounter != ENCOUNTER_OVERTAKEN &&
+                                  target->encounter != ENCOUNTER_OVERTAKING;
+    const double nearness =
+        clamp(3 * (1 - closest->distance_m / (GREEN_PASSING_DISTANCES * target->passing_m)), 0, 1);
+    return nearness * (meets_in_channel                         ? NARROW_GREEN_S
+                       : target->encounter == ENCOUNTER_HEAD_ON ? GREEN_TO_GREEN_S
+                                                                : 0);
 }
 
 static struct relative_step relative_step_of(const struct future *future,
@@ -204,14 +228,16 @@ static double urgency(double time_s, double patience_s)
 double meeting_cost_exposure_s(const struct sailed_plan *sailed, size_t point)
 {
     const double step_s = plan_times_s[point + 1] - plan_times_s[point];
-    return (1 - LINGERING_SHARE) * (sailed->way_s[point + 1] - sailed->way_s[point]) * urgency(sailed->way_s[point], FIXED_PATIENCE_S) +
+    return (1 - LINGERING_SHARE) * (sailed->way_s[point + 1] - sailed->way_s[point]) *
+               urgency(sailed->way_s[point], FIXED_PATIENCE_S) +
            LINGERING_SHARE * step_s * urgency(plan_times_s[point], FIXED_PATIENCE_S);
 }
 
 struct meeting_cost meeting_cost_of(const struct situation *situation, const struct future *future,
-                                    double patience_s, const struct sailed_plan *sailed) {
- const struct trajectory *trajectory = &sailed->trajectory;
- const struct target *target = future->target;
+                                    double patience_s, const struct sailed_plan *sailed)
+{
+    const struct trajectory *trajectory = &sailed->trajectory;
+    const struct target *target = future->target;
     double worst_s = 0;
     double summed_s = 0;
     double bow_s = 0;
@@ -229,9 +255,11 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
             continue;
         }
         /* Putting a meeting off is not avoiding it. */
- const double felt_s = lesser(step.time_s, future->meeting_s + DELAY_CREDIT * (step.time_s - future->meeting_s));
- const double soon = urgency(felt_s, patience_s);
-        const double pass_s = future->is_main || future->is_large ? soon * passing_s(situation, future, &step) : 0;
+        const double felt_s = lesser(
+            step.time_s, future->meeting_s + DELAY_CREDIT * (step.time_s - future->meeting_s));
+        const double soon = urgency(felt_s, patience_s);
+        const double pass_s =
+            future->is_main || future->is_large ? soon * passing_s(situation, future, &step) : 0;
         const double harm_s = danger_s(situation, future, &step) *
                               urgency(felt_s, DANGER_PATIENCE_SHARE * patience_s);
         worst_s = greater(pass_s + harm_s, worst_s);
@@ -241,7 +269,8 @@ struct meeting_cost meeting_cost_of(const struct situation *situation, const str
             closest = step.distance_m < closest.distance_m ? step : closest;
         }
     }
-    const double green_s = urgency(closest.time_s, patience_s) * green_to_green_s(future, &closest, trajectory);
+    const double green_s =
+        urgency(closest.time_s, patience_s) * green_to_green_s(future, &closest, trajectory);
     return (struct meeting_cost){
         future->weight * (worst_s + summed_s), future->weight * (bow_s + green_s),
         green_s > GREEN_TO_GREEN_S / 2 ||

@@ -14,13 +14,12 @@ struct meeting_cost {
     bool breaks_rule;
 };
 
-
 struct meeting_cost meeting_cost_of(const struct situation *situation, const struct future *future,
                                     double patience_s, const struct sailed_plan *sailed);
 
 /* For each second at a distance from land or from something fixed. */
 double meeting_cost_of_clearance(double distance_m, double keep_m, double contact_m);
 
-/* How many of those seconds a step counts for. Passing something slowly is hardly worse than passing
- * it quickly, and what is far ahead counts less. */
+/* How many of those seconds a step counts for. Passing something slowly is hardly worse than
+ * passing it quickly, and what is far ahead counts less. */
 double meeting_cost_exposure_s(const struct sailed_plan *sailed, size_t point);

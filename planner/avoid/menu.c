@@ -107,11 +107,14 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
     if ((index -= SIDESTEPS) < PACES) {
         const double pace = TAKE(index, paces);
         const double sidestep = TAKE(index, pace_sidesteps);
-        *stage = lane(scorer, isinf(pace) && sidestep == 0 ? -1.4 : sidestep, pace, TAKE(index, pace_times_s));
+        *stage = lane(scorer, isinf(pace) && sidestep == 0 ? -1.4 : sidestep, pace,
+                      TAKE(index, pace_times_s));
         stage->slant_rad = isinf(pace) ? MOST_SLANT_RAD : stage->slant_rad;
- if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
+        if (pace == 0 && sidestep != 0) { /* over to the side, and then wait */
             plan->stages[plan->count++] = *stage;
-            *stage = lane(scorer, sidestep, 1, 8 + 2 * sidestep * situation->params->safety_passing_distance_m / situation->guidance.top_speed_mps);
+            *stage = lane(scorer, sidestep, 1,
+                          8 + 2 * sidestep * situation->params->safety_passing_distance_m /
+                                  situation->guidance.top_speed_mps);
             plan->stages[1].until_s += stage->until_s - situation->time_s;
         }
         return situation->guidance.line != NULL;
@@ -154,7 +157,8 @@ static void add_first_stage(const struct scorer *scorer, struct random *random, 
     struct plan_stage first = plan->stages[0];
     first.until_s = situation->time_s + random_uniform(random, 6, 35);
     if (random_index(random, 3) == 0) {
-        first = turn(situation, random_uniform(random, -70, 90), first.speed_mps, random_uniform(random, 8, 30));
+        first = turn(situation, random_uniform(random, -70, 90), first.speed_mps,
+                     random_uniform(random, 8, 30));
     } else {
         first.speed_mps = speed_of(situation, paces[random_index(random, COUNT_OF(paces))]);
     }
@@ -196,10 +200,10 @@ void menu_vary(const struct scorer *scorer, struct random *random, struct plan *
         break;
     case 6:
     case 7:
- add_first_stage(scorer, random, plan);
- break;
- case 8:
- if (plan->count < PLAN_MAX_STAGES) {
+        add_first_stage(scorer, random, plan);
+        break;
+    case 8:
+        if (plan->count < PLAN_MAX_STAGES) {
             add_stage(scorer, random, plan);
             break;
         }

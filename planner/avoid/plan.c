@@ -12,7 +12,7 @@ const double plan_times_s[PLAN_POINTS] = {0,   0.6, 1.3, 2.2, 3.3, 4.6, 6.2, 8, 
                                           114, 131, 150, 171, 194, 219, 245, 272, 300};
 static_assert(PLAN_POINTS <= TRAJECTORY_MAX_POINTS, "a sailed plan is a trajectory");
 
-#define REJOINING_RAD (K(rejoin, 20) * DEGREE_RAD)
+#define REJOINING_RAD (20 * DEGREE_RAD)
 #define SMOOTHING_REACTIONS 0.7 /* a bend begins and ends gradually, as the helm must */
 #define PACED_POINTS 9          /* later ones are too far off for the slowing to matter */
 #define PAST_GOAL_S 40.0 /* nothing is known of the next leg, so it is taken to go straight on */
@@ -120,9 +120,10 @@ static struct kinematics_order rejoin(const struct plan_progress *progress)
         offset_m > guidance->closing_m / 4 && offset_m > left_m * REJOINING_RAD;
     const bool overshot = left_m < 0 && progress->boat.time_s == 0;
     const struct plan_stage route = {.slant_rad = REJOINING_RAD};
-    return (struct kinematics_order){(misses_goal || overshot) && vec2_length(to_goal) > 0
-                                         ? vec2_unit(to_goal)
-                                         : lane_direction(progress, &route, progress->pace_mps),
+    return (struct kinematics_order){.direction =
+                                         (misses_goal || overshot) && vec2_length(to_goal) > 0
+                                             ? vec2_unit(to_goal)
+                                             : lane_direction(progress, &route, progress->pace_mps),
                                      progress->pace_mps};
 }
 
@@ -132,9 +133,11 @@ static struct kinematics_order stay(const struct plan_progress *progress)
     const struct situation *situation = progress->situation;
     const struct vec2 current = situation->own.current;
     const double stream_mps = vec2_length(current);
-    const bool must_turn = stream_mps > -handling_sternway_mps(situation->vessel) / 2 && stream_mps > 0 &&
+    const bool must_turn = stream_mps > -handling_sternway_mps(situation->vessel) / 2 &&
+                           stream_mps > 0 &&
                            -vec2_dot(current, progress->boat.ahead) < STEMMING_COSINE * stream_mps;
-    return must_turn ? (struct kinematics_order){vec2_scale(current, -1 / stream_mps), situation->vessel->limits.least_mps / 4}
+    return must_turn ? (struct kinematics_order){.direction = vec2_scale(current, -1 / stream_mps),
+                                                 situation->vessel->limits.least_mps / 4}
                      : (struct kinematics_order){progress->boat.ahead, .holds_position = true};
 }
 
@@ -146,9 +149,10 @@ static struct kinematics_order order_of(const struct plan_progress *progress,
     if (stage) {
         const double speed_mps =
             stage->speed_mps == PLAN_ROUTE_SPEED ? progress->pace_mps : stage->speed_mps;
-        return (struct kinematics_order){stage->in_lane && guidance->line
-                                             ? lane_direction(progress, stage, speed_mps)
-                                             : vec2_polar(stage->course_rad, 1),
+        return (struct kinematics_order){.direction =
+                                             stage->in_lane && guidance->line
+                                                 ? lane_direction(progress, stage, speed_mps)
+                                                 : vec2_polar(stage->course_rad, 1),
                                          speed_mps};
     }
     if (guidance->line) {
@@ -157,7 +161,7 @@ static struct kinematics_order order_of(const struct plan_progress *progress,
     const struct vec2 to_station = vec2_sub(guidance->goal, progress->boat.position);
     return vec2_length(to_station) >
                    situation->params->guidance_station_radius_m + situation->vessel->limits.radius_m
-               ? (struct kinematics_order){vec2_unit(to_station),
+               ? (struct kinematics_order){.direction = vec2_unit(to_station),
                                            STATION_RETURN_SHARE * progress->pace_mps}
                : stay(progress);
 }
@@ -185,7 +189,7 @@ static struct kinematics_order order_for_step(const struct plan_progress *progre
     if (order.speed_mps < 0 || next.speed_mps < 0 || vec2_length(mean) < 1e-3) {
         return share > 0.5 ? order : next;
     }
-    return (struct kinematics_order){vec2_unit(mean), vec2_length(mean)};
+    return (struct kinematics_order){.direction = vec2_unit(mean), vec2_length(mean)};
 }
 
 static double remaining_m(const struct plan_progress *progress)
@@ -212,9 +216,7 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
     sailed->turning_rad = 0;
     double arrived_s = INFINITY;
     size_t count = 0;
-    for (; count < PLAN_POINTS &&
-           progress.boat.time_s <= arrived_s + PAST_GOAL_S;
-         count++) {
+    for (; count < PLAN_POINTS && progress.boat.time_s <= arrived_s + PAST_GOAL_S; count++) {
         progress.step_s = plan_times_s[count + (count + 1 < PLAN_POINTS)] - plan_times_s[count];
         const double bend_rad = guidance->line ? follow_route(&progress, count < PACED_POINTS) : 0;
         const double left_m = remaining_m(&progress);
@@ -227,7 +229,9 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
         }
         const struct kinematics_order order =
             isinf(arrived_s) ? order_for_step(&progress, plan)
-                             : guidance->stops_at_goal ? stay(&progress) : (struct kinematics_order){progress.tangent, progress.pace_mps};
+            : guidance->stops_at_goal
+                ? stay(&progress)
+                : (struct kinematics_order){.direction = progress.tangent, progress.pace_mps};
         arrived_s = arrives ? progress.boat.time_s + progress.step_s : arrived_s;
         sailed->trajectory.points[count] = (struct trajectory_point){
             situation->time_s + progress.boat.time_s, vec2_bearing_rad(order.direction),
@@ -236,7 +240,12 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
         sailed->slant[count] =
             order.speed_mps > 0 ? vec2_cross(order.direction, progress.tangent) : 0;
         sailed->pace_mps[count] = progress.pace_mps;
- sailed->way_s[count] = count == 0 ? 0 : sailed->way_s[count - 1] + vec2_distance(progress.boat.position, sailed->trajectory.points[count - 1].position) / guidance->top_speed_mps;
+        sailed->way_s[count] =
+            count == 0 ? 0
+                       : sailed->way_s[count - 1] +
+                             vec2_distance(progress.boat.position,
+                                           sailed->trajectory.points[count - 1].position) /
+                                 guidance->top_speed_mps;
         if (progress.step_s > 0) {
             const struct vec2 before = progress.boat.position;
             const bool holds_course =

@@ -38,11 +38,11 @@ struct sailed_plan {
     double slant[PLAN_POINTS];    /* the sine of the course from the route's, to starboard */
     double pace_mps[PLAN_POINTS]; /* the speed that the route asks for there */
     /* The way that has been sailed, as a time at the ordered speed. What is fixed is met by this
- * clock, which waiting does not move. */
- double way_s[PLAN_POINTS];
- double turning_rad;           /* summed, without the route's own bends */
-    double remaining_m;           /* to the goal, */
-    size_t last; /* from this point: the final one, or the one before the boat arrives */
+     * clock, which waiting does not move. */
+    double way_s[PLAN_POINTS];
+    double turning_rad; /* summed, without the route's own bends */
+    double remaining_m; /* to the goal, */
+    size_t last;        /* from this point: the final one, or the one before the boat arrives */
 };
 
 /* Holds a manoeuvre for a time. The one that the guidance wants is the route itself. */

@@ -3,25 +3,27 @@
 #include "planner/avoid/handling.h"
 #include "planner/avoid/menu.h"
 
-#define NO_TROUBLE_S K(notr, 1.0)
-#define MENU_EACH_TIME ((size_t)K(each, 4))
-#define CHANGES_EACH_TIME ((int)K(chg, 6))
-#define SURPRISE_S K(surp, 12.0)
+/* Each decision tries a few plans and variations. When the held plan suddenly costs much more than
+ * usual, it tries the whole menu. */
+#define NO_TROUBLE_S 1.0
+#define MENU_EACH_TIME 4
+#define CHANGES_EACH_TIME 6
+#define SURPRISE_S 12.0
 #define SURPRISE_SHARE 0.25
 #define USUAL_MEMORY 0.2
 
 /* What a change of mind costs, by how much it changes what the boat is doing now. */
 #define ANY_CHANGE_S 0.3
-#define NEW_ORDER_S K(neword, 2.0)
-#define SWING_S_PER_RAD K(swing, 8.0)
-#define PACE_S K(pacec, 5.0)
-#define DOUBTED_SHARE \
-    K(dshare, 0.12)      /* of the cost: a gain within that may be only the tracks' noise */
-#define COMPARED_POINT 7 /* about eight seconds on */
+#define NEW_ORDER_S 2.0
+#define SWING_S_PER_RAD 8.0
+#define PACE_S 5.0
+#define DOUBTED_SHARE 0.12 /* of the cost: a smaller gain may be only the tracks' noise */
+#define RETURN_SHARE 0.3   /* for going back to the route, which nobody finds odd */
+#define COMPARED_POINT 7   /* about eight seconds on */
 
 /* Rule 8(b): a first action for a vessel that we give way to must be large enough to be seen. */
 #define PLAIN_TURN_RAD (28 * DEGREE_RAD)
-#define TIMID_S K(timid, 8.0)
+#define TIMID_SHARE 0.0615 /* of the patience: in a crowd nobody could tell whom it is for */
 
 struct rollout_search {
     struct rollout *rollout;
@@ -57,7 +59,7 @@ static double change_s(const struct rollout_search *search, const struct traject
     const double felt = lesser(size_s / NEW_ORDER_S, 1);
     const bool timid = search->was_on_route && search->scorer->futures.gives_way &&
                        size_s < SWING_S_PER_RAD * PLAIN_TURN_RAD;
-    return ANY_CHANGE_S + (timid ? TIMID_S * search->scorer->futures.patience_s / 130 : 0) +
+    return ANY_CHANGE_S + (timid ? TIMID_SHARE * search->scorer->futures.patience_s : 0) +
            situation->params->avoid_steadiness_weight *
                (size_s + felt * (NEW_ORDER_S + DOUBTED_SHARE * search->held_s));
 }
@@ -74,7 +76,7 @@ static struct price consider(struct rollout_search *search, const struct plan *p
     struct sailed_plan sailed;
     plan_sail(search->scorer->situation, plan, &sailed);
     const double switch_s =
-        change_s(search, &sailed.trajectory) * (plan->count == 0 ? K(back, 0.3) : 1);
+        change_s(search, &sailed.trajectory) * (plan->count == 0 ? RETURN_SHARE : 1);
     const struct price price =
         scorer_price(search->scorer, &sailed, whole ? INFINITY : search->least_s - switch_s);
     if (price.total_s + switch_s < search->least_s) {

@@ -5,25 +5,29 @@
 #define CHART_SEARCH_M 600.0
 #define LAND_HORIZON_S 125.0
 #define USUAL_ERROR_M 2.0 /* of the position, which a route allows for already */
-#define SURE_S \
-    K(sure, 30.0) /* after this a trajectory is too coarse to be held to the whole clearance */
-#define ON_ROUTE_SHARE \
-    0.3 /* of the clearance: so near to the route, the water is known to be open */
-#define DOUBTS K(ldoubt, 1.0)
 
-#define EXTRA_WAY_PRICE K(way, 0.6) /* besides its time: waiting is better than wandering */
-#define TURNING_S_PER_RAD K(turnc, 2.0)
-#define SPEED_CHANGE_S K(spc, 2.0) /* for a change by the whole ordered speed */
-#define HASTE_S_PER_S K(haste, 0.8) /* for going too fast by the cruising speed */
-#define OUTRUNNING_PRICE K(outr, 1.5)
+/* After this time a trajectory is too coarse to be held to more than a share of the clearance. */
+#define SURE_S 30.0
+#define COARSE_SHARE 0.8
+
+/* Within this share of the clearance from the route, the water is known to be open. */
+#define ON_ROUTE_SHARE 0.3
+
+#define EXTRA_WAY_PRICE 0.6 /* besides its time: waiting is better than wandering */
+#define TURNING_S_PER_RAD 2.0
+#define SPEED_CHANGE_S 2.0 /* for a change by the whole ordered speed */
+#define HASTE_S_PER_S 0.8  /* for going too fast by the cruising speed */
+#define OUTRUNNING_PRICE 1.5
 #define ASTERN_S_PER_S 1.0
-#define OFF_ROUTE_S_PER_S K(offc, 0.01) /* at one passing distance */
+#define OFF_ROUTE_S_PER_S 0.01 /* at one passing distance */
 #define OFF_STATION_S_PER_S 0.05
-#define WRONG_SIDE_S_PER_S K(wside, 0.8) /* rule 9: the route already keeps to starboard */
+#define WRONG_SIDE_S_PER_S 0.8    /* rule 9: the route already keeps to starboard */
+#define WRONG_SIDE_CLEARANCES 4.0 /* to port of it, beyond which it gets no worse */
 #define NARROW_M 120.0
 
 #define PORT_SLANT 0.12 /* about 7 degrees */
-#define PORT_TURN_S K(port, 60.0)
+#define PORT_TURN_S 60.0
+#define PORT_PATIENCE_S 20.0 /* a later turn may never be made */
 #define PORT_TURN_LASTS_S 4.0
 
 void scorer_open(struct scorer *scorer, const struct situation *situation)
@@ -40,8 +44,11 @@ static double lost_s(const struct situation *situation, const struct sailed_plan
     if (!guidance->line) {
         return 0;
     }
-    const double to_go_s = (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) / guidance->top_speed_mps;
-    return plan_times_s[sailed->last] + to_go_s + EXTRA_WAY_PRICE * (sailed->way_s[sailed->last] + to_go_s);
+    const double to_go_s =
+        (sailed->remaining_m - route_line_length_m(guidance->line) + guidance->place.along_m) /
+        guidance->top_speed_mps;
+    return plan_times_s[sailed->last] + to_go_s +
+           EXTRA_WAY_PRICE * (sailed->way_s[sailed->last] + to_go_s);
 }
 
 static void price_manners(const struct scorer *scorer, const struct sailed_plan *sailed,
@@ -51,7 +58,7 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
     const struct guidance *guidance = &situation->guidance;
     const struct trajectory *trajectory = &sailed->trajectory;
     const double passing_m = situation->params->safety_passing_distance_m;
-    const double narrowness = greater(1 - scorer->open_m / NARROW_M, 0);
+    const double narrowness = clamp(2 - 2 * scorer->open_m / NARROW_M, 0, 1);
     double port_s = 0;
     price->comfort_s = TURNING_S_PER_RAD * sailed->turning_rad;
     for (size_t point = 0; point + 1 < trajectory->count; point++) {
@@ -60,21 +67,28 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
         const double change_mps = fabs(trajectory->points[point + 1].speed_mps - speed_mps);
         const double pace_mps = sailed->pace_mps[point];
         const double haste = greater(speed_mps - pace_mps, 0) / situation->vessel->cruise_mps;
-        /* Time that is gained by going too fast is a loss: haste is for getting aside, not ahead. */
-        const double gain = haste > 0 && guidance->line ? greater(speed_mps * sqrt(greater(1 - square(sailed->slant[point]), 0)) - pace_mps, 0) / guidance->top_speed_mps : 0;
+        /* Time that is gained by going too fast is a loss: haste is for getting aside, not ahead.
+         */
+        const double gain =
+            haste > 0 && guidance->line
+                ? greater(speed_mps * sqrt(greater(1 - square(sailed->slant[point]), 0)) - pace_mps,
+                          0) /
+                      guidance->top_speed_mps
+                : 0;
         const double astray_s =
             guidance->line ? OFF_ROUTE_S_PER_S * fabs(sailed->offset_m[point])
                            : OFF_STATION_S_PER_S *
                                  vec2_distance(trajectory->points[point].position, guidance->goal);
-        price->comfort_s += SPEED_CHANGE_S * change_mps / guidance->top_speed_mps +
-                            step_s * (astray_s / passing_m + HASTE_S_PER_S * haste + (1 + OUTRUNNING_PRICE) * gain +
-                                      ASTERN_S_PER_S * (speed_mps < 0));
-        price->rules_s +=
-            step_s * WRONG_SIDE_S_PER_S * narrowness *
-            clamp(-sailed->offset_m[point] / situation->params->safety_clearance_m, 0, 2);
+        price->comfort_s +=
+            SPEED_CHANGE_S * change_mps / guidance->top_speed_mps +
+            step_s * (astray_s / passing_m + HASTE_S_PER_S * haste + (1 + OUTRUNNING_PRICE) * gain +
+                      ASTERN_S_PER_S * (speed_mps < 0));
+        price->rules_s += step_s * WRONG_SIDE_S_PER_S * narrowness *
+                          clamp(-sailed->offset_m[point] / situation->params->safety_clearance_m, 0,
+                                WRONG_SIDE_CLEARANCES);
         if (plan_times_s[point] < scorer->futures.port_forbidden_s &&
             sailed->slant[point] < -PORT_SLANT) {
-            port_s += step_s / (1 + square(plan_times_s[point] / K(portp, 20)));
+            port_s += step_s / (1 + square(plan_times_s[point] / PORT_PATIENCE_S));
         }
     }
     price->turns_to_port = port_s > PORT_TURN_LASTS_S;
@@ -88,17 +102,19 @@ struct open_water {
     double radius_m;
 };
 
-static double step_land_s(const struct scorer *scorer, const struct sailed_plan *sailed, size_t point, bool on_route, struct open_water *known)
+static double step_land_s(const struct scorer *scorer, const struct sailed_plan *sailed,
+                          size_t point, bool on_route, struct open_water *known)
 {
     const struct situation *situation = scorer->situation;
     const struct vec2 from = sailed->trajectory.points[point].position;
- const struct vec2 to = sailed->trajectory.points[point + 1].position;
- const double time_s = plan_times_s[point]; const double contact_m =
-        situation->params->vessel_length_m / 2 + DOUBTS * situation->own.position_error_m;
-    const double whole_m =
-        situation->params->safety_clearance_m + DOUBTS * greater(situation->own.position_error_m - on_route * USUAL_ERROR_M, 0);
+    const struct vec2 to = sailed->trajectory.points[point + 1].position;
+    const double time_s = plan_times_s[point];
+    const double contact_m =
+        situation->params->vessel_length_m / 2 + situation->own.position_error_m;
+    const double whole_m = situation->params->safety_clearance_m +
+                           greater(situation->own.position_error_m - on_route * USUAL_ERROR_M, 0);
     const double keep_m =
-        greater(time_s < SURE_S ? whole_m : K(coarse, 0.8) * whole_m, contact_m + 1);
+        greater(time_s < SURE_S ? whole_m : COARSE_SHARE * whole_m, contact_m + 1);
     const double length_m = greater(vec2_distance(from, to), 1e-3);
     const double stride_m = greater(keep_m / 2, length_m / 8);
     double cost = 0;
@@ -124,12 +140,18 @@ static double land_s(const struct scorer *scorer, const struct sailed_plan *sail
     const double on_route_m = ON_ROUTE_SHARE * situation->params->safety_clearance_m;
     struct open_water known = {situation->own.position, scorer->open_m};
     double cost_s = 0;
-    for (size_t point = 0; point + 1 < sailed->trajectory.count && sailed->way_s[point] < LAND_HORIZON_S && cost_s <= limit_s;
+    for (size_t point = 0; point + 1 < sailed->trajectory.count &&
+                           sailed->way_s[point] < LAND_HORIZON_S && cost_s <= limit_s;
          point++) {
-        const bool on_route = situation->guidance.line && fabs(sailed->offset_m[point]) < on_route_m &&
+        const bool on_route = situation->guidance.line &&
+                              fabs(sailed->offset_m[point]) < on_route_m &&
                               fabs(sailed->offset_m[point + 1]) < on_route_m;
-        if (point > sailed->last && !situation->guidance.stops_at_goal) { break; }
-        cost_s += on_route && plan_times_s[point] > SURE_S ? 0 : step_land_s(scorer, sailed, point, on_route, &known);
+        if (point > sailed->last && !situation->guidance.stops_at_goal) {
+            break;
+        }
+        cost_s += on_route && plan_times_s[point] > SURE_S
+                      ? 0
+                      : step_land_s(scorer, sailed, point, on_route, &known);
     }
     return cost_s;
 }

@@ -3,7 +3,7 @@
 
 #include "common/params.h"
 #include "common/report.h"
-#include "planner/avoid/tuning.h"
+
 #include "planner/chart/waters.h"
 #include "planner/route/route_line.h"
 #include "planner/vessel/vessel.h"
@@ -99,7 +99,7 @@ struct guidance {
         closing_m; /* in which the controller closes a small offset from a line by a factor of e */
 
     struct manoeuvre wanted; /* line of sight along the route, at the speed that it asks for */
-    struct vec2 aim;         /* a point of the route some way ahead, or the goal once it is near */
+
     struct vec2 goal;
     double top_speed_mps; /* the ordered speed, or a safe one if that is less */
     double fastest_mps;   /* at which the boat may go to get clear */
@@ -118,8 +118,6 @@ struct situation {
     struct manoeuvre previous; /* what the boat has been steering since the last decision */
     const struct target *targets;
     size_t target_count;
-    /* Among many vessels or charted hazards. The steering rules are written for two vessels with
-     * sea room, so here they are a preference, where in open water they bind (rule 2). */
-    bool crowded;
+    bool crowded;  /* among many vessels or charted hazards */
     bool confined; /* land or a fence is within a few passing distances */
 };

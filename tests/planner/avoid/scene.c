@@ -7,6 +7,8 @@ void scene_init(struct scene *scene)
     const struct manoeuvre north = {0, SCENE_SPEED_MPS};
     *scene = (struct scene){.params = params_default};
     scene->vessel = vessel_from_params(&scene->params);
+    route_line_adopt(&scene->line,
+                     &(struct route){.point_count = 2, .points = {{0, 0}, {0, 3000}}});
     scene->situation = (struct situation){
         .params = &scene->params,
         .vessel = &scene->vessel,
@@ -14,7 +16,10 @@ void scene_init(struct scene *scene)
                 .speed_mps = SCENE_SPEED_MPS,
                 .position_error_m = 1},
         .guidance = {.wanted = north,
-                     .aim = {0, 600},
+                     .line = &scene->line,
+                     .arrival = {.speed_mps = SCENE_SPEED_MPS},
+                     .closing_m = 30,
+                     .fastest_mps = 1.4 * SCENE_SPEED_MPS,
                      .goal = {0, 3000},
                      .top_speed_mps = SCENE_SPEED_MPS,
                      .clear_m = 40,
@@ -39,7 +44,12 @@ struct target *scene_add_vessel(struct scene *scene, struct vec2 position, doubl
         .velocity = vec2_polar(course_deg * DEGREE_RAD, speed_mps),
         .position_error_m = 2,
         .velocity_error_mps = 0.05,
+        .established = true,
+        .fixed = speed_mps == 0,
+        .ahead = vec2_polar(course_deg * DEGREE_RAD, 1),
         .length_m = 20,
+        .beam_m = 5,
+        .size_known = true,
         .passing_m = 50,
     };
     target->encounter = encounter_follow(&(struct encounter_memory){0}, target, &scene->situation);

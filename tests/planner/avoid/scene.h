@@ -10,6 +10,7 @@
 struct scene {
     struct params params;
     struct vessel vessel;
+    struct route_line line;
     struct situation situation;
     struct target targets[SCENE_MAX_TARGETS];
     struct chart *chart;
