@@ -155,17 +155,12 @@ static bool runs_along(const struct cutting *cutting, struct channel_cut *cut)
     return vec2_dot(cut->starboard, cutting->starboard) >= ALONG_COSINE;
 }
 
-static double width_m(const struct channel_cut *cut)
-{
-    return cut->port_m + cut->starboard_m;
-}
-
 /* A fairway, or the line of its marks, may be drawn over water that is too shallow for this hull,
  * so of several channels the narrowest counts. */
 static void keep_narrowest(const struct cutting *cutting, struct channel_cut *cut)
 {
     struct channel_cut offered;
-    if (runs_along(cutting, &offered) && width_m(&offered) < width_m(cut)) {
+    if (runs_along(cutting, &offered) && channel_width_m(&offered) < channel_width_m(cut)) {
         *cut = offered;
     }
 }

@@ -13,6 +13,11 @@ struct channel_cut {
     double starboard_m;
 };
 
+static inline double channel_width_m(const struct channel_cut *cut)
+{
+    return cut->port_m + cut->starboard_m;
+}
+
 /* The sides are named for one who goes in the unit direction. False if there is no channel at the
  * point, or the direction is more across it than along it. One cut does not say that the channel
  * goes on: the gap between two islets has one too. A rock or a buoy is no bank. */

@@ -18,11 +18,6 @@
 #define MOUTH_M 100.0
 #define COURSE_REACH_M 30.0 /* a gate lies across the mean course over this much, either way */
 
-static double width_m(const struct gate *gate)
-{
-    return gate->cut.port_m + gate->cut.starboard_m;
-}
-
 /* Each corner has a gate. Between gates, an obstacle's margin bulges by less than STEERING_M. */
 static struct gates place_along(const struct route_problem *problem, const struct path *path)
 {
@@ -37,7 +32,7 @@ static struct gates place_along(const struct route_problem *problem, const struc
             const struct vec2 point = vec2_along(path->points[i], leg, done_m / greater(leg_m, 1));
             gates.items =
                 memory_grow(gates.items, &gates.capacity, gates.count + 1, sizeof *gates.items);
-            gates.items[gates.count++] = (struct gate){.point = point, .along_m = along_m + done_m};
+            gates.items[gates.count++] = (struct gate){.point = point, .along_m = along_m + done_m, .is_corner = done_m == 0};
             done_m += step_m + channel_none_within_m(problem->waters.chart, point, leg_m - done_m);
         } while (done_m < leg_m);
         along_m += leg_m;
@@ -93,7 +88,7 @@ static bool drop_gaps(struct gates *gates)
     for (struct stretch stretch = {0}; next_channel(gates, &stretch);) {
         double narrowest_m = INFINITY;
         for (const struct gate *gate = stretch.first; gate < stretch.end; gate++) {
-            narrowest_m = lesser(width_m(gate), narrowest_m);
+            narrowest_m = lesser(channel_width_m(&gate->cut), narrowest_m);
         }
         const bool is_channel = stretch.end[-1].along_m - stretch.first->along_m >=
                                 greater(SHORTEST_M, SHORTEST_WIDTHS * narrowest_m);
@@ -110,7 +105,7 @@ static struct gate_span open_span(const struct route_problem *problem, const str
                                   double offset_m, double margin_m)
 {
     const struct vec2 from = gate_point(gate, offset_m);
-    const double limit_m = gate->in_channel ? 2 * width_m(gate) : APPROACH_M;
+    const double limit_m = gate->in_channel ? 2 * channel_width_m(&gate->cut) : APPROACH_M;
     return (struct gate_span){
         offset_m - waters_run_m(&problem->waters, from, vec2_scale(gate->starboard, -1), margin_m,
                                 limit_m),
@@ -123,7 +118,7 @@ static double steering_margin_m(const struct route_problem *problem)
 }
 
 /* Between channels a gate is all the open water, and far from them it is the path's own point. */
-static void open_approaches(const struct route_problem *problem, struct gates *gates)
+static void open_approaches(const struct route_problem *problem, const struct scheme *scheme, struct gates *gates)
 {
     struct stretch next = {0};
     bool more = next_channel(gates, &next);
@@ -135,7 +130,7 @@ static void open_approaches(const struct route_problem *problem, struct gates *g
         }
         const double apart_m =
             lesser(gate->along_m - left_at_m, more ? next.first->along_m - gate->along_m : INFINITY);
-        if (!gate->in_channel && apart_m < APPROACH_M) {
+        if (!gate->in_channel && apart_m < APPROACH_M && !scheme_holds(scheme, gate->point)) {
             const double margin_m = greater(apart_m < MOUTH_M ? 0 : problem->margin_m,
                                             steering_margin_m(problem));
             gate->wanted = open_span(problem, gate, 0, margin_m);
@@ -159,7 +154,7 @@ static double slant_of(const struct gate *gate)
  * that routes have elsewhere, until the path is a third of the way across. */
 static struct room room_by_rule(const struct route_problem *problem, const struct gate *gate)
 {
-    const double whole_m = width_m(gate);
+    const double whole_m = channel_width_m(&gate->cut);
     const double roomy_m = lesser(ROUTE_ROOMY_CLEARANCE * problem->least_margin_m, whole_m / 3);
     const double off_m = lesser(greater(roomy_m, steering_margin_m(problem)), whole_m / 2);
     return (struct room){whole_m - greater(off_m, INNER_SHARE * whole_m),
@@ -247,15 +242,20 @@ struct gates gates_lay(const struct route_problem *problem, const struct path *p
 {
     struct gates gates = place_along(problem, path);
     cut_across(problem->waters.chart, &gates);
-    if (!drop_gaps(&gates)) {
-        gates.count = 0;
-        return gates;
-    }
-    open_approaches(problem, &gates);
-    for (struct stretch stretch = {0}; next_channel(&gates, &stretch);) {
-        find_open_water(problem, stretch);
-        narrow_to_rule(problem, &gates, stretch);
-    }
-    gates.items[0].wanted = gates.items[gates.count - 1].wanted = (struct gate_span){0};
     return gates;
+}
+
+bool gates_open(const struct route_problem *problem, const struct scheme *scheme,
+                struct gates *gates)
+{
+    if (!drop_gaps(gates)) {
+        return false;
+    }
+    open_approaches(problem, scheme, gates);
+    for (struct stretch stretch = {0}; next_channel(gates, &stretch);) {
+        find_open_water(problem, stretch);
+        narrow_to_rule(problem, gates, stretch);
+    }
+    gates->items[0].wanted = gates->items[gates->count - 1].wanted = (struct gate_span){0};
+    return true;
 }

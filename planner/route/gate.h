@@ -2,7 +2,7 @@
 #pragma once
 
 #include "planner/chart/channel.h"
-#include "planner/route/problem.h"
+#include "planner/route/scheme.h"
 
 /* Offsets along a line across the path, positive to starboard. */
 struct gate_span {
@@ -14,6 +14,7 @@ struct gate {
     struct vec2 point; /* on the path */
     struct vec2 starboard;
     double along_m;
+    bool is_corner; /* or an end */
     bool in_channel;
     struct channel_cut cut;
     struct gate_span wanted; /* every point of it has the least margin, or is the path's own */
@@ -25,8 +26,13 @@ struct gates {
     size_t capacity;
 };
 
-/* There are none if the path follows no channel. */
+/* They have no width as yet. */
 struct gates gates_lay(const struct route_problem *problem, const struct path *path);
+
+/* Sets what is wanted at each, and holds the path to the way that it takes through a separation
+ * scheme. False if the path follows no channel for long enough to count. */
+bool gates_open(const struct route_problem *problem, const struct scheme *scheme,
+                struct gates *gates);
 
 static inline struct vec2 gate_point(const struct gate *gate, double offset_m)
 {

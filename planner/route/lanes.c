@@ -1,9 +1,9 @@
 #include "planner/route/lanes.h"
 
-#include "planner/route/gate.h"
+#include "planner/route/bight.h"
 #include "planner/route/planners.h"
 
-/* A path that cuts the corner of a fairway is drawn into it a part at a time. */
+/* Gates lie across the path, so a path that has moved far has better ones. */
 #define MOST_PASSES 4
 #define TOLERANCE_M 0.5 /* by which a leg may miss a gate */
 #define SETTLED_M 2.0   /* a path that misses no gate by more is not worth another pass */
@@ -80,28 +80,36 @@ static bool join(const struct route_problem *problem, struct vec2 point, bool is
     return found;
 }
 
-/* Replaces the path with one through the gates, unless there is none. */
-static bool pass_through(const struct route_problem *problem, const struct gates *gates,
-                         struct path *path)
+/* Replaces the path with one by the points, of which the first and last are its ends. Returns
+ * whether there is one. */
+static bool go_by(const struct route_problem *problem, const struct path *points, struct path *path)
 {
     struct route_problem least = *problem;
     least.margin_m = problem->least_margin_m;
-    const struct gate *last = &gates->items[gates->count - 1];
-    struct path taut = {0};
-    pull_taut(gates->items, last, (struct edge){gates->items[0].point, last->point, 0}, &taut);
-    path_add(&taut, last->point);
     struct path joined = {0};
-    path_add(&joined, path->points[0]);
+    path_add(&joined, points->points[0]);
     bool found = true;
-    for (size_t i = 0; found && i < taut.count; i++) {
-        found = join(&least, taut.points[i], i + 1 == taut.count, &joined);
+    for (size_t i = 1; found && i < points->count; i++) {
+        found = join(&least, points->points[i], i + 1 == points->count, &joined);
     }
     if (found) {
         path->count = 0;
         path_append(path, &joined);
     }
-    free(taut.points);
     free(joined.points);
+    return found;
+}
+
+static bool pass_through(const struct route_problem *problem, const struct gates *gates,
+                         struct path *path)
+{
+    const struct gate *last = &gates->items[gates->count - 1];
+    struct path taut = {0};
+    path_add(&taut, gates->items[0].point);
+    pull_taut(gates->items, last, (struct edge){gates->items[0].point, last->point, 0}, &taut);
+    path_add(&taut, last->point);
+    const bool found = go_by(problem, &taut, path);
+    free(taut.points);
     return found;
 }
 
@@ -121,7 +129,7 @@ static bool may_stay(const struct gates *gates)
 {
     for (size_t i = 0; i < gates->count; i++) {
         const struct gate *gate = &gates->items[i];
-        const double width_m = gate->cut.port_m + gate->cut.starboard_m;
+        const double width_m = channel_width_m(&gate->cut);
         if (gate->in_channel && gate->cut.port_m < (0.5 + DRAWN_SHARE) * width_m &&
             gates->items[gates->count - 1].along_m > DRAWN_WIDTHS * width_m) {
             return false;
@@ -130,17 +138,34 @@ static bool may_stay(const struct gates *gates)
     return true;
 }
 
-static bool keep_to_starboard(const struct route_problem *problem, bool drawn, struct path *path)
+static bool follow_bights(const struct route_problem *problem, const struct gates *gates,
+                          struct path *path)
 {
-    bool changed = false;
-    bool moved = true;
-    for (int pass = 0; moved && pass < MOST_PASSES; pass++) {
-        struct gates gates = gates_lay(problem, path);
-        moved = !(drawn && !changed && may_stay(&gates)) && !is_settled(&gates) &&
-                pass_through(problem, &gates, path);
-        changed |= moved;
-        free(gates.items);
+    struct path points = {0};
+    const bool moved = bight_follow(problem, gates, &points) && go_by(problem, &points, path);
+    free(points.points);
+    return moved;
+}
+
+static bool keep_to_starboard(const struct route_problem *problem, const struct scheme *scheme,
+                              bool drawn, struct path *path)
+{
+    struct gates gates = gates_lay(problem, path);
+    const bool stays = drawn && may_stay(&gates);
+    const bool rough = !stays && follow_bights(problem, &gates, path);
+    bool changed = rough;
+    for (int pass = 0; !stays && pass < MOST_PASSES; pass++) {
+        if (changed) {
+            free(gates.items);
+            gates = gates_lay(problem, path);
+        }
+        if (!gates_open(problem, scheme, &gates) || (is_settled(&gates) && !(rough && pass == 0)) ||
+            !pass_through(problem, &gates, path)) {
+            break;
+        }
+        changed = true;
     }
+    free(gates.items);
     return changed;
 }
 
@@ -149,7 +174,11 @@ bool lanes_keep(const struct route_problem *problem, struct path *path)
     if (!problem->waters.chart || path->count < 2) {
         return false;
     }
-    const bool drawn = waters_passable(&problem->waters, path->points[0],
+    const struct scheme scheme = scheme_around(problem, path);
+    const bool led = scheme_keep(&scheme, problem, path);
+    const bool drawn = !led && waters_passable(&problem->waters, path->points[0],
                                        path->points[path->count - 1], problem->least_margin_m);
-    return keep_to_starboard(problem, drawn, path);
+    const bool moved = keep_to_starboard(problem, &scheme, drawn, path);
+    free(scheme.areas);
+    return moved;
 }

@@ -4,6 +4,6 @@
 
 #include "planner/route/problem.h"
 
-/* Changes a path whose corners are not yet rounded, and keeps its ends. Returns whether it did:
- * the path's legs then keep problem->least_margin_m, and may keep no more. */
+/* Changes a path whose corners are not yet rounded, and keeps its ends. Returns whether it moved
+ * in a channel: its legs then keep problem->least_margin_m, and may keep no more. */
 bool lanes_keep(const struct route_problem *problem, struct path *path);

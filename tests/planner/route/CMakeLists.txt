@@ -1,3 +1,4 @@
+cox_test(lanes USES route test_scenery)
 cox_test(random_routes USES route test_scenery)
 cox_test(router USES route test_scenery)
 cox_test(router_process USES route test_scenery)

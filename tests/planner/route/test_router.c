@@ -24,6 +24,7 @@ static void ask(struct vec2 from, struct vec2 to)
 {
     request = (struct route_request){
         .seed = 1, .from = from, .to = to, .heading_rad = NAN, .params = params_default};
+    request.as_drawn = true; /* so that it is the shortest; test_lanes.c has the others */
 }
 
 static void add_fence(bool inclusion, const struct vec2 *vertices, size_t count, double radius_m)
