@@ -6,6 +6,7 @@
 #define MARK_SPACING_M 1200.0 /* marks that are farther apart do not make one side */
 #define FACING_COSINE 0.82    /* of 35 degrees, which lets a channel flare and bend */
 #define ALONG_COSINE 0.64     /* of 50 degrees */
+#define ABEAM_COSINE 0.3 /* what lies more nearly ahead or astern is the end of a channel */
 #define ON_HAZARD_M 0.5
 
 /* The nearest other mark that is not in the direction `taken`, which may be zero; or NULL. */
@@ -115,23 +116,37 @@ struct cutting {
     struct side sides[2];  /* what was found to port and to starboard */
 };
 
-/* The nearer side gives the channel's direction, and the other must face it. */
+static bool runs_along(const struct cutting *cutting)
+{
+    const struct vec2 across = vec2_sub(cutting->sides[1].direction, cutting->sides[0].direction);
+    return vec2_dot(vec2_unit(across), cutting->starboard) >= ALONG_COSINE;
+}
+
+/* One side gives the channel's direction, and the other must face it. The nearer is tried first,
+ * but it may be a pier's flank or the end of a fairway. */
 static bool find_sides(struct cutting *cutting, const struct grid *port,
                        const struct grid *starboard, double widest_m)
 {
     const struct grid *grids[2] = {port, starboard};
-    struct side *sides = cutting->sides;
+    struct side nearest[2];
     for (int hand = 0; hand < 2; hand++) {
-        sides[hand] = side_of(grids[hand], cutting->point,
-                              vec2_scale(cutting->starboard, hand ? 1 : -1), 0, widest_m / 2);
+        const struct vec2 abeam = vec2_scale(cutting->starboard, hand ? 1 : -1);
+        nearest[hand] = side_of(grids[hand], cutting->point, abeam, ABEAM_COSINE, widest_m);
+        if (isinf(nearest[hand].distance_m)) {
+            return false;
+        }
     }
-    const int near = sides[1].distance_m < sides[0].distance_m;
-    if (isinf(sides[near].distance_m)) {
-        return false;
+    int hand = nearest[1].distance_m < nearest[0].distance_m;
+    for (int tries = 0; tries < 2; tries++, hand = !hand) {
+        cutting->sides[hand] = nearest[hand];
+        cutting->sides[!hand] =
+            side_of(grids[!hand], cutting->point, vec2_scale(nearest[hand].direction, -1),
+                    FACING_COSINE, widest_m - nearest[hand].distance_m);
+        if (isfinite(cutting->sides[!hand].distance_m) && runs_along(cutting)) {
+            return true;
+        }
     }
-    sides[!near] = side_of(grids[!near], cutting->point, vec2_scale(sides[near].direction, -1),
-                           FACING_COSINE, widest_m - sides[near].distance_m);
-    return isfinite(sides[!near].distance_m);
+    return false;
 }
 
 /* Where a chart merely ends, there is no bank. */
@@ -147,20 +162,14 @@ static bool are_banks(const struct chart *chart, const struct cutting *cutting)
     return true;
 }
 
-static bool runs_along(const struct cutting *cutting, struct channel_cut *cut)
-{
-    const struct side *sides = cutting->sides;
-    *cut = (struct channel_cut){vec2_unit(vec2_sub(sides[1].direction, sides[0].direction)),
-                                sides[0].distance_m, sides[1].distance_m};
-    return vec2_dot(cut->starboard, cutting->starboard) >= ALONG_COSINE;
-}
-
 /* A fairway, or the line of its marks, may be drawn over water that is too shallow for this hull,
  * so of several channels the narrowest counts. */
 static void keep_narrowest(const struct cutting *cutting, struct channel_cut *cut)
 {
-    struct channel_cut offered;
-    if (runs_along(cutting, &offered) && channel_width_m(&offered) < channel_width_m(cut)) {
+    const struct side *sides = cutting->sides;
+    const struct channel_cut offered = {vec2_unit(vec2_sub(sides[1].direction, sides[0].direction)),
+                                        sides[0].distance_m, sides[1].distance_m};
+    if (channel_width_m(&offered) < channel_width_m(cut)) {
         *cut = offered;
     }
 }

@@ -46,7 +46,7 @@ static const struct gate *gate_abreast(const struct walk *walk, const struct gat
     const struct gate *found = NULL;
     for (const struct gate *gate = first; gate < end; gate++) {
         const struct vec2 offset = vec2_sub(gate->point, middle);
-        if (gate->in_channel && vec2_dot(gate->cut.starboard, walk->cut.starboard) > 0 &&
+        if (vec2_dot(gate->starboard, walk->cut.starboard) > 0 &&
             fabs(vec2_cross(walk->cut.starboard, offset)) <= step_m(walk) &&
             fabs(vec2_dot(walk->cut.starboard, offset)) <= channel_width_m(&walk->cut) / 2) {
             found = gate;
@@ -74,10 +74,11 @@ static const struct gate *walk_round(const struct route_problem *problem, const 
             way_count = way.count;
         }
     }
+    const double joining_m = JOINING_WIDTHS * channel_width_m(&from->cut);
     for (size_t i = 0; i < way_count; i++) {
         const struct vec2 point = way.points[i];
-        if (vec2_distance(point, from->point) > JOINING_WIDTHS * channel_width_m(&from->cut) &&
-            vec2_distance(point, back->point) > JOINING_WIDTHS * channel_width_m(&back->cut) &&
+        if (vec2_distance(point, from->point) > joining_m &&
+            vec2_distance(point, back->point) > joining_m &&
             route_problem_has_margin(problem, point)) {
             path_add(points, point);
         }
@@ -90,10 +91,6 @@ bool bight_follow(const struct route_problem *problem, const struct gates *gates
                   struct path *points)
 {
     const struct gate *end = &gates->items[gates->count];
-    const struct gate *last_in_channel = gates->items;
-    for (const struct gate *gate = gates->items; gate < end; gate++) {
-        last_in_channel = gate->in_channel ? gate : last_in_channel;
-    }
     bool found = false;
     for (const struct gate *gate = gates->items; gate < end; gate++) {
         const bool enters = gate->in_channel && (gate == gates->items || !gate[-1].in_channel);
@@ -105,7 +102,7 @@ bool bight_follow(const struct route_problem *problem, const struct gates *gates
             left++;
         }
         const struct gate *back =
-            enters && left < last_in_channel ? walk_round(problem, gate, left, end, points) : NULL;
+            enters && left < end ? walk_round(problem, gate, left, end, points) : NULL;
         if (back) {
             path_add(points, back->point);
             gate = back;

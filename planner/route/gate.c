@@ -100,6 +100,27 @@ static bool drop_gaps(struct gates *gates)
     return left;
 }
 
+/* Gates that lie across the path meet inside its corners. Those across the channel do not, once
+ * the raggedness of the banks is averaged out. */
+static void square_to_channel(struct stretch stretch)
+{
+    for (struct gate *gate = stretch.first; gate < stretch.end; gate++) {
+        const double reach_m = channel_width_m(&gate->cut) / 2;
+        const struct gate *other = gate;
+        while (other > stretch.first && gate->along_m - other[-1].along_m < reach_m) {
+            other--;
+        }
+        struct vec2 sum = {0};
+        for (; other < stretch.end && other->along_m - gate->along_m < reach_m; other++) {
+            sum = vec2_add(sum, other->cut.starboard);
+        }
+        const double least_cosine = 0.7; /* at a junction, the mean is of two channels */
+        gate->starboard = vec2_dot(sum, gate->cut.starboard) > least_cosine * vec2_length(sum)
+                              ? vec2_unit(sum)
+                              : gate->cut.starboard;
+    }
+}
+
 /* The open water on a gate's line, around an offset. */
 static struct gate_span open_span(const struct route_problem *problem, const struct gate *gate,
                                   double offset_m, double margin_m)
@@ -253,6 +274,7 @@ bool gates_open(const struct route_problem *problem, const struct scheme *scheme
     }
     open_approaches(problem, scheme, gates);
     for (struct stretch stretch = {0}; next_channel(gates, &stretch);) {
+        square_to_channel(stretch);
         find_open_water(problem, stretch);
         narrow_to_rule(problem, gates, stretch);
     }

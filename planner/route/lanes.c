@@ -1,12 +1,17 @@
 #include "planner/route/lanes.h"
 
+#include <string.h>
+
 #include "planner/route/bight.h"
 #include "planner/route/planners.h"
 
-/* Gates lie across the path, so a path that has moved far has better ones. */
+/* Gates are laid along the path, so one that has moved far has better ones. */
 #define MOST_PASSES 4
 #define TOLERANCE_M 0.5 /* by which a leg may miss a gate */
 #define SETTLED_M 2.0   /* a path that misses no gate by more is not worth another pass */
+#define JOG_RAD (50 * DEGREE_RAD)
+#define BACK_RAD (130 * DEGREE_RAD)
+#define JOG_TURNING_RADII 2.0
 /* A drawn line stays if it is this share of the width to starboard of the middle, or if it is
  * shorter than so many widths. */
 #define DRAWN_SHARE 0.05
@@ -100,6 +105,24 @@ static bool go_by(const struct route_problem *problem, const struct path *points
     return found;
 }
 
+/* Where neighbouring gates disagree, as abreast of a buoy, the string jogs sideways or back. */
+static void drop_jogs(const struct route_problem *problem, struct path *path)
+{
+    const double short_m = JOG_TURNING_RADII * problem->params->vessel_turning_radius_m;
+    struct vec2 *points = path->points;
+    for (size_t i = 1; i + 1 < path->count;) {
+        const double leg_m = lesser(vec2_distance(points[i - 1], points[i]),
+                                    vec2_distance(points[i], points[i + 1]));
+        const bool is_short = leg_m < greater(short_m, problem->margin_m);
+        if (fabs(path_turn_rad(path, i)) > (is_short ? JOG_RAD : BACK_RAD)) {
+            memmove(&points[i], &points[i + 1], (--path->count - i) * sizeof *points);
+            i -= i > 1;
+        } else {
+            i++;
+        }
+    }
+}
+
 static bool pass_through(const struct route_problem *problem, const struct gates *gates,
                          struct path *path)
 {
@@ -108,6 +131,7 @@ static bool pass_through(const struct route_problem *problem, const struct gates
     path_add(&taut, gates->items[0].point);
     pull_taut(gates->items, last, (struct edge){gates->items[0].point, last->point, 0}, &taut);
     path_add(&taut, last->point);
+    drop_jogs(problem, &taut);
     const bool found = go_by(problem, &taut, path);
     free(taut.points);
     return found;

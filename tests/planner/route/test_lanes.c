@@ -147,6 +147,7 @@ struct measures {
     double port_m;      /* and of that, on its port side */
     double clearance_m; /* the least */
     double turn_rad;    /* the sharpest */
+    bool turns_back;
 };
 
 static struct measures measure(const struct channel *channel)
@@ -156,6 +157,7 @@ static struct measures measure(const struct channel *channel)
     for (size_t i = 1; i < route.point_count; i++) {
         const struct vec2 leg = vec2_sub(route.points[i], route.points[i - 1]);
         const int steps = (int)ceil(vec2_length(leg) / 2);
+        measures.turns_back |= fabs(vec2_bearing_rad(leg)) > 130 * DEGREE_RAD;
         for (int step = 0; step < steps; step++) {
             const struct vec2 point = vec2_along(route.points[i - 1], leg, (double)step / steps);
             const double aside_m = offset_m(channel, point);
@@ -204,7 +206,7 @@ TEST(routes_keep_to_starboard_in_random_channels)
         plan(channel.chart);
         const struct measures measures = measure(&channel);
         if (measures.port_m > 0.05 * measures.inside_m || measures.clearance_m < 15 ||
-            measures.turn_rad > 11 * DEGREE_RAD) {
+            measures.turn_rad > 11 * DEGREE_RAD || measures.turns_back) {
             print_error("scene %d, %.0f m wide: %.0f of %.0f m to port, clearance %.2f m, turn %.0f\n",
                         (int)seed, channel.width_m, measures.port_m, measures.inside_m,
                         measures.clearance_m, measures.turn_rad / DEGREE_RAD);
