@@ -6,7 +6,7 @@
 #define MARK_SPACING_M 1200.0 /* marks that are farther apart do not make one side */
 #define FACING_COSINE 0.82    /* of 35 degrees, which lets a channel flare and bend */
 #define ALONG_COSINE 0.64     /* of 50 degrees */
-#define ABEAM_COSINE 0.3 /* what lies more nearly ahead or astern is the end of a channel */
+#define ABEAM_COSINE 0.3      /* what lies more nearly ahead or astern is the end of a channel */
 #define ON_HAZARD_M 0.5
 
 /* The nearest other mark that is not in the direction `taken`, which may be zero; or NULL. */

@@ -3,6 +3,7 @@
 #define MOST_DETOUR 1.6 /* times the short cut; a channel that is longer goes somewhere else */
 #define STEP_WIDTHS 0.25
 #define LEAST_STEP_M 10.0
+#define MOST_BLIND_STEPS 4
 #define JOINING_WIDTHS 1.5 /* the distance in which the way comes over to the starboard side */
 
 /* A walk along the middle of a channel. */
@@ -29,13 +30,22 @@ static struct vec2 across(const struct walk *walk, double share)
                       share * channel_width_m(&walk->cut) - walk->cut.port_m);
 }
 
-/* False where the channel ends. */
+/* False where the channel ends. It goes straight on past a short gap in the sides. */
 static bool walk_on(const struct chart *chart, struct walk *walk)
 {
     const struct vec2 ahead = ahead_of(&walk->cut);
-    walk->done_m += step_m(walk);
-    walk->point = vec2_along(across(walk, 0.5), ahead, step_m(walk));
-    return channel_cut_at(chart, walk->point, ahead, &walk->cut);
+    struct vec2 point = across(walk, 0.5);
+    for (int step = 0; step < MOST_BLIND_STEPS; step++) {
+        struct channel_cut cut;
+        walk->done_m += step_m(walk);
+        point = vec2_along(point, ahead, step_m(walk));
+        if (channel_cut_at(chart, point, ahead, &cut)) {
+            walk->point = point;
+            walk->cut = cut;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The last gate from `first` on at which the path goes the walk's way, abreast of it; or NULL. */

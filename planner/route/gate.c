@@ -32,7 +32,8 @@ static struct gates place_along(const struct route_problem *problem, const struc
             const struct vec2 point = vec2_along(path->points[i], leg, done_m / greater(leg_m, 1));
             gates.items =
                 memory_grow(gates.items, &gates.capacity, gates.count + 1, sizeof *gates.items);
-            gates.items[gates.count++] = (struct gate){.point = point, .along_m = along_m + done_m, .is_corner = done_m == 0};
+            gates.items[gates.count++] = (struct gate){
+                .point = point, .along_m = along_m + done_m, .is_corner = done_m == 0};
             done_m += step_m + channel_none_within_m(problem->waters.chart, point, leg_m - done_m);
         } while (done_m < leg_m);
         along_m += leg_m;
@@ -139,7 +140,8 @@ static double steering_margin_m(const struct route_problem *problem)
 }
 
 /* Between channels a gate is all the open water, and far from them it is the path's own point. */
-static void open_approaches(const struct route_problem *problem, const struct scheme *scheme, struct gates *gates)
+static void open_approaches(const struct route_problem *problem, const struct scheme *scheme,
+                            struct gates *gates)
 {
     struct stretch next = {0};
     bool more = next_channel(gates, &next);
@@ -149,11 +151,11 @@ static void open_approaches(const struct route_problem *problem, const struct sc
             left_at_m = gate[-1].along_m;
             more = next_channel(gates, &next);
         }
-        const double apart_m =
-            lesser(gate->along_m - left_at_m, more ? next.first->along_m - gate->along_m : INFINITY);
+        const double apart_m = lesser(gate->along_m - left_at_m,
+                                      more ? next.first->along_m - gate->along_m : INFINITY);
         if (!gate->in_channel && apart_m < APPROACH_M && !scheme_holds(scheme, gate->point)) {
-            const double margin_m = greater(apart_m < MOUTH_M ? 0 : problem->margin_m,
-                                            steering_margin_m(problem));
+            const double margin_m =
+                greater(apart_m < MOUTH_M ? 0 : problem->margin_m, steering_margin_m(problem));
             gate->wanted = open_span(problem, gate, 0, margin_m);
         }
     }

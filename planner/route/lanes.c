@@ -200,8 +200,9 @@ bool lanes_keep(const struct route_problem *problem, struct path *path)
     }
     const struct scheme scheme = scheme_around(problem, path);
     const bool led = scheme_keep(&scheme, problem, path);
-    const bool drawn = !led && waters_passable(&problem->waters, path->points[0],
-                                       path->points[path->count - 1], problem->least_margin_m);
+    const bool drawn =
+        !led && waters_passable(&problem->waters, path->points[0], path->points[path->count - 1],
+                                problem->least_margin_m);
     const bool moved = keep_to_starboard(problem, &scheme, drawn, path);
     free(scheme.areas);
     return moved;

@@ -15,9 +15,9 @@ struct route_problem {
     uint64_t seed;
     struct vec2 from;
     struct vec2 to;
-    double heading_rad;             /* or NaN */
-    double margin_m;                /* what every leg keeps */
-    bool keeps_lanes;               /* lanes.h, for which a leg may keep as little as */
+    double heading_rad; /* or NaN */
+    double margin_m;    /* what every leg keeps */
+    bool keeps_lanes;   /* lanes.h, for which a leg may keep as little as */
     double least_margin_m;
     const struct grid *fence_edges; /* the obstacles' too, which come first */
     const struct corners *chart_corners;

@@ -8,7 +8,8 @@
 #include "planner/chart/waters.h"
 
 #define ROUTE_MAX_POINTS 2048
-#define ROUTE_ROOMY_CLEARANCE 1.4 /* what the boat's routes keep where there is room, in clearances */
+#define ROUTE_ROOMY_CLEARANCE \
+    1.4 /* what the boat's routes keep where there is room, in clearances */
 
 struct route_request {
     uint32_t id;

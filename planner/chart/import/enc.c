@@ -17,6 +17,10 @@
 #define ANY_VALUE (~0ULL)
 #define CATCOV_AVAILABLE VALUE(1)
 #define CATFRY_CABLE VALUE(2)
+/* By hand, whatever their colours. A mark for a preferred channel to starboard is left to port.
+ * Inland, the right side of a waterway or channel looks downstream, which is to port from sea. */
+#define CATLAM_PORT (VALUE(1) | VALUE(3) | VALUE(5) | VALUE(7))
+#define CATLAM_STARBOARD (VALUE(2) | VALUE(4) | VALUE(6) | VALUE(8))
 #define CATMPA_SUBMARINE VALUE(3)
 #define CATREA_NO_ENTRY (VALUE(1) | VALUE(14) | VALUE(18)) /* safety zone, minefield, swimming */
 #define CATREA_NO_WAKE VALUE(24)
@@ -135,6 +139,10 @@ static json_t *hazard_of(const struct enc_reading *reading, OGRFeatureH feature,
     case ENC_SHORE_STRUCTURE:
     case ENC_OBSTACLE:
         return plain("obstacle");
+    case ENC_LATERAL_MARK:
+        return plain(has_any(feature, "CATLAM", CATLAM_PORT)        ? "port_mark"
+                     : has_any(feature, "CATLAM", CATLAM_STARBOARD) ? "starboard_mark"
+                                                                    : "obstacle");
     case ENC_UNKNOWN: /* without a shape it is a table, or a group of other objects */
         return geometry ? plain("obstacle") : NULL;
     case ENC_MOUNTED:
@@ -186,6 +194,23 @@ static json_t *restriction_of(const struct enc_reading *reading, OGRFeatureH fea
                         limit_mps > 0 ? limit_mps : reading->output->options->slow_mps);
     }
     return NULL;
+}
+
+/* The properties of the way for traffic that it is, or NULL. A dredged area is where ships must
+ * stay, and a part of a lane has no direction where it is a junction. */
+static json_t *way_of(const struct enc_reading *reading, OGRFeatureH feature, OGRGeometryH geometry)
+{
+    const int dimension = geometry ? OGR_G_GetDimension(geometry) : 0;
+    const double direction_deg = enc_number(feature, "ORIENT");
+    if (dimension == 2 &&
+        (reading->role == ENC_FAIRWAY || EQUAL(OGR_L_GetName(reading->layer), "DRGARE"))) {
+        return plain("fairway");
+    }
+    if (dimension == 2 && reading->role == ENC_TRAFFIC_LANE && direction_deg >= 0 &&
+        direction_deg <= 360) {
+        return measured("traffic_lane", "direction_deg", direction_deg);
+    }
+    return dimension > 0 && reading->role == ENC_SEPARATION ? plain("separation_zone") : NULL;
 }
 
 static struct vec2 middle_of(OGRGeometryH geometry)
@@ -259,7 +284,8 @@ static bool import_object(void *context, OGRFeatureH feature, struct error *erro
     const bool written =
         write_shape(reading->output, hazard_of(reading, feature, geometry), name,
                     rest ? rest : geometry, error) &&
-        write_shape(reading->output, restriction_of(reading, feature), name, geometry, error);
+        write_shape(reading->output, restriction_of(reading, feature), name, geometry, error) &&
+        write_shape(reading->output, way_of(reading, feature, geometry), name, geometry, error);
     OGR_G_DestroyGeometry(rest);
     return written && (!reading->cell || dataset_check_strictly(error));
 }

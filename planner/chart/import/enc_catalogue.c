@@ -16,10 +16,10 @@ static const char *const role_classes[] = {
     [ENC_HARMLESS] =
         /* Limits, rules and ways; a restriction that one of them carries still counts. */
     "ACHARE ACHBRT ADMARE ARCSLN ASLXIS BERTHS CBLARE CHKPNT CONZNE COSARE CTSARE CUSZNE "
-    "DISMAR DMPGRD DWRTCL DWRTPT EXEZNE FAIRWY FRPARE FSHGRD FSHZNE HRBARE HRBFAC ICNARE "
+    "DISMAR DMPGRD DWRTCL DWRTPT EXEZNE FRPARE FSHGRD FSHZNE HRBARE HRBFAC ICNARE "
     "ISTZNE NAVLNE PILBOP PIPARE PRCARE RADLNE RADRNG RCRTCL RCTLPT RDOCAL RDOSTA RECTRC "
-    "SEAARE SMCFAC SPLARE STSLNE SUBTLN TESARE TSELNE TSEZNE TSSBND TSSCRS TSSLPT TSSRON "
-    "TWRTPT brgare comare hrbbsn lg_sdm lkbspt lokare prtare refdmp rtplpt termnl tisdge "
+    "SEAARE SMCFAC SPLARE STSLNE SUBTLN TESARE TSSBND TSSCRS TSSRON "
+    "brgare comare hrbbsn lg_sdm lkbspt lokare prtare refdmp rtplpt termnl tisdge "
     "trnbsn wtware wtwaxs wtwprf "
     /* What lies on land areas or on bridges, or is their edge. */
     "AIRARE BUAARE CANALS CANBNK COALNE DOCARE LAKARE LAKSHR LNDELV LNDRGN LOKBSN RAILWY "
@@ -34,10 +34,11 @@ static const char *const role_classes[] = {
     [ENC_LAND] = "LNDARE",
     [ENC_SHORE_STRUCTURE] = "SLCONS",
     [ENC_OBSTACLE] =
-        "BCNCAR BCNISD BCNLAT BCNSAW BCNSPP BOYCAR BOYINB BOYISD BOYLAT BOYSAW BOYSPP BUISGL "
+        "BCNCAR BCNISD BCNSAW BCNSPP BOYCAR BOYINB BOYISD BOYSAW BOYSPP BUISGL "
         "CAUSWY CRANES DAMCON DAYMAR DRYDOC DYKCON FLODOC FNCLNE FORSTC FSHFAC GATCON GRIDRN "
         "HULKES ICEARE LITFLT LITVES LNDMRK LOGPON MARCUL MORFAC NEWOBJ OFSPLF OILBAR OSPARE "
         "PILPNT PONTON PRDARE PYLONS RAPIDS SILTNK VEGATN WATFAL bcnwtw boywtw bunsta vehtrf",
+    [ENC_LATERAL_MARK] = "BCNLAT BOYLAT",
     [ENC_MOUNTED] = "CGUSTA CTRPNT FOGSIG LIGHTS RADRFL RADSTA RETRFL RSCSTA RTPBCN SISTAT SISTAW "
                     "TOPMAR notmrk sensor wtwgag",
     [ENC_DEPTH_AREA] = "DEPARE DRGARE UNSARE excnst",
@@ -51,6 +52,9 @@ static const char *const role_classes[] = {
     [ENC_SPEED_LIMIT] = "lg_vsp",
     [ENC_FERRY] = "FERYRT",
     [ENC_CAUTION] = "CTNARE",
+    [ENC_FAIRWAY] = "FAIRWY TWRTPT",
+    [ENC_TRAFFIC_LANE] = "TSSLPT",
+    [ENC_SEPARATION] = "TSELNE TSEZNE",
     [ENC_QUALITY] = "M_QUAL",
     [ENC_COVERAGE] = "M_COVR",
 };
@@ -70,8 +74,9 @@ static const struct entry inland_classes[] = {
     {17066, "wtware"}, {17067, "wtwgag"}, {17068, "tisdge"}, {17069, "vehtrf"}, {17070, "excnst"},
     {18001, "lg_sdm"}, {18002, "lg_vsp"},
 };
-static const struct entry inland_attributes[] = {{17104, "watlev"}, {18001, "lg_spd"}};
-#define ATTRIBUTES_READ "DRVAL1;QUASOU;RESTRN;VALSOU;VERCCL;VERCLR;VERCSA;WATLEV;lg_spd;"
+static const struct entry inland_attributes[] = {
+    {17011, "catlam"}, {17104, "watlev"}, {18001, "lg_spd"}};
+#define ATTRIBUTES_READ "CATLAM;DRVAL1;QUASOU;RESTRN;VALSOU;VERCCL;VERCLR;VERCSA;WATLEV;lg_spd;"
 
 /* Copies one of GDAL's tables, with a row for each entry that ends with `rest`. */
 static void extend_table(const char *name, const struct entry *entries, size_t count,

@@ -10,6 +10,7 @@ enum enc_role {
     ENC_LAND,
     ENC_SHORE_STRUCTURE,
     ENC_OBSTACLE,
+    ENC_LATERAL_MARK,
     ENC_MOUNTED, /* on a bridge, or else on something that stands in the way */
     ENC_DEPTH_AREA,
     ENC_SUNKEN,
@@ -22,6 +23,9 @@ enum enc_role {
     ENC_SPEED_LIMIT,
     ENC_FERRY,
     ENC_CAUTION,
+    ENC_FAIRWAY,
+    ENC_TRAFFIC_LANE,
+    ENC_SEPARATION,
     ENC_QUALITY,
     ENC_COVERAGE,
 };

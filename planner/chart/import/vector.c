@@ -11,9 +11,13 @@ static const struct {
     const char *field;
     const char *property;
 } number_fields[] = {
-    {"depth_m", "depth_m"},        {"clearance_m", "clearance_m"},
+    {"depth_m", "depth_m"},
+    {"clearance_m", "clearance_m"},
     {"clearance_", "clearance_m"}, /* a Shapefile's names have ten letters */
-    {"speed_mps", "speed_mps"},    {"radius_m", "radius_m"},
+    {"speed_mps", "speed_mps"},
+    {"radius_m", "radius_m"},
+    {"direction_deg", "direction_deg"},
+    {"direction_", "direction_deg"},
 };
 
 bool vector_each_feature(OGRLayerH layer, vector_visitor *visit, void *context, struct error *error)

@@ -163,7 +163,7 @@ static bool set_up(struct bench *bench, const char *scenery, const char *queries
 static void run_ours(struct bench *bench)
 {
     static struct route route;
-    struct route_request request = {.heading_rad = NAN, .params = bench->params};
+    struct route_request request = {.heading_rad = NAN, .as_drawn = true, .params = bench->params};
     for (size_t i = 0; i < bench->query_count; i++) {
         struct query *query = &bench->queries[i];
         request.seed = i;

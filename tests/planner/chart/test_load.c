@@ -73,6 +73,11 @@ TEST(properties_decide_what_bars_the_way)
         {"'kind':7,'depth_m':90", true},
         {"'radius':150", true},
         {"'kind':'restricted'", true},
+        {"'kind':'fairway'", false},
+        {"'kind':'fairway','depth_m':1", true},
+        {"'kind':'traffic_lane','direction_deg':'45'", false},
+        {"'kind':'separation_zone'", false},
+        {"'kind':'port_mark'", true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[512];

@@ -61,7 +61,8 @@ static void draw_spine(struct channel *channel, struct random *random)
 {
     double course_rad = 0;
     double wanted_rad = 0;
-    const double most_turn_rad = SPINE_STEP_M / (channel->width_m + random_uniform(random, 50, 400));
+    const double most_turn_rad =
+        SPINE_STEP_M / (channel->width_m + random_uniform(random, 50, 400));
     channel->spine[0] = (struct vec2){0};
     for (size_t i = 0; i < SPINE_POINTS; i++) {
         wanted_rad = i % 20 == 10 ? random_uniform(random, -1.1, 1.1) : wanted_rad;
@@ -96,7 +97,7 @@ static void add_bank(struct chart_builder *builder, const struct channel *channe
     add_shape(builder, CHART_LAND, ring, COUNT_OF(ring));
 }
 
-/* With shoals just beyond them the marks would prove nothing, so they stand in open water. */
+/* They stand in open water, since with shoals just beyond them they would prove nothing. */
 static void add_marks(struct chart_builder *builder, const struct channel *channel, bool inbound)
 {
     for (size_t i = 0; i < SPINE_POINTS; i += PER_MARK) {
@@ -136,7 +137,8 @@ static double offset_m(const struct channel *channel, struct vec2 point)
         const struct vec2 from = channel->spine[i - 1];
         const double distance_m = vec2_segment_distance(point, from, channel->spine[i]);
         if (distance_m < fabs(nearest_m)) {
-            nearest_m = copysign(distance_m, vec2_dot(vec2_sub(point, from), channel->starboard[i]));
+            nearest_m =
+                copysign(distance_m, vec2_dot(vec2_sub(point, from), channel->starboard[i]));
         }
     }
     return nearest_m;
@@ -161,7 +163,8 @@ static struct measures measure(const struct channel *channel)
         for (int step = 0; step < steps; step++) {
             const struct vec2 point = vec2_along(route.points[i - 1], leg, (double)step / steps);
             const double aside_m = offset_m(channel, point);
-            const double inside_m = fabs(aside_m) < channel->width_m / 2 ? vec2_length(leg) / steps : 0;
+            const double inside_m =
+                fabs(aside_m) < channel->width_m / 2 ? vec2_length(leg) / steps : 0;
             measures.inside_m += inside_m;
             measures.port_m += aside_m < 0 ? inside_m : 0;
             measures.clearance_m = waters_clearance_m(&waters, point, measures.clearance_m);
@@ -183,38 +186,55 @@ static void moor(struct vec2 position, double radius_m)
 static uint64_t scene_count(void)
 {
     const char *wanted = getenv("COX_SCENES");
-    return wanted ? strtoull(wanted, NULL, 10) : 45;
+    return wanted ? strtoull(wanted, NULL, 10) : 30;
 }
 
+static struct measures sail_random_channel(uint64_t seed, enum sides sides)
+{
+    struct random random = random_stream(seed, "channel");
+    struct channel channel;
+    draw_channel(&channel, sides, &random);
+    const double room_m = channel.width_m / 2 - 17;
+    const double start_m = random_uniform(&random, 0, room_m);
+    ask(beside(&channel, 1, start_m),
+        beside(&channel, SPINE_POINTS - 2, random_uniform(&random, 0, room_m)));
+    if (random_index(&random, 2)) {
+        leave_room_for_steering();
+    }
+    /* Buoys, which leave a way on the starboard side. */
+    for (size_t i = 25; channel.width_m > 120 && i < 80; i += 25) {
+        moor(beside(&channel, i, random_uniform(&random, -room_m, room_m)), 1);
+    }
+    plan(channel.chart);
+    const struct measures measures = measure(&channel);
+    chart_destroy(channel.chart);
+    return measures;
+}
+
+/* A route between banks is judged alone. The others are judged together, since marks only hint at a
+ * bend between them, and a fairway's sides stop facing each other near its end. */
 TEST(routes_keep_to_starboard_in_random_channels)
 {
-    int failures = 0;
-    for (uint64_t seed = 0; seed < scene_count(); seed++) {
-        struct random random = random_stream(seed, "channel");
-        struct channel channel;
-        draw_channel(&channel, (enum sides)(seed % SIDES_COUNT), &random);
-        const double room_m = channel.width_m / 2 - 17;
-        ask(beside(&channel, 1, random_uniform(&random, 0, room_m)),
-            beside(&channel, SPINE_POINTS - 2, random_uniform(&random, 0, room_m)));
-        if (random_index(&random, 2)) {
-            leave_room_for_steering();
+    for (enum sides sides = 0; sides < SIDES_COUNT; sides++) {
+        double inside_m = 0;
+        double port_m = 0;
+        for (uint64_t seed = 0; seed < scene_count(); seed++) {
+            const struct measures route_has = sail_random_channel(seed, sides);
+            inside_m += route_has.inside_m;
+            port_m += route_has.port_m;
+            if ((sides == SIDES_LAND && route_has.port_m > 0.05 * route_has.inside_m) ||
+                route_has.clearance_m < 15 || route_has.turn_rad > 11 * DEGREE_RAD ||
+                route_has.turns_back) {
+                fail_msg("sides %d, scene %d: %.0f m to port, clearance %.2f m, turn %.0f degrees",
+                         sides, (int)seed, route_has.port_m, route_has.clearance_m,
+                         route_has.turn_rad / DEGREE_RAD);
+            }
         }
-        /* Buoys, which leave a way on the starboard side. */
-        for (size_t i = 25; channel.width_m > 120 && i < 80; i += 25) {
-            moor(beside(&channel, i, random_uniform(&random, -room_m, room_m)), 1);
-        }
-        plan(channel.chart);
-        const struct measures measures = measure(&channel);
-        if (measures.port_m > 0.05 * measures.inside_m || measures.clearance_m < 15 ||
-            measures.turn_rad > 11 * DEGREE_RAD || measures.turns_back) {
-            print_error("scene %d, %.0f m wide: %.0f of %.0f m to port, clearance %.2f m, turn %.0f\n",
-                        (int)seed, channel.width_m, measures.port_m, measures.inside_m,
-                        measures.clearance_m, measures.turn_rad / DEGREE_RAD);
-            failures++;
-        }
-        chart_destroy(channel.chart);
+        print_message("sides %d: %.2f%% to port\n", sides, 100 * port_m / inside_m);
+        assert_between(port_m / inside_m, 0, 0.01);
+        /* A line that leaves a fairway only on its starboard side stays as drawn. */
+        assert_between(inside_m / (double)scene_count(), 0.75 * SPINE_STEP_M * SPINE_POINTS, FAR_M);
     }
-    assert_int_equal(failures, 0);
 }
 
 /* It runs north and south through the origin. */
@@ -223,8 +243,9 @@ static struct chart *straight_channel(double width_m, double length_m)
     struct chart_builder *builder = scenery_builder();
     for (int side = -1; side <= 1; side += 2) {
         const double middle_m = side * (width_m / 2 + 100);
-        scenery_add_box(builder, CHART_LAND, NAN,
-                        (struct chart_box){{middle_m - 100, -length_m / 2}, {middle_m + 100, length_m / 2}});
+        scenery_add_box(
+            builder, CHART_LAND, NAN,
+            (struct chart_box){{middle_m - 100, -length_m / 2}, {middle_m + 100, length_m / 2}});
     }
     return chart_build(builder, &params_default);
 }
@@ -313,7 +334,8 @@ TEST(the_route_leaves_its_side_only_near_what_blocks_it)
     chart_destroy(chart);
 }
 
-/* Northbound to the east of a zone 200 m wide, and southbound to the west, all turned by an angle. */
+/* Northbound to the east of a zone 200 m wide, and southbound to the west, all turned by an angle.
+ */
 #define LANE_M 600.0
 #define ZONE_HALF_M 100.0
 #define SCHEME_HALF_LENGTH_M 4000.0
@@ -325,16 +347,19 @@ static struct vec2 turned(struct vec2 point, double turn_rad)
 
 static struct chart *draw_scheme(double turn_rad)
 {
-    const double edges_m[] = {-ZONE_HALF_M - LANE_M, -ZONE_HALF_M, ZONE_HALF_M, ZONE_HALF_M + LANE_M};
+    const double edges_m[] = {-ZONE_HALF_M - LANE_M, -ZONE_HALF_M, ZONE_HALF_M,
+                              ZONE_HALF_M + LANE_M};
     struct chart_builder *builder = scenery_builder();
     for (int strip = 0; strip < 3; strip++) {
         struct vec2 ring[4];
         for (int i = 0; i < 4; i++) {
-            ring[i] = turned((struct vec2){edges_m[strip + (i % 3 > 0)], (i < 2 ? -1 : 1) * SCHEME_HALF_LENGTH_M}, turn_rad);
+            ring[i] = turned((struct vec2){edges_m[strip + (i % 3 > 0)],
+                                           (i < 2 ? -1 : 1) * SCHEME_HALF_LENGTH_M},
+                             turn_rad);
         }
-        chart_add(builder, &(struct chart_shape){strip == 1 ? CHART_SEPARATION_ZONE : CHART_TRAFFIC_LANE,
-                                                 CHART_AREA, turn_rad + (strip == 0) * M_PI, 0, 1,
-                                                 &(uint32_t){4}, ring});
+        chart_add(builder, &(struct chart_shape){
+                               strip == 1 ? CHART_SEPARATION_ZONE : CHART_TRAFFIC_LANE, CHART_AREA,
+                               turn_rad + (strip == 0) * M_PI, 0, 1, &(uint32_t){4}, ring});
     }
     return chart_build(builder, &params_default);
 }
@@ -354,7 +379,8 @@ static double breach_m(double turn_rad)
                 fabs(point.x) < ZONE_HALF_M + LANE_M && fabs(point.y) < SCHEME_HALF_LENGTH_M;
             const bool following = (point.x > ZONE_HALF_M && course_deg < 25) ||
                                    (point.x < -ZONE_HALF_M && course_deg > 155);
-            sum_m += inside && !following && fabs(course_deg - 90) > 10 ? vec2_length(leg) / steps : 0;
+            sum_m +=
+                inside && !following && fabs(course_deg - 90) > 10 ? vec2_length(leg) / steps : 0;
         }
     }
     return sum_m;
@@ -363,7 +389,7 @@ static double breach_m(double turn_rad)
 TEST(routes_between_any_two_places_keep_rule_10)
 {
     int failures = 0;
-    for (uint64_t seed = 0; seed < 2 * scene_count(); seed++) {
+    for (uint64_t seed = 0; seed < 3 * scene_count(); seed++) {
         struct random random = random_stream(seed, "scheme");
         const double turn_rad = random_uniform(&random, -M_PI, M_PI);
         struct vec2 ends[2];
@@ -377,8 +403,8 @@ TEST(routes_between_any_two_places_keep_rule_10)
         /* Some is spent in the turns into a lane and out of it. */
         const double longest_m = vec2_distance(ends[0], ends[1]) + 4 * LANE_M;
         if (breach_m(turn_rad) > 80 || route_length_m(&route) > longest_m) {
-            print_error("scene %d, (%.0f, %.0f) to (%.0f, %.0f): %.0f of %.0f m are wrong\n", (int)seed,
-                        ends[0].x, ends[0].y, ends[1].x, ends[1].y, breach_m(turn_rad),
+            print_error("scene %d, (%.0f, %.0f) to (%.0f, %.0f): %.0f of %.0f m are wrong\n",
+                        (int)seed, ends[0].x, ends[0].y, ends[1].x, ends[1].y, breach_m(turn_rad),
                         route_length_m(&route));
             failures++;
         }

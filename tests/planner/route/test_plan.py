@@ -50,8 +50,11 @@ def test_real_shorelines(cox, shared, name):
         queries = [[float(cell) for cell in row] for row in list(csv.reader(stream))[1:]]
     ratios = []
     for query in queries:
-        route = plan(cox, chart, tuple(query[0:2]), tuple(query[2:4]))
-        assert clearance_m(route, land) >= 15
+        ends = tuple(query[0:2]), tuple(query[2:4])
+        route = plan(cox, chart, *ends, "--set", "planner.keep_lanes=false")
+        to_starboard = plan(cox, chart, *ends)
+        assert clearance_m(route, land) >= 15 and clearance_m(to_starboard, land) >= 15
+        assert to_starboard["length_m"] < 1.08 * query[4]
         ratios.append(route["length_m"] / query[4])
     assert 0.999 < min(ratios) and statistics.median(ratios) < 1.002 and max(ratios) < 1.01
 

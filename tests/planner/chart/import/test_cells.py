@@ -39,7 +39,8 @@ def convert(cox):
 def bars(properties):
     if properties["kind"] == "shoal":
         return (properties["depth_m"] or 0) < 2
-    return properties["kind"] not in ("coverage", "slow")
+    return properties["kind"] not in ("coverage", "slow", "fairway", "traffic_lane",
+                                      "separation_zone")
 
 
 def hazards_at(features, lon, lat):
@@ -57,7 +58,8 @@ def distance_m(route, lat, lon, east_m_per_deg):
 @pytest.mark.parametrize("name, length_m", [
     ("overlay", 1844), ("same-scale", 1805), ("inland-attributes", 1805)])
 def test_river_routes(cox, name, length_m):
-    (route,) = cox.json("plan", "--chart", CELLS / name, *RIVER)
+    (route,) = cox.json("plan", "--chart", CELLS / name, *RIVER,
+                        "--set", "planner.keep_lanes=false")
     assert route["length_m"] == pytest.approx(length_m, abs=3)
 
 
@@ -129,15 +131,18 @@ def test_inland_attributes_are_read(convert, tmp_path):
     cell = write_cell(tmp_path / "a.000", 2000, [
         *water(AREA), ("PIPOHD", PATCH, {"OBJL": 17024, "VERCLR": 12}),
         ("UWTROC", SPOT, {"OBJL": 17033, "VALSOU": 4, "WATLEV": 4}),
+        ("BOYLAT", SPOT, {"OBJL": 17029, "CATLAM": 8}),
         ("BRIDGE", PATCH, {"OBJL": 18002, "VERCLR": 7.2})])
     data = cell.read_bytes()
-    for sea, inland, value in ((187, 17104, b"4"), (181, 18001, b"7.2")):  # watlev, lg_spd
+    # watlev, lg_spd and catlam
+    for sea, inland, value in ((187, 17104, b"4"), (181, 18001, b"7.2"), (36, 17011, b"8")):
         assert data.count(struct.pack("<H", sea) + value) == 1
         data = data.replace(struct.pack("<H", sea) + value, struct.pack("<H", inland) + value)
     cell.write_bytes(data)
     found = {each.pop("name"): each for each, _ in convert(cell)[0]}
     assert found["pipohd"] == {"kind": "bridge", "clearance_m": 12}
     assert found["uwtroc"] == {"kind": "shoal", "depth_m": 0}
+    assert found["boylat"] == {"kind": "starboard_mark"}
     assert found["lg_vsp"] == {"kind": "slow", "speed_mps": 2}
 
 

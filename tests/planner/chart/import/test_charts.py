@@ -64,6 +64,12 @@ def test_s57_objects(convert, tmp_path):
     meanings = [
         ("LNDARE", SPOT, {}, {"kind": "land"}),
         ("BOYLAT", SPOT, {}, obstacle),
+        ("BOYLAT", SPOT, {"CATLAM": 1, "COLOUR": ["4"]}, {"kind": "port_mark"}),  # IALA B
+        ("BCNLAT", SPOT, {"CATLAM": 4}, {"kind": "starboard_mark"}),
+        ("FAIRWY", PATCH, {}, {"kind": "fairway"}),
+        ("TSSLPT", PATCH, {"ORIENT": 212.5}, {"kind": "traffic_lane", "direction_deg": 212.5}),
+        ("TSSLPT", PATCH, {}, None),
+        ("TSEZNE", PATCH, {}, {"kind": "separation_zone"}),
         ("DEPARE", PATCH, {"DRVAL1": -1.5, "DRVAL2": 5}, {"kind": "shoal", "depth_m": -1.5}),
         ("DEPARE", PATCH, {"DRVAL2": 5}, {"kind": "shoal", "depth_m": None}),
         ("UNSARE", PATCH, {}, {"kind": "shoal", "depth_m": None}),
@@ -128,7 +134,11 @@ def tacoma(shared, tmp_path):
 
 def test_real_cell(convert, tacoma):
     features = convert(tacoma)
-    counts = collections.Counter(each["properties"]["name"] for each in features)
+    counts = collections.Counter(each["properties"]["name"] for each in features
+                                 if each["properties"]["kind"] != "fairway")
+    dredged = [each["properties"]["kind"] for each in features
+               if each["properties"]["name"] == "DRGARE"]
+    assert dredged.count("fairway") == dredged.count("shoal")
     cell = ogr.Open(str(tacoma))
     for name in "LNDARE DEPARE DRGARE WRECKS UWTROC OBSTRN SLCONS PONTON PILPNT BRIDGE".split():
         assert counts[name] == cell.GetLayerByName(name).GetFeatureCount() > 0
@@ -142,9 +152,9 @@ def test_routes_on_the_real_cell_suit_the_hull(cox, tacoma, tmp_path):
     """From the bay, round the river's flats and up the Foss Waterway under its lifting bridge."""
     (tmp_path / "a.csv").write_text("lat,lon\n47.2870,-122.4150\n47.2520,-122.4328\n")
 
-    def leg(assignment, code=0):
-        return cox.json("mission", "check", tmp_path / "a.csv", "--chart", tacoma,
-                        "--set", assignment, code=code)[1]
+    def leg(assignment, code=0, keep_lanes="true"):
+        return cox.json("mission", "check", tmp_path / "a.csv", "--chart", tacoma, "--set",
+                        assignment, "--set", f"planner.keep_lanes={keep_lanes}", code=code)[1]
 
     cell = ogr.Open(str(tacoma))
     projection = osr.CoordinateTransformation(system(4326), system(32610))
@@ -157,7 +167,7 @@ def test_routes_on_the_real_cell_suit_the_hull(cox, tacoma, tmp_path):
                 if name != "DEPARE" or feature["DRVAL1"] < draught + 0.7:
                     feature.geometry().Transform(projection)
                     assert route.Distance(feature.geometry()) > 14.9, (name, feature.GetFID())
-        lengths.append(found["length_m"])
+        lengths.append(leg(f"vessel.draught_m={draught}", keep_lanes="false")["length_m"])
     assert found["straight_m"] < lengths[0] < lengths[1]
     assert "water is too shallow" in leg("vessel.draught_m=10", code=1)["problem"]
     assert leg("vessel.air_draught_m=25", code=1)["problem"]
