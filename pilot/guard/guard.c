@@ -114,9 +114,9 @@ static bool is_open_water(const struct situation *situation)
     static const struct room_gained all = {.distance_m = {INFINITY, INFINITY, INFINITY}};
     const struct own_state *own = &situation->own;
     const double most_mps = situation->params->vessel_max_speed_mps + vec2_length(own->current);
-    const struct sweep_point anywhere[] = {
-        {0, own->position, {0, 1}, most_mps * SWEEP_HORIZON_S},
-        {SWEEP_HORIZON_S, own->position, {0, 1}, most_mps * SWEEP_HORIZON_S}};
+    const double reach_m = most_mps * SWEEP_HORIZON_S;
+    const struct sweep_point anywhere[] = {{0, own->position, {0, 1}, reach_m},
+                                           {SWEEP_HORIZON_S, own->position, {0, 1}, reach_m}};
     return room_measure(situation, &all, (struct sweep){anywhere, 2, 1}, 0).lack_m == 0;
 }
 

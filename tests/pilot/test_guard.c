@@ -330,6 +330,50 @@ TEST(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better)
     }
 }
 
+TEST(a_quick_boat_has_legs_of_some_length_at_any_time_of_day)
+{
+    struct guard_scene *scene = guard_scene_open();
+    scene->params.vessel_yaw_time_s = scene->params.vessel_helm_time_s = 0.3;
+    guard_scene_refit(scene);
+    scene->situation.time_s = 2e9;
+    assert_int_equal(review(scene, 0, 3).cause, GUARD_PASSED);
+    assert_near(scene->guard.escape.ending_from_s, 2e9 + 10.5, 1e-3);
+}
+
+TEST(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_add(scene, (struct vec2){0, 150}, 180, 6);
+    assert_steers(review(scene, NAN, 0), 20, CRUISE_MPS);
+    assert_int_equal(scene->guard.kind, 7);
+}
+
+/* How far to starboard the vessel must be found before the boat gives up its turn that way. */
+static double changes_side_at_m(double range_m)
+{
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    struct target *target = guard_scene_add(scene, (struct vec2){-0.5, 100 + range_m}, 180, 8);
+    target->beam_m = 20;
+    target->length_m = 200;
+    assert_true(review(scene, NAN, 0).trajectory->points[0].course_rad > 0);
+    const struct guard turning = scene->guard;
+    const double time_s = scene->situation.time_s;
+    for (; target->position.x < 20; target->position.x += 0.1) {
+        scene->guard = turning;
+        scene->situation.time_s = time_s;
+        if (review(scene, NAN, 0).trajectory->points[0].course_rad < 0) {
+            break;
+        }
+    }
+    return target->position.x;
+}
+
+TEST(the_worse_the_corner_the_more_it_takes_to_change_sides)
+{
+    assert_near(changes_side_at_m(65), 3.9, 0.5);
+    assert_near(changes_side_at_m(100), 6.2, 0.5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +394,9 @@ int main(void)
         cmocka_unit_test(a_jump_onto_land_leaves_the_boat_on_its_escape),
         cmocka_unit_test(a_lack_within_the_noise_raises_no_alarm),
         cmocka_unit_test(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better),
+        cmocka_unit_test(a_quick_boat_has_legs_of_some_length_at_any_time_of_day),
+        cmocka_unit_test(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind),
+        cmocka_unit_test(the_worse_the_corner_the_more_it_takes_to_change_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,6 +241,15 @@ TEST(no_more_is_asked_than_has_been_gained)
     }
 }
 
+TEST(far_inside_a_shoreline_the_boat_may_still_go_no_deeper)
+{
+    struct guard_scene *scene = guard_scene_open();
+    const struct room_gained gained = {.distance_m = {-80, INFINITY, INFINITY}};
+    guard_scene_set_basin(scene, -FAR, -FAR, -79, FAR);
+    assert_true(sail(scene, &gained, (struct vec2){-0.1, 0}, 60, 0).lack_m == 0);
+    assert_true(sail(scene, &gained, (struct vec2){0.1, 0}, 60, 0).lack_m > 0);
+}
+
 TEST(a_fence_that_has_just_been_crossed_is_a_fresh_start_for_fences_alone)
 {
     struct guard_scene *scene = guard_scene_open();
@@ -254,6 +263,45 @@ TEST(a_fence_that_has_just_been_crossed_is_a_fresh_start_for_fences_alone)
         assert_true(gained.distance_m[ROOM_CHART] == INFINITY);
         fences.items[0].radius_m = 1;
     }
+}
+
+TEST(both_outlines_turn)
+{
+    struct guard_scene *scene = guard_scene_open();
+    /* A long ship swings on the spot, and its bow reaches the boat only one way round. */
+    struct target *target = guard_scene_add(scene, (struct vec2){-60, -60}, 0, 1e-3);
+    target->length_m = 200;
+    scene->situation.own.velocity = (struct vec2){0};
+    const struct sweep_point still[] = {{0, .ahead = {0, 1}}, {60, .ahead = {0, 1}}};
+    for (int side = -1; side <= 1; side += 2) {
+        target->position.x = side * 60;
+        target->turn_rate_radps = -side * 0.15;
+        assert_true(room_measure(&scene->situation, &all, (struct sweep){still, 2, 1}, 0).lack_m >
+                    0);
+        target->turn_rate_radps *= -1;
+        assert_true(room_measure(&scene->situation, &all, (struct sweep){still, 2, 1}, 0).lack_m ==
+                    0);
+    }
+
+    /* The boat's bow points at a moored boat at first, and then no longer. */
+    scene = guard_scene_open();
+    guard_scene_add(scene, (struct vec2){8.25, 0}, 0, 0);
+    const struct sweep_point turning[] = {{0, .ahead = {1, 0}}, {60, .ahead = {0, 1}}};
+    assert_between(room_measure(&scene->situation, &all, (struct sweep){turning, 2, 20}, 0).lack_m,
+                   2, 2.1);
+}
+
+TEST(a_growing_error_is_not_stepped_over)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_set_basin(scene, -FAR, -FAR, LAND_MARGIN_M + 70, FAR);
+    const struct sweep_point points[] = {{0, .ahead = {0, 1}}, {60, {0, 0}, {0, 1}, 80}};
+    assert_true(room_measure(&scene->situation, &all, (struct sweep){points, 2, 1}, 0).lack_m > 0);
+
+    scene = guard_scene_open();
+    guard_scene_add(scene, (struct vec2){40, 0}, 0, 0.1)->velocity_error_mps = 8;
+    const struct sweep_point still[] = {{0, .ahead = {0, 1}}, {60, .ahead = {0, 1}}};
+    assert_true(room_measure(&scene->situation, &all, (struct sweep){still, 2, 4.1}, 0).lack_m > 0);
 }
 
 int main(void)
@@ -272,7 +320,10 @@ int main(void)
         cmocka_unit_test(lacks_add_up_and_the_worst_is_named),
         cmocka_unit_test(nothing_that_would_touch_is_stepped_over),
         cmocka_unit_test(no_more_is_asked_than_has_been_gained),
+        cmocka_unit_test(far_inside_a_shoreline_the_boat_may_still_go_no_deeper),
         cmocka_unit_test(a_fence_that_has_just_been_crossed_is_a_fresh_start_for_fences_alone),
+        cmocka_unit_test(both_outlines_turn),
+        cmocka_unit_test(a_growing_error_is_not_stepped_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

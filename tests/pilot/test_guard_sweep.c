@@ -64,6 +64,12 @@ TEST(turns_are_as_wide_as_the_hull_and_the_limit_on_acceleration_make_them)
     for (int side = -1; side <= 1; side += 2) {
         assert_near(end_of(obey(scene, side * 90, CRUISE_MPS)).position.y, 55.5, 2);
     }
+
+    /* Astern too: 0.07 m/s2 at 2 m/s is 2 degrees a second. */
+    scene->params.safety_turn_mps2 = 0.1;
+    guard_scene_refit(scene);
+    guard_scene_set_way(scene, 0, -2, (struct vec2){0});
+    assert_between(heading_deg(obey(scene, 90, -2).points[14]), 5, 22);
 }
 
 TEST(a_hull_that_cannot_keep_a_course_by_itself_is_still_steered)
@@ -254,6 +260,27 @@ TEST(the_quickest_boat_that_never_settles_fits_the_points)
     assert_in_range(sweep.count, 180, SWEEP_MAX_POINTS);
 }
 
+TEST(a_small_error_of_speed_is_closed_over_the_lags_of_the_drive)
+{
+    struct guard_scene *scene = guard_scene_open();
+    struct sweep_boat boat = under_way(scene);
+    sweep_obey(&boat, &scene->situation, (struct manoeuvre){0, CRUISE_MPS + 0.34}, 0.5);
+    assert_near(engine_thrust(&scene->vessel.engine, boat.command.throttle),
+                1 + 0.2 / scene->vessel.acceleration_mps2, 1e-6);
+}
+
+TEST(a_plan_that_bends_to_port_is_not_a_steady_run)
+{
+    struct guard_scene *scene = guard_scene_open();
+    const struct trajectory plan = {3,
+                                    {{100, 0.5, CRUISE_MPS, {0, 0}},
+                                     {104, 0.5, CRUISE_MPS, {0, 0}},
+                                     {105, 0, CRUISE_MPS, {0, 0}}}};
+    const struct sweep sweep =
+        follow(scene, (struct escape){&plan, INFINITY, .ending_from_s = INFINITY});
+    assert_true(end_of(sweep).position.x > 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +300,8 @@ int main(void)
         cmocka_unit_test(a_long_step_does_not_pass_over_a_change_of_order),
         cmocka_unit_test(an_escape_cannot_count_on_the_side_to_which_the_boat_comes_about),
         cmocka_unit_test(the_quickest_boat_that_never_settles_fits_the_points),
+        cmocka_unit_test(a_small_error_of_speed_is_closed_over_the_lags_of_the_drive),
+        cmocka_unit_test(a_plan_that_bends_to_port_is_not_a_steady_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
