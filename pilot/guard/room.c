@@ -144,7 +144,7 @@ static double lack_m(const struct situation *situation, const struct room_hazard
 {
     const struct target *target = hazard->target;
     const struct sweep_point *last = &sweep.points[sweep.count - 1];
-    const bool moves = hazard->until_s < INFINITY;
+    const bool moves = target && !target->fixed;
     const double spread_mps = moves && target->established ? target->velocity_error_mps / 2 : 0;
     const double swing_mps = moves ? fabs(target->turn_rate_radps) * target->length_m / 2 : 0;
     const double closing_mps =

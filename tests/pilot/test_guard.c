@@ -137,7 +137,8 @@ TEST(in_a_stream_the_escape_stems_it)
 static double refused_at_m(struct guard_scene *scene, struct verdict *verdict)
 {
     struct own_state *own = &scene->situation.own;
-    for (own->position.y = -200; own->position.y < 0; own->position.y++) {
+    for (int distance_m = 200; distance_m > 0; distance_m--) {
+        own->position.y = -distance_m;
         *verdict = review(scene, 0, own->velocity.y);
         if (verdict->cause != GUARD_PASSED) {
             break;
@@ -149,7 +150,7 @@ static double refused_at_m(struct guard_scene *scene, struct verdict *verdict)
 TEST(a_course_for_land_passes_only_while_an_escape_remains)
 {
     struct guard_scene *scene = guard_scene_open();
-    struct verdict verdict;
+    struct verdict verdict = {0};
     guard_scene_set_basin(scene, -FAR, -FAR, FAR, 0);
     assert_near(refused_at_m(scene, &verdict), 33, 1);
     assert_int_equal(verdict.cause, GUARD_LAND);
@@ -188,7 +189,7 @@ TEST(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back)
 {
     for (int side = -1; side <= 1; side += 2) {
         struct guard_scene *scene = guard_scene_open();
-        struct verdict verdict;
+        struct verdict verdict = {0};
         guard_scene_set_basin(scene, side > 0 ? -30 : -FAR, -FAR, side > 0 ? FAR : 30, 0);
         guard_scene_set_way(scene, 0, 2, (struct vec2){0, 4});
         assert_near(refused_at_m(scene, &verdict), 96, 2);
@@ -203,7 +204,7 @@ TEST(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back)
 TEST(a_collision_course_is_refused_for_the_vessel_that_is_in_the_way)
 {
     struct guard_scene *scene = guard_scene_open();
-    struct verdict verdict;
+    struct verdict verdict = {0};
     guard_scene_add(scene, (struct vec2){300, 0}, 0, 4);
     const struct target *target = guard_scene_add(scene, (struct vec2){0, 10}, 180, 6);
     assert_near(refused_at_m(scene, &verdict), 76, 2);
@@ -358,7 +359,8 @@ static double changes_side_at_m(double range_m)
     assert_true(review(scene, NAN, 0).trajectory->points[0].course_rad > 0);
     const struct guard turning = scene->guard;
     const double time_s = scene->situation.time_s;
-    for (; target->position.x < 20; target->position.x += 0.1) {
+    for (int tenth = -5; tenth < 200; tenth++) {
+        target->position.x = tenth / 10.0;
         scene->guard = turning;
         scene->situation.time_s = time_s;
         if (review(scene, NAN, 0).trajectory->points[0].course_rad < 0) {
