@@ -137,7 +137,8 @@ TEST(in_a_stream_the_escape_stems_it)
 static double refused_at_m(struct guard_scene *scene, struct verdict *verdict)
 {
     struct own_state *own = &scene->situation.own;
-    for (own->position.y = -200; own->position.y < 0; own->position.y++) {
+    for (int distance_m = 200; distance_m > 0; distance_m--) {
+        own->position.y = -distance_m;
         *verdict = review(scene, 0, own->velocity.y);
         if (verdict->cause != GUARD_PASSED) {
             break;
@@ -149,7 +150,7 @@ static double refused_at_m(struct guard_scene *scene, struct verdict *verdict)
 TEST(a_course_for_land_passes_only_while_an_escape_remains)
 {
     struct guard_scene *scene = guard_scene_open();
-    struct verdict verdict;
+    struct verdict verdict = {0};
     guard_scene_set_basin(scene, -FAR, -FAR, FAR, 0);
     assert_near(refused_at_m(scene, &verdict), 33, 1);
     assert_int_equal(verdict.cause, GUARD_LAND);
@@ -188,7 +189,7 @@ TEST(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back)
 {
     for (int side = -1; side <= 1; side += 2) {
         struct guard_scene *scene = guard_scene_open();
-        struct verdict verdict;
+        struct verdict verdict = {0};
         guard_scene_set_basin(scene, side > 0 ? -30 : -FAR, -FAR, side > 0 ? FAR : 30, 0);
         guard_scene_set_way(scene, 0, 2, (struct vec2){0, 4});
         assert_near(refused_at_m(scene, &verdict), 96, 2);
@@ -203,7 +204,7 @@ TEST(with_a_strong_stream_behind_it_the_boat_turns_and_does_not_back)
 TEST(a_collision_course_is_refused_for_the_vessel_that_is_in_the_way)
 {
     struct guard_scene *scene = guard_scene_open();
-    struct verdict verdict;
+    struct verdict verdict = {0};
     guard_scene_add(scene, (struct vec2){300, 0}, 0, 4);
     const struct target *target = guard_scene_add(scene, (struct vec2){0, 10}, 180, 6);
     assert_near(refused_at_m(scene, &verdict), 76, 2);
@@ -330,6 +331,51 @@ TEST(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better)
     }
 }
 
+TEST(a_quick_boat_has_legs_of_some_length_at_any_time_of_day)
+{
+    struct guard_scene *scene = guard_scene_open();
+    scene->params.vessel_yaw_time_s = scene->params.vessel_helm_time_s = 0.3;
+    guard_scene_refit(scene);
+    scene->situation.time_s = 2e9;
+    assert_int_equal(review(scene, 0, 3).cause, GUARD_PASSED);
+    assert_near(scene->guard.escape.ending_from_s, 2e9 + 10.5, 1e-3);
+}
+
+TEST(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_add(scene, (struct vec2){0, 150}, 180, 6);
+    assert_steers(review(scene, NAN, 0), 20, CRUISE_MPS);
+    assert_int_equal(scene->guard.kind, 7);
+}
+
+/* How far to starboard the vessel must be found before the boat gives up its turn that way. */
+static double changes_side_at_m(double range_m)
+{
+    struct guard_scene *scene = from_open_water(0, CRUISE_MPS, (struct vec2){0});
+    struct target *target = guard_scene_add(scene, (struct vec2){-0.5, 100 + range_m}, 180, 8);
+    target->beam_m = 20;
+    target->length_m = 200;
+    assert_true(review(scene, NAN, 0).trajectory->points[0].course_rad > 0);
+    const struct guard turning = scene->guard;
+    const double time_s = scene->situation.time_s;
+    for (int tenth = -5; tenth < 200; tenth++) {
+        target->position.x = tenth / 10.0;
+        scene->guard = turning;
+        scene->situation.time_s = time_s;
+        if (review(scene, NAN, 0).trajectory->points[0].course_rad < 0) {
+            break;
+        }
+    }
+    return target->position.x;
+}
+
+TEST(the_worse_the_corner_the_more_it_takes_to_change_sides)
+{
+    assert_near(changes_side_at_m(65), 3.9, 0.5);
+    assert_near(changes_side_at_m(100), 6.2, 0.5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +396,9 @@ int main(void)
         cmocka_unit_test(a_jump_onto_land_leaves_the_boat_on_its_escape),
         cmocka_unit_test(a_lack_within_the_noise_raises_no_alarm),
         cmocka_unit_test(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better),
+        cmocka_unit_test(a_quick_boat_has_legs_of_some_length_at_any_time_of_day),
+        cmocka_unit_test(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind),
+        cmocka_unit_test(the_worse_the_corner_the_more_it_takes_to_change_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
