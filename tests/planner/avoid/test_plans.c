@@ -21,7 +21,7 @@ static struct price price_of(const struct scene *scene, const struct plan *plan)
 static struct manoeuvre decide(const struct scene *scene)
 {
     static struct scorer scorer;
-    struct rollout rollout = {.random = random_seeded(1)};
+    struct rollout rollout = {.random = random_stream(1, "plans")};
     struct sailed_plan sailed;
     scorer_open(&scorer, &scene->situation);
     rollout_search(&rollout, &scorer, &sailed);
@@ -132,7 +132,7 @@ static void check_sailed(const struct scene *scene, const struct scorer *scorer,
 TEST(any_plan_can_be_sailed_and_its_price_adds_up)
 {
     static struct scorer scorer;
-    struct random random = random_seeded(2);
+    struct random random = random_stream(2, "plans");
     for (int round = 0; round < 20; round++) {
         struct scene scene;
         scene_init(&scene);
@@ -154,13 +154,13 @@ TEST(any_plan_can_be_sailed_and_its_price_adds_up)
 TEST(a_search_never_ends_with_a_dearer_plan)
 {
     static struct scorer scorer;
-    struct random random = random_seeded(3);
+    struct random random = random_stream(3, "plans");
     for (int round = 0; round < 20; round++) {
         struct scene scene;
         scene_init(&scene);
         add_random_vessels(&scene, &random, 20);
         scorer_open(&scorer, &scene.situation);
-        struct rollout rollout = {.random = random_seeded(4)};
+        struct rollout rollout = {.random = random_stream(4, "plans")};
         double last_s = price_of(&scene, &route).total_s;
         for (int decision = 0; decision < 10; decision++) {
             struct sailed_plan sailed;
