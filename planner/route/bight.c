@@ -7,13 +7,13 @@
 #define JOINING_WIDTHS 1.5 /* the distance in which the way comes over to the starboard side */
 
 /* A walk along the middle of a channel. */
-struct walk {
+struct bight_walk {
     struct vec2 point;
     struct channel_cut cut;
     double done_m;
 };
 
-static double step_m(const struct walk *walk)
+static double step_m(const struct bight_walk *walk)
 {
     return greater(STEP_WIDTHS * channel_width_m(&walk->cut), LEAST_STEP_M);
 }
@@ -24,14 +24,14 @@ static struct vec2 ahead_of(const struct channel_cut *cut)
 }
 
 /* The point on the walk's cut that is this share of the width from the port side. */
-static struct vec2 across(const struct walk *walk, double share)
+static struct vec2 across(const struct bight_walk *walk, double share)
 {
     return vec2_along(walk->point, walk->cut.starboard,
                       share * channel_width_m(&walk->cut) - walk->cut.port_m);
 }
 
 /* False where the channel ends. It goes straight on past a short gap in the sides. */
-static bool walk_on(const struct chart *chart, struct walk *walk)
+static bool walk_on(const struct chart *chart, struct bight_walk *walk)
 {
     const struct vec2 ahead = ahead_of(&walk->cut);
     struct vec2 point = across(walk, 0.5);
@@ -49,7 +49,7 @@ static bool walk_on(const struct chart *chart, struct walk *walk)
 }
 
 /* The last gate from `first` on at which the path goes the walk's way, abreast of it; or NULL. */
-static const struct gate *gate_abreast(const struct walk *walk, const struct gate *first,
+static const struct gate *gate_abreast(const struct bight_walk *walk, const struct gate *first,
                                        const struct gate *end)
 {
     const struct vec2 middle = across(walk, 0.5);
@@ -71,7 +71,7 @@ static const struct gate *walk_round(const struct route_problem *problem, const 
                                      const struct gate *left, const struct gate *end,
                                      struct path *points)
 {
-    struct walk walk = {.point = from->point, .cut = from->cut};
+    struct bight_walk walk = {.point = from->point, .cut = from->cut};
     struct path way = {0};
     const struct gate *back = NULL;
     size_t way_count = 0;

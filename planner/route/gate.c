@@ -1,5 +1,7 @@
 #include "planner/route/gate.h"
 
+#include <assert.h>
+
 #include "common/memory.h"
 #include "planner/route/route.h"
 
@@ -61,13 +63,13 @@ static void cut_across(const struct chart *chart, struct gates *gates)
 }
 
 /* Gates in a row. */
-struct stretch {
+struct gate_row {
     struct gate *first;
     struct gate *end; /* after the last */
 };
 
 /* Moves on to the next stretch in a channel. One of zeros is before them all. */
-static bool next_channel(const struct gates *gates, struct stretch *stretch)
+static bool next_channel(const struct gates *gates, struct gate_row *stretch)
 {
     const struct gate *end = &gates->items[gates->count];
     struct gate *gate = stretch->end ? stretch->end : gates->items;
@@ -86,7 +88,7 @@ static bool next_channel(const struct gates *gates, struct stretch *stretch)
 static bool drop_gaps(struct gates *gates)
 {
     bool left = false;
-    for (struct stretch stretch = {0}; next_channel(gates, &stretch);) {
+    for (struct gate_row stretch = {0}; next_channel(gates, &stretch);) {
         double narrowest_m = INFINITY;
         for (const struct gate *gate = stretch.first; gate < stretch.end; gate++) {
             narrowest_m = lesser(channel_width_m(&gate->cut), narrowest_m);
@@ -103,7 +105,7 @@ static bool drop_gaps(struct gates *gates)
 
 /* Gates that lie across the path meet inside its corners. Those across the channel do not, once
  * the raggedness of the banks is averaged out. */
-static void square_to_channel(struct stretch stretch)
+static void square_to_channel(struct gate_row stretch)
 {
     for (struct gate *gate = stretch.first; gate < stretch.end; gate++) {
         const double reach_m = channel_width_m(&gate->cut) / 2;
@@ -143,7 +145,7 @@ static double steering_margin_m(const struct route_problem *problem)
 static void open_approaches(const struct route_problem *problem, const struct scheme *scheme,
                             struct gates *gates)
 {
-    struct stretch next = {0};
+    struct gate_row next = {0};
     bool more = next_channel(gates, &next);
     double left_at_m = -INFINITY;
     for (struct gate *gate = gates->items; gate < &gates->items[gates->count]; gate++) {
@@ -162,7 +164,7 @@ static void open_approaches(const struct route_problem *problem, const struct sc
 }
 
 /* The room that a path leaves between itself and each side of a channel. */
-struct room {
+struct gate_room {
     double port_m;
     double starboard_m;
 };
@@ -175,16 +177,16 @@ static double slant_of(const struct gate *gate)
 
 /* The least room to each side that rule 9 asks for. A narrow channel takes the room for steering
  * that routes have elsewhere, until the path is a third of the way across. */
-static struct room room_by_rule(const struct route_problem *problem, const struct gate *gate)
+static struct gate_room room_by_rule(const struct route_problem *problem, const struct gate *gate)
 {
     const double whole_m = channel_width_m(&gate->cut);
     const double roomy_m = lesser(ROUTE_ROOMY_CLEARANCE * problem->least_margin_m, whole_m / 3);
     const double off_m = lesser(greater(roomy_m, steering_margin_m(problem)), whole_m / 2);
-    return (struct room){whole_m - greater(off_m, INNER_SHARE * whole_m),
-                         greater(off_m, OUTER_SHARE * whole_m)};
+    return (struct gate_room){whole_m - greater(off_m, INNER_SHARE * whole_m),
+                              greater(off_m, OUTER_SHARE * whole_m)};
 }
 
-static struct gate_span span_of(const struct gate *gate, struct room room)
+static struct gate_span span_of(const struct gate *gate, struct gate_room room)
 {
     return (struct gate_span){(room.port_m - gate->cut.port_m) / slant_of(gate),
                               (gate->cut.starboard_m - room.starboard_m) / slant_of(gate)};
@@ -192,7 +194,7 @@ static struct gate_span span_of(const struct gate *gate, struct room room)
 
 /* Leaves the open water in each gate. Where something lies between the path and its place, and the
  * place is clear all the way past it, that is the water on the other side of the thing. */
-static void find_open_water(const struct route_problem *problem, struct stretch stretch)
+static void find_open_water(const struct route_problem *problem, struct gate_row stretch)
 {
     const double margin_m = steering_margin_m(problem);
     struct gate *parted = stretch.first; /* since when something has lain between */
@@ -215,33 +217,33 @@ static void find_open_water(const struct route_problem *problem, struct stretch 
 }
 
 /* No more room is asked for than can be gained in the distance from somewhere that has less. */
-static void ease(struct room *room, struct room there, double distance_m)
+static void ease(struct gate_room *room, struct gate_room there, double distance_m)
 {
     room->port_m = lesser(there.port_m + EASING_SLOPE * distance_m, room->port_m);
     room->starboard_m = lesser(there.starboard_m + EASING_SLOPE * distance_m, room->starboard_m);
 }
 
-static void ease_from_end(struct room *room, const struct gate *gate, const struct gate *end)
+static void ease_from_end(struct gate_room *room, const struct gate *gate, const struct gate *end)
 {
     const double aside_m = vec2_dot(vec2_sub(end->point, gate->point), gate->cut.starboard);
-    const struct room there = {greater(gate->cut.port_m + aside_m, 0),
-                               greater(gate->cut.starboard_m - aside_m, 0)};
+    const struct gate_room there = {greater(gate->cut.port_m + aside_m, 0),
+                                    greater(gate->cut.starboard_m - aside_m, 0)};
     ease(room, there, fabs(gate->along_m - end->along_m));
 }
 
 /* Easing the room from each side, and not the offset from the path, follows bends and goes straight
  * past bays. */
 static void narrow_to_rule(const struct route_problem *problem, const struct gates *gates,
-                           struct stretch stretch)
+                           struct gate_row stretch)
 {
     struct gate *gate = stretch.first;
     const size_t count = (size_t)(stretch.end - gate);
-    struct room *rooms = memory_new(count, sizeof *rooms);
+    struct gate_room *rooms = memory_new(count, sizeof *rooms);
     for (size_t i = 0; i < count; i++) {
         rooms[i] = room_by_rule(problem, &gate[i]);
         const double slant = slant_of(&gate[i]);
-        const struct room most = {gate[i].cut.port_m + slant * gate[i].wanted.high_m,
-                                  gate[i].cut.starboard_m - slant * gate[i].wanted.low_m};
+        const struct gate_room most = {gate[i].cut.port_m + slant * gate[i].wanted.high_m,
+                                       gate[i].cut.starboard_m - slant * gate[i].wanted.low_m};
         ease(&rooms[i], most, 0);
     }
     ease_from_end(&rooms[0], gate, gates->items);
@@ -263,6 +265,7 @@ static void narrow_to_rule(const struct route_problem *problem, const struct gat
 
 struct gates gates_lay(const struct route_problem *problem, const struct path *path)
 {
+    assert(path->count > 0);
     struct gates gates = place_along(problem, path);
     cut_across(problem->waters.chart, &gates);
     return gates;
@@ -275,7 +278,7 @@ bool gates_open(const struct route_problem *problem, const struct scheme *scheme
         return false;
     }
     open_approaches(problem, scheme, gates);
-    for (struct stretch stretch = {0}; next_channel(gates, &stretch);) {
+    for (struct gate_row stretch = {0}; next_channel(gates, &stretch);) {
         square_to_channel(stretch);
         find_open_water(problem, stretch);
         narrow_to_rule(problem, gates, stretch);

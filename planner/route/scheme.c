@@ -96,7 +96,7 @@ bool scheme_holds(const struct scheme *scheme, struct vec2 point)
     return false;
 }
 
-struct place {
+struct scheme_place {
     struct vec2 point;
     struct vec2 rim; /* the direction of the scheme's edge, for a place on a rim; otherwise zero */
     double cost_m;   /* of the cheapest way here so far */
@@ -104,10 +104,10 @@ struct place {
     bool settled;
 };
 
-struct detour {
+struct scheme_detour {
     const struct scheme *scheme;
     const struct route_problem *problem;
-    struct place *places; /* the path's corners come first */
+    struct scheme_place *places; /* the path's corners come first */
     size_t corner_count;
     size_t count;
     double *crossings; /* from cross_area */
@@ -116,8 +116,8 @@ struct detour {
 
 /* Where an endless line enters and leaves an area, in order, as distances along a unit direction.
  * Returns how many there are, which is even. */
-static size_t cross_area(struct detour *detour, const struct chart_shape *area, struct vec2 origin,
-                         struct vec2 direction)
+static size_t cross_area(struct scheme_detour *detour, const struct chart_shape *area,
+                         struct vec2 origin, struct vec2 direction)
 {
     detour->crossings = memory_grow(detour->crossings, &detour->capacity, vertex_count(area),
                                     sizeof *detour->crossings);
@@ -126,7 +126,7 @@ static size_t cross_area(struct detour *detour, const struct chart_shape *area, 
     for (size_t r = 0; r < area->ring_count; ring += area->ring_sizes[r++]) {
         struct edge seen = {0};
         for (size_t i = 0; i <= area->ring_sizes[r]; i++) {
-            const struct vec2 offset = vec2_sub(ring[i % area->ring_sizes[r]], origin);
+            const struct vec2 offset = vec2_sub(ring[i < area->ring_sizes[r] ? i : 0], origin);
             seen = (struct edge){
                 seen.b, {vec2_dot(direction, offset), vec2_cross(direction, offset)}, 0};
             const double at_m = edge_crossing_x(&seen, 0);
@@ -156,7 +156,7 @@ struct breach {
     double last_m;
 };
 
-static struct breach breach_of(struct detour *detour, struct vec2 from, struct vec2 to)
+static struct breach breach_of(struct scheme_detour *detour, struct vec2 from, struct vec2 to)
 {
     struct breach breach = {.first_m = INFINITY};
     const double length_m = vec2_distance(from, to);
@@ -177,7 +177,7 @@ static struct breach breach_of(struct detour *detour, struct vec2 from, struct v
     return breach;
 }
 
-static void add_place(struct detour *detour, struct vec2 point, struct vec2 rim)
+static void add_place(struct scheme_detour *detour, struct vec2 point, struct vec2 rim)
 {
     for (size_t i = 0; i < detour->count; i++) {
         if (vec2_distance(detour->places[i].point, point) < 1) {
@@ -186,12 +186,12 @@ static void add_place(struct detour *detour, struct vec2 point, struct vec2 rim)
     }
     if (detour->count < detour->corner_count + MOST_PLACES &&
         route_problem_has_margin(detour->problem, point)) {
-        detour->places[detour->count++] = (struct place){point, rim, .cost_m = INFINITY};
+        detour->places[detour->count++] = (struct scheme_place){point, rim, .cost_m = INFINITY};
     }
 }
 
 /* How far from a point in the scheme its rim is, along a unit direction. */
-static double rim_m(struct detour *detour, struct vec2 point, struct vec2 direction)
+static double rim_m(struct scheme_detour *detour, struct vec2 point, struct vec2 direction)
 {
     const double standoff_m = detour->scheme->standoff_m;
     double edge_m = 0;
@@ -213,8 +213,8 @@ static double rim_m(struct detour *detour, struct vec2 point, struct vec2 direct
 }
 
 /* The places on the line that goes square across a lane through a point, moved along the flow. */
-static void add_section(struct detour *detour, const struct scheme_area *lane, struct vec2 point,
-                        double moved_m)
+static void add_section(struct scheme_detour *detour, const struct scheme_area *lane,
+                        struct vec2 point, double moved_m)
 {
     const struct vec2 across = vec2_starboard(lane->flow);
     if (cross_area(detour, &lane->shape, point, across) == 0) {
@@ -230,7 +230,7 @@ static void add_section(struct detour *detour, const struct scheme_area *lane, s
     }
 }
 
-static void add_sections_through(struct detour *detour, struct vec2 point)
+static void add_sections_through(struct scheme_detour *detour, struct vec2 point)
 {
     for (size_t a = 0; a < detour->scheme->count; a++) {
         if (is_lane(&detour->scheme->areas[a])) {
@@ -241,7 +241,7 @@ static void add_sections_through(struct detour *detour, struct vec2 point)
 
 /* Each end has a section just within it, which joins the next part of a lane that bends, and one
  * beyond it. */
-static void add_lane_ends(struct detour *detour, const struct scheme_area *lane)
+static void add_lane_ends(struct scheme_detour *detour, const struct scheme_area *lane)
 {
     const struct vec2 *vertices = lane->shape.vertices;
     double first_m = INFINITY;
@@ -263,7 +263,7 @@ static void add_lane_ends(struct detour *detour, const struct scheme_area *lane)
 }
 
 /* Returns the cost of the path's breaches. */
-static double add_sections_at_breaches(struct detour *detour, const struct path *path)
+static double add_sections_at_breaches(struct scheme_detour *detour, const struct path *path)
 {
     double cost_m = 0;
     for (size_t i = 1; i < path->count; i++) {
@@ -279,10 +279,10 @@ static double add_sections_at_breaches(struct detour *detour, const struct path 
     return cost_m;
 }
 
-static void try_leg(struct detour *detour, size_t start, size_t end)
+static void try_leg(struct scheme_detour *detour, size_t start, size_t end)
 {
-    const struct place *from = &detour->places[start];
-    struct place *to = &detour->places[end];
+    const struct scheme_place *from = &detour->places[start];
+    struct scheme_place *to = &detour->places[end];
     const struct vec2 leg = vec2_sub(to->point, from->point);
     double cost_m = from->cost_m + vec2_length(leg) + CORNER_COST_M +
                     RIM_COST * fabs(vec2_dot(leg, from->rim)) * vec2_length(to->rim);
@@ -299,9 +299,9 @@ static void try_leg(struct detour *detour, size_t start, size_t end)
 }
 
 /* A*. It comes to the goal, since the path's own legs do. */
-static void search(struct detour *detour)
+static void search(struct scheme_detour *detour)
 {
-    struct place *places = detour->places;
+    struct scheme_place *places = detour->places;
     const size_t goal = detour->corner_count - 1;
     places[0].cost_m = 0;
     for (size_t best = 0; best != goal;) {
@@ -330,11 +330,11 @@ bool scheme_keep(const struct scheme *scheme, const struct route_problem *proble
     if (scheme->count == 0) {
         return false;
     }
-    struct detour detour = {scheme, problem,
-                            memory_new(path->count + MOST_PLACES, sizeof *detour.places),
-                            .corner_count = path->count, .count = path->count};
+    struct scheme_detour detour = {scheme, problem,
+                                   memory_new(path->count + MOST_PLACES, sizeof *detour.places),
+                                   .corner_count = path->count, .count = path->count};
     for (size_t i = 0; i < path->count; i++) {
-        detour.places[i] = (struct place){.point = path->points[i], .cost_m = INFINITY};
+        detour.places[i] = (struct scheme_place){.point = path->points[i], .cost_m = INFINITY};
     }
     const bool broken = add_sections_at_breaches(&detour, path) > CORNER_COST_M;
     if (broken) {
