@@ -77,23 +77,23 @@ void channels_free(struct channels *channels)
     grid_free(&channels->starboard_marks);
 }
 
-struct channel_side {
+struct side_sighting {
     double distance_m; /* INFINITY if there is none */
     struct vec2 direction;
 };
 
 /* The nearest that lies abeam, within reach. `abeam` is a unit vector. */
-static struct channel_side side_within(const struct grid *sides, struct vec2 point,
-                                       struct vec2 abeam, double least_cosine, double reach_m)
+static struct side_sighting side_within(const struct grid *sides, struct vec2 point,
+                                        struct vec2 abeam, double least_cosine, double reach_m)
 {
-    struct channel_side side = {.distance_m = INFINITY};
+    struct side_sighting side = {.distance_m = INFINITY};
     struct grid_scan scan = grid_scan_box(sides, chart_box_around(point, reach_m));
     for (const struct edge *edge; (edge = grid_scan_next(&scan));) {
         const double distance_m = edge_distance_m(edge, point);
         if (distance_m > 0 && distance_m < reach_m && !vec2_equal(edge->a, edge->b)) {
             const struct vec2 direction = vec2_unit(vec2_sub(edge_nearest(edge, point), point));
             if (vec2_dot(direction, abeam) >= least_cosine) {
-                side = (struct channel_side){distance_m, direction};
+                side = (struct side_sighting){distance_m, direction};
                 reach_m = distance_m;
             }
         }
@@ -102,18 +102,18 @@ static struct channel_side side_within(const struct grid *sides, struct vec2 poi
 }
 
 /* Most sides are near, and a small box holds far fewer edges. */
-static struct channel_side side_of(const struct grid *sides, struct vec2 point, struct vec2 abeam,
-                                   double least_cosine, double reach_m)
+static struct side_sighting side_of(const struct grid *sides, struct vec2 point, struct vec2 abeam,
+                                    double least_cosine, double reach_m)
 {
-    const struct channel_side near = side_within(sides, point, abeam, least_cosine, reach_m / 4);
+    const struct side_sighting near = side_within(sides, point, abeam, least_cosine, reach_m / 4);
     return isfinite(near.distance_m) ? near
                                      : side_within(sides, point, abeam, least_cosine, reach_m);
 }
 
 struct cutting {
     struct vec2 point;
-    struct vec2 starboard;        /* of the direction that was asked for */
-    struct channel_side sides[2]; /* what was found to port and to starboard */
+    struct vec2 starboard;         /* of the direction that was asked for */
+    struct side_sighting sides[2]; /* what was found to port and to starboard */
 };
 
 static bool runs_along(const struct cutting *cutting)
@@ -128,7 +128,7 @@ static bool find_sides(struct cutting *cutting, const struct grid *port,
                        const struct grid *starboard, double widest_m)
 {
     const struct grid *grids[2] = {port, starboard};
-    struct channel_side nearest[2];
+    struct side_sighting nearest[2];
     for (int hand = 0; hand < 2; hand++) {
         const struct vec2 abeam = vec2_scale(cutting->starboard, hand ? 1 : -1);
         nearest[hand] = side_of(grids[hand], cutting->point, abeam, ABEAM_COSINE, widest_m);
@@ -153,7 +153,7 @@ static bool find_sides(struct cutting *cutting, const struct grid *port,
 static bool are_banks(const struct chart *chart, const struct cutting *cutting)
 {
     for (int hand = 0; hand < 2; hand++) {
-        const struct channel_side *side = &cutting->sides[hand];
+        const struct side_sighting *side = &cutting->sides[hand];
         const struct vec2 shore = vec2_along(cutting->point, side->direction, side->distance_m);
         if (chart_hazard_distance_m(chart, shore, ON_HAZARD_M) >= ON_HAZARD_M) {
             return false;
@@ -166,7 +166,7 @@ static bool are_banks(const struct chart *chart, const struct cutting *cutting)
  * so of several channels the narrowest counts. */
 static void keep_narrowest(const struct cutting *cutting, struct channel_cut *cut)
 {
-    const struct channel_side *sides = cutting->sides;
+    const struct side_sighting *sides = cutting->sides;
     const struct channel_cut offered = {vec2_unit(vec2_sub(sides[1].direction, sides[0].direction)),
                                         sides[0].distance_m, sides[1].distance_m};
     if (channel_width_m(&offered) < channel_width_m(cut)) {
