@@ -51,15 +51,26 @@ static int catch_signals(void)
     return signalfd(-1, &endings, SFD_CLOEXEC);
 }
 
+/* The remedy may hold a command, so it has an entry of its own, in which it is not cut short. */
+static void tell_policy_error(struct daemon *daemon)
+{
+    const char *message = daemon->policy_error.message;
+    const char *remedy = strstr(message, "; ");
+    journal_add(daemon->journal, EVENT_WARNING, "policy",
+                "the rollout avoider is used in place of the policy: %.*s",
+                (int)(remedy ? (size_t)(remedy - message) : strlen(message)), message);
+    if (remedy) {
+        journal_add(daemon->journal, EVENT_WARNING, "policy", "%s", remedy + 2);
+    }
+}
+
 /* A boat without its policy can still sail, but one without its chart would sail blind. */
 static bool load_chart_and_policy(struct daemon *daemon, struct error *error)
 {
     const struct config *config = &daemon->options.config;
     daemon->setup.policy = daemon->policy = policy_list_load(config->policy, &daemon->policy_error);
     if (!daemon->policy) {
-        journal_add(daemon->journal, EVENT_WARNING, "policy",
-                    "the rollout avoider is used in place of the policy: %s",
-                    daemon->policy_error.message);
+        tell_policy_error(daemon);
     }
     if (!config->chart[0]) {
         journal_add(daemon->journal, EVENT_WARNING, "chart",

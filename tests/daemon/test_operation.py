@@ -273,7 +273,8 @@ def test_what_is_unfit_for_a_boat_is_refused(rig, arguments, change, complaint):
 def test_the_planner_stands_in_for_a_released_policy(rig, source):
     rig.vessel["policy"] = str(source / "tests/released/0.1.0/active.policy")
     rig.start(fast=True).set_out()
-    assert "rollout avoider is used" in rig.journal() and "cox train d3qn --like" in rig.journal()
+    assert "rollout avoider is used" in rig.journal()
+    assert f"`cox train d3qn --like {rig.vessel['policy']} --out retrained.policy`" in rig.journal()
     [caution] = [found for found in rig.status()["cautions"] if found["name"] == "policy"]
     assert "cox train d3qn --like" in caution["remedy"]
 

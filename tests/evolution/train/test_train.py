@@ -20,11 +20,11 @@ decisions_per_step: 10
 network: {width: 16, option_width: 16}
 learning: {batch: 4, updates_per_step: 0.02, warm_up_steps: 100}
 replay: {capacity: 2000}
-scenes: {least_hazards: 2, most_hazards: 4}
+scenes: {least_hazards: 2, most_hazards: 4, harbour_share: 0}
 evaluation: {count: 3, episodes: 1}
 """
 SHORT = {"steps": 150, "learning.warm_up_steps": 20, "replay.capacity": 500,
-         "evaluation.count": 1, "evaluation.episodes": 1}
+         "scenes.harbour_share": 0, "evaluation.count": 1, "evaluation.episodes": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +52,7 @@ def edited(policy, old, new):
 def test_the_other_agents_repeat_and_their_policy_sails(cox, folder, agent, settings):
     (folder / "other.yaml").write_text(
         "steps: 150\nenvironments: 2\ndecisions_per_step: 20\nevaluation: {count: 1, episodes: 1}\n"
-        "scenes: {least_hazards: 2, most_hazards: 4}\n" + settings)
+        "scenes: {least_hazards: 2, most_hazards: 4, harbour_share: 0}\n" + settings)
     cox("train", agent, "--training", "other.yaml", "--threads", 1)
     cox("train", agent, "--training", "other.yaml", "--threads", 3, "--out", "active.policy")
     assert (folder / "active.policy").read_bytes() == (folder / f"{agent}.policy").read_bytes()
