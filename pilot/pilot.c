@@ -25,7 +25,7 @@
 #define CROWD_ENDS 3
 #define SEA_ROOM_PASSING_DISTANCES 3.0
 
-/* Only a quartering sea swings her this much faster than the helm explains. */
+/* Only a quartering sea swings the boat this much faster than the helm explains. */
 #define HEAVY_YAW_RADPS (4 * DEGREE_RAD)
 #define HEAVY_YAW_MEMORY_S 180.0
 

@@ -11,7 +11,7 @@
 #include "pilot/modes/leg_meter.h"
 #include "pilot/track/tracker.h"
 
-/* What the boat has been told to do, and how far she has got. */
+/* What the boat has been told to do, and how far it has got. */
 struct modes {
     enum mode mode;
 
@@ -29,8 +29,8 @@ struct modes {
     struct leg_end leg_end; /* at the end of the route being followed */
     struct geo_point home;
     bool on_station;
-    bool held;           /* she was told to keep this station, so a new mission does not end it */
-    bool station_floats; /* the station will be wherever she comes to rest */
+    bool held;           /* it was told to keep this station, so a new mission does not end it */
+    bool station_floats; /* the station will be wherever it comes to rest */
     bool awaits_way;     /* obstacles have closed the way */
     struct vec2 station;
     double hold_until_s;
@@ -61,7 +61,7 @@ struct pilot {
     unsigned steps_to_decision;
     struct situation situation;
     struct target targets[PILOT_MAX_TARGETS];
-    struct fences uncrossed; /* what the situation has, while she is beyond a fence */
+    struct fences uncrossed; /* what the situation has, while the boat is beyond a fence */
     struct drive_command command;
     struct leg finished_leg;
 

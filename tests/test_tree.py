@@ -112,16 +112,13 @@ def test_each_struct_name_has_one_meaning(source):
     assert {tag: paths for tag, paths in homes.items() if len(paths) > 1} == {}
 
 
-NOT_YET_PLAIN = ("pilot/", "planner/avoid/")
-
-
 def test_no_vessel_is_called_she(source):
     texts = {str(path.relative_to(source)): path.read_text()
              for folder in layers(source) for path in (source / folder).rglob("*")
              if path.suffix in (".c", ".h", ".def", ".sql", ".js", ".html")}
     assert "console/web/marks.js" in texts
-    assert [name for name, text in texts.items() if not name.startswith(NOT_YET_PLAIN)
-            and re.search(r"(\b|\\n)(she|hers?|herself)\b", text, re.IGNORECASE)] == []
+    assert [name for name, text in texts.items()
+            if re.search(r"(\b|\\n)(she|hers?|herself)\b", text, re.IGNORECASE)] == []
 
 
 def test_coxd_links_no_trainer_server_or_importer(build):

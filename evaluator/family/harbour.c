@@ -59,7 +59,7 @@ const char *harbour_name(const struct harbour_family *family)
 }
 
 /* The stream runs along the site, one way or the other, and so sets across its bends. */
-static void draw_conditions(struct site *site, const struct harbour_family *family)
+static void draw_conditions(struct harbour_site *site, const struct harbour_family *family)
 {
     struct scenario *scenario = site->scenario;
     site->turn_rad = site_draw(site, -M_PI, M_PI);
@@ -78,7 +78,7 @@ static void draw_conditions(struct site *site, const struct harbour_family *fami
 }
 
 /* Through traffic comes from far off, and from one side where another reach is in its way. */
-static void lead_fairway_away(struct site *site)
+static void lead_fairway_away(struct harbour_site *site)
 {
     if (site->fairway.count == 0) {
         return;
@@ -92,7 +92,7 @@ static void lead_fairway_away(struct site *site)
 }
 
 /* The spine as the boat sails it, in the scenario's plane. */
-static struct polyline lay_passage(struct site *site)
+static struct polyline lay_passage(struct harbour_site *site)
 {
     struct scenario *scenario = site->scenario;
     const size_t last = site->spine.count - 1;
@@ -117,7 +117,7 @@ static struct polyline lay_passage(struct site *site)
 }
 
 /* The coverage ends short of the banks' and moles' outer ends, so there is no way round them. */
-static struct chart *finish_chart(struct site *site, const struct params *boat)
+static struct chart *finish_chart(struct harbour_site *site, const struct params *boat)
 {
     const double length_m = polyline_end(&site->spine).y;
     const struct polyline coverage = site_rectangle(
@@ -138,7 +138,7 @@ static struct chart *finish_chart(struct site *site, const struct params *boat)
 static bool draw_scene(const struct harbour_family *family, const struct params *boat,
                        struct random *random, bool with_traffic, struct scenario *scenario)
 {
-    struct site site = {
+    struct harbour_site site = {
         .scenario = scenario,
         .random = random,
         .features = json_array(),

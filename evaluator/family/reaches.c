@@ -15,7 +15,7 @@ static json_t *of_kind(const char *kind)
 }
 
 /* Vessels that swing lie to the stream, or to the wind where that is slack. */
-static double lying_rad(struct site *site)
+static double lying_rad(struct harbour_site *site)
 {
     const struct weather *weather = &site->scenario->weather;
     const double facing_rad =
@@ -23,7 +23,7 @@ static double lying_rad(struct site *site)
     return facing_rad - site->turn_rad + site_draw(site, -0.2, 0.2);
 }
 
-static void join_fairway(struct site *site, size_t first)
+static void join_fairway(struct harbour_site *site, size_t first)
 {
     for (size_t index = first + (site->fairway.count > 0); index < site->spine.count; index++) {
         polyline_add(&site->fairway, site->spine.points[index]);
@@ -31,7 +31,7 @@ static void join_fairway(struct site *site, size_t first)
 }
 
 /* A bank of land, or a shoal with marks along its edge. */
-static void lay_bank(struct site *site, const struct polyline *middle, double starboard_m,
+static void lay_bank(struct harbour_site *site, const struct polyline *middle, double starboard_m,
                      bool marked)
 {
     struct polyline bank = polyline_beside(middle, starboard_m);
@@ -50,7 +50,7 @@ static void lay_bank(struct site *site, const struct polyline *middle, double st
     site_chart_area(site, &bank, marked ? json_pack("{sf}", "depth_m", 0.0) : of_kind("land"));
 }
 
-static void lay_moorings(struct site *site, struct reach *reach)
+static void lay_moorings(struct harbour_site *site, struct reach *reach)
 {
     const double open_m = 90;
     polyline_extend(&site->spine, 0, open_m);
@@ -86,13 +86,13 @@ static void lay_moorings(struct site *site, struct reach *reach)
     }
 }
 
-static void populate_moorings(struct site *site, const struct reach *reach)
+static void populate_moorings(struct harbour_site *site, const struct reach *reach)
 {
     visitors_send(site, reach, visitor_leaving_berth, 1, 2);
     visitors_send(site, reach, visitor_lane_craft, 0, 2);
 }
 
-static void lay_pier(struct site *site, struct vec2 middle)
+static void lay_pier(struct harbour_site *site, struct vec2 middle)
 {
     const struct polyline pier = site_rectangle(middle, 0, 170, 30);
     site_chart_area(site, &pier, of_kind("land"));
@@ -105,7 +105,7 @@ static void lay_pier(struct site *site, struct vec2 middle)
     site_moor(site, ship, vec2_add(middle, (struct vec2){off_m, 0}), 0);
 }
 
-static void lay_entrance(struct site *site, struct reach *reach)
+static void lay_entrance(struct harbour_site *site, struct reach *reach)
 {
     polyline_extend(&site->spine, 0, 200);
     polyline_extend(&site->spine, 0, 250);
@@ -124,7 +124,7 @@ static void lay_entrance(struct site *site, struct reach *reach)
     lay_pier(site, vec2_add(reach->middle, (struct vec2){-site->side * out_m, -320}));
 }
 
-static void populate_entrance(struct site *site, const struct reach *reach)
+static void populate_entrance(struct harbour_site *site, const struct reach *reach)
 {
     visitors_send(site, reach, visitor_round_corner, 1, 2);
     visitors_send(site, reach, visitor_ferry, 0, 2);
@@ -132,7 +132,7 @@ static void populate_entrance(struct site *site, const struct reach *reach)
 }
 
 /* Wide enough for the longest ferry that the channel takes. */
-static void lay_bend(struct site *site, double from_rad, double to_rad)
+static void lay_bend(struct harbour_site *site, double from_rad, double to_rad)
 {
     const double radius_m = site_draw(site, 120, 250) + 2.5 * site->half_width_m;
     const double piece_rad = (to_rad - from_rad) / BEND_PIECES;
@@ -142,7 +142,7 @@ static void lay_bend(struct site *site, double from_rad, double to_rad)
     polyline_extend(&site->spine, to_rad, site_draw(site, 200, 400));
 }
 
-static void lay_channel(struct site *site, struct reach *reach)
+static void lay_channel(struct harbour_site *site, struct reach *reach)
 {
     const double first_rad = site_either_sign(site) * site_draw(site, 0.35, 0.9);
     const double second_rad = site_chance(site, 0.4) ? -copysign(0.4, first_rad) : 0;
@@ -167,13 +167,13 @@ static void lay_channel(struct site *site, struct reach *reach)
     }
 }
 
-static void populate_channel(struct site *site, const struct reach *reach)
+static void populate_channel(struct harbour_site *site, const struct reach *reach)
 {
     visitors_send(site, reach, visitor_ferry, 2, 4);
     visitors_send(site, reach, visitor_fairway_craft, 0, 3);
 }
 
-static void lay_blocked_channel(struct site *site, struct reach *reach)
+static void lay_blocked_channel(struct harbour_site *site, struct reach *reach)
 {
     lay_channel(site, reach);
     const struct polyline_place place =
@@ -188,13 +188,14 @@ static void lay_blocked_channel(struct site *site, struct reach *reach)
     site_moor(site, wreck, place.position, vec2_bearing_rad(place.starboard));
 }
 
-static void populate_nothing(struct site *site, const struct reach *reach)
+static void populate_nothing(struct harbour_site *site, const struct reach *reach)
 {
     (void)site;
     (void)reach;
 }
 
-static bool has_swinging_room(const struct site *site, struct vec2 position, double length_m)
+static bool has_swinging_room(const struct harbour_site *site, struct vec2 position,
+                              double length_m)
 {
     const struct scenario *scenario = site->scenario;
     for (size_t index = 0; index < scenario->traffic_count; index++) {
@@ -207,7 +208,7 @@ static bool has_swinging_room(const struct site *site, struct vec2 position, dou
     return true;
 }
 
-static void lay_anchorage(struct site *site, struct reach *reach)
+static void lay_anchorage(struct harbour_site *site, struct reach *reach)
 {
     (void)reach;
     const struct vec2 start = polyline_end(&site->spine);
@@ -229,19 +230,19 @@ static void lay_anchorage(struct site *site, struct reach *reach)
     }
 }
 
-static void populate_anchorage(struct site *site, const struct reach *reach)
+static void populate_anchorage(struct harbour_site *site, const struct reach *reach)
 {
     visitors_send(site, reach, visitor_weighing, 0, 1);
     visitors_send(site, reach, visitor_crossing_craft, 1, 3);
 }
 
-static void draw_scheme(struct site *site, struct reach *reach)
+static void draw_scheme(struct harbour_site *site, struct reach *reach)
 {
     reach->width_m = site_draw(site, 450, 800);
     reach->gap_m = site_draw(site, 100, 300);
 }
 
-static void chart_scheme(struct site *site, const struct reach *reach)
+static void chart_scheme(struct harbour_site *site, const struct reach *reach)
 {
     const struct polyline zone =
         site_rectangle(reach->middle, reach->bearing_rad, SCHEME_LENGTH_M, reach->gap_m);
@@ -259,7 +260,7 @@ static void chart_scheme(struct site *site, const struct reach *reach)
 }
 
 /* The straight way over is not square to the lanes. */
-static void lay_across_scheme(struct site *site, struct reach *reach)
+static void lay_across_scheme(struct harbour_site *site, struct reach *reach)
 {
     draw_scheme(site, reach);
     const double skew_rad = site_draw(site, -0.45, 0.45);
@@ -271,7 +272,7 @@ static void lay_across_scheme(struct site *site, struct reach *reach)
 }
 
 /* The boat starts and ends in the lane that goes its way. */
-static void lay_along_scheme(struct site *site, struct reach *reach)
+static void lay_along_scheme(struct harbour_site *site, struct reach *reach)
 {
     draw_scheme(site, reach);
     const double length_m = 2000;
@@ -283,7 +284,7 @@ static void lay_along_scheme(struct site *site, struct reach *reach)
     chart_scheme(site, reach);
 }
 
-static void populate_scheme(struct site *site, const struct reach *reach)
+static void populate_scheme(struct harbour_site *site, const struct reach *reach)
 {
     visitors_send(site, reach, visitor_scheme_ship, 3, 6);
     visitors_send(site, reach, visitor_crossing_craft, 0, 2);

@@ -16,9 +16,9 @@ struct reach {
 
 struct reach_kind {
     /* Extends the spine, and adds the chart's features and the vessels that stay put. */
-    void (*lay)(struct site *site, struct reach *reach);
+    void (*lay)(struct harbour_site *site, struct reach *reach);
     /* Adds the vessels that move, once the whole site is laid. */
-    void (*populate)(struct site *site, const struct reach *reach);
+    void (*populate)(struct harbour_site *site, const struct reach *reach);
 };
 
 extern const struct reach_kind reach_moorings;

@@ -10,14 +10,14 @@
 #define SETTLING_S 40.0
 #define SETTLING_ROOM_M 30.0
 
-struct vec2 site_place(const struct site *site, struct vec2 position)
+struct vec2 site_place(const struct harbour_site *site, struct vec2 position)
 {
     const struct vec2 ahead = vec2_polar(site->turn_rad, 1);
     return round_position(
         vec2_along(vec2_scale(ahead, position.y), vec2_starboard(ahead), position.x));
 }
 
-static json_t *coordinates_of(const struct site *site, struct vec2 position)
+static json_t *coordinates_of(const struct harbour_site *site, struct vec2 position)
 {
     const struct geo_plane plane = geo_plane_at(site->scenario->origin);
     const struct geo_point point = geo_unproject(&plane, site_place(site, position));
@@ -25,7 +25,7 @@ static json_t *coordinates_of(const struct site *site, struct vec2 position)
                      round(point.lat_deg * COORDINATE_STEPS) / COORDINATE_STEPS);
 }
 
-static void add_feature(struct site *site, const char *type, json_t *coordinates,
+static void add_feature(struct harbour_site *site, const char *type, json_t *coordinates,
                         json_t *properties)
 {
     json_array_append_new(site->features,
@@ -33,7 +33,7 @@ static void add_feature(struct site *site, const char *type, json_t *coordinates
                                     "geometry", "type", type, "coordinates", coordinates));
 }
 
-void site_chart_area(struct site *site, const struct polyline *outline, json_t *properties)
+void site_chart_area(struct harbour_site *site, const struct polyline *outline, json_t *properties)
 {
     json_t *ring = json_array();
     for (size_t index = 0; index <= outline->count; index++) {
@@ -42,7 +42,7 @@ void site_chart_area(struct site *site, const struct polyline *outline, json_t *
     add_feature(site, "Polygon", json_pack("[o]", ring), properties);
 }
 
-void site_chart_point(struct site *site, struct vec2 position, json_t *properties)
+void site_chart_point(struct harbour_site *site, struct vec2 position, json_t *properties)
 {
     add_feature(site, "Point", coordinates_of(site, position), properties);
 }
@@ -60,14 +60,14 @@ struct polyline site_rectangle(struct vec2 middle, double bearing_rad, double le
     return outline;
 }
 
-double site_boat_time_s(const struct site *site, double distance_m)
+double site_boat_time_s(const struct harbour_site *site, double distance_m)
 {
     const double whole_m = polyline_distance_m(&site->spine, site->spine.count - 1);
     return (site->inbound ? whole_m - distance_m : distance_m) / site->scenario->speed_mps;
 }
 
-static void place_vessel(const struct site *site, struct traffic_plan *plan, struct vec2 position,
-                         double heading_rad)
+static void place_vessel(const struct harbour_site *site, struct traffic_plan *plan,
+                         struct vec2 position, double heading_rad)
 {
     plan->position = site_place(site, position);
     plan->course_rad = round_angle(heading_rad + site->turn_rad);
@@ -76,7 +76,7 @@ static void place_vessel(const struct site *site, struct traffic_plan *plan, str
     plan->beam_m = hundredths(plan->beam_m);
 }
 
-static bool add_vessel(struct site *site, const struct traffic_plan *plan)
+static bool add_vessel(struct harbour_site *site, const struct traffic_plan *plan)
 {
     struct scenario *scenario = site->scenario;
     if (scenario->traffic_count == SITE_MAX_TRAFFIC) {
@@ -86,7 +86,7 @@ static bool add_vessel(struct site *site, const struct traffic_plan *plan)
     return true;
 }
 
-void site_moor(struct site *site, struct traffic_plan plan, struct vec2 position,
+void site_moor(struct harbour_site *site, struct traffic_plan plan, struct vec2 position,
                double heading_rad)
 {
     place_vessel(site, &plan, position, heading_rad);
@@ -132,7 +132,7 @@ static bool has_left(const struct skipper *skipper, const struct vessel_truth *v
            vec2_dot(vessel->position, vessel->velocity) > 0;
 }
 
-static bool is_seamanlike(const struct site *site, const struct traffic_plan *plan)
+static bool is_seamanlike(const struct harbour_site *site, const struct traffic_plan *plan)
 {
     const struct scenario *scenario = site->scenario;
     struct skipper skipper;
@@ -153,7 +153,7 @@ static bool is_seamanlike(const struct site *site, const struct traffic_plan *pl
     return true;
 }
 
-bool site_send(struct site *site, struct traffic_plan plan, const struct polyline *path,
+bool site_send(struct harbour_site *site, struct traffic_plan plan, const struct polyline *path,
                struct vec2 place, double time_s)
 {
     const double start_m = polyline_nearest_m(path, place) - plan.speed_mps * time_s;

@@ -15,7 +15,7 @@ struct rendezvous {
     double time_s;
 };
 
-static struct rendezvous draw_rendezvous(struct site *site, const struct reach *reach)
+static struct rendezvous draw_rendezvous(struct harbour_site *site, const struct reach *reach)
 {
     const double first_m = polyline_distance_m(&site->spine, reach->first);
     const double last_m = polyline_distance_m(&site->spine, reach->last);
@@ -24,7 +24,7 @@ static struct rendezvous draw_rendezvous(struct site *site, const struct reach *
                                site_boat_time_s(site, distance_m) + site_draw(site, -15, 25)};
 }
 
-static struct traffic_plan vessel(struct site *site, const char *name, double least_m,
+static struct traffic_plan vessel(struct harbour_site *site, const char *name, double least_m,
                                   double most_m)
 {
     struct traffic_plan plan = {.length_m = site_draw(site, least_m, most_m)};
@@ -37,12 +37,12 @@ static struct traffic_plan vessel(struct site *site, const char *name, double le
     return plan;
 }
 
-struct traffic_plan visitors_small_craft(struct site *site)
+struct traffic_plan visitors_small_craft(struct harbour_site *site)
 {
     return vessel(site, "Boat", 6, 14);
 }
 
-static struct traffic_plan craft_under_way(struct site *site)
+static struct traffic_plan craft_under_way(struct harbour_site *site)
 {
     static const struct {
         const char *name;
@@ -62,7 +62,8 @@ static struct traffic_plan craft_under_way(struct site *site)
     return plan;
 }
 
-void visitors_send(struct site *site, const struct reach *reach, visitor *send, int least, int most)
+void visitors_send(struct harbour_site *site, const struct reach *reach, visitor *send, int least,
+                   int most)
 {
     const int count = least + (int)random_index(site->random, (size_t)(most - least) + 1);
     for (int sent = 0, tried = 0; sent < count && tried < ATTEMPTS * count; tried++) {
@@ -76,14 +77,14 @@ static struct polyline directed(const struct polyline *line, bool backwards)
 }
 
 /* `share` is how far out it keeps, from the middle at 0 to the edge at 1. */
-static struct polyline on_own_side(const struct site *site, const struct polyline *line,
+static struct polyline on_own_side(const struct harbour_site *site, const struct polyline *line,
                                    const struct traffic_plan *plan, double share)
 {
     const double room_m = site->half_width_m - scenario_beam_m(plan) / 2 - EDGE_ROOM_M;
     return polyline_beside(line, share * room_m);
 }
 
-static bool send_along_fairway(struct site *site, const struct reach *reach,
+static bool send_along_fairway(struct harbour_site *site, const struct reach *reach,
                                const struct traffic_plan *plan, double share)
 {
     const struct polyline middle = directed(&site->fairway, site_chance(site, 0.5));
@@ -92,7 +93,7 @@ static bool send_along_fairway(struct site *site, const struct reach *reach,
     return site_send(site, *plan, &path, meeting.place.position, meeting.time_s);
 }
 
-bool visitor_ferry(struct site *site, const struct reach *reach)
+bool visitor_ferry(struct harbour_site *site, const struct reach *reach)
 {
     const bool fast = site->half_width_m >= 45 && site_chance(site, 0.3);
     const double longest_m = fast ? 45 : lesser(10 + 1.2 * site->half_width_m, 120);
@@ -102,13 +103,13 @@ bool visitor_ferry(struct site *site, const struct reach *reach)
     return send_along_fairway(site, reach, &plan, site_draw(site, 0.15, 0.55));
 }
 
-bool visitor_fairway_craft(struct site *site, const struct reach *reach)
+bool visitor_fairway_craft(struct harbour_site *site, const struct reach *reach)
 {
     const struct traffic_plan plan = craft_under_way(site);
     return send_along_fairway(site, reach, &plan, site_draw(site, 0.5, 1));
 }
 
-bool visitor_round_corner(struct site *site, const struct reach *reach)
+bool visitor_round_corner(struct harbour_site *site, const struct reach *reach)
 {
     const double far_side = site->inbound ? -1 : 1;
     const struct vec2 corner = {reach->middle.x,
@@ -131,7 +132,7 @@ bool visitor_round_corner(struct site *site, const struct reach *reach)
 }
 
 /* The reach's own part of the spine, which then leads away to one side, clear of the next reach. */
-static struct polyline lane_of(struct site *site, const struct reach *reach, bool backwards)
+static struct polyline lane_of(struct harbour_site *site, const struct reach *reach, bool backwards)
 {
     struct polyline lane = backwards ? polyline_part(&site->spine, reach->last, reach->first)
                                      : polyline_part(&site->spine, reach->first, reach->last);
@@ -139,7 +140,7 @@ static struct polyline lane_of(struct site *site, const struct reach *reach, boo
     return polyline_beside(&lane, site_draw(site, 0.1, 0.3) * reach->gap_m);
 }
 
-bool visitor_lane_craft(struct site *site, const struct reach *reach)
+bool visitor_lane_craft(struct harbour_site *site, const struct reach *reach)
 {
     struct traffic_plan plan = visitors_small_craft(site);
     plan.speed_mps = site_draw(site, 1.2, 3);
@@ -148,7 +149,7 @@ bool visitor_lane_craft(struct site *site, const struct reach *reach)
     return site_send(site, plan, &path, meeting.place.position, meeting.time_s);
 }
 
-bool visitor_leaving_berth(struct site *site, const struct reach *reach)
+bool visitor_leaving_berth(struct harbour_site *site, const struct reach *reach)
 {
     const struct polyline lane = lane_of(site, reach, site_chance(site, 0.5));
     const struct rendezvous meeting = draw_rendezvous(site, reach);
@@ -168,7 +169,7 @@ bool visitor_leaving_berth(struct site *site, const struct reach *reach)
     return site_send(site, plan, &path, joins.position, meeting.time_s);
 }
 
-bool visitor_weighing(struct site *site, const struct reach *reach)
+bool visitor_weighing(struct harbour_site *site, const struct reach *reach)
 {
     const struct rendezvous meeting = draw_rendezvous(site, reach);
     struct traffic_plan plan = vessel(site, "Coaster", 25, 90);
@@ -182,7 +183,7 @@ bool visitor_weighing(struct site *site, const struct reach *reach)
     return site_send(site, plan, &path, meeting.place.position, meeting.time_s);
 }
 
-bool visitor_crossing_craft(struct site *site, const struct reach *reach)
+bool visitor_crossing_craft(struct harbour_site *site, const struct reach *reach)
 {
     enum {
         LEGS = 7
@@ -209,7 +210,7 @@ bool visitor_crossing_craft(struct site *site, const struct reach *reach)
     return site_send(site, plan, &path, meeting.place.position, meeting.time_s);
 }
 
-bool visitor_scheme_ship(struct site *site, const struct reach *reach)
+bool visitor_scheme_ship(struct harbour_site *site, const struct reach *reach)
 {
     struct traffic_plan plan = vessel(site, "Ship", 70, 300);
     plan.speed_mps = site_draw(site, 5, 10);

@@ -5,12 +5,12 @@
 #include "evaluator/family/reaches.h"
 
 /* A yacht or launch of 6 to 14 m, at rest. Some have a class B transponder. */
-struct traffic_plan visitors_small_craft(struct site *site);
+struct traffic_plan visitors_small_craft(struct harbour_site *site);
 
 /* Sends a vessel, or returns false. */
-typedef bool visitor(struct site *site, const struct reach *reach);
+typedef bool visitor(struct harbour_site *site, const struct reach *reach);
 
-void visitors_send(struct site *site, const struct reach *reach, visitor *send, int least,
+void visitors_send(struct harbour_site *site, const struct reach *reach, visitor *send, int least,
                    int most);
 
 visitor visitor_ferry;          /* along the fairway, either way, on its own side; some are fast */

@@ -13,7 +13,7 @@
 #define TIME_SHARE 0.8
 #define LONGEST_MOVE_S 1.0
 
-struct lattice {
+struct way_lattice {
     size_t count;
     struct polyline_place *stations;
     uint64_t *open;    /* of hazards */
@@ -38,7 +38,8 @@ static int lanes_within(double spare_m)
     return (int)(spare_m / (2 * LANE_M)); /* a mitre stretches a row, but never to double */
 }
 
-static uint64_t open_lanes(const struct lattice *lattice, const struct chart *chart, size_t station)
+static uint64_t open_lanes(const struct way_lattice *lattice, const struct chart *chart,
+                           size_t station)
 {
     uint64_t open = 0;
     for (int lane = 0; lane < LANES; lane++) {
@@ -55,7 +56,7 @@ static uint64_t open_lanes(const struct lattice *lattice, const struct chart *ch
 }
 
 /* Marks the places near a vessel's keel. */
-static void sweep(struct lattice *lattice, const struct vessel_truth *vessel, double run_m,
+static void sweep(struct way_lattice *lattice, const struct vessel_truth *vessel, double run_m,
                   uint64_t *marks)
 {
     const struct vec2 half = vec2_polar(vessel->heading_rad, (vessel->length_m + run_m) / 2);
@@ -82,7 +83,7 @@ static void sweep(struct lattice *lattice, const struct vessel_truth *vessel, do
     }
 }
 
-static void advance(struct lattice *lattice)
+static void advance(struct way_lattice *lattice)
 {
     for (size_t index = lattice->count; index-- > 0;) {
         const uint64_t behind = index ? lattice->reached[index - 1] : 0;
@@ -97,7 +98,7 @@ struct mover {
 };
 
 /* Vessels that never move close their places for good. Returns the number of the others. */
-static size_t start_traffic(struct lattice *lattice, const struct scenario *scenario,
+static size_t start_traffic(struct way_lattice *lattice, const struct scenario *scenario,
                             struct mover *movers)
 {
     size_t count = 0;
@@ -116,7 +117,7 @@ static size_t start_traffic(struct lattice *lattice, const struct scenario *scen
     return count;
 }
 
-static bool search(struct lattice *lattice, const struct scenario *scenario, uint64_t end_lane)
+static bool search(struct way_lattice *lattice, const struct scenario *scenario, uint64_t end_lane)
 {
     struct mover *movers = memory_new(scenario->traffic_count, sizeof *movers);
     const size_t mover_count = start_traffic(lattice, scenario, movers);
@@ -147,7 +148,7 @@ bool way_exists(const struct scenario *scenario, const struct chart *chart,
                 const struct polyline *line, double starboard_m, double beam_m)
 {
     const size_t count = (size_t)(polyline_distance_m(line, line->count - 1) / STATION_M) + 1;
-    struct lattice lattice = {
+    struct way_lattice lattice = {
         .count = count,
         .stations = memory_new(count, sizeof *lattice.stations),
         .open = memory_new(count, sizeof *lattice.open),

@@ -16,7 +16,7 @@
 
 /* Reports that one vessel could have made. A report that fits no chain starts another: so a wild
  * position ends as a chain of one, and two vessels with one MMSI stay two. */
-struct chain {
+struct position_chain {
     size_t count;
     size_t capacity;
     const struct sighting **links;
@@ -94,7 +94,7 @@ static struct ais_static_report particulars_of(const struct sightings *sightings
     return found;
 }
 
-static bool comes_near(const struct track_builder *builder, const struct chain *chain)
+static bool comes_near(const struct track_builder *builder, const struct position_chain *chain)
 {
     const struct recording_area *area = builder->area;
     for (size_t index = 0; index < chain->count; index++) {
@@ -146,7 +146,7 @@ static struct recorded_fix fix_of(const struct track_builder *builder,
 }
 
 static void add_track(struct track_builder *builder, const struct sightings *sightings,
-                      const struct chain *chain)
+                      const struct position_chain *chain)
 {
     struct recording *recording = builder->recording;
     const struct sighting *first = chain->links[0];
@@ -174,14 +174,14 @@ static void add_track(struct track_builder *builder, const struct sightings *sig
     recording->tracks[recording->track_count++] = track;
 }
 
-static const struct sighting *last_of(const struct chain *chain)
+static const struct sighting *last_of(const struct position_chain *chain)
 {
     return chain->links[chain->count - 1];
 }
 
 /* Two wild positions may agree with each other, so a rival needs three. */
 static void close_chain(struct track_builder *builder, const struct sightings *sightings,
-                        struct chain *chain)
+                        struct position_chain *chain)
 {
     if (chain->count >= (chain->rival ? 3 : 2) && last_of(chain)->utc_s > builder->start_utc_s &&
         chain->links[0]->utc_s < builder->start_utc_s + builder->choice->for_s &&
@@ -192,15 +192,17 @@ static void close_chain(struct track_builder *builder, const struct sightings *s
 }
 
 /* The nearest open chain that the report can follow; or else the shortest, which makes room. */
-static struct chain *chain_for(struct track_builder *builder, const struct sightings *sightings,
-                               struct chain *chains, const struct sighting *sighting)
+static struct position_chain *chain_for(struct track_builder *builder,
+                                        const struct sightings *sightings,
+                                        struct position_chain *chains,
+                                        const struct sighting *sighting)
 {
-    struct chain *nearest = NULL;
-    struct chain *shortest = chains;
+    struct position_chain *nearest = NULL;
+    struct position_chain *shortest = chains;
     double least_m = INFINITY;
     bool any_open = false;
     const struct vec2 place = geo_project(&builder->plane, sighting->position);
-    for (struct chain *chain = chains; chain < chains + MOST_CHAINS; chain++) {
+    for (struct position_chain *chain = chains; chain < chains + MOST_CHAINS; chain++) {
         if (chain->count && (last_of(chain)->id != sighting->id ||
                              sighting->utc_s - last_of(chain)->utc_s > LONGEST_GAP_S)) {
             close_chain(builder, sightings, chain);
@@ -228,7 +230,7 @@ static struct chain *chain_for(struct track_builder *builder, const struct sight
 static void build_tracks(struct track_builder *builder, struct sightings *sightings)
 {
     const struct recording_choice *choice = builder->choice;
-    struct chain chains[MOST_CHAINS] = {0};
+    struct position_chain chains[MOST_CHAINS] = {0};
     qsort(sightings->items, sightings->count, sizeof *sightings->items, by_vessel_and_time);
     for (size_t index = 0; index < sightings->count; index++) {
         const struct sighting *sighting = &sightings->items[index];
@@ -237,14 +239,14 @@ static void build_tracks(struct track_builder *builder, struct sightings *sighti
             (choice->leave_out_mmsi && sighting->id == (uint64_t)choice->leave_out_mmsi)) {
             continue;
         }
-        struct chain *chain = chain_for(builder, sightings, chains, sighting);
+        struct position_chain *chain = chain_for(builder, sightings, chains, sighting);
         if (chain->count == 0 || sighting->utc_s - last_of(chain)->utc_s >= SHORTEST_GAP_S) {
             chain->links =
                 memory_grow(chain->links, &chain->capacity, chain->count + 1, sizeof(void *));
             chain->links[chain->count++] = sighting;
         }
     }
-    for (struct chain *chain = chains; chain < chains + MOST_CHAINS; chain++) {
+    for (struct position_chain *chain = chains; chain < chains + MOST_CHAINS; chain++) {
         close_chain(builder, sightings, chain);
         free(chain->links);
     }

@@ -17,7 +17,7 @@ static const struct target *find_stood_on_for(const struct situation *situation)
     double soonest_s = STANDING_ON_S;
     for (size_t index = 0; index < situation->target_count; index++) {
         const struct target *target = &situation->targets[index];
-        if (encounter_is_hers_to_avoid(target->encounter)) {
+        if (encounter_is_theirs_to_avoid(target->encounter)) {
             const struct approach approach =
                 encounter_closest_approach(vec2_sub(target->position, situation->own.position),
                                            vec2_sub(target->velocity, situation->own.velocity));

@@ -58,13 +58,13 @@ static inline bool encounter_is_ours_to_avoid(enum encounter kind)
 }
 
 /* We are to keep course and speed while there is still time for it to act (rule 17). */
-static inline bool encounter_is_hers_to_avoid(enum encounter kind)
+static inline bool encounter_is_theirs_to_avoid(enum encounter kind)
 {
     return kind == ENCOUNTER_STAND_ON || kind == ENCOUNTER_OVERTAKEN;
 }
 
 /* It is to pass down our port side: red to red (rule 14), or with us astern of it (rule 15). */
-static inline bool encounter_keeps_her_to_port(enum encounter kind)
+static inline bool encounter_passes_to_port(enum encounter kind)
 {
     return kind == ENCOUNTER_HEAD_ON || kind == ENCOUNTER_GIVE_WAY;
 }
@@ -72,7 +72,7 @@ static inline bool encounter_keeps_her_to_port(enum encounter kind)
 /* Rules 14, 15 and 17(c). */
 static inline bool encounter_forbids_port_turn(enum encounter kind)
 {
-    return encounter_keeps_her_to_port(kind) || kind == ENCOUNTER_STAND_ON;
+    return encounter_passes_to_port(kind) || kind == ENCOUNTER_STAND_ON;
 }
 
 /* "head-on", "give-way"... */

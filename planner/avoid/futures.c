@@ -203,7 +203,7 @@ static double add_following(struct traffic_view *traffic, const struct target *t
 static double duty_weight(const struct traffic_view *traffic, const struct target *target)
 {
     const struct situation *situation = traffic->situation;
-    if (!encounter_is_hers_to_avoid(target->encounter)) {
+    if (!encounter_is_theirs_to_avoid(target->encounter)) {
         return 1;
     }
     const struct manoeuvre wanted = situation->guidance.wanted;
@@ -335,8 +335,8 @@ void futures_foresee(struct futures *futures, const struct situation *situation,
         }
         busy += !target->fixed && soonest_s < BUSY_S;
         fixed += target->fixed;
-        traffic.other_count +=
-            !target->fixed && soonest_s < BUSY_S && !encounter_is_hers_to_avoid(target->encounter);
+        traffic.other_count += !target->fixed && soonest_s < BUSY_S &&
+                               !encounter_is_theirs_to_avoid(target->encounter);
         note_duty(futures, situation, target);
         size_t place = count;
         for (; place > 0 && near[place - 1].soonest_s > soonest_s; place--) {

@@ -136,24 +136,6 @@ struct chart_box chart_bounds(const struct chart *chart)
     return box;
 }
 
-bool chart_blocks(const struct chart *chart, const struct chart_shape *shape)
-{
-    switch (shape->kind) {
-    case CHART_SHOAL:
-        return !(shape->value >= chart->hull.depth_m);
-    case CHART_BRIDGE:
-        return !(shape->value > chart->hull.headroom_m);
-    case CHART_SLOW:
-    case CHART_COVERAGE:
-    case CHART_FAIRWAY:
-    case CHART_TRAFFIC_LANE:
-    case CHART_SEPARATION_ZONE:
-        return false;
-    default:
-        return true;
-    }
-}
-
 const char *chart_kind_name(enum chart_kind kind)
 {
     static const char *const names[CHART_KIND_COUNT] = {

@@ -18,3 +18,21 @@ struct chart_shape chart_shape(const struct chart *chart, size_t index)
         .vertices = &chart->source.vertices[record->first_vertex],
     };
 }
+
+bool chart_blocks(const struct chart *chart, const struct chart_shape *shape)
+{
+    switch (shape->kind) {
+    case CHART_SHOAL:
+        return !(shape->value >= chart->hull.depth_m);
+    case CHART_BRIDGE:
+        return !(shape->value > chart->hull.headroom_m);
+    case CHART_SLOW:
+    case CHART_COVERAGE:
+    case CHART_FAIRWAY:
+    case CHART_TRAFFIC_LANE:
+    case CHART_SEPARATION_ZONE:
+        return false;
+    default:
+        return true;
+    }
+}

@@ -16,7 +16,7 @@ struct line {
     struct vec2 ends[2];
 };
 
-struct sweep {
+struct survey_sweep {
     const struct waters *waters;
     struct fences area;
     struct vec2 along;
@@ -109,7 +109,7 @@ static double best_bearing_rad(const struct fences *area)
     return best_rad;
 }
 
-static void add_line(struct sweep *sweep, struct vec2 origin, double from_m, double to_m)
+static void add_line(struct survey_sweep *sweep, struct vec2 origin, double from_m, double to_m)
 {
     if (to_m - from_m >= sweep->shortest_m && sweep->line_count++ < MAX_LINES) {
         sweep->lines[sweep->line_count - 1] = (struct line){
@@ -119,7 +119,8 @@ static void add_line(struct sweep *sweep, struct vec2 origin, double from_m, dou
 
 /* Adds the parts of a stretch that keep the margin. Each step is as long as the clearance shows
  * that nothing can change. */
-static void add_clear_parts(struct sweep *sweep, struct vec2 origin, double from_m, double to_m)
+static void add_clear_parts(struct survey_sweep *sweep, struct vec2 origin, double from_m,
+                            double to_m)
 {
     sweep->uncut_m += to_m - from_m;
     double opened_m = NAN;
@@ -141,7 +142,8 @@ static void add_clear_parts(struct sweep *sweep, struct vec2 origin, double from
     add_line(sweep, origin, opened_m, to_m);
 }
 
-static void cross_ring(struct sweep *sweep, const struct mission_fence *ring, double offset_m)
+static void cross_ring(struct survey_sweep *sweep, const struct mission_fence *ring,
+                       double offset_m)
 {
     double crossings[MISSION_MAX_FENCE_VERTICES];
     size_t count = 0;
@@ -168,7 +170,7 @@ static double line_length_m(const struct line *line)
 }
 
 /* Drops the lines in lakes and basins, which no route joins to the longest line. */
-static void drop_unreachable(struct sweep *sweep, const struct params *params)
+static void drop_unreachable(struct survey_sweep *sweep, const struct params *params)
 {
     struct line longest = sweep->lines[0];
     for (size_t index = 0; index < sweep->line_count; index++) {
@@ -218,7 +220,7 @@ static void order_lines(struct line *lines, size_t count, struct vec2 position)
     }
 }
 
-static bool lay_lines(struct sweep *sweep, double spacing_m, const struct params *params,
+static bool lay_lines(struct survey_sweep *sweep, double spacing_m, const struct params *params,
                       struct error *error)
 {
     double middle_m = 0;
@@ -245,9 +247,9 @@ static bool sweep_site(struct mission *mission, const struct mission *area, cons
                        const struct survey *survey, const struct params *params,
                        struct survey_summary *summary, struct error *error)
 {
-    struct sweep sweep = {.waters = &site->waters,
-                          .margin_m = params->safety_clearance_m + STEP_M,
-                          .shortest_m = params->vessel_length_m};
+    struct survey_sweep sweep = {.waters = &site->waters,
+                                 .margin_m = params->safety_clearance_m + STEP_M,
+                                 .shortest_m = params->vessel_length_m};
     fences_project(&sweep.area, area, &site->plane);
     const double north_rad = geo_true_north_rad(&site->plane, sweep.area.vertices[0]);
     const double bearing_rad = isnan(survey->bearing_rad) ? best_bearing_rad(&sweep.area)

@@ -73,7 +73,7 @@ static struct observed_vessel observe_vessel(const struct situation *situation,
         .speed_across = squash(velocity.x / situation->guidance.top_speed_mps),
         .speed_ahead = squash(velocity.y / situation->guidance.top_speed_mps),
         .duty = (float)(encounter_is_ours_to_avoid(target->encounter) -
-                        encounter_is_hers_to_avoid(target->encounter)),
+                        encounter_is_theirs_to_avoid(target->encounter)),
     };
 }
 
