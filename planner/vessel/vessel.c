@@ -4,6 +4,7 @@
 #define SURGE_TO_SWAY_MASS 0.6
 
 #define HUMP_WIDTH 0.33 /* of its speed */
+#define SMALL_TURN_RAD 0.2
 #define SPEED_SEARCH_STEPS 64
 #define COASTING_STEPS 12
 
@@ -116,6 +117,18 @@ static double settle(double rate, double settling, double step_s)
     return rate * step_s / greater(1 + steps / 2, steps);
 }
 
+/* A turn only trades speed ahead for sway. In a step that turns far, the plain rate would make
+ * speed out of nothing, and the prediction would run away. */
+static double turning_in_step_mps2(const struct vessel_motion *motion, double step_s)
+{
+    const double rate_mps2 = vessel_turning_mps2(motion);
+    if (fabs(motion->yaw_radps) * step_s < SMALL_TURN_RAD) {
+        return rate_mps2;
+    }
+    const double to_rest_mps2 = -motion->surge_mps / step_s;
+    return clamp(rate_mps2, lesser(to_rest_mps2, 0), greater(to_rest_mps2, 0));
+}
+
 struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_motion *motion,
                                   struct drive_command command,
                                   struct vessel_disturbance disturbance, double step_s)
@@ -125,16 +138,20 @@ struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_mot
     const double sway = motion->sway_mps;
     const double yaw = motion->yaw_radps;
 
-    motion->surge_mps +=
-        settle(vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge)) +
-                   vessel_turning_mps2(motion) + disturbance.surge_mps2,
-               vessel->acceleration_mps2 * vessel_drag_slope(vessel, surge), step_s);
+    /* Each drag is stiffest at the speed that the push would lead to. */
+    const double surge_mps2 =
+        vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge)) +
+        turning_in_step_mps2(motion, step_s) + disturbance.surge_mps2;
+    const double reach_mps = greater(fabs(surge), fabs(surge + surge_mps2 * step_s / 2));
+    motion->surge_mps += settle(
+        surge_mps2, vessel->acceleration_mps2 * vessel_drag_slope(vessel, reach_mps), step_s);
 
     const double sway_settling = sway_flow(vessel, surge) / vessel->slip_s;
-    motion->sway_mps += settle((vessel_steady_sway_mps(vessel, surge, yaw) - sway) * sway_settling,
-                               sway_settling, step_s);
+    const double most_sway_mps = greater(fabs(surge), vessel->cruise_mps);
+    const double steady_mps =
+        clamp(vessel_steady_sway_mps(vessel, surge, yaw), -most_sway_mps, most_sway_mps);
+    motion->sway_mps += settle((steady_mps - sway) * sway_settling, sway_settling, step_s);
 
-    /* The damping is stiffest at the rate that the push would lead to. */
     const double turn_radps2 = push.turn_radps2 + disturbance.yaw_radps2 +
                                vessel->sway_turn * vessel_sway_turn_radps2(vessel, motion);
     const double reach_radps = lesser(fabs(turn_radps2) * step_s, vessel->full_turn_radps);

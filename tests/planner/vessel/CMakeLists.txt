@@ -1,0 +1,1 @@
+cox_test(vessel SOURCES ../../pilot/draw.c USES sim)
