@@ -248,6 +248,12 @@ enum encounter encounter_follow(struct encounter_memory *memory, const struct ta
         if (memory->kind == ENCOUNTER_NONE && is_risk(&view)) {
             memory->kind = memory->came_up ? ENCOUNTER_OVERTAKING : classify(target, situation);
             memory->velocity = target->velocity;
+            memory->before_route = !situation->guidance.line && !memory->came_up;
+        }
+        if (memory->kind != ENCOUNTER_NONE && memory->before_route && situation->guidance.line) {
+            const enum encounter kind = classify_in_channel(target, situation);
+            memory->kind = kind == ENCOUNTER_NONE ? memory->kind : kind;
+            memory->before_route = false;
         }
     }
     return by_privilege(memory->kind, target);

@@ -41,6 +41,7 @@ enum encounter encounter_classify(const struct target *target, struct vec2 own_p
 struct encounter_memory {
     enum encounter kind;
     struct vec2 velocity; /* the other vessel's, when it was classified */
+    bool before_route;    /* it was classified while there was no route to judge it along */
     bool came_up;         /* on it from astern, and we are not yet past and clear */
 };
 

@@ -76,6 +76,7 @@ TEST(a_wide_pass_or_a_young_track_opens_no_encounter)
     assert_int_equal(scene_add_vessel(&scene, (struct vec2){300, 900}, 180, 4)->encounter,
                      ENCOUNTER_NONE);
     struct target *young = scene_add_vessel(&scene, (struct vec2){0, 900}, 180, 4);
+    young->established = false;
     young->velocity_error_mps = 2;
     assert_int_equal(encounter_follow(&(struct encounter_memory){0}, young, &scene.situation),
                      ENCOUNTER_NONE);
@@ -203,6 +204,13 @@ TEST(a_vessel_that_follows_a_bending_channel_is_met_and_not_crossed)
         const struct target *target =
             scene_add_vessel(&scene, (struct vec2){300, 300}, cases[index].course_deg, speed_mps);
         assert_int_equal(target->encounter, cases[index].kind);
+
+        /* So it is when the route comes only after the encounter has opened. */
+        struct encounter_memory memory = {0};
+        scene.situation.guidance.line = NULL;
+        assert_int_equal(encounter_follow(&memory, target, &scene.situation), ENCOUNTER_GIVE_WAY);
+        scene.situation.guidance.line = &line;
+        assert_int_equal(encounter_follow(&memory, target, &scene.situation), cases[index].kind);
         scene_release(&scene);
     }
 }
