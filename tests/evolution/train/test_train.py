@@ -189,7 +189,8 @@ def test_a_released_policy_cannot_sail_and_the_command_that_it_names_retrains_it
     assert command in cox("policy", "show", *boat).stderr
 
     assert "use `cox train d3qn`" in cox("train", "ppo", "--like", old, code=2).stderr
-    (folder / "short.yaml").write_text("".join(f"{name}: {value}\n" for name, value in SHORT.items()))
+    (folder / "short.yaml").write_text(
+        "".join(f"{name}: {value}\n" for name, value in SHORT.items()))
     cox(*shlex.split(command), "--training", "short.yaml")
     [after] = cox.json("policy", "show", "retrained.policy")
     assert after["can_sail"] and after["method"] == before["method"]
