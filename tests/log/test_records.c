@@ -163,6 +163,14 @@ TEST(every_member_of_an_input_and_a_target_is_accounted_for)
     ACCOUNT_FOR(target.velocity_error_mps);
     ACCOUNT_FOR(target.length_m);
     ACCOUNT_FOR(target.passing_m);
+    ACCOUNT_FOR(target.fixed);
+    ACCOUNT_FOR(target.kind);
+    ACCOUNT_FOR(target.turn_rate_radps);
+    ACCOUNT_FOR(target.position_covariance);
+    ACCOUNT_FOR(target.velocity_covariance);
+    ACCOUNT_FOR(target.ahead);
+    ACCOUNT_FOR(target.beam_m);
+    ACCOUNT_FOR(target.size_known);
     assert_memory_equal(&target, zeros, sizeof target);
 }
 

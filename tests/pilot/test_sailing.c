@@ -103,7 +103,7 @@ TEST(a_boat_lying_bows_on_to_the_shore_backs_off)
     assert_between(rig->outcome->time_s, 0, 230);
 }
 
-TEST(from_rest_she_claws_off_a_lee_shore_whichever_way_she_points)
+TEST(from_rest_the_boat_claws_off_a_lee_shore_on_any_heading)
 {
     struct rig *rig = *state;
     for (int heading_deg = 20; heading_deg < 180; heading_deg += 25) {
@@ -187,7 +187,7 @@ int main(void)
         RIG_TEST(a_compass_alone_and_a_wrong_model_still_steer),
         RIG_TEST(a_channel_with_little_more_than_the_clearance_beats_a_long_detour),
         RIG_TEST(a_boat_lying_bows_on_to_the_shore_backs_off),
-        RIG_TEST(from_rest_she_claws_off_a_lee_shore_whichever_way_she_points),
+        RIG_TEST(from_rest_the_boat_claws_off_a_lee_shore_on_any_heading),
         RIG_TEST(a_start_inside_a_margin_and_facing_the_rock_finds_the_way_out),
         RIG_TEST(a_vessel_anchored_dead_ahead_is_passed_on_one_side_and_the_leg_rejoined),
         RIG_TEST(a_weak_drive_does_not_lengthen_the_measured_track),
