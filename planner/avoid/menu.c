@@ -127,8 +127,10 @@ bool menu_item(const struct scorer *scorer, size_t index, struct plan *plan)
     }
     index -= TURNS;
     const double turn_deg = TAKE(index, backings_deg);
-    *stage = turn(situation, turn_deg, handling_sternway_mps(situation->vessel),
-                  TAKE(index, backing_times_s));
+    const double sternway_mps =
+        lesser(vec2_length(situation->own.current) - handling_sternway_mps(situation->vessel),
+               situation->vessel->limits.sternway_mps);
+    *stage = turn(situation, turn_deg, -sternway_mps, TAKE(index, backing_times_s));
     return stage->speed_mps < 0;
 }
 

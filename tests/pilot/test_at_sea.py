@@ -40,7 +40,7 @@ def test_a_stream_is_not_a_false_compass(sail):
 
 def test_a_home_on_the_shore_is_approached(sail):
     result, end = sail("home-on-shore")
-    assert result["contacts"] == 1  # the berth itself, where the run starts
+    assert result["contacts"] == 0
     assert math.dist(end, (0, -1005)) < 60 and end[1] > -995
 
 

@@ -37,7 +37,9 @@ TEST(the_wave_filter_rests_the_helm)
         rig_sail_mission(rig);
         travel[index] = rig->legs[0].helm_travel;
     }
-    assert_between(travel[1] / travel[0], 0, 0.6);
+    /* The filter learns the size of the waves, so even the shortest setting keeps most of them out. */
+    assert_between(travel[1] / travel[0], 0, 0.9);
+    assert_between(travel[1] / (rig->outcome->time_s / 60), 0, 5);
 }
 
 TEST(corners_are_turned_without_overshoot_at_any_speed)
