@@ -16,6 +16,7 @@ static_assert(PLAN_POINTS <= TRAJECTORY_MAX_POINTS, "a sailed plan is a trajecto
 #define SMOOTHING_REACTIONS 0.7 /* a bend begins and ends gradually, as the helm must */
 #define PACED_POINTS 9          /* later ones are too far off for the slowing to matter */
 #define PAST_GOAL_S 40.0 /* nothing is known of the next leg, so it is taken to go straight on */
+#define ANTICIPATED_REACTIONS 1.2
 #define STEMMING_COSINE 0.8
 #define STATION_RETURN_SHARE 0.5
 
@@ -192,6 +193,27 @@ static struct kinematics_order order_for_step(const struct plan_progress *progre
     return (struct kinematics_order){.direction = vec2_unit(mean), vec2_length(mean)};
 }
 
+/* The controller begins a turn before it is due, which suits the bends of a route. The end of a
+ * stage is the time to put the helm over, so its course is given for that much longer. Otherwise a
+ * short stage would never be steered at all. */
+static struct vec2 course_to_give(const struct plan_progress *progress, const struct plan *plan,
+                                  struct kinematics_order order)
+{
+    const struct situation *situation = progress->situation;
+    const double time_s = situation->time_s + progress->boat.time_s;
+    const double early_s =
+        ANTICIPATED_REACTIONS * situation->vessel->limits.reaction_s + situation->vessel->delay_s;
+    for (const struct plan_stage *stage = plan->stages;
+         stage < plan->stages + plan->count && stage->until_s < time_s + progress->step_s;
+         stage++) {
+        if (time_s < stage->until_s + early_s && progress->step_s < 2 * early_s &&
+            stage->speed_mps > 0 && order.speed_mps > 0) {
+            return order_of(progress, stage).direction;
+        }
+    }
+    return order.direction;
+}
+
 static double remaining_m(const struct plan_progress *progress)
 {
     const struct guidance *guidance = &progress->situation->guidance;
@@ -233,9 +255,10 @@ void plan_sail(const struct situation *situation, const struct plan *plan,
                 ? stay(&progress)
                 : (struct kinematics_order){.direction = progress.tangent, progress.pace_mps};
         arrived_s = arrives ? progress.boat.time_s + progress.step_s : arrived_s;
-        sailed->trajectory.points[count] = (struct trajectory_point){
-            situation->time_s + progress.boat.time_s, vec2_bearing_rad(order.direction),
-            order.speed_mps, progress.boat.position};
+        sailed->trajectory.points[count] =
+            (struct trajectory_point){situation->time_s + progress.boat.time_s,
+                                      vec2_bearing_rad(course_to_give(&progress, plan, order)),
+                                      order.speed_mps, progress.boat.position};
         sailed->offset_m[count] = progress.place.offset_m;
         sailed->slant[count] =
             order.speed_mps > 0 ? vec2_cross(order.direction, progress.tangent) : 0;
