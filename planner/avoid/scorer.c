@@ -1,6 +1,7 @@
 #include "planner/avoid/scorer.h"
 
 #include "planner/avoid/meeting_cost.h"
+#include "planner/chart/channel.h"
 
 #define CHART_SEARCH_M 600.0
 #define LAND_HORIZON_S 125.0
@@ -21,20 +22,42 @@
 #define ASTERN_S_PER_S 1.0
 #define OFF_ROUTE_S_PER_S 0.01 /* at one passing distance */
 #define OFF_STATION_S_PER_S 0.05
-#define WRONG_SIDE_S_PER_S 0.8    /* rule 9: the route already keeps to starboard */
-#define WRONG_SIDE_CLEARANCES 4.0 /* to port of it, beyond which it gets no worse */
-#define NARROW_M 120.0
+#define WRONG_SIDE_S_PER_S 0.8    /* for each clearance */
+#define WRONG_SIDE_CLEARANCES 4.0 /* beyond which it gets no worse */
+#define CHANNEL_LOOKS 3
+#define CHANNEL_LOOK_S 25.0 /* apart, along the route */
 
 #define PORT_SLANT 0.12 /* about 7 degrees */
 #define PORT_TURN_S 60.0
 #define PORT_PATIENCE_S 20.0 /* a later turn may never be made */
 #define PORT_TURN_LASTS_S 4.0
 
+/* Rule 9. Half way from the route to the middle of the channel, here or soon ahead. */
+static double own_side_m(const struct situation *situation)
+{
+    const struct guidance *guidance = &situation->guidance;
+    const bool applies =
+        guidance->line && situation->waters.chart && situation->params->planner_keep_lanes;
+    for (int look = 0; applies && look < CHANNEL_LOOKS; look++) {
+        struct route_line_cursor cursor = {guidance->line->segment};
+        const double along_m =
+            guidance->place.along_m + look * CHANNEL_LOOK_S * guidance->top_speed_mps;
+        const struct vec2 point = route_line_seek(guidance->line, &cursor, along_m);
+        struct channel_cut cut;
+        if (channel_cut_at(situation->waters.chart, point,
+                           route_line_direction(guidance->line, &cursor), &cut)) {
+            return lesser(cut.starboard_m - cut.port_m, 0) / 4;
+        }
+    }
+    return -INFINITY;
+}
+
 void scorer_open(struct scorer *scorer, const struct situation *situation)
 {
     scorer->situation = situation;
     scorer->open_m =
         waters_clearance_m(&situation->waters, situation->own.position, CHART_SEARCH_M);
+    scorer->own_side_m = own_side_m(situation);
     futures_foresee(&scorer->futures, situation, scorer->open_m);
 }
 
@@ -58,7 +81,6 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
     const struct guidance *guidance = &situation->guidance;
     const struct trajectory *trajectory = &sailed->trajectory;
     const double passing_m = situation->params->safety_passing_distance_m;
-    const double narrowness = clamp(2 - 2 * scorer->open_m / NARROW_M, 0, 1);
     double port_s = 0;
     price->comfort_s = TURNING_S_PER_RAD * sailed->turning_rad;
     for (size_t point = 0; point + 1 < trajectory->count; point++) {
@@ -83,9 +105,10 @@ static void price_manners(const struct scorer *scorer, const struct sailed_plan 
             SPEED_CHANGE_S * change_mps / guidance->top_speed_mps +
             step_s * (astray_s / passing_m + HASTE_S_PER_S * haste + (1 + OUTRUNNING_PRICE) * gain +
                       ASTERN_S_PER_S * (speed_mps < 0));
-        price->rules_s += step_s * WRONG_SIDE_S_PER_S * narrowness *
-                          clamp(-sailed->offset_m[point] / situation->params->safety_clearance_m, 0,
-                                WRONG_SIDE_CLEARANCES);
+        const double wrong_m = scorer->own_side_m - sailed->offset_m[point];
+        price->rules_s +=
+            step_s * WRONG_SIDE_S_PER_S *
+            clamp(wrong_m / situation->params->safety_clearance_m, 0, WRONG_SIDE_CLEARANCES);
         if (plan_times_s[point] < scorer->futures.port_forbidden_s &&
             sailed->slant[point] < -PORT_SLANT) {
             port_s += step_s / (1 + square(plan_times_s[point] / PORT_PATIENCE_S));

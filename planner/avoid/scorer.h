@@ -6,7 +6,8 @@
 
 struct scorer {
     const struct situation *situation;
-    double open_m; /* the boat's distance from land and fences, as far as it matters */
+    double open_m;     /* the boat's distance from land and fences, as far as it matters */
+    double own_side_m; /* in a channel, the least offset from the route that is on the right side */
     struct futures futures;
 };
 
