@@ -3,7 +3,8 @@
 #include "planner/avoid/avoider.h"
 
 /* An avoider is relieved for a while when the guard has refused most of its proposals for some
- * twenty seconds, or when the goal has long got no nearer. */
+ * twenty seconds, or when the goal has long got no nearer; but not if the planner would have done
+ * the same. */
 #define RECENT_DECISIONS 30.0
 #define MOST_OVERRIDDEN_SHARE 0.7
 #define LONGEST_STALL_S 60.0
@@ -16,6 +17,7 @@ void avoidance_init(struct avoidance *avoidance, const struct policy *policy, ui
     *avoidance = (struct avoidance){.policy = policy,
                                     .rollout.random = random_stream(seed, "plans"),
                                     .relieved_until_s = -INFINITY,
+                                    .departed_s = -INFINITY,
                                     .cornered_s = -INFINITY,
                                     .reason.logged_s = -INFINITY};
 }
@@ -67,6 +69,12 @@ static bool consult(struct avoidance *avoidance, const struct situation *situati
     if (!proposed) {
         relieve(avoidance, situation, "proposed nonsense", events);
     }
+    const struct manoeuvre chosen =
+        plan_manoeuvre(situation, &avoidance->rollout.plan, &avoidance->proposal);
+    if (!policy || !policy->plan ||
+        avoider_differ(&situation->guidance, chosen, avoidance->rollout.shortlist.best.first)) {
+        avoidance->departed_s = situation->time_s;
+    }
     return proposed;
 }
 
@@ -87,7 +95,8 @@ static void propose(struct avoidance *avoidance, const struct situation *situati
     const struct params *params = situation->params;
     const bool plans = !situation->guidance.line || strcmp(params->avoid_method, "rollout") == 0;
     const bool can_be_relieved = params->guard_enabled && !plans;
-    if (can_be_relieved && situation->time_s >= avoidance->relieved_until_s) {
+    const bool own_doing = situation->time_s - avoidance->departed_s < LONGEST_STALL_S;
+    if (can_be_relieved && own_doing && situation->time_s >= avoidance->relieved_until_s) {
         if (avoidance->overridden_share > MOST_OVERRIDDEN_SHARE) {
             relieve(avoidance, situation, "is overruled again and again", events);
         } else if (stalled_s > LONGEST_STALL_S) {

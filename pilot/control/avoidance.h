@@ -18,6 +18,7 @@ struct avoidance {
     struct decision decision;
     struct reason reason;
     double overridden_share; /* of the chosen avoider's recent proposals */
+    double departed_s;       /* when the avoider last chose otherwise than the planner */
     double relieved_until_s;
     double cornered_s; /* when it last was */
     bool said_missing;

@@ -170,7 +170,8 @@ static double bow_crossing_s(const struct future *future, const struct relative_
                           target->encounter != ENCOUNTER_NONE;
     const double nearness = ahead_m > 0 ? clamp(3 * (1 - ahead_m / close_m), 0, 1) : 0;
 
-    if (isfinite(future->room_m) && target->encounter == ENCOUNTER_OVERTAKEN && side > 0) {
+    if (future->follows_channel && isfinite(future->room_m) &&
+        target->encounter == ENCOUNTER_OVERTAKEN && side > 0) {
         return nearness * NARROW_BOW_CROSSING_S;
     }
     return nearness * (has_duty ? DUTY_BOW_CROSSING_S : BOW_CROSSING_S * (1 - ahead_m / close_m));

@@ -14,7 +14,7 @@
 /* Within this share of the clearance from the route, the water is known to be open. */
 #define ON_ROUTE_SHARE 0.3
 
-#define EXTRA_WAY_PRICE 0.6 /* besides its time: waiting is better than wandering */
+#define EXTRA_WAY_PRICE 0.15 /* besides its time: waiting is better than wandering */
 #define TURNING_S_PER_RAD 2.0
 #define SPEED_CHANGE_S 2.0 /* for a change by the whole ordered speed */
 #define HASTE_S_PER_S 0.8  /* for going too fast by the cruising speed */
