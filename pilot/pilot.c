@@ -101,7 +101,7 @@ static bool any_target(const struct situation *situation, bool (*test)(enum enco
 
 static bool is_encounter(enum encounter kind)
 {
-    return kind != ENCOUNTER_NONE;
+    return kind != ENCOUNTER_NONE && kind != ENCOUNTER_STATIONARY;
 }
 
 static void activate_staged(struct pilot *pilot, struct events *events)

@@ -16,8 +16,8 @@ traffic:
 - {name: Ferry, east_m: 1075, north_m: 1745, speed_mps: 4.5, length_m: 45, waypoints: [
     {east_m: 20, north_m: 485}, {east_m: -25, north_m: 345}, {east_m: -25, north_m: -40},
     {east_m: 30, north_m: -150, speed_mps: 2}, {east_m: 120, north_m: -330, speed_mps: 0.1}]}
-- {name: Fishing boat, east_m: 1500, north_m: 500, course_deg: 325, speed_mps: 1.2, length_m: 14,
-   kind: fishing}
+- {name: Fishing boat, east_m: 1270, north_m: 430, speed_mps: 1.2, length_m: 14, kind: fishing,
+   waypoints: [{east_m: 640, north_m: 920}, {east_m: 500, north_m: 2200}]}
 - {name: Coaster, east_m: 250, north_m: -200, course_deg: 0, speed_mps: 0, length_m: 70, status: moored}
 - {east_m: -210, north_m: -200, course_deg: 140, speed_mps: 0, length_m: 9}
 - {east_m: -160, north_m: -170, course_deg: 145, speed_mps: 0, length_m: 11}

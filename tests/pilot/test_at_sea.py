@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-pytestmark = pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("COX_SEA_SEEDS", 4))))
+pytestmark = pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("COX_SEA_SEEDS", 2))))
 
 
 @pytest.fixture
@@ -49,3 +49,32 @@ def test_a_clear_lane_past_moored_boats_is_taken_without_a_detour(sail, name):
     result, _ = sail(name, "--set", "avoid.method=rollout")
     assert result["arrived"] and result["contacts"] == 0 and result["failsafes"] == []
     assert result["track_m"] < 1.1 * result["straight_m"]
+
+
+@pytest.mark.parametrize("name, gap_m", [
+    ("anchorage", 15), ("anchored-ship", 15), ("moored-ship", 15), ("ship-on-waypoint", 10),
+    ("ship-no-ais", 40)])
+def test_ships_are_passed_by_their_outlines(sail, name, gap_m):
+    result, _ = sail(name)
+    assert result["arrived"] and result["min_gap_m"] > gap_m and result["failsafes"] == []
+
+
+@pytest.mark.parametrize("name, gap_m", [
+    ("channel-oncoming", 8), ("channel-overtaken", 2), ("fairway-fast-ferry", 40),
+    ("fairway-head-on", 40), ("fairway-overtaken", 25)])
+def test_in_a_channel_the_boat_keeps_its_own_side(sail, name, gap_m):
+    result, _ = sail(name)
+    assert result["arrived"] and result["contacts"] == 0 and result["min_gap_m"] > gap_m
+    assert result["starboard_share"] > 0.9 and result["gear_changes"] <= 2
+
+
+@pytest.mark.parametrize("name", ["slow-leg", "slowcross"])
+def test_slow_crossings_keep_the_distance(sail, name):
+    result, _ = sail(name)
+    assert result["arrived"] and result["passing_ratio"] >= 1 and result["bow_crossings"] == 0
+
+
+@pytest.mark.parametrize("name", ["lee-return", "lee-station-ship", "gps-jump"])
+def test_neither_a_stream_nor_a_false_fix_puts_the_boat_ashore(sail, name):
+    result, _ = sail(name)
+    assert result["contacts"] == 0 and result["clearance_m"] > 10

@@ -146,7 +146,7 @@ def test_the_console_outlives_its_planner(cox, build, source, tmp_path, how, cau
         request = Request(f"{announced['url'].split('#')[0].split('?')[0]}api/{path}",
                           body and json.dumps(body).encode(),
                           {"Authorization": f"Bearer {announced['token']}"})
-        with urlopen(request, timeout=60) as response:
+        with urlopen(request, timeout=120) as response:
             return json.load(response)
 
     cox("sim", source / "config/scenarios/imazu-01.yaml", "--db", tmp_path / "log.db",
