@@ -2,13 +2,13 @@
 
 #define DECISION_S 0.5
 #define PAUSE_S 2.0
-/* To get the helm back, a proposal must be good for this long, or the helm would change hands at
- * every decision. */
-#define HANDBACK_S 3.0
+#define HANDBACK_S 3.0 /* that a proposal must be good for, or the helm would keep changing hands \
+                        */
 #define ABSURD_SPEEDS 3.0 /* times the top speed, which leaves room for any stream */
 #define ABSURD_SIZE 1e9   /* of a time, an angle or a position */
 #define FASTER 1.5      /* than the cruising speed, or the stream; more widens the turns too much */
 #define WEAK_SHARE 0.25 /* of the speed astern: in a stronger stream a stop is no escape */
+#define SLOW_SHARE 0.25 /* of the cruising speed: enough to steer by */
 #define STEMMING_MPS 0.05 /* over the ground; 0 would be a stop */
 
 enum guard_leg {
@@ -17,12 +17,12 @@ enum guard_leg {
     SIDESTEP, /* and then back to the present course */
     FAST,
     ASTERN,
+    SLOW, /* along the present track: a channel may have no room to turn into the stream */
 };
 
 /* A leg lasts for its turn, and then for so many of the boat's reaction times. */
 #define LEAST_REACTION_S 2.0 /* or a quick, slow boat would get nowhere */
 #define ON INFINITY
-#define KIND_AT_ONCE 3
 static const struct guard_kind {
     enum guard_leg leg;
     double turn_deg;
@@ -33,7 +33,8 @@ static const struct guard_kind {
     {STEADY, -45, 2},   {STEADY, 45, ON},   {STEADY, -45, ON}, {STEADY, 90, 2},   {STEADY, -90, 2},
     {STEADY, 90, ON},   {STEADY, -90, ON},  {STEADY, 150, 2},  {STEADY, -150, 2}, {STEADY, 150, ON},
     {STEADY, -150, ON}, {ASTERN, 0, 6},     {FAST, 0, ON},     {FAST, 45, ON},    {FAST, -45, ON},
-    {FAST, 90, ON},     {FAST, -90, ON},    {FAST, 150, ON},   {FAST, -150, ON},
+    {FAST, 90, ON},     {FAST, -90, ON},    {FAST, 150, ON},   {FAST, -150, ON},  {SLOW, 0, ON},
+    {ASTERN, 0, ON},
 };
 
 struct guard_option {
@@ -95,17 +96,14 @@ static struct escape make_escape(const struct situation *situation, struct guard
         vec2_add(vec2_polar(own->heading_rad + turn_rad, way_mps), own->current);
     const double until_s = from_s + kind.reactions * greater(limits->reaction_s, LEAST_REACTION_S) +
                            fabs(turn_rad) * vessel_turn_radius_m(vessel, way_mps) / way_mps;
-    struct escape escape = {.leg_from_s = kind.leg == PROPOSED ? until_s : from_s,
-                            .leg = {vec2_bearing_rad(made), vec2_length(made)},
-                            .ending_from_s = until_s};
-    if (kind.leg == SIDESTEP) {
-        escape.ending = (struct manoeuvre){vec2_bearing_rad(own->velocity), escape.leg.speed_mps};
-    } else if (!weak) {
-        escape.ending = (struct manoeuvre){vec2_bearing_rad(own->current) + M_PI, STEMMING_MPS};
-    } else if (kind.leg == ASTERN) {
-        escape.leg = (struct manoeuvre){own->heading_rad, -limits->sternway_mps};
-    }
-    return escape;
+    const struct manoeuvre turned = {vec2_bearing_rad(made), vec2_length(made)};
+    const struct manoeuvre resumed = {vec2_bearing_rad(own->velocity), turned.speed_mps};
+    const struct manoeuvre slow = {resumed.course_rad, SLOW_SHARE * vessel->cruise_mps};
+    const struct manoeuvre astern = {own->heading_rad, -limits->sternway_mps};
+    const struct manoeuvre held = {vec2_bearing_rad(own->current) + M_PI, weak ? 0 : STEMMING_MPS};
+    const struct manoeuvre leg = kind.leg == ASTERN ? astern : kind.leg == SLOW ? slow : turned;
+    return (struct escape){NULL, kind.leg == PROPOSED ? until_s : from_s, until_s, leg,
+                           kind.leg == SIDESTEP ? resumed : held};
 }
 
 /* Whether everything is too far off for the boat to reach, whatever it does. */
@@ -171,7 +169,8 @@ static void take_stock(struct guard *guard, const struct situation *situation)
     const bool afresh = left_s <= 0 || left_s > PAUSE_S;
     if (afresh) {
         *guard = (struct guard){.kind = 1, .least_lack_m = INFINITY};
-        guard->escape = make_escape(situation, kinds[KIND_AT_ONCE], situation->time_s);
+        guard->escape =
+            make_escape(situation, (struct guard_kind){STEADY, 0, 0}, situation->time_s);
         boat->motion = vessel_under_way(situation->vessel, own->speed_mps);
         boat->command.throttle = vessel_throttle_for(situation->vessel, own->speed_mps);
     }

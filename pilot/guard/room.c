@@ -4,6 +4,8 @@
 #define DOUBT_SIGMAS 1.5
 #define CLOSING_S 0.25 /* the margin from a vessel grows by this much of the closing speed */
 #define LOOK_M 100.0   /* beyond a margin; a longer search of the chart costs more than it saves */
+#define LEAST_STEP_S 0.02 /* bounds the work; what could pass unseen in it is taken off the room \
+                           */
 
 /* A vessel counts for long enough to get out of its way. Its turn and the error of its velocity are
  * carried on for less, since later decisions will see them. A young track may be clutter. */
@@ -13,6 +15,8 @@
 /* A lack counts for half when it is this far ahead, and for more from what is sure to be there. */
 #define HALVING_S 20.0
 #define FIXED_WEIGHT 2.0
+#define CONTACT_S 25.0 /* a contact lacks the way made in this time, which is more than a margin \
+                        */
 #define USUAL_M 4.0 /* of doubt: with more, the margin behind it weighs more, and is not risked */
 
 /* One thing to keep clear of: a target, or else some waters. */
@@ -56,14 +60,11 @@ static double gap_m(const struct params *params, const struct target *target,
     /* Outlines are at least as far apart as along any one line. This takes the best of three. */
     const struct vec2 abeam = vec2_starboard(along);
     const double side_m = target->beam_m / 2;
-    const struct vec2 ahead = vec2_scale(along, vec2_dot(offset, along));
-    const struct vec2 aside = vec2_scale(abeam, vec2_dot(offset, abeam));
-    const struct vec2 nearest =
-        vec2_along(vec2_scale(along, clamp(vec2_dot(offset, along), -half_m, half_m)), abeam,
-                   clamp(vec2_dot(offset, abeam), -side_m, side_m));
-    const double square_m =
-        greater(beyond_m(params, boat, ahead) - half_m, beyond_m(params, boat, aside) - side_m);
-    const struct vec2 away = vec2_sub(offset, nearest);
+    const struct vec2 seen = {vec2_dot(offset, abeam), vec2_dot(offset, along)};
+    const double square_m = greater(beyond_m(params, boat, vec2_scale(along, seen.y)) - half_m,
+                                    beyond_m(params, boat, vec2_scale(abeam, seen.x)) - side_m);
+    const struct vec2 away = vec2_add(vec2_scale(along, seen.y - clamp(seen.y, -half_m, half_m)),
+                                      vec2_scale(abeam, seen.x - clamp(seen.x, -side_m, side_m)));
     return vec2_length(away) > 1e-6 ? greater(beyond_m(params, boat, away), square_m) : square_m;
 }
 
@@ -104,13 +105,9 @@ void room_gain(struct room_gained *gained, const struct situation *situation, bo
     /* Noise in the position, and the swing of the boat, are not a gain to be kept. */
     const double slack_m = situation->params->vessel_beam_m / 2 + lesser(own->position_error_m, 1);
     for (enum room_barrier kind = 0; kind < ROOM_BARRIER_COUNT; kind++) {
-        double *best_m = &gained->distance_m[kind];
         /* The pilot leaves out a fence until the boat is back on its right side. */
-        if (afresh || (kind == ROOM_FENCES && fence_count != gained->fence_count)) {
-            *best_m = -INFINITY;
-        }
-
-        const struct room_hazard hazard = barrier(situation, kind, *best_m);
+        const bool anew = afresh || (kind == ROOM_FENCES && fence_count != gained->fence_count);
+        const struct room_hazard hazard = barrier(situation, kind, INFINITY);
         const double free_m = 2 * hazard.margin_m + slack_m;
         double distance_m = waters_clearance_m(&hazard.waters, own->position, 2 * free_m);
         for (size_t index = 0; kind == ROOM_MOORED && index < situation->target_count; index++) {
@@ -118,7 +115,8 @@ void room_gain(struct room_gained *gained, const struct situation *situation, bo
             distance_m = lesser(target->fixed ? gap_m(situation->params, target, &boat) : INFINITY,
                                 distance_m);
         }
-        *best_m = distance_m > free_m ? INFINITY : greater(*best_m, distance_m - slack_m);
+        const double kept_m = distance_m > free_m ? INFINITY : distance_m - slack_m;
+        gained->distance_m[kind] = anew ? kept_m : greater(gained->distance_m[kind], kept_m);
     }
     gained->fence_count = fence_count;
 }
@@ -147,9 +145,10 @@ static double lack_m(const struct situation *situation, const struct room_hazard
     const bool moves = target && !target->fixed;
     const double spread_mps = moves && target->established ? target->velocity_error_mps / 2 : 0;
     const double swing_mps = moves ? fabs(target->turn_rate_radps) * target->length_m / 2 : 0;
-    const double closing_mps =
-        sweep.fastest_mps + spread_mps + swing_mps + (moves ? vec2_length(target->velocity) : 0);
-    const double length_m = situation->params->vessel_length_m;
+    const double its_mps = moves ? vec2_length(target->velocity) : 0;
+    const double closing_mps = sweep.fastest_mps + spread_mps + swing_mps + its_mps;
+    const double half_m = situation->params->vessel_length_m / 2;
+    const double unseen_m = greater(closing_mps * LEAST_STEP_S - half_m, 0);
     const double doubt_m = greater(DOUBT_SIGMAS * situation->own.position_error_m, USUAL_M);
     const struct sweep_point *next = &sweep.points[1];
     double worst_m = 0;
@@ -159,18 +158,22 @@ static double lack_m(const struct situation *situation, const struct room_hazard
         const struct sweep_point boat = point_at(&next, after_s);
         const double errors_m = boat.error_m + spread_mps * lesser(after_s, TRUSTED_S);
         const double needed_m = lesser(hazard->margin_m + errors_m, hazard->most_m);
-        const double room_m =
-            (target ? gap_m(situation->params, target, &boat)
-                    : waters_clearance_m(&hazard->waters, boat.position, fabs(needed_m) + LOOK_M)) -
-            needed_m;
-        const double hidden_m = last->error_m - boat.error_m + length_m / 2;
-        const double step_s =
-            greater(greater(room_m - hidden_m, -room_m / 2), length_m / 2) / closing_mps;
+        const double apart_m =
+            target ? gap_m(situation->params, target, &boat)
+                   : waters_clearance_m(&hazard->waters, boat.position, fabs(needed_m) + LOOK_M);
+        const double room_m = apart_m - needed_m - unseen_m;
+        const double hidden_m = last->error_m - boat.error_m + half_m;
+        const double free_m = greater(room_m - hidden_m, lesser(-room_m / 2, fabs(apart_m)));
+        const double step_s = greater(greater(free_m, half_m) / closing_mps, LEAST_STEP_S);
         const double counted_m = greater(-room_m, doubt_m - (room_m + doubt_m) * doubt_m / USUAL_M);
-        const double weighted_m =
-            counted_m * (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALVING_S);
-        worst_m = greater(worst_m, weighted_m);
-        mean_m += greater(weighted_m, 0) * step_s / VESSEL_S;
+        /* Only speed beyond a vessel's own is counted: slowing down does not dodge a fast one. */
+        const double touch = clamp(lesser(needed_m, target ? 0 : half_m) - apart_m, 0, 1);
+        const double way_mps =
+            vec2_distance(next->position, next[-1].position) / (next->after_s - next[-1].after_s);
+        const double contact_m = touch * CONTACT_S * greater(way_mps - its_mps, 0);
+        const double weight = (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALVING_S);
+        worst_m = greater(worst_m, weight * (counted_m + contact_m));
+        mean_m += weight * greater(counted_m, 0) * step_s / VESSEL_S;
         after_s += step_s;
     }
     return worst_m + mean_m;

@@ -70,7 +70,6 @@ static struct drive_command steer(struct sweep_boat *boat, const struct situatio
         .turn_radps2 = vessel_yaw_damping(vessel, surge_mps, rate_radps) * rate_radps -
                        vessel->sway_turn * vessel_sway_turn_radps2(vessel, motion) +
                        (rate_radps - motion->yaw_radps) / (reaction_s / 2 + step_s)};
-
     const double least = fabs(error_rad) > ON_COURSE_RAD ? 1e-3 : 0;
     push.ahead = order.speed_mps > 0 ? greater(push.ahead, least) : push.ahead;
     return vessel->propulsion->allocate(vessel, motion, push);

@@ -376,6 +376,46 @@ TEST(the_worse_the_corner_the_more_it_takes_to_change_sides)
     assert_near(changes_side_at_m(100), 6.2, 0.5);
 }
 
+/* The farthest north that the boat gets on the escape that the guard holds. */
+static double escapes_to_m(const struct guard_scene *scene)
+{
+    struct sweep_point points[SWEEP_MAX_POINTS];
+    const struct guard *guard = &scene->guard;
+    const struct sweep sweep =
+        sweep_predict(points, &scene->situation, guard->boat, &guard->escape);
+    double north_m = 0;
+    for (size_t index = 0; index < sweep.count; index++) {
+        north_m = greater(north_m, points[index].position.y);
+    }
+    return north_m;
+}
+
+TEST(a_ship_that_closes_a_channel_is_not_rammed_to_spare_the_margins_of_the_banks)
+{
+    for (int bank_m = 8; bank_m <= 32; bank_m += 8) {
+        for (int range_m = 60; range_m <= 180; range_m += 30) {
+            struct guard_scene *scene = from_open_water(0, 3, (struct vec2){0, 1});
+            guard_scene_set_basin(scene, -bank_m, -FAR, bank_m, FAR);
+            guard_scene_add(scene, (struct vec2){0, range_m}, 90, 0)->length_m = 80;
+            review(scene, 0, 4);
+            assert_between(escapes_to_m(scene), 0, range_m - 2 - 3.5);
+        }
+    }
+}
+
+TEST(in_a_stream_with_no_room_to_turn_the_boat_may_go_on_slowly_or_back)
+{
+    struct guard_scene *scene = from_open_water(0, 2, (struct vec2){0, 0.7});
+    guard_scene_set_basin(scene, -14, -FAR, 14, 130);
+    assert_steers(review(scene, NAN, 0), 0, CRUISE_MPS / 4);
+
+    scene = from_open_water(0, 2, (struct vec2){0, 0.7});
+    guard_scene_set_basin(scene, -14, -FAR, 14, 50);
+    const struct verdict verdict = review(scene, NAN, 0);
+    assert_steers(verdict, 0, -scene->vessel.limits.sternway_mps);
+    assert_false(verdict.cornered);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -399,6 +439,9 @@ int main(void)
         cmocka_unit_test(a_quick_boat_has_legs_of_some_length_at_any_time_of_day),
         cmocka_unit_test(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind),
         cmocka_unit_test(the_worse_the_corner_the_more_it_takes_to_change_sides),
+        cmocka_unit_test(
+            a_ship_that_closes_a_channel_is_not_rammed_to_spare_the_margins_of_the_banks),
+        cmocka_unit_test(in_a_stream_with_no_room_to_turn_the_boat_may_go_on_slowly_or_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -304,6 +304,31 @@ TEST(a_growing_error_is_not_stepped_over)
     assert_true(room_measure(&scene->situation, &all, (struct sweep){still, 2, 4.1}, 0).lack_m > 0);
 }
 
+TEST(a_contact_is_worse_than_a_lost_margin_and_worse_at_speed)
+{
+    struct guard_scene *scene = guard_scene_open();
+    guard_scene_set_basin(scene, -3.6, -FAR, FAR, FAR);
+    const double scraping_m = sail(scene, &all, (struct vec2){0, 4}, 60, 5).lack_m;
+
+    scene = guard_scene_open();
+    struct target *target = guard_scene_add(scene, (struct vec2){0, 200}, 90, 0);
+    const double ramming_m = sail(scene, &all, (struct vec2){0, 4}, 60, 0).lack_m;
+    assert_true(ramming_m > scraping_m);
+    target->position.y = 50;
+    assert_true(sail(scene, &all, (struct vec2){0, 1}, 60, 0).lack_m < ramming_m / 2);
+}
+
+TEST(an_absurd_speed_ends_the_search_and_does_not_pass)
+{
+    static const double speeds_mps[] = {1e5, 1e30, INFINITY};
+    struct guard_scene *scene = guard_scene_open();
+    const struct sweep_point points[] = {{0, .ahead = {0, 1}}, {60, .ahead = {0, 1}}};
+    for (size_t index = 0; index < COUNT_OF(speeds_mps); index++) {
+        const struct sweep sweep = {points, 2, speeds_mps[index]};
+        assert_true(room_measure(&scene->situation, &all, sweep, INFINITY).lack_m > 1000);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -324,6 +349,8 @@ int main(void)
         cmocka_unit_test(a_fence_that_has_just_been_crossed_is_a_fresh_start_for_fences_alone),
         cmocka_unit_test(both_outlines_turn),
         cmocka_unit_test(a_growing_error_is_not_stepped_over),
+        cmocka_unit_test(a_contact_is_worse_than_a_lost_margin_and_worse_at_speed),
+        cmocka_unit_test(an_absurd_speed_ends_the_search_and_does_not_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
