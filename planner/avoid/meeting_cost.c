@@ -7,7 +7,7 @@
 #define MOST_DOUBT_SHARE 0.35
 
 /* The passing distance: losing any of it costs the first, and all of it the second as well. */
-#define SHORT_PASS_S 80.0
+#define SHORT_PASS_S 150.0
 #define NO_PASS_S 70.0
 #define SHORT_PASS_SHARE 0.1
 #define COMFORT_SHARE 0.9 /* room beyond it that is still worth having */
@@ -20,14 +20,14 @@
 #define GAP_OTHER_LENGTHS 0.1
 #define GAP_CLOSING_S 1.2
 #define MOST_GAP_SHARE 0.7 /* of the passing distance */
-#define CONTACT_S 1400.0
+#define CONTACT_S 1800.0
 #define DANGER_PATIENCE_SHARE 0.6
 
 #define DELAY_CREDIT 0.3 /* of the time by which a plan puts a meeting off */
 
 /* Lost clearance: the three terms rule at its edge, well inside it, and at contact. */
-#define EDGE_S_PER_S 12.0
-#define DEEP_S_PER_S 70.0
+#define EDGE_S_PER_S 16.0
+#define DEEP_S_PER_S 100.0
 #define AGROUND_S_PER_S 400.0
 
 #define FIXED_PATIENCE_S 45.0
