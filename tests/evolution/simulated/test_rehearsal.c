@@ -30,7 +30,9 @@ TEST(the_suite_passes_the_baseline_and_fails_sluggish_steering)
     const struct conditions conditions = in_sea_state(3);
     assert_true(suite.passes(suite.context, &baseline, &conditions));
     struct params sluggish = baseline;
-    sluggish.steering_proportional = 0.28;
+    /* The bow closes an error of heading by the ratio of these gains: here 20 times too slowly. */
+    sluggish.steering_proportional = 0.2;
+    sluggish.steering_derivative = 4;
     sluggish.guidance_lookahead_m = 140;
     assert_false(suite.passes(suite.context, &sluggish, &conditions));
 }
