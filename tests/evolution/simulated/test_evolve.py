@@ -165,8 +165,11 @@ def test_a_set_that_was_barred_stays_so_after_a_restart(cox, campaign, write_set
     result, = cox.json(*campaign[0], "--trials", 8, "--db", log)
     assert result["parameters"] == {"steering.proportional": 3.5, "steering.integral": 2}
 
+    # The second candidate may or may not be the first one again.
     listed = cox.json("params", "list", "--db", tmp_path / "broken.db")
-    assert [(row["legs"], row["scored_legs"]) for row in listed] == [(4, 3), (2, 0)]
+    assert [(row["legs"], row["scored_legs"]) for row in listed] in (
+        [(4, 3), (2, 0)], [(4, 3), (1, 0), (1, 0)])
+    assert listed[-1]["state"] == "reverted"
     cox("params", "approve", 1, "--db", tmp_path / "broken.db")
     approval = cox("params", "approve", 2, "--db", tmp_path / "broken.db")
     assert "no scored leg" in approval.stderr and " -> " in approval.stdout
