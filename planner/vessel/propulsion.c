@@ -28,6 +28,11 @@ static double blade_force(const struct vessel *vessel, const struct vessel_motio
     return vessel->blade * ratio * fabs(ratio);
 }
 
+static double helm_drag(double force, double helm)
+{
+    return VESSEL_HARD_OVER_DRAG * force * square(helm);
+}
+
 /* For a boat that steers by turning its thrust, or a blade behind it. `force` is what the steering
  * has to work with now. */
 static struct drive_command allocate_steered(const struct vessel *vessel,
@@ -56,9 +61,10 @@ static struct vessel_push predict_outboard(const struct vessel *vessel,
     engine_predict(&vessel->engine, &motion->engines[0], command.throttle, step_s);
     const double helm = move_steering(vessel, motion, command.steering, step_s);
     const double thrust = motion->engines[0].thrust;
-    const double helm_radps2 = vessel->turn_radps2 * (thrust + blade_force(vessel, motion));
-    return (struct vessel_push){thrust * (1 - square(helm * OUTBOARD_HARD_OVER_RAD) / 2),
-                                helm * helm_radps2, helm_radps2};
+    const double blade = blade_force(vessel, motion);
+    const double ahead = thrust * (1 - square(helm * OUTBOARD_HARD_OVER_RAD) / 2);
+    const double helm_radps2 = vessel->turn_radps2 * (thrust + blade);
+    return (struct vessel_push){ahead - helm_drag(blade, helm), helm * helm_radps2, helm_radps2};
 }
 
 static struct drive_command allocate_outboard(const struct vessel *vessel,
@@ -85,8 +91,10 @@ static struct vessel_push predict_rudder(const struct vessel *vessel, struct ves
 {
     engine_predict(&vessel->engine, &motion->engines[0], command.throttle, step_s);
     const double helm = move_steering(vessel, motion, command.steering, step_s);
-    const double helm_radps2 = vessel->turn_radps2 * rudder_force(vessel, motion);
-    return (struct vessel_push){motion->engines[0].thrust, helm * helm_radps2, helm_radps2};
+    const double force = rudder_force(vessel, motion);
+    const double helm_radps2 = vessel->turn_radps2 * force;
+    return (struct vessel_push){motion->engines[0].thrust - helm_drag(force, helm),
+                                helm * helm_radps2, helm_radps2};
 }
 
 static struct drive_command allocate_rudder(const struct vessel *vessel,

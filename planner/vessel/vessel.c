@@ -129,6 +129,12 @@ static double turning_in_step_mps2(const struct vessel_motion *motion, double st
     return clamp(rate_mps2, lesser(to_rest_mps2, 0), greater(to_rest_mps2, 0));
 }
 
+static double blade_drag_slope(const struct vessel *vessel, double helm, double speed_mps)
+{
+    return 2 * VESSEL_HARD_OVER_DRAG * vessel->blade * speed_mps *
+           square((helm + vessel->helm_offset) / vessel->cruise_mps);
+}
+
 struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_motion *motion,
                                   struct drive_command command,
                                   struct vessel_disturbance disturbance, double step_s)
@@ -143,8 +149,9 @@ struct vessel_push vessel_predict(const struct vessel *vessel, struct vessel_mot
         vessel->acceleration_mps2 * (push.ahead - vessel_drag(vessel, surge)) +
         turning_in_step_mps2(motion, step_s) + disturbance.surge_mps2;
     const double reach_mps = greater(fabs(surge), fabs(surge + surge_mps2 * step_s / 2));
-    motion->surge_mps += settle(
-        surge_mps2, vessel->acceleration_mps2 * vessel_drag_slope(vessel, reach_mps), step_s);
+    const double slope =
+        vessel_drag_slope(vessel, reach_mps) + blade_drag_slope(vessel, motion->helm, reach_mps);
+    motion->surge_mps += settle(surge_mps2, vessel->acceleration_mps2 * slope, step_s);
 
     const double sway_settling = sway_flow(vessel, surge) / vessel->slip_s;
     const double most_sway_mps = greater(fabs(surge), vessel->cruise_mps);

@@ -13,6 +13,10 @@
 /* The drag against a turn grows with the speed ahead. This share of it is left at rest. */
 #define VESSEL_RESTING_YAW_DRAG 0.15
 
+/* A blade pushes at right angles to itself, so hard over it holds the boat back by this share of
+ * the force that it works with: the square of the sine of about 30 degrees. */
+#define VESSEL_HARD_OVER_DRAG 0.25
+
 /* Through the water, in the boat's own axes. Zeroed, it is at rest. */
 struct vessel_motion {
     double surge_mps;

@@ -207,7 +207,7 @@ TEST(a_collision_course_is_refused_for_the_vessel_that_is_in_the_way)
     struct verdict verdict = {0};
     guard_scene_add(scene, (struct vec2){300, 0}, 0, 4);
     const struct target *target = guard_scene_add(scene, (struct vec2){0, 10}, 180, 6);
-    assert_near(refused_at_m(scene, &verdict), 76, 2);
+    assert_near(refused_at_m(scene, &verdict), 79, 2);
     assert_int_equal(verdict.cause, GUARD_VESSEL);
     assert_ptr_equal(verdict.target, target);
     assert_false(verdict.cornered);

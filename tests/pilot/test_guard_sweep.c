@@ -77,7 +77,7 @@ TEST(a_hull_that_cannot_keep_a_course_by_itself_is_still_steered)
     struct guard_scene *scene = guard_scene_open();
     scene->params.vessel_course_stability = -0.8;
     guard_scene_refit(scene);
-    assert_near(end_of(obey(scene, 60, CRUISE_MPS)).position.y, 145, 4);
+    assert_near(end_of(obey(scene, 60, CRUISE_MPS)).position.y, 135, 4);
     assert_near(heading_deg(end_of(obey(scene, 60, CRUISE_MPS))), 60, 1e-6);
 }
 
