@@ -65,7 +65,6 @@ static const struct member *const report_members[] = {
 };
 static_assert(COUNT_OF(report_members) == REPORT_KIND_COUNT, "every report is stored");
 
-
 static const struct member *const order_members =
     MEMBERS(MEMBER(WHOLE, order, kind), POINT(order, position), MEMBER(REAL, order, throttle),
             MEMBER(REAL, order, steering), MEMBER(WHOLE, order, progress.reached),

@@ -12,18 +12,20 @@ static inline struct plane_covariance covariance_round(double deviation)
 /* An error along one line only, of which this is one deviation. */
 static inline struct plane_covariance covariance_along(struct vec2 deviation)
 {
-    return (struct plane_covariance){square(deviation.x), square(deviation.y), deviation.x * deviation.y};
+    return (struct plane_covariance){square(deviation.x), square(deviation.y),
+                                     deviation.x * deviation.y};
 }
 
 /* a + b * weight */
-static inline struct plane_covariance covariance_plus(struct plane_covariance a, struct plane_covariance b,
-                                                double weight)
+static inline struct plane_covariance covariance_plus(struct plane_covariance a,
+                                                      struct plane_covariance b, double weight)
 {
     return (struct plane_covariance){a.east + b.east * weight, a.north + b.north * weight,
-                               a.cross + b.cross * weight};
+                                     a.cross + b.cross * weight};
 }
 
-static inline struct plane_covariance covariance_add(struct plane_covariance a, struct plane_covariance b)
+static inline struct plane_covariance covariance_add(struct plane_covariance a,
+                                                     struct plane_covariance b)
 {
     return covariance_plus(a, b, 1);
 }

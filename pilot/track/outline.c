@@ -140,7 +140,8 @@ static double beyond(struct vec2 offset, struct vec2 direction, double half_m,
 
 /* The outline is convex, so a gap in any one direction puts the point outside. These are the
  * directions in which a gap is likeliest to be widest. */
-double outline_surprise(const struct target *target, struct vec2 point, struct plane_covariance error)
+double outline_surprise(const struct target *target, struct vec2 point,
+                        struct plane_covariance error)
 {
     const struct vec2 offset = vec2_sub(point, target->position);
     const bool circle = vec2_equal(target->ahead, (struct vec2){0});

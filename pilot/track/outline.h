@@ -12,4 +12,5 @@ enum target_kind outline_kind(const struct transmission *ais);
 void outline_draw(struct target *target, const struct transmission *ais);
 
 /* About how many deviations of `error` a point lies outside the outline; 0 if it is inside. */
-double outline_surprise(const struct target *target, struct vec2 point, struct plane_covariance error);
+double outline_surprise(const struct target *target, struct vec2 point,
+                        struct plane_covariance error);

@@ -31,7 +31,7 @@ static struct vec2 pair_of(const struct track_model *model, size_t at)
 static struct plane_covariance block_of(const struct track_model *model, size_t at)
 {
     return (struct plane_covariance){model->covariance[at][at], model->covariance[at + 1][at + 1],
-                               model->covariance[at][at + 1]};
+                                     model->covariance[at][at + 1]};
 }
 
 static void add_to_block(struct track_model *model, size_t row, size_t column,
@@ -92,8 +92,8 @@ static void summarise(struct track *track)
     }
 }
 
-void track_start(struct track *track, double time_s, struct vec2 position, struct plane_covariance error,
-                 double steady_mps2)
+void track_start(struct track *track, double time_s, struct vec2 position,
+                 struct plane_covariance error, double steady_mps2)
 {
     *track = (struct track){.time_s = time_s, .steady_mps2 = steady_mps2};
     for (size_t index = 0; index < TRACK_MODELS; index++) {
@@ -215,10 +215,12 @@ static void wander(struct track_model *model, double wander_m2ps3, double step_s
     const double velocity = wander_m2ps3 * step_s;
     const double both = velocity * step_s / 2;
     const double position = velocity * square(step_s) / 3;
-    add_to_block(model, TRACK_POSITION, TRACK_POSITION, (struct plane_covariance){position, position, 0});
+    add_to_block(model, TRACK_POSITION, TRACK_POSITION,
+                 (struct plane_covariance){position, position, 0});
     add_to_block(model, TRACK_POSITION, TRACK_VELOCITY, (struct plane_covariance){both, both, 0});
     add_to_block(model, TRACK_VELOCITY, TRACK_POSITION, (struct plane_covariance){both, both, 0});
-    add_to_block(model, TRACK_VELOCITY, TRACK_VELOCITY, (struct plane_covariance){velocity, velocity, 0});
+    add_to_block(model, TRACK_VELOCITY, TRACK_VELOCITY,
+                 (struct plane_covariance){velocity, velocity, 0});
 }
 
 void track_advance(struct track *track, double time_s, double steady_mps2)
@@ -304,8 +306,8 @@ struct track_estimate track_at(const struct track *track, double time_s)
     }
     later.position = vec2_along(later.position, later.velocity, straight_s);
 
-    const struct plane_covariance wandered = {track->wander_m2ps3 * age_s, track->wander_m2ps3 * age_s,
-                                        0};
+    const struct plane_covariance wandered = {track->wander_m2ps3 * age_s,
+                                              track->wander_m2ps3 * age_s, 0};
     later.position_covariance = covariance_plus(
         covariance_plus(later.position_covariance, track->spreading, age_s),
         covariance_plus(later.velocity_covariance, wandered, 1.0 / 3), square(age_s));

@@ -41,7 +41,7 @@ struct track {
     /* What the models say together. */
     struct track_estimate estimate;
     struct plane_covariance spreading; /* the position's, in each second */
-    double wander_m2ps3;         /* how fast the velocity's variance grows */
+    double wander_m2ps3;               /* how fast the velocity's variance grows */
 
     double chances[TRACK_MODELS];
     struct track_model models[TRACK_MODELS];
@@ -49,8 +49,8 @@ struct track {
 
 /* A vessel seen once, whose velocity is not known. `steady_mps2` is the acceleration expected of a
  * vessel that holds its course. */
-void track_start(struct track *track, double time_s, struct vec2 position, struct plane_covariance error,
-                 double steady_mps2);
+void track_start(struct track *track, double time_s, struct vec2 position,
+                 struct plane_covariance error, double steady_mps2);
 
 /* Moves on to the time of a report, before it is measured. */
 void track_advance(struct track *track, double time_s, double steady_mps2);

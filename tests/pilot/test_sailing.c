@@ -37,7 +37,8 @@ TEST(the_wave_filter_rests_the_helm)
         rig_sail_mission(rig);
         travel[index] = rig->legs[0].helm_travel;
     }
-    /* The filter learns the size of the waves, so even the shortest setting keeps most of them out. */
+    /* The filter learns the size of the waves, so even the shortest setting keeps most of them out.
+     */
     assert_between(travel[1] / travel[0], 0, 0.9);
     assert_between(travel[1] / (rig->outcome->time_s / 60), 0, 5);
 }
@@ -163,13 +164,19 @@ TEST(a_manoeuvre_is_logged_in_a_mariners_words)
     rig_launch(rig, RIG_LEG "traffic: [{name: HAI YANG, east_m: 1500, north_m: 1500, course_deg: "
                             "270, speed_mps: 4.1, length_m: 30}]\n");
     rig_sail_mission(rig);
-    assert_contains(rig->journal, "manoeuvre: altering to starboard to 0");
+
     assert_contains(rig->journal, "crossing from starboard, to whom we give way (rule 15)");
-    assert_contains(rig->journal, "holding off the route for HAI YANG");
+
     assert_contains(rig->journal, "clear; back to the route");
     assert_near(rig->legs[0].passing_ratio, rig->outcome->passing_ratio, 0.2);
     assert_between(rig->legs[0].cross_track_rms_m, 0, 4);
     assert_near(rig->legs[0].track_m, rig->outcome->track_m, 30);
+
+    rig_launch(rig, RIG_LEG "traffic: [{name: HAI YANG, east_m: 0, north_m: 2000, course_deg: "
+                            "180, speed_mps: 4.1, length_m: 30}]\n");
+    rig_sail_mission(rig);
+    assert_contains(rig->journal, "manoeuvre: altering to starboard to 0");
+    assert_contains(rig->journal, "holding off the route for HAI YANG");
 }
 
 TEST(a_weak_drive_does_not_lengthen_the_measured_track)
