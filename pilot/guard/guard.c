@@ -2,13 +2,14 @@
 
 #define DECISION_S 0.5
 #define PAUSE_S 2.0
-#define HANDBACK_S 3.0 /* that a proposal must be good for, or the helm would keep changing hands \
-                        */
+#define HANDBACK_S 3.0    /* a proposal must hold so long, or the helm keeps changing hands */
 #define ABSURD_SPEEDS 3.0 /* times the top speed, which leaves room for any stream */
 #define ABSURD_SIZE 1e9   /* of a time, an angle or a position */
 #define FASTER 1.5      /* than the cruising speed, or the stream; more widens the turns too much */
 #define WEAK_SHARE 0.25 /* of the speed astern: in a stronger stream a stop is no escape */
 #define SLOW_SHARE 0.25 /* of the cruising speed: enough to steer by */
+#define TURNING_SHARE 1.3 /* of the lack of the escape, and then */
+#define TURNING_M 5.0     /* more, is allowed a proposal near a vessel that must turn */
 #define STEMMING_MPS 0.05 /* over the ground; 0 would be a stop */
 
 enum guard_leg {
@@ -35,12 +36,6 @@ static const struct guard_kind {
     {STEADY, -150, ON}, {ASTERN, 0, 6},     {FAST, 0, ON},     {FAST, 45, ON},    {FAST, -45, ON},
     {FAST, 90, ON},     {FAST, -90, ON},    {FAST, 150, ON},   {FAST, -150, ON},  {SLOW, 0, ON},
     {ASTERN, 0, ON},
-};
-
-struct guard_option {
-    struct escape escape;
-    size_t kind;
-    struct room room;
 };
 
 static bool is_valid(const struct situation *situation, const struct trajectory *proposal)
@@ -136,7 +131,7 @@ static bool search(const struct guard *guard, const struct situation *situation,
 {
     bool found = false;
     for (size_t turn = 0; turn < COUNT_OF(kinds) && !found; turn++) {
-        const size_t kind = turn == 1 ? guard->kind : turn == guard->kind ? 1 : turn;
+        const size_t kind = turn == 1 ? guard->held.kind : turn == guard->held.kind ? 1 : turn;
         struct guard_option option = {make_escape(situation, kinds[kind], from_s), .kind = kind};
         option.escape.plan = plan;
         found = (plan || kinds[kind].leg != PROPOSED) && consider(guard, situation, option, best);
@@ -148,7 +143,7 @@ static bool search(const struct guard *guard, const struct situation *situation,
 static struct guard_option way_out(const struct guard *guard, const struct situation *situation,
                                    double noise_m)
 {
-    struct guard_option best = {guard->escape, guard->kind, {.lack_m = INFINITY}};
+    struct guard_option best = {guard->held.escape, guard->held.kind, {.lack_m = INFINITY}};
     /* A doubtful position on land is false. The escape was checked from a better one. */
     const bool lost = situation->own.position_error_m > 2 * noise_m &&
                       waters_clearance_m(&situation->waters, situation->own.position, 1) < 0;
@@ -161,6 +156,14 @@ static struct guard_option way_out(const struct guard *guard, const struct situa
     return best;
 }
 
+/* Such a vessel will leave its forecast, and a dodge across the channel may meet it. */
+static bool must_turn(const struct chart *chart, const struct target *target)
+{
+    const struct vec2 end = vec2_along(target->position, target->velocity, SWEEP_HORIZON_S);
+    const struct waters waters = {.chart = chart};
+    return !target->fixed && !waters_passable(&waters, target->position, end, target->beam_m / 2);
+}
+
 static void take_stock(struct guard *guard, const struct situation *situation)
 {
     const struct own_state *own = &situation->own;
@@ -168,8 +171,8 @@ static void take_stock(struct guard *guard, const struct situation *situation)
     const double left_s = guard->holds_until_s - situation->time_s;
     const bool afresh = left_s <= 0 || left_s > PAUSE_S;
     if (afresh) {
-        *guard = (struct guard){.kind = 1, .least_lack_m = INFINITY};
-        guard->escape =
+        *guard = (struct guard){.held.kind = 1, .least_lack_m = INFINITY};
+        guard->held.escape =
             make_escape(situation, (struct guard_kind){STEADY, 0, 0}, situation->time_s);
         boat->motion = vessel_under_way(situation->vessel, own->speed_mps);
         boat->command.throttle = vessel_throttle_for(situation->vessel, own->speed_mps);
@@ -199,24 +202,27 @@ struct verdict guard_review(struct guard *guard, const struct situation *situati
     const double lack_m = passes ? 0 : chosen.room.lack_m;
     /* The proposal is held to the best since a margin was lost, so that losses cannot add up. */
     guard->least_lack_m = lack_m > 0 ? lesser(lack_m, guard->least_lack_m) : INFINITY;
-    passes |= lack_m > 0 && proposed.room.lack_m < guard->least_lack_m + noise_m / 2;
+    passes |=
+        lack_m > 0 && proposed.room.lack_m < greater(guard->least_lack_m + noise_m / 2, lack_m);
+    const struct target *target = proposed.room.target;
+    passes |= target && proposed.room.lack_m < TURNING_SHARE * lack_m + TURNING_M &&
+              must_turn(situation->waters.chart, target);
     if (passes) {
         chosen = proposed;
         guard->steered = guard->plan = *proposal;
         correct_positions(&guard->steered, situation);
     }
     guard->escaping = !passes;
-    guard->kind = chosen.kind > 0 ? chosen.kind : guard->kind;
-    guard->escape = chosen.escape;
-    guard->escape.plan = &guard->plan;
-    const struct manoeuvre order = sweep_order(situation, &guard->escape, now_s);
+    chosen.escape.plan = &guard->plan;
+    chosen.kind = chosen.kind > 0 ? chosen.kind : guard->held.kind;
+    guard->held = chosen;
+    const struct manoeuvre order = sweep_order(situation, &guard->held.escape, now_s);
     sweep_obey(&guard->boat, situation, order, DECISION_S);
     if (passes) {
         return (struct verdict){&guard->steered, .cornered = lack_m > noise_m};
     }
     guard->steered = (struct trajectory){
         1, {{now_s, order.course_rad, order.speed_mps, situation->own.position}}};
-    const struct target *target = proposed.room.target;
     const enum guard_cause cause = !valid ? GUARD_INVALID : target ? GUARD_VESSEL : GUARD_LAND;
     return (struct verdict){&guard->steered, cause, target, lack_m > noise_m};
 }

@@ -10,12 +10,18 @@ enum guard_cause {
     GUARD_VESSEL,
 };
 
+/* An escape, its kind, and the room that it leaves. */
+struct guard_option {
+    struct escape escape;
+    size_t kind;
+    struct room room;
+};
+
 /* Zeroed, it holds no escape yet. */
 struct guard {
     double holds_until_s;   /* all of this is out of date after a pause in the decisions */
     struct trajectory plan; /* the proposal that the escape begins with */
-    struct escape escape;
-    size_t kind; /* of that escape */
+    struct guard_option held;
     bool escaping;
     double least_lack_m; /* since an escape last passed */
     struct sweep_boat boat;

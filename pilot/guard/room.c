@@ -4,8 +4,7 @@
 #define DOUBT_SIGMAS 1.5
 #define CLOSING_S 0.25 /* the margin from a vessel grows by this much of the closing speed */
 #define LOOK_M 100.0   /* beyond a margin; a longer search of the chart costs more than it saves */
-#define LEAST_STEP_S 0.02 /* bounds the work; what could pass unseen in it is taken off the room \
-                           */
+#define LEAST_STEP_S 0.02 /* bounds the work; what it could hide is taken off the room */
 
 /* A vessel counts for long enough to get out of its way. Its turn and the error of its velocity are
  * carried on for less, since later decisions will see them. A young track may be clutter. */
@@ -15,8 +14,9 @@
 /* A lack counts for half when it is this far ahead, and for more from what is sure to be there. */
 #define HALVING_S 20.0
 #define FIXED_WEIGHT 2.0
-#define CONTACT_S 25.0 /* a contact lacks the way made in this time, which is more than a margin \
-                        */
+#define CONTACT_S 25.0 /* a contact lacks the way made in this time: more than a margin */
+#define STRUCK_MPS 3.0 /* added for a moving vessel; it fades, as the forecast does, */
+#define STRUCK_S 15.0  /* to nothing at this time ahead */
 #define USUAL_M 4.0 /* of doubt: with more, the margin behind it weighs more, and is not risked */
 
 /* One thing to keep clear of: a target, or else some waters. */
@@ -74,9 +74,8 @@ static struct room_hazard barrier(const struct situation *situation, enum room_b
     const struct params *params = situation->params;
     const struct waters waters = {.chart = kind == ROOM_CHART ? situation->waters.chart : NULL,
                                   .fences = kind == ROOM_FENCES ? situation->waters.fences : NULL};
-    const double margin_m = params->vessel_length_m / 2 +
-                            CLEARANCE_SHARE * params->safety_clearance_m +
-                            DOUBT_SIGMAS * situation->own.position_error_m;
+    const double own_m = params->vessel_length_m / 2 + CLEARANCE_SHARE * params->safety_clearance_m;
+    const double margin_m = own_m + DOUBT_SIGMAS * situation->own.position_error_m;
     return (struct room_hazard){NULL, waters, margin_m, most_m, INFINITY};
 }
 
@@ -86,15 +85,13 @@ static struct room_hazard other_vessel(const struct situation *situation,
     const struct params *params = situation->params;
     const struct vec2 errors_m = {situation->own.position_error_m, target->position_error_m};
     const double doubt_m = target->established ? vec2_length(errors_m) : 0;
-    if (target->fixed) {
-        const double margin_m = CLEARANCE_SHARE * params->safety_clearance_m + doubt_m;
-        return (struct room_hazard){target, {.chart = NULL}, margin_m, most_m, INFINITY};
-    }
+    const double moored_m = CLEARANCE_SHARE * params->safety_clearance_m + doubt_m;
     const double margin_m = greater(params->vessel_beam_m / 2, target->beam_m / 4) + doubt_m +
                             CLOSING_S * vec2_distance(target->velocity, situation->own.velocity);
     const double clear_s = VESSEL_S + target->beam_m / situation->vessel->cruise_mps;
-    return (struct room_hazard){
-        target, {.chart = NULL}, margin_m, INFINITY, target->established ? clear_s : TRUSTED_S};
+    const double until_s = target->established ? clear_s : TRUSTED_S;
+    return target->fixed ? (struct room_hazard){target, {0}, moored_m, most_m, INFINITY}
+                         : (struct room_hazard){target, {0}, margin_m, INFINITY, until_s};
 }
 
 void room_gain(struct room_gained *gained, const struct situation *situation, bool afresh)
@@ -143,7 +140,8 @@ static double lack_m(const struct situation *situation, const struct room_hazard
     const struct target *target = hazard->target;
     const struct sweep_point *last = &sweep.points[sweep.count - 1];
     const bool moves = target && !target->fixed;
-    const double spread_mps = moves && target->established ? target->velocity_error_mps / 2 : 0;
+    const bool known = moves && target->established;
+    const double spread_mps = known ? target->velocity_error_mps / 2 : 0;
     const double swing_mps = moves ? fabs(target->turn_rate_radps) * target->length_m / 2 : 0;
     const double its_mps = moves ? vec2_length(target->velocity) : 0;
     const double closing_mps = sweep.fastest_mps + spread_mps + swing_mps + its_mps;
@@ -170,7 +168,8 @@ static double lack_m(const struct situation *situation, const struct room_hazard
         const double touch = clamp(lesser(needed_m, target ? 0 : half_m) - apart_m, 0, 1);
         const double way_mps =
             vec2_distance(next->position, next[-1].position) / (next->after_s - next[-1].after_s);
-        const double contact_m = touch * CONTACT_S * greater(way_mps - its_mps, 0);
+        const double fading_mps = known ? STRUCK_MPS * greater(1 - after_s / STRUCK_S, 0) : 0;
+        const double contact_m = touch * CONTACT_S * (greater(way_mps - its_mps, 0) + fading_mps);
         const double weight = (moves ? 1 : FIXED_WEIGHT) / (1 + after_s / HALVING_S);
         worst_m = greater(worst_m, weight * (counted_m + contact_m));
         mean_m += weight * greater(counted_m, 0) * step_s / VESSEL_S;

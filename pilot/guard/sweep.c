@@ -15,7 +15,7 @@
 #define EITHER_WAY_RAD 2.8 /* an order to turn so far might be obeyed to either side */
 
 #define DRIFTING_S 25.0 /* after a stop: long enough to get under way again */
-#define STEADY_STEP_S 5.0
+#define LONG_STEP_S 5.0
 #define STEADY 0.04 /* radians, and shares of the cruising speed */
 
 /* The controller begins a plan's turns early, by the time that the boat takes to answer. */
@@ -108,8 +108,7 @@ static double sail(struct sweep_boat *boat, const struct situation *situation,
 {
     const struct vessel *vessel = situation->vessel;
     const double next_s = time_s < escape->leg_from_s ? escape->leg_from_s : escape->ending_from_s;
-    const double long_s =
-        lesser(time_s < next_s ? next_s - time_s + 1e-3 : INFINITY, STEADY_STEP_S);
+    const double long_s = lesser(time_s < next_s ? next_s - time_s + 1e-3 : INFINITY, LONG_STEP_S);
     const struct manoeuvre order = sweep_order(situation, escape, time_s);
     if (fabs(boat->motion.yaw_radps) * vessel->limits.reaction_s < STEADY) {
         const struct manoeuvre later = sweep_order(situation, escape, time_s + 0.9 * long_s);
@@ -160,9 +159,8 @@ struct sweep sweep_predict(struct sweep_point *points, const struct situation *s
         const double set_mps = lesser(vec2_length(own->current), changed_mps);
         at.error_m = greater(at.error_m, (LATE_S + LATE_SHARE * busy_s) * changed_mps +
                                              SET_SHARE * busy_s * set_mps);
-        if (boat.unsure && time_s >= escape->leg_from_s) {
-            at.error_m = greater(at.error_m, 2 * vessel->limits.radius_m);
-        }
+        const bool either_way = boat.unsure && time_s >= escape->leg_from_s;
+        at.error_m = greater(at.error_m, either_way ? 2 * vessel->limits.radius_m : 0);
         sweep.fastest_mps = greater(sweep.fastest_mps, vec2_length(velocity));
         points[sweep.count++] = at;
     }

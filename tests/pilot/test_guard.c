@@ -227,8 +227,8 @@ TEST(when_the_stored_escape_fails_another_is_found)
         guard_scene_set_basin(scene, side > 0 ? -10 : -22, -FAR, side > 0 ? 22 : 10, FAR);
         guard_scene_add(scene, (struct vec2){-side * 3, -110}, 0, 10);
         assert_steers(review(scene, NAN, 0), side * 20, CRUISE_MPS);
-        assert_near(scene->guard.escape.ending.speed_mps, CRUISE_MPS, 0.01);
-        assert_near(scene->guard.escape.ending_from_s, 100.5 + 2.25 + 1.8, 0.05);
+        assert_near(scene->guard.held.escape.ending.speed_mps, CRUISE_MPS, 0.01);
+        assert_near(scene->guard.held.escape.ending_from_s, 100.5 + 2.25 + 1.8, 0.05);
     }
 
     /* At rest in a dead end, with a vessel about to cross the bow. */
@@ -252,7 +252,7 @@ TEST(legs_are_sailed_at_the_present_speed_within_limits)
     struct guard_scene *scene = guard_scene_open();
     guard_scene_set_way(scene, 180, 6, (struct vec2){0, 6});
     review(scene, NAN, 0);
-    assert_near(scene->guard.escape.leg.speed_mps, 7.7 - 6, 1e-6);
+    assert_near(scene->guard.held.escape.leg.speed_mps, 7.7 - 6, 1e-6);
 }
 
 TEST(water_is_not_open_while_the_fastest_run_could_reach_anything)
@@ -321,7 +321,7 @@ TEST(cornered_it_keeps_to_its_side_unless_the_other_is_clearly_better)
     target->beam_m = 20;
     target->length_m = 200;
 
-    static const double steps[][2] = {{-0.5, 1}, {1, 1}, {6, -1}, {-1, -1}};
+    static const double steps[][2] = {{-0.5, 1}, {1, 1}, {8, -1}, {-1, -1}};
     for (size_t index = 0; index < COUNT_OF(steps); index++) {
         target->position.x = steps[index][0];
         scene->guard.boat.motion.sway_mps = 0;
@@ -338,7 +338,7 @@ TEST(a_quick_boat_has_legs_of_some_length_at_any_time_of_day)
     guard_scene_refit(scene);
     scene->situation.time_s = 2e9;
     assert_int_equal(review(scene, 0, 3).cause, GUARD_PASSED);
-    assert_near(scene->guard.escape.ending_from_s, 2e9 + 10.5, 1e-3);
+    assert_near(scene->guard.held.escape.ending_from_s, 2e9 + 10.5, 1e-3);
 }
 
 TEST(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind)
@@ -346,7 +346,7 @@ TEST(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind)
     struct guard_scene *scene = guard_scene_open();
     guard_scene_add(scene, (struct vec2){0, 150}, 180, 6);
     assert_steers(review(scene, NAN, 0), 20, CRUISE_MPS);
-    assert_int_equal(scene->guard.kind, 7);
+    assert_int_equal(scene->guard.held.kind, 7);
 }
 
 /* How far to starboard the vessel must be found before the boat gives up its turn that way. */
@@ -372,7 +372,7 @@ static double changes_side_at_m(double range_m)
 
 TEST(the_worse_the_corner_the_more_it_takes_to_change_sides)
 {
-    assert_near(changes_side_at_m(65), 3.9, 0.5);
+    assert_near(changes_side_at_m(65), 5.3, 0.5);
     assert_near(changes_side_at_m(100), 6.2, 0.5);
 }
 
@@ -382,7 +382,7 @@ static double escapes_to_m(const struct guard_scene *scene)
     struct sweep_point points[SWEEP_MAX_POINTS];
     const struct guard *guard = &scene->guard;
     const struct sweep sweep =
-        sweep_predict(points, &scene->situation, guard->boat, &guard->escape);
+        sweep_predict(points, &scene->situation, guard->boat, &guard->held.escape);
     double north_m = 0;
     for (size_t index = 0; index < sweep.count; index++) {
         north_m = greater(north_m, points[index].position.y);
@@ -416,6 +416,25 @@ TEST(in_a_stream_with_no_room_to_turn_the_boat_may_go_on_slowly_or_back)
     assert_false(verdict.cornered);
 }
 
+/* The range at which the guard takes the helm from a boat that stands on towards a vessel. */
+static double dodges_at_m(double shore_m, double speed_mps)
+{
+    struct guard_scene *scene = guard_scene_open();
+    struct verdict verdict = {0};
+    guard_scene_set_basin(scene, -FAR, shore_m, FAR, FAR);
+    guard_scene_add(scene, (struct vec2){0, 10}, 180, speed_mps);
+    const double range_m = refused_at_m(scene, &verdict);
+    assert_int_equal(verdict.cause, GUARD_VESSEL);
+    return range_m;
+}
+
+TEST(a_vessel_that_must_turn_for_the_shore_is_dodged_later_but_still_dodged)
+{
+    assert_near(dodges_at_m(-FAR, 6), 76, 2);
+    assert_between(dodges_at_m(-300, 6), 30, 70);
+    assert_near(dodges_at_m(-300, 0), dodges_at_m(-FAR, 0), 0.1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -439,6 +458,7 @@ int main(void)
         cmocka_unit_test(a_quick_boat_has_legs_of_some_length_at_any_time_of_day),
         cmocka_unit_test(of_two_equal_sides_it_takes_starboard_and_remembers_the_kind),
         cmocka_unit_test(the_worse_the_corner_the_more_it_takes_to_change_sides),
+        cmocka_unit_test(a_vessel_that_must_turn_for_the_shore_is_dodged_later_but_still_dodged),
         cmocka_unit_test(
             a_ship_that_closes_a_channel_is_not_rammed_to_spare_the_margins_of_the_banks),
         cmocka_unit_test(in_a_stream_with_no_room_to_turn_the_boat_may_go_on_slowly_or_back),

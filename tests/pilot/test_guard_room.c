@@ -157,6 +157,8 @@ TEST(a_lack_is_worse_when_it_is_deeper_sooner_longer_or_from_something_fixed)
 
     scene = guard_scene_open();
     struct target *target = guard_scene_add(scene, (struct vec2){0.5, 3}, 0, CRUISE_MPS);
+    assert_near(lack_at_rest_m(scene), 1.5 + 2 * HALF_BEAM_M + 25 * 3, 0.05);
+    target->established = false; /* it may be clutter, so the contact is not counted */
     assert_near(lack_at_rest_m(scene), 1.5 + 2 * HALF_BEAM_M, 0.05);
     target->position = (struct vec2){0, -9.5};
     assert_near(lack_at_rest_m(scene), 2 + 2 * HALF_BEAM_M, 0.05);
