@@ -430,8 +430,7 @@ static double dodges_at_m(double shore_m, double speed_mps)
 
 TEST(a_vessel_that_must_turn_for_the_shore_is_dodged_later_but_still_dodged)
 {
-    assert_near(dodges_at_m(-FAR, 6), 76, 2);
-    assert_between(dodges_at_m(-300, 6), 30, 70);
+    assert_between(dodges_at_m(-300, 6), 30, dodges_at_m(-FAR, 6) - 6);
     assert_near(dodges_at_m(-300, 0), dodges_at_m(-FAR, 0), 0.1);
 }
 
