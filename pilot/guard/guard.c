@@ -17,8 +17,8 @@ enum guard_leg {
     STEADY,
     SIDESTEP, /* and then back to the present course */
     FAST,
-    ASTERN,
-    SLOW, /* along the present track: a channel may have no room to turn into the stream */
+    ASTERN, /* straight up any stream, or the boat might hold its place and never get clear */
+    SLOW,   /* along the present track: a channel may have no room to turn into the stream */
 };
 
 /* A leg lasts for its turn, and then for so many of the boat's reaction times. */
@@ -79,9 +79,9 @@ static struct escape make_escape(const struct situation *situation, struct guard
 {
     const struct own_state *own = &situation->own;
     const struct vessel *vessel = situation->vessel;
-    const struct vessel_limits *limits = &vessel->limits;
+    const double back_mps = vessel->limits.sternway_mps;
     const double stream_mps = vec2_length(own->current);
-    const bool weak = stream_mps < WEAK_SHARE * greater(limits->sternway_mps, limits->least_mps);
+    const bool weak = stream_mps < WEAK_SHARE * greater(back_mps, vessel->limits.least_mps);
     const double steady_mps = clamp(own->speed_mps, vessel->cruise_mps / 2, vessel->cruise_mps);
     const double wanted_mps = kind.leg == FAST ? FASTER * vessel->cruise_mps : steady_mps;
     const double way_mps =
@@ -89,15 +89,15 @@ static struct escape make_escape(const struct situation *situation, struct guard
     const double turn_rad = kind.turn_deg * DEGREE_RAD;
     const struct vec2 made =
         vec2_add(vec2_polar(own->heading_rad + turn_rad, way_mps), own->current);
-    const double until_s = from_s + kind.reactions * greater(limits->reaction_s, LEAST_REACTION_S) +
-                           fabs(turn_rad) * vessel_turn_radius_m(vessel, way_mps) / way_mps;
+    const double end_s = from_s + fabs(turn_rad) * vessel_turn_radius_m(vessel, way_mps) / way_mps +
+                         kind.reactions * greater(vessel->limits.reaction_s, LEAST_REACTION_S);
     const struct manoeuvre turned = {vec2_bearing_rad(made), vec2_length(made)};
     const struct manoeuvre resumed = {vec2_bearing_rad(own->velocity), turned.speed_mps};
     const struct manoeuvre slow = {resumed.course_rad, SLOW_SHARE * vessel->cruise_mps};
-    const struct manoeuvre astern = {own->heading_rad, -limits->sternway_mps};
     const struct manoeuvre held = {vec2_bearing_rad(own->current) + M_PI, weak ? 0 : STEMMING_MPS};
+    const struct manoeuvre astern = {weak ? own->heading_rad : held.course_rad + M_PI, -back_mps};
     const struct manoeuvre leg = kind.leg == ASTERN ? astern : kind.leg == SLOW ? slow : turned;
-    return (struct escape){NULL, kind.leg == PROPOSED ? until_s : from_s, until_s, leg,
+    return (struct escape){NULL, kind.leg == PROPOSED ? end_s : from_s, end_s, leg,
                            kind.leg == SIDESTEP ? resumed : held};
 }
 
