@@ -25,9 +25,11 @@ static void write_report(FILE *stream, const struct report *report)
 /* RMC without its GGA, which would claim satellites that an estimate does not have. */
 static void write_fix(FILE *stream, const json_t *own, double utc_s)
 {
-    const struct sentences fix = sentences_of(
-        &(struct report){REPORT_FIX, .fix = {position_of(own), json_measure_at(own, "speed_mps"),
-                                             angle_at(own, "course_deg"), utc_s}});
+    const struct sentences fix =
+        sentences_of(&(struct report){REPORT_FIX, .fix = {.position = position_of(own),
+                                                          json_measure_at(own, "speed_mps"),
+                                                          angle_at(own, "course_deg"),
+                                                          utc_s}});
     fputs(strstr(fix.text, "$GPRMC"), stream);
 }
 
