@@ -9,9 +9,9 @@
 #define VOYAGES 66
 #define WORLD_STEPS 5000
 
-static const struct family imazu = {FAMILY_IMAZU, 0, CONDUCT_HOLDS, FAMILY_OWN_SEA};
-static const struct family crowded = {FAMILY_DENSE, 50, CONDUCT_HOLDS, FAMILY_OWN_SEA};
-static const struct family sparse = {FAMILY_DENSE, 2, CONDUCT_HOLDS, FAMILY_OWN_SEA};
+static const struct family imazu = {.kind = FAMILY_IMAZU, 0, CONDUCT_HOLDS, FAMILY_OWN_SEA};
+static const struct family crowded = {.kind = FAMILY_DENSE, 50, CONDUCT_HOLDS, FAMILY_OWN_SEA};
+static const struct family sparse = {.kind = FAMILY_DENSE, 2, CONDUCT_HOLDS, FAMILY_OWN_SEA};
 
 static void print(const char *name, const char *variant, double value, const char *unit)
 {

@@ -42,8 +42,8 @@ static void stop(void *context, const struct pilot *pilot, const struct pilot_in
 
 static void time_steps(const struct policy *policy)
 {
-    static const struct family family = {FAMILY_DENSE, 2 * (size_t)TARGETS, CONDUCT_HOLDS,
-                                         FAMILY_OWN_SEA};
+    static const struct family family = {
+        .kind = FAMILY_DENSE, 2 * (size_t)TARGETS, CONDUCT_HOLDS, FAMILY_OWN_SEA};
     struct stopwatch watch = {0};
     struct simulation_setup setup = {.pilot = sailing_pilot(policy, SEED),
                                      .intercept = start,

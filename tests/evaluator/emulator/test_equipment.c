@@ -40,7 +40,8 @@ TEST(positions_and_motion_survive_anywhere_on_earth)
         const double angle_rad = trial ? random_uniform(&random, 0, 2 * M_PI) : 2 * M_PI - 1e-9;
 
         const struct fix_report fix =
-            through_nmea((struct report){REPORT_FIX, .fix = {place, speed_mps, angle_rad, 1.8e9}})
+            through_nmea((struct report){REPORT_FIX,
+                                         .fix = {.position = place, speed_mps, angle_rad, 1.8e9}})
                 .fix;
         assert_near(geo_distance_m(fix.position, place), 0, 0.01);
         assert_near(fix.speed_mps, speed_mps, 0.001);
