@@ -58,7 +58,7 @@ static void watch_helm(struct conduct_record *record, const struct conduct_view 
     }
 }
 
-static void watch_her_bow(struct conduct_record *record, const struct conduct_view *view,
+static void watch_its_bow(struct conduct_record *record, const struct conduct_view *view,
                           const struct vessel_truth *vessel, double passing_m,
                           struct outcome *outcome)
 {
@@ -94,7 +94,7 @@ void conduct_watch(struct conduct_record *record, const struct conduct_view *vie
         watch_helm(record, view, outcome);
     }
     if (record->kind == MEETING_FROM_STARBOARD && making_way(vessel)) {
-        watch_her_bow(record, view, vessel, passing_m, outcome);
+        watch_its_bow(record, view, vessel, passing_m, outcome);
     }
     record->open = closing || record->clear_s <= RISK_LINGERS_S;
 }

@@ -79,7 +79,7 @@ def test_a_mission_is_read_checked_and_written(reviewer, cox, tmp_path):
     assert read("m.yaml", written.read())["mission"] == mission
 
 
-def test_the_last_leg_is_checked_to_her_home_if_she_has_one(reviewer):
+def test_the_last_leg_is_checked_to_the_home_if_there_is_one(reviewer):
     def last_leg(**places):
         return reviewer.ask("/api/mission/check", {"mission": mission, **places},
                             token=reviewer.token)["legs"][-1]

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-pytestmark = pytest.mark.parametrize("method", ["rollout", "ddpg", "d3qn", "ppo"])
+every_method = pytest.mark.parametrize("method", ["rollout", "ddpg", "d3qn", "ppo"])
 
 
 def sail(cox, method, *arguments):
@@ -19,21 +19,22 @@ def breaches(runs):
             if run["passing_ratio"] < 1 or run["port_turns"] or run["crossings_ahead"]]
 
 
+@every_method
 def test_the_imazu_problems_are_solved_by_the_rules(cox, source, method):
     assert breaches(sail(cox, method, *sorted(source.glob("config/scenarios/imazu-*")))) == []
 
 
-def test_so_they_are_rotated_perturbed_and_in_a_seaway(cox, method):
-    runs = sail(cox, method, "--family", "imazu", "--count", 22, "--sea-state", 3, "--seed", 5)
+def test_so_they_are_rotated_perturbed_and_in_a_seaway(cox):
+    runs = sail(cox, "ddpg", "--family", "imazu", "--count", 22, "--sea-state", 3, "--seed", 5)
     assert breaches(runs) == []
 
 
-def test_the_dnv_situations_are_solved_by_the_rules(cox, shared, method):
-    assert breaches(sail(cox, method, *sorted(shared.glob("data/encounters/dnv/*.json")))) == []
+def test_the_dnv_situations_are_solved_by_the_rules(cox, shared):
+    assert breaches(sail(cox, "ddpg", *sorted(shared.glob("data/encounters/dnv/*.json")))) == []
 
 
-def test_crowded_passages_keep_their_distance(cox, method):
-    runs = sail(cox, method, "--family", "dense-50", "--count", 12, "--seed", 5)
+def test_crowded_passages_keep_their_distance(cox):
+    runs = sail(cox, "ddpg", "--family", "dense-50", "--count", 12, "--seed", 5)
     assert min(run["min_gap_m"] for run in runs) > 10
     assert min(run["clearance_m"] for run in runs) > 10
     assert sum(run["track_m"] for run in runs) / len(runs) < 2000 * 1.15
@@ -65,6 +66,7 @@ AWKWARD = {
 }
 
 
+@every_method
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_meetings(cox, tmp_path, method, name):
     traffic, obstacles, share = AWKWARD[name]

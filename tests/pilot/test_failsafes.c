@@ -91,7 +91,7 @@ TEST(two_receivers_are_used_one_at_a_time)
     assert_int_equal(rig->outcome->failsafes, 0);
 }
 
-TEST(a_frozen_compass_stops_the_boat_near_her_route)
+TEST(a_frozen_compass_stops_the_boat_near_its_route)
 {
     struct rig *rig = *state;
     for (rig->seed = 1; rig->seed <= 5; rig->seed++) {
@@ -336,7 +336,7 @@ int main(void)
         RIG_TEST(dead_reckoning_ends_within_its_limit_and_nothing_resumes_by_itself),
         RIG_TEST(a_jump_of_the_fix_is_rejected),
         RIG_TEST(two_receivers_are_used_one_at_a_time),
-        RIG_TEST(a_frozen_compass_stops_the_boat_near_her_route),
+        RIG_TEST(a_frozen_compass_stops_the_boat_near_its_route),
         RIG_TEST(a_wrong_compass_is_caught_by_the_course_over_the_ground),
         RIG_TEST(reversed_steering_is_caught_in_seconds_and_stays_latched),
         RIG_TEST(a_silent_drive_is_told_to_stop),

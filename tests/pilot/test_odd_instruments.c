@@ -134,7 +134,7 @@ TEST(fixes_that_never_settle_count_as_none)
     }
 }
 
-TEST(a_receiver_that_steps_aside_and_back_does_not_stop_her)
+TEST(a_receiver_that_steps_aside_and_back_does_not_stop_the_boat)
 {
     struct rig *rig = *state;
     rig_launch(rig, RIG_LEG "faults: [{at_s: 60, for_s: 15, kind: gps_jump, size_m: 30}]\n");
@@ -151,7 +151,7 @@ static bool add_a_radar_that_dies(struct rig *rig, struct report *report)
     return true;
 }
 
-TEST(the_loss_of_one_radar_of_two_is_told_and_she_carries_on)
+TEST(the_loss_of_one_radar_of_two_is_told_and_the_boat_carries_on)
 {
     struct rig *rig = *state;
     rig->tamper = add_a_radar_that_dies;
@@ -245,8 +245,8 @@ int main(void)
         RIG_TEST(one_wild_heading_is_ignored_without_a_gyro),
         RIG_TEST(a_compass_that_has_failed_does_not_take_over_again),
         RIG_TEST(fixes_that_never_settle_count_as_none),
-        RIG_TEST(a_receiver_that_steps_aside_and_back_does_not_stop_her),
-        RIG_TEST(the_loss_of_one_radar_of_two_is_told_and_she_carries_on),
+        RIG_TEST(a_receiver_that_steps_aside_and_back_does_not_stop_the_boat),
+        RIG_TEST(the_loss_of_one_radar_of_two_is_told_and_the_boat_carries_on),
         cmocka_unit_test(a_false_first_fix_does_not_stretch_the_plane),
         RIG_TEST(a_radar_that_reports_every_ten_seconds_keeps_its_tracks),
         RIG_TEST(absurd_numbers_poison_no_filter),

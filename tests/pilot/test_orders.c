@@ -247,7 +247,7 @@ static bool shift_east(struct rig *rig, struct report *report)
     return rig != NULL;
 }
 
-TEST(a_breach_of_the_fence_slows_her_until_she_is_back)
+TEST(a_breach_of_the_fence_slows_the_boat_until_it_is_back)
 {
     struct rig *rig = *state;
     rig_launch(rig, RIG_LEG);
@@ -386,7 +386,7 @@ int main(void)
         RIG_TEST(she_sails_into_the_fence_from_outside_and_round_an_exclusion),
         RIG_TEST(outside_one_fence_the_guard_still_heeds_another),
         RIG_TEST(a_slip_in_a_position_shows_in_the_reply),
-        RIG_TEST(a_breach_of_the_fence_slows_her_until_she_is_back),
+        RIG_TEST(a_breach_of_the_fence_slows_the_boat_until_it_is_back),
         RIG_TEST(parameters_change_between_legs_and_never_in_an_encounter),
         RIG_TEST(a_new_mission_does_not_end_a_pause_or_a_failsafe_after_the_last),
         RIG_TEST(a_bench_test_does_not_inherit_the_throttle),
